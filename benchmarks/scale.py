@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.timing import Cost, Row, run_batch, write_rows
 from sfcw import Predictor
-from sfcw.resources.folders import downloads_folder
+from sfcw.storage.folders import downloads_folder
 
 
 class Bench:

@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.timing import SFCW, run
 from sfcw import Predictor
 from sfcw.lexicon.sense import Sense
-from sfcw.resources.folders import indexes_folder
+from sfcw.storage.folders import indexes_folder
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 

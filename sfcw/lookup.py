@@ -11,7 +11,7 @@ import msgspec
 
 from sfcw.errors import RowError, UsageError
 from sfcw.fields.query import checked_text
-from sfcw.language import Lang, Pos, language_of, parse_pos, word_key
+from sfcw.languages import Lang, Pos, language_of, parse_pos, word_key
 from sfcw.lexicon import Lexicon, hownet_taxonomy
 from sfcw.prediction import FORMAT, KnownSense
 from sfcw.predictor import Predictor, Row
@@ -25,7 +25,7 @@ _DIGITS = 4
 _tree = lru_cache(1 << 15)(parse_kdml)
 
 
-class Meaning(KnownSense, frozen=True):
+class Meaning(KnownSense, frozen=True, kw_only=True):
     """One sense, and where its sememes came from. `kdml` is None for a sense that is compared as a set."""
 
     word: str | None
@@ -117,7 +117,7 @@ class Lookup:
             tree = parse_kdml(text).renamed(hownet_taxonomy().full_name)
             if not tree.sememes:
                 raise RowError(f"{tree} has no sememe")
-            return _Subject([Meaning(str(tree), list(tree.sememes), None, None, None, None, "kdml")], None)
+            return _Subject([Meaning(str(tree), list(tree.sememes), None, None, None, word=None, source="kdml")], None)
         (result,) = self.predictor.predict_many([{"pos": pos, **row}], explain=False)
         if result.error or not result.lang:
             raise RowError(result.error)
@@ -129,7 +129,9 @@ class Lookup:
         has_trees = self.predictor.knowledge.lexicon(result.lang).has_trees
         source: Literal["known", "predicted"] = "known" if result.senses else "predicted"
         meanings = [
-            Meaning(s.kdml if has_trees else None, s.sememes, s.pos, s.definition, s.synset, result.word, source)
+            Meaning(
+                s.kdml if has_trees else None, s.sememes, s.pos, s.definition, s.synset, word=result.word, source=source
+            )
             for s in senses
         ]
         return _Subject(meanings, result.lang)
@@ -166,7 +168,9 @@ class _Catalogue:
             for word, number in self._words_of(annotations):
                 if pos is None or self.lexicon.pos_of[number] in (pos, None):
                     known, sense = self._annotation(self.lexicon.annotation_of[number]), self.lexicon.senses[number]
-                    other = Meaning(known.kdml, known.sememes, sense.pos, sense.definition, sense.synset, word, "known")
+                    other = Meaning(
+                        known.kdml, known.sememes, sense.pos, sense.definition, sense.synset, word=word, source="known"
+                    )
                     yield Comparison(similarity=-distance, first=meanings[place], second=other)
 
     def words_using(self, sememe: str) -> list[str]:

@@ -4,12 +4,13 @@ from typing import Any, Literal
 
 import msgspec
 
-from sfcw.language import Lang, Pos
+from sfcw.languages import Lang, Pos
 from sfcw.sememes import Tree, parse_kdml
 
 FORMAT = 1
 
 Status = Literal["known", "predicted", "abstained", "error"]
+Origin = Literal["annotated", "derived", "checked", "predicted"]
 
 
 class RankedSememe(msgspec.Struct, frozen=True, gc=False):
@@ -37,9 +38,11 @@ class KnownSense(msgspec.Struct, frozen=True):
     pos: Pos | None
     definition: str | None
     synset: str | None
+    origin: Origin = "annotated"
+    confidence: float | None = 1.0
 
 
-class ScoredSense(KnownSense, frozen=True):
+class ScoredSense(KnownSense, frozen=True, kw_only=True):
     """A sense of a field's word, with its average similarity to the field's other words."""
 
     similarity: float
@@ -88,6 +91,7 @@ class Prediction(msgspec.Struct, kw_only=True):
     babelnet: str | None = None
     extra: dict[str, Any] = {}
     status: Status
+    origin: Origin | None = None
     kdml: str | None = None
     sememes: list[str] = []
     ranking: list[RankedSememe] = []

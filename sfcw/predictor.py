@@ -12,25 +12,25 @@ import msgspec
 import sfcw
 from sfcw.backends import ChatBackend
 from sfcw.backends.context import BackendContext, is_llm, load_backend
-from sfcw.backends.llm.broker import Broker
-from sfcw.backends.llm.replay import with_recorded_llms
-from sfcw.backends.llm.usage import Usage
 from sfcw.errors import DataError, RowError, UsageError
 from sfcw.fields import Backend, Case, Query
 from sfcw.fields.query import other_columns, row_id
 from sfcw.fields.source import PROVIDER_FAILED
-from sfcw.language import Lang
+from sfcw.languages import Lang
 from sfcw.lexicon import KnowledgeBases
+from sfcw.llm.broker import Broker
+from sfcw.llm.replay import with_recorded_llms
+from sfcw.llm.usage import Usage
 from sfcw.pipeline import Pipeline
 from sfcw.prediction import Prediction
-from sfcw.resources import registry
-from sfcw.resources.index import digest, file_digest
-from sfcw.resources.options import THESAURI_OR_NONE, Options
+from sfcw.settings import registry
+from sfcw.settings.options import THESAURI_OR_NONE, Options
+from sfcw.storage.index import digest, file_digest
 from sfcw.thesauri import Thesauri
 
 if TYPE_CHECKING:
     from sfcw.backends.babelnet import BabelNet
-    from sfcw.scorers.review import Reviewer
+    from sfcw.pipeline.review import Reviewer
 
 Row = str | Mapping[str, Any]
 Prefetched = Case | Prediction
@@ -165,7 +165,7 @@ class Predictor:
 
     def _reviewer(self, lang: Lang) -> "Reviewer":
         if lang not in self._reviewers:
-            from sfcw.scorers.review import Reviewer
+            from sfcw.pipeline.review import Reviewer
 
             llm = self._backend_named(self.options.reviewer or self.options.backend or "")
             if not isinstance(llm, ChatBackend):

@@ -1,8 +1,8 @@
 """Where fields come from: WordNet, Cilin, an LLM, or a plug-in."""
 
 from sfcw.backends.context import BackendContext, backend_names, is_llm
-from sfcw.backends.llm.backend import ChatBackend
-from sfcw.backends.llm.presets import preset_names
-from sfcw.backends.llm.records import Reply
+from sfcw.llm.backend import ChatBackend
+from sfcw.llm.presets import preset_names
+from sfcw.llm.records import Reply
 
 __all__ = ["BackendContext", "ChatBackend", "Reply", "backend_names", "is_llm", "preset_names"]

@@ -8,17 +8,17 @@ from urllib.request import urlopen
 
 import msgspec
 
-from sfcw.backends.llm.broker import Broker
-from sfcw.backends.llm.failures import NoKeyError, RefusalError, not_a_reply
-from sfcw.backends.llm.presets import public_address
-from sfcw.backends.llm.provider import Provider
-from sfcw.backends.llm.records import Identity
 from sfcw.errors import BackendError, CallError, MissingReplyError, RowError
 from sfcw.fields import Query
-from sfcw.fields.prompts import Prompt
 from sfcw.fields.query import MAX_DEFINITION_LENGTH, MAX_FIELD_WORDS
 from sfcw.fields.source import PROVIDER_FAILED
-from sfcw.language import parse_pos, word_key
+from sfcw.languages import parse_pos, word_key
+from sfcw.llm.broker import Broker
+from sfcw.llm.failures import NoKeyError, RefusalError, not_a_reply
+from sfcw.llm.presets import public_address
+from sfcw.llm.provider import Provider
+from sfcw.llm.records import Identity
+from sfcw.llm.tasks.prompts import Prompt
 
 ADDRESS = "https://babelnet.io/v9"
 T = TypeVar("T")

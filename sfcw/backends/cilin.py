@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 
 from sfcw.backends.context import BackendContext
 from sfcw.fields import FieldKind, Query
-from sfcw.language import word_key
+from sfcw.languages import word_key
 from sfcw.thesauri.cilin import Group
 
 

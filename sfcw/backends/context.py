@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
-from sfcw.backends.llm.broker import Broker
-from sfcw.backends.llm.presets import find_preset, preset_names
-from sfcw.backends.llm.provider import Provider
 from sfcw.errors import UsageError
 from sfcw.fields import Backend
-from sfcw.resources import registry
-from sfcw.resources.options import THESAURI_OR_NONE, Options
+from sfcw.llm.broker import Broker
+from sfcw.llm.presets import find_preset, preset_names
+from sfcw.llm.provider import Provider
+from sfcw.settings import registry
+from sfcw.settings.options import THESAURI_OR_NONE, Options
 from sfcw.thesauri import Thesauri
 
 
@@ -37,7 +37,7 @@ def load_backend(name: str, context: BackendContext) -> Backend:
     context = replace(context, name=name)
     if context.options.replay and (is_llm(name) or name not in backend_names()):
         # A replay needs neither the preset nor the plug-in that made the recording.
-        from sfcw.backends.llm.backend import ChatBackend
+        from sfcw.llm.backend import ChatBackend
 
         return ChatBackend(context)
     backend: Backend = registry.load("backends", _client_of(name))(context)

@@ -17,10 +17,10 @@ from filelock import FileLock
 from sfcw.bulk.scoring import Item, Pending, Scored, Workers, WorkersPredictor, become_worker, score
 from sfcw.errors import SfcwError, UsageError
 from sfcw.lexicon.knowledge import NAMES
-from sfcw.resources.downloads import datasets
-from sfcw.resources.folders import downloads_folder, indexes_folder
-from sfcw.resources.index import digest, file_digest
-from sfcw.resources.options import Options
+from sfcw.settings.options import Options
+from sfcw.storage.downloads import datasets
+from sfcw.storage.folders import downloads_folder, indexes_folder
+from sfcw.storage.index import digest, file_digest
 
 MAX_SENT_BYTES = 2 << 30
 

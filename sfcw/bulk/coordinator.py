@@ -17,10 +17,10 @@ from sfcw.bulk.scoring import InProcess, Item, Pending, Workers
 from sfcw.bulk.tally import OUTCOMES, Outcome
 from sfcw.errors import UsageError
 from sfcw.fields.query import row_id
-from sfcw.language import language_of
+from sfcw.languages import language_of
 from sfcw.prediction import Prediction
 from sfcw.predictor import Predictor
-from sfcw.resources.options import THESAURI_OR_NONE
+from sfcw.settings.options import THESAURI_OR_NONE
 from sfcw.tables import Row
 
 ROWS_PER_WORKER = 1000

@@ -15,9 +15,9 @@ from sfcw.bulk.journal import Journal
 from sfcw.bulk.tally import Tally
 from sfcw.errors import SfcwError
 from sfcw.prediction import Prediction
-from sfcw.resources.folders import indexes_folder
-from sfcw.resources.index import digest
-from sfcw.resources.progress import progress
+from sfcw.storage.folders import indexes_folder
+from sfcw.storage.index import digest
+from sfcw.storage.progress import progress
 from sfcw.tables import WRITERS, writer_for
 
 T = TypeVar("T")

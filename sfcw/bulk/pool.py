@@ -12,7 +12,7 @@ from contextlib import contextmanager
 
 from sfcw.bulk.scoring import Item, Pending, Scored, Workers, WorkersPredictor, become_worker, score
 from sfcw.errors import SfcwError
-from sfcw.resources.options import Options
+from sfcw.settings.options import Options
 
 _predictor: WorkersPredictor
 """A worker process's own."""

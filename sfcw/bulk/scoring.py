@@ -12,7 +12,7 @@ import msgspec
 
 from sfcw.fields import Backend, FieldKind, Query
 from sfcw.predictor import Predictor, Prefetched
-from sfcw.resources.options import THESAURI_OR_NONE, Options
+from sfcw.settings.options import THESAURI_OR_NONE, Options
 
 Item = Mapping[str, Any] | Prefetched
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from sfcw.errors import InputError
-from sfcw.resources.index import digest, file_digest
+from sfcw.storage.index import digest, file_digest
 from sfcw.tables import Row, as_file, read_table
 from sfcw.thesauri import Thesauri
 

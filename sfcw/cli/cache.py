@@ -6,9 +6,9 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from sfcw.backends.llm.cache import ReplyCache
-from sfcw.backends.llm.records import read_recording, write_recording
 from sfcw.errors import UsageError
+from sfcw.llm.cache import ReplyCache
+from sfcw.llm.records import read_recording, write_recording
 
 _log = logging.getLogger(__name__)
 

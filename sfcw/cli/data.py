@@ -11,11 +11,11 @@ from typing import get_args
 from sfcw.cli.display import as_json, columns
 from sfcw.cli.options import add_knowledge_options, options_from
 from sfcw.errors import DataError, InputError, SfcwError, UsageError
-from sfcw.language import Lang
-from sfcw.resources.downloads import Dataset, datasets
-from sfcw.resources.folders import downloads_folder
-from sfcw.resources.index import remove_indexes
-from sfcw.resources.options import Options
+from sfcw.languages import Lang
+from sfcw.settings.options import Options
+from sfcw.storage.downloads import Dataset, datasets
+from sfcw.storage.folders import downloads_folder
+from sfcw.storage.index import remove_indexes
 
 _INDEXES = "indexes"
 _log = logging.getLogger(__name__)

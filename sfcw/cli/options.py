@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from sfcw.resources.options import Options
+from sfcw.settings.options import Options
 
 
 def add_knowledge_options(parser: argparse.ArgumentParser) -> None:

@@ -8,10 +8,10 @@ from itertools import groupby
 
 import msgspec
 
-from sfcw.backends.llm.presets import find_preset, preset_names
 from sfcw.cli.display import as_json, columns
 from sfcw.errors import PluginError, SfcwError
-from sfcw.resources import registry
+from sfcw.llm.presets import find_preset, preset_names
+from sfcw.settings import registry
 
 
 class _Plugin(msgspec.Struct):

@@ -12,7 +12,7 @@ from sfcw.errors import SfcwError, UsageError
 
 if TYPE_CHECKING:
     from sfcw.predictor import Predictor
-    from sfcw.resources.options import Options
+    from sfcw.settings.options import Options
 
 _INTERRUPTED = 130
 _opened: list["Predictor"] = []

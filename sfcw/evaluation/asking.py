@@ -6,7 +6,7 @@ from typing import Any
 from sfcw.evaluation.annotations import Example
 from sfcw.fields import Case, FieldKind, Query
 from sfcw.fields.source import PROVIDER_FAILED
-from sfcw.language import word_key
+from sfcw.languages import word_key
 from sfcw.predictor import Predictor
 
 _COLUMNS: dict[FieldKind, str] = {"synonym": "synonyms", "taxonomic": "hypernyms"}

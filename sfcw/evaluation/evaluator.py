@@ -17,11 +17,11 @@ from sfcw.evaluation.report import Report, Review, spelt_option
 from sfcw.evaluation.splits import Split, Splits
 from sfcw.evaluation.studies import Run, check_possible, study
 from sfcw.fields import Query
-from sfcw.language import word_key
+from sfcw.languages import word_key
 from sfcw.prediction import Prediction
 from sfcw.predictor import Predictor
-from sfcw.resources.options import THESAURI_OR_NONE, Options
-from sfcw.resources.progress import progress
+from sfcw.settings.options import THESAURI_OR_NONE, Options
+from sfcw.storage.progress import progress
 
 _ALWAYS_STATED = ("kb", "scorer", "fallback")
 _STATED_IF_SET = (

@@ -11,9 +11,9 @@ import msgspec
 from sfcw.errors import InputError
 from sfcw.evaluation.annotations import Annotation, Example, Guess
 from sfcw.fields import Query
-from sfcw.language import HAN, word_key
+from sfcw.languages import HAN, word_key
 from sfcw.prediction import Prediction
-from sfcw.resources.options import Probability
+from sfcw.settings.options import Probability
 from sfcw.tables import Row, read_table
 from sfcw.thesauri.ids import synset_id
 

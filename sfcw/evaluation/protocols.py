@@ -10,7 +10,7 @@ from sfcw.evaluation import published
 from sfcw.evaluation.annotations import Example
 from sfcw.evaluation.files import FieldTable, with_fields
 from sfcw.evaluation.splits import Split, Splits, write_if_changed
-from sfcw.language import Lang
+from sfcw.languages import Lang
 
 
 class Protocol(NamedTuple):

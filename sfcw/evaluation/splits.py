@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Literal
 
 from sfcw.evaluation.annotations import Annotation, Example
-from sfcw.language import Lang
-from sfcw.resources.downloads import datasets
-from sfcw.resources.folders import indexes_folder
+from sfcw.languages import Lang
+from sfcw.storage.downloads import datasets
+from sfcw.storage.folders import indexes_folder
 
 Split = Literal["dev", "test"]
 

@@ -13,9 +13,9 @@ from sfcw.evaluation import published
 from sfcw.evaluation.annotations import Example, Guess
 from sfcw.evaluation.metrics import Metric, Scored, means, score_rows, tree_scores
 from sfcw.evaluation.report import Line, Table
-from sfcw.language import parse_pos
+from sfcw.languages import parse_pos
 from sfcw.predictor import Predictor
-from sfcw.resources.progress import progress
+from sfcw.storage.progress import progress
 
 _PAPER_FIELDS = ("synonym", "character", "taxonomic")
 _POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}

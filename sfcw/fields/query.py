@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from sfcw.errors import RowError
-from sfcw.language import Lang, Pos, language_of, parse_language, parse_pos
+from sfcw.languages import Lang, Pos, language_of, parse_language, parse_pos
 from sfcw.thesauri.ids import looks_like_id, require_id
 
 MAX_WORD_LENGTH = 200
@@ -30,6 +30,8 @@ class Query(msgspec.Struct, kw_only=True):
     babelnet: str | None = None
     synonyms: tuple[str, ...] | None = None
     hypernyms: tuple[str, ...] | None = None
+    translations: tuple[str, ...] | None = None
+    context: str | None = None
     id: str | int | None = None
     extra: dict[str, Any] = {}
 
@@ -53,6 +55,8 @@ class Query(msgspec.Struct, kw_only=True):
             babelnet=next((found for found in ids if found.startswith("bn:")), None),
             synonyms=_words(row, "synonyms"),
             hypernyms=_words(row, "hypernyms"),
+            translations=_words(row, "translations"),
+            context=_text(row, "context", MAX_DEFINITION_LENGTH),
             id=row_id(row),
             extra=other_columns(row),
         )

@@ -8,7 +8,7 @@ from sfcw.errors import CallError, MissingReplyError, PluginError
 from sfcw.fields.field import Case, Field, FieldKind, Member
 from sfcw.fields.query import Query
 from sfcw.fields.splitting import definition_terms, parts_of
-from sfcw.language import Pos, word_key
+from sfcw.languages import Pos, word_key
 from sfcw.lexicon import Lexicon
 
 PROVIDER_FAILED = "provider failed"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from sfcw.language import HAN, STOP_WORDS, Pos, word_key
+from sfcw.languages import HAN, STOP_WORDS, Pos, word_key
 from sfcw.lexicon import Lexicon
 
 _LONGEST_PHRASE = {"en": 3, "zh": 6}

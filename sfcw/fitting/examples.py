@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple
 from sfcw.errors import InputError
 from sfcw.fields import Case, Query
 from sfcw.fitting.imitation import Imitator
-from sfcw.language import Lang, word_key
+from sfcw.languages import Lang, word_key
 from sfcw.lexicon import Lexicon, Sense
 from sfcw.lexicon.readers import entries_of_row
 from sfcw.predictor import Predictor
-from sfcw.resources.progress import progress
 from sfcw.scorers import ScorerContext
 from sfcw.scorers.fusion.inquiry import Inquiry, Investigator
 from sfcw.sememes import Tree, parse_kdml
+from sfcw.storage.progress import progress
 from sfcw.tables import Row
 from sfcw.vectors.memory import encode_remembering
 

@@ -15,7 +15,7 @@ from sfcw.errors import InputError
 from sfcw.evaluation.files import field_rows
 from sfcw.evaluation.metrics import f1
 from sfcw.fitting.examples import MAX_EXAMPLES, Example, Examples
-from sfcw.language import Lang
+from sfcw.languages import Lang
 from sfcw.predictor import Predictor
 from sfcw.scorers.fusion.candidates import Candidate
 from sfcw.scorers.fusion.inquiry import Inquiry, Model, grow, weigh_company, weigh_roots, weigh_sememes

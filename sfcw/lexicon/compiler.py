@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from sfcw.language import Lang, Pos, word_key
+from sfcw.languages import Lang, Pos, word_key
 from sfcw.lexicon.sense import Entry, Sense
-from sfcw.resources.index import IndexWriter
+from sfcw.storage.index import IndexWriter
 
 _Places = dict[str, int]
 

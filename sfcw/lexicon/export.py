@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sfcw.language import word_key
+from sfcw.languages import word_key
 from sfcw.lexicon.lexicon import Lexicon
 from sfcw.lexicon.sense import RANK_COLUMN
 from sfcw.prediction import Prediction

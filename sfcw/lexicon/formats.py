@@ -6,7 +6,7 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from sfcw.errors import InputError
-from sfcw.language import HAN
+from sfcw.languages import HAN
 from sfcw.lexicon.taxonomy import hownet_taxonomy
 from sfcw.tables import Row, open_text, read_table
 from sfcw.tables.cells import split_sememes

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from sfcw.errors import DataError, InputError
-from sfcw.language import Lang
+from sfcw.languages import Lang
 from sfcw.lexicon.compiler import compile_lexicon
 from sfcw.lexicon.lexicon import Lexicon
 from sfcw.lexicon.openhownet import dictionary_file, read_openhownet
 from sfcw.lexicon.sense import Entry
-from sfcw.resources.index import IndexWriter
-from sfcw.resources.options import Options
-from sfcw.resources.sources import Source
+from sfcw.settings.options import Options
+from sfcw.storage.index import IndexWriter
+from sfcw.storage.sources import Source
 from sfcw.thesauri import Thesauri
 
 NAMES = ("babelsememe", "babelsememe-sets", "hownet", "openhownet", "starter")

@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from sfcw.language import Lang, Pos, base_forms, word_key
+from sfcw.languages import Lang, Pos, base_forms, word_key
 from sfcw.lexicon.compiler import compile_lexicon
 from sfcw.lexicon.sense import Entry, Sense
-from sfcw.resources.index import Index, IndexWriter, open_index
 from sfcw.sememes import Tree, parse_kdml
+from sfcw.storage.index import Index, IndexWriter, open_index
 
 if TYPE_CHECKING:
     from sfcw.lexicon.structure import TreeFitter
@@ -46,6 +46,11 @@ class Lexicon:
 
     def __contains__(self, key: str) -> bool:
         return key in self.by_word
+
+    @property
+    def layers(self) -> "list[Lexicon]":
+        """The parts that have indexes of their own. Their senses, end to end, are this lexicon's."""
+        return [self]
 
     def senses_of(self, key: str, pos: Pos | None = None) -> tuple[int, ...]:
         """A word's senses, commonest first. One with no part of speech matches any."""

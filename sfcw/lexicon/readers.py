@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from sfcw.errors import InputError
-from sfcw.language import language_of, parse_language, parse_pos, word_key
+from sfcw.languages import language_of, parse_language, parse_pos, word_key
 from sfcw.lexicon.formats import is_dictionary, rows_of
 from sfcw.lexicon.sense import RANK_COLUMN, Entry, Sense
 from sfcw.lexicon.taxonomy import hownet_taxonomy

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from sfcw.language import Lang, Pos
-from sfcw.prediction import KnownSense
+from sfcw.languages import Lang, Pos
+from sfcw.prediction import KnownSense, Origin
 
 RANK_COLUMN = "sense_rank"
 """The column of a table that orders a word's senses, the commonest lowest."""
@@ -22,9 +22,13 @@ class Sense(msgspec.Struct, frozen=True, array_like=True, gc=False):
     definition: str | None = None
     synset: str | None = None
     babelnet: str | None = None
+    origin: Origin = "annotated"
+    confidence: float | None = 1.0
 
     def as_known(self) -> KnownSense:
-        return KnownSense(self.kdml, list(self.sememes), self.pos, self.definition, self.synset)
+        return KnownSense(
+            self.kdml, list(self.sememes), self.pos, self.definition, self.synset, self.origin, self.confidence
+        )
 
 
 class Entry(NamedTuple):

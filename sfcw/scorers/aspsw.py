@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from sfcw.fields import Case, FieldKind
-from sfcw.language import word_key
+from sfcw.languages import word_key
 from sfcw.lexicon import Lexicon
 from sfcw.prediction import Evidence, RankedSememe
 from sfcw.scorers.base import ScorerContext, Verdict

@@ -12,7 +12,7 @@ from sfcw.backends.wordnet import WordNetBackend
 from sfcw.fields import Case, FieldSource
 from sfcw.lexicon import Lexicon
 from sfcw.prediction import Alternative, Central, Evidence, RankedSememe
-from sfcw.resources.options import Options
+from sfcw.settings.options import Options
 from sfcw.thesauri import Thesauri
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ class Verdict(msgspec.Struct, frozen=True, kw_only=True):
     central: Central | None = None
     alternatives: Sequence[Alternative] = ()
     evidence: Sequence[Evidence] = ()
+    warnings: Sequence[str] = ()
 
 
 @dataclass

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from sfcw.fields import Field, Member
 from sfcw.lexicon import Lexicon, hownet_taxonomy
 from sfcw.prediction import ExplainedField, FieldWord, ScoredSense
-from sfcw.resources import registry
-from sfcw.resources.options import Options
 from sfcw.scorers.stages import Center, Filter, RankedWord, SfcwParameters
 from sfcw.sememes.similarity import TreeSimilarity
+from sfcw.settings import registry
+from sfcw.settings.options import Options
 
 _REMEMBERED = 1 << 16
 _DIGITS = 9
@@ -99,7 +99,12 @@ class CentreFinder:
             sense = self._lexicon.senses[number]
             senses.append(
                 ScoredSense(
-                    sense.kdml, [*sense.sememes], sense.pos, sense.definition, sense.synset, round(similarity, 4)
+                    sense.kdml,
+                    [*sense.sememes],
+                    sense.pos,
+                    sense.definition,
+                    sense.synset,
+                    similarity=round(similarity, 4),
                 )
             )
         return FieldWord(word.member.word, round(word.similarity, 4), dropped, senses)

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from sfcw.fields import Case, Member
 from sfcw.prediction import Alternative, Central, RankedSememe
-from sfcw.resources import registry
 from sfcw.scorers.base import ScorerContext, Verdict
 from sfcw.scorers.stages import Selection
+from sfcw.settings import registry
 
 _ALTERNATIVES = 5
 

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 
-from sfcw.language import Pos
+from sfcw.languages import Pos
 from sfcw.lexicon import Lexicon
-from sfcw.resources.index import IndexWriter
 from sfcw.scorers.space.arrays import Array, Ints, Ragged
 from sfcw.sememes import Node, Tree
 from sfcw.sememes.tree import Path
+from sfcw.storage.index import IndexWriter
 
 if TYPE_CHECKING:
     from scipy import sparse

@@ -8,7 +8,7 @@ from fastapi import HTTPException, Request, Response
 
 from sfcw.errors import InputError
 from sfcw.fields.query import MAX_DEFINITION_LENGTH, MAX_FIELD_WORDS, MAX_WORD_LENGTH
-from sfcw.language import Pos
+from sfcw.languages import Pos
 from sfcw.service.limits import Limits
 from sfcw.tables.objects import MAX_DEPTH, is_deeper
 

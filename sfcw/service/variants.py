@@ -7,11 +7,11 @@ from typing import Annotated, NamedTuple, get_args
 from msgspec import Meta
 
 from sfcw.errors import UsageError
-from sfcw.language import Lang
+from sfcw.languages import Lang
 from sfcw.lookup import Lookup
 from sfcw.predictor import Predictor
-from sfcw.resources.options import THESAURI_OR_NONE
 from sfcw.service.messages import Parameters
+from sfcw.settings.options import THESAURI_OR_NONE
 
 THESAURUS = "thesaurus"
 """Names the default backend: WordNet for English, and Cilin for Chinese."""

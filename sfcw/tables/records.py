@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from sfcw.errors import InputError
-from sfcw.language import parse_pos
+from sfcw.languages import parse_pos
 from sfcw.prediction import Prediction
 from sfcw.tables.columns import Row, named_values
 

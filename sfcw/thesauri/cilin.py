@@ -10,8 +10,8 @@ from pathlib import Path
 import msgspec
 
 from sfcw.errors import InputError
-from sfcw.language import word_key
-from sfcw.resources.index import Index, IndexWriter
+from sfcw.languages import word_key
+from sfcw.storage.index import Index, IndexWriter
 
 LEVELS = (2, 4, 5, 7)
 """How many characters of a code name each level, from the broad classes down to one group."""

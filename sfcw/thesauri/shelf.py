@@ -5,9 +5,9 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from sfcw.errors import DataError
-from sfcw.resources.index import Index, IndexWriter, open_index
-from sfcw.resources.options import Options
-from sfcw.resources.sources import Source
+from sfcw.settings.options import Options
+from sfcw.storage.index import Index, IndexWriter, open_index
+from sfcw.storage.sources import Source
 from sfcw.thesauri.cilin import Cilin, compile_cilin
 from sfcw.thesauri.wordnet import WordNet
 

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from sfcw.errors import RowError
-from sfcw.language import Pos, base_forms, content_stems, word_key
-from sfcw.resources.index import Index
+from sfcw.languages import Pos, base_forms, content_stems, word_key
+from sfcw.storage.index import Index
 
 Relation = Literal[
     "hypernym", "hyponym", "similar", "also", "derived", "pertainym", "antonym", "holonym", "meronym", "domain"

@@ -11,9 +11,9 @@ import nltk
 from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
 
 from sfcw.errors import InputError
-from sfcw.language import word_key
-from sfcw.resources.index import IndexWriter
-from sfcw.resources.progress import progress
+from sfcw.languages import word_key
+from sfcw.storage.index import IndexWriter
+from sfcw.storage.progress import progress
 from sfcw.thesauri.ids import offset_id
 from sfcw.thesauri.wordnet import Relation, Synset
 

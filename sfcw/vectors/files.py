@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from sfcw.errors import InputError
-from sfcw.language import HAN, word_key
-from sfcw.resources.index import IndexWriter, digest, open_index
-from sfcw.resources.progress import progress
+from sfcw.languages import HAN, word_key
+from sfcw.storage.index import IndexWriter, digest, open_index
+from sfcw.storage.progress import progress
 from sfcw.vectors.base import Floats
 
 _HEADER = re.compile(r"(\d+)\s+(\d+)")

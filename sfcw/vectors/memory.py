@@ -6,9 +6,9 @@ from contextlib import closing
 
 import numpy as np
 
-from sfcw.resources.folders import indexes_folder
-from sfcw.resources.index import digest
-from sfcw.resources.progress import progress
+from sfcw.storage.folders import indexes_folder
+from sfcw.storage.index import digest
+from sfcw.storage.progress import progress
 from sfcw.vectors.base import Floats, Vectors
 
 _CHUNK = 1024

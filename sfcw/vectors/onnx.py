@@ -8,8 +8,8 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from sfcw.resources.hub import model_file
-from sfcw.resources.index import file_digest
+from sfcw.storage.hub import model_file
+from sfcw.storage.index import file_digest
 from sfcw.vectors.base import DEFAULT_MODEL, Floats, reads_as_words, thread_count
 
 # fusion's weights were fitted on this revision.

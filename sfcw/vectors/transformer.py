@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from sfcw.errors import DataError, UsageError
-from sfcw.resources.hub import model_location
-from sfcw.resources.index import digest
+from sfcw.storage.hub import model_location
+from sfcw.storage.index import digest
 from sfcw.vectors.base import Floats, reads_as_words
 
 _BATCH = 16

@@ -4,7 +4,7 @@ import pytest
 from support.processes import finish, start
 
 from sfcw.errors import InputError
-from sfcw.resources.index import open_index
+from sfcw.storage.index import open_index
 
 
 def test_an_index_is_built_once(sfcw):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.wordnet import IDS, OFFSETS
 
 from sfcw.errors import InputError, RowError
-from sfcw.language import word_key
+from sfcw.languages import word_key
 from sfcw.thesauri.ids import looks_like_id, synset_id
 
 DOG, TOOL, HUMAN = "{livestock|牲畜}", "{tool|用具}", "{human|人}"

@@ -7,9 +7,9 @@ from email.utils import formatdate
 import pytest
 from llm.loopback import CUT, Response, completion, failure
 
-from sfcw.backends.llm.provider import MAX_FAILURES_IN_A_ROW, Line
 from sfcw.errors import BackendError
 from sfcw.fields.source import PROVIDER_FAILED
+from sfcw.llm.provider import MAX_FAILURES_IN_A_ROW, Line
 
 KEY = "sk-very-secret"
 WORDS = ["first", "broken one", "third"]
@@ -130,7 +130,7 @@ def test_a_long_lived_predictor_tries_again_after_a_while(predictor, server, mon
         with pytest.raises(BackendError, match="no credit"):
             made.predict("whacker")
     assert len(server.requests) == 1
-    monkeypatch.setattr("sfcw.backends.llm.provider._HALT_SECONDS", -1)
+    monkeypatch.setattr("sfcw.llm.provider._HALT_SECONDS", -1)
     assert made.predict("whacker").central.word == "saw"
 
 

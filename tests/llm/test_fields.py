@@ -12,7 +12,7 @@ from llm.shapes import SHAPES
 
 from sfcw import Predictor
 from sfcw.errors import UsageError
-from sfcw.resources.folders import bundled_folder
+from sfcw.storage.folders import bundled_folder
 
 
 def asked(server):

@@ -4,9 +4,9 @@ import pytest
 
 from sfcw import Predictor
 from sfcw.backends import is_llm, preset_names
-from sfcw.backends.llm.presets import find_preset, resolve
 from sfcw.errors import BackendError, UsageError
-from sfcw.resources.options import Options
+from sfcw.llm.presets import find_preset, resolve
+from sfcw.settings.options import Options
 
 BUILT_IN = ["anthropic", "azure", "deepseek", "gemini", "llama.cpp", "local", "ollama", "openai", "vllm"]
 KEYS = {

@@ -8,7 +8,7 @@ from sfcw import Prediction, Predictor
 from sfcw.errors import UsageError
 from sfcw.fields.source import PROVIDER_FAILED
 from sfcw.lexicon.taxonomy import hownet_taxonomy
-from sfcw.resources.folders import bundled_folder
+from sfcw.storage.folders import bundled_folder
 
 KB = """word\tkdml
 gauge\t{tool|用具:{measure|测量:instrument={~}}}

@@ -11,7 +11,7 @@ from sfcw.backends.cilin import CilinBackend
 from sfcw.backends.wordnet import WordNetBackend
 from sfcw.fields import Case, FieldKind
 from sfcw.fields.splitting import definition_terms, embedded_words
-from sfcw.language import word_key
+from sfcw.languages import word_key
 from sfcw.scorers import aspsw
 from sfcw.scorers.base import ScorerContext
 from sfcw.scorers.space import Description, Likeness

@@ -8,13 +8,13 @@ from typing import get_args
 import numpy as np
 
 from sfcw.fields import Case
-from sfcw.language import HAN, content_stems
-from sfcw.resources.index import IndexWriter
+from sfcw.languages import HAN, content_stems
 from sfcw.scorers.base import ScorerContext
 from sfcw.scorers.space import Description, Likeness
 from sfcw.scorers.space.arrays import SCALE, Array, Ints, Ragged, products, quantised
 from sfcw.scorers.space.description import Channel
 from sfcw.scorers.space.embeddings import Embeddings
+from sfcw.storage.index import IndexWriter
 from sfcw.vectors.base import Floats
 from sfcw.vectors.memory import encode_remembering
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from sfcw.backends.wordnet import WordNetBackend
 from sfcw.fields import Case
-from sfcw.language import word_key
+from sfcw.languages import word_key
 from sfcw.scorers.base import ScorerContext
 from sfcw.scorers.fusion import candidates
 from sfcw.scorers.fusion.branches import Branches

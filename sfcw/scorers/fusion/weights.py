@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 
 from sfcw.errors import InputError
-from sfcw.language import Lang
+from sfcw.languages import Lang
 from sfcw.scorers.fusion.inquiry import Model
 from sfcw.scorers.space.arrays import Array
 from sfcw.vectors.base import Floats, thread_count

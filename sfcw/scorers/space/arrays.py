@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sfcw.resources.index import Index, IndexWriter
+from sfcw.storage.index import Index, IndexWriter
 from sfcw.vectors.base import Floats
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from sfcw.fields.splitting import definition_terms, parts_of
-from sfcw.language import HAN, Pos, content_stems, word_key
+from sfcw.languages import HAN, Pos, content_stems, word_key
 from sfcw.lexicon import Lexicon
 from sfcw.thesauri import Cilin, Synset, WordNet
 from sfcw.thesauri.cilin import LEVELS

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from sfcw.lexicon import Lexicon
-from sfcw.resources.index import IndexWriter
 from sfcw.scorers.space.arrays import SCALE, Array, products, quantised, unit
 from sfcw.scorers.space.description import Description
+from sfcw.storage.index import IndexWriter
 from sfcw.vectors import Vectors
 from sfcw.vectors.base import Floats
 from sfcw.vectors.memory import encode_remembering

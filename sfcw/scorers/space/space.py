@@ -12,15 +12,15 @@ from sfcw.backends.cilin import CilinBackend
 from sfcw.backends.wordnet import WordNetBackend
 from sfcw.errors import DataError
 from sfcw.fields import Case, Query
-from sfcw.language import HAN, Lang, content_stems
+from sfcw.languages import HAN, Lang, content_stems
 from sfcw.lexicon import Lexicon, Sense
-from sfcw.resources.index import IndexWriter
-from sfcw.resources.options import Options
-from sfcw.resources.progress import progress
 from sfcw.scorers.space.arrays import Array, Ints
 from sfcw.scorers.space.description import TOKENS, Channel, Description, cilin_codes, wordnet_codes
 from sfcw.scorers.space.embeddings import Embeddings
 from sfcw.scorers.space.tokens import Match, TokenIndex, compile_tokens
+from sfcw.settings.options import Options
+from sfcw.storage.index import IndexWriter
+from sfcw.storage.progress import progress
 from sfcw.thesauri import Thesauri, WordNet
 from sfcw.vectors import DEFAULT_MODEL, open_vectors
 from sfcw.vectors.base import Floats

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sfcw.resources.index import Index, IndexWriter
 from sfcw.scorers.space.arrays import Array, Ints, Ragged
+from sfcw.storage.index import Index, IndexWriter
 
 # A token in more senses than this says nearly nothing, and would cost more than all the others together.
 _COMMONEST_SHARE = 0.08

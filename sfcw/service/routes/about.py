@@ -2,7 +2,7 @@ import msgspec
 from fastapi import APIRouter, Request, Response
 
 import sfcw
-from sfcw.language import Lang
+from sfcw.languages import Lang
 from sfcw.service.engine import engine_of
 from sfcw.service.limits import Limits
 from sfcw.service.messages import json_response, limits_of

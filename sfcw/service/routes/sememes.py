@@ -3,7 +3,7 @@ from typing import Annotated
 import msgspec
 from fastapi import APIRouter, Request, Response
 
-from sfcw.language import Lang
+from sfcw.languages import Lang
 from sfcw.lookup import SememeEntry
 from sfcw.service.engine import engine_of
 from sfcw.service.messages import Parameters, Top, json_response, read_query

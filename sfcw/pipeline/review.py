@@ -5,19 +5,19 @@ from functools import cached_property
 
 import msgspec
 
-from sfcw.backends.llm.backend import ChatBackend
-from sfcw.backends.llm.broker import Answer
 from sfcw.errors import CallError, InputError, MissingReplyError
-from sfcw.fields.prompts import Prompt, built_in_template
-from sfcw.fields.replies import parse_review
 from sfcw.fields.source import NOT_ASKED, PROVIDER_FAILED
-from sfcw.language import STOP_WORDS, word_key
+from sfcw.languages import STOP_WORDS, word_key
 from sfcw.lexicon import Lexicon
 from sfcw.lexicon.taxonomy import hownet_taxonomy
+from sfcw.llm.backend import ChatBackend
+from sfcw.llm.broker import Answer
+from sfcw.llm.tasks.prompts import Prompt, built_in_template
+from sfcw.llm.tasks.replies import parse_review
 from sfcw.prediction import Alternative, Prediction, RankedSememe
-from sfcw.resources.options import Options
 from sfcw.sememes import Taxonomy, Tree, parse_kdml
 from sfcw.sememes.tree import REFERENCES
+from sfcw.settings.options import Options
 
 MAX_CANDIDATES = 8
 

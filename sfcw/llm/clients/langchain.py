@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 
-from sfcw.backends.llm.backend import ChatBackend
-from sfcw.backends.llm.failures import checked_reply, not_a_reply
-from sfcw.backends.llm.openai import NO_KEY
-from sfcw.backends.llm.presets import Preset, find_preset
-from sfcw.backends.llm.records import Reply
 from sfcw.errors import BackendError
+from sfcw.llm.backend import ChatBackend
+from sfcw.llm.clients.openai import NO_KEY
+from sfcw.llm.failures import checked_reply, not_a_reply
+from sfcw.llm.presets import Preset, find_preset
+from sfcw.llm.records import Reply
 
 
 class LangChainBackend(ChatBackend):

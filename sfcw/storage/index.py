@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeAlias, TypeVar
 
 import msgspec
 
-from sfcw.resources.folders import indexes_folder
+from sfcw.storage.folders import indexes_folder
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

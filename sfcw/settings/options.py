@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 import msgspec
 
 from sfcw.errors import UsageError
-from sfcw.language import Lang
-from sfcw.resources.folders import settings_file
+from sfcw.languages import Lang
+from sfcw.storage.folders import settings_file
 
 Positive = Annotated[int, msgspec.Meta(ge=1)]
 Probability = Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -27,6 +27,9 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     """
 
     kb: tuple[str, ...] = ()
+    lexicon: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
     backend: str | None = None
     thesaurus: str | None = None
     scorer: str = "fusion"

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sfcw.errors import InputError
-from sfcw.resources.downloads import Dataset, datasets
-from sfcw.resources.index import digest, file_digest
+from sfcw.storage.downloads import Dataset, datasets
+from sfcw.storage.index import digest, file_digest
 
 
 class Source(NamedTuple):

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from sfcw.backends.llm.records import Identity, Record, read_recording
 from sfcw.errors import MissingReplyError, UsageError
-from sfcw.fields.prompts import Prompt
-from sfcw.resources.options import THESAURI_OR_NONE, Options
+from sfcw.llm.records import Identity, Record, read_recording
+from sfcw.llm.tasks.prompts import Prompt
+from sfcw.settings.options import THESAURI_OR_NONE, Options
 
 _FIELD_TASKS = ("synonyms", "hypernyms", "parts")
 

@@ -3,10 +3,10 @@
 import os
 from typing import Any
 
-from sfcw.backends.llm.backend import ChatBackend
-from sfcw.backends.llm.failures import checked_reply, not_a_reply
-from sfcw.backends.llm.presets import Endpoint
-from sfcw.backends.llm.records import Reply
+from sfcw.llm.backend import ChatBackend
+from sfcw.llm.failures import checked_reply, not_a_reply
+from sfcw.llm.presets import Endpoint
+from sfcw.llm.records import Reply
 
 NO_KEY = "none"
 """Clients insist on a key, even for a server that ignores it."""

@@ -3,11 +3,11 @@
 import threading
 from pathlib import Path
 
-from sfcw.backends.llm.records import Record, Reply
-from sfcw.backends.llm.usage import Usage
 from sfcw.errors import UsageError
 from sfcw.fields.source import NotAskedError
-from sfcw.resources.options import Options
+from sfcw.llm.records import Record, Reply
+from sfcw.llm.usage import Usage
+from sfcw.settings.options import Options
 
 
 class Plan:

@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from sfcw.backends.llm.records import Identity
 from sfcw.errors import BackendError, UsageError
-from sfcw.resources.folders import bundled_folder, settings_file
-from sfcw.resources.options import THESAURI_OR_NONE, read_settings
+from sfcw.llm.records import Identity
+from sfcw.settings.options import THESAURI_OR_NONE, read_settings
+from sfcw.storage.folders import bundled_folder, settings_file
 
 GENERAL_KEY = "SFCW_API_KEY"
 """The variable with the key for an address that is not the preset's own."""

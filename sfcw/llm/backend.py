@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import ClassVar, Literal
 
 from sfcw.backends.context import BackendContext
-from sfcw.backends.llm.broker import Answer
-from sfcw.backends.llm.presets import Preset, find_preset, resolve
-from sfcw.backends.llm.provider import Provider
 from sfcw.errors import CallError, UsageError
 from sfcw.fields import FieldKind, Query
-from sfcw.fields.prompts import Prompt, Task, built_in_template, read_template
-from sfcw.fields.replies import parse_words
 from sfcw.fields.source import CutShort
+from sfcw.llm.broker import Answer
+from sfcw.llm.presets import Preset, find_preset, resolve
+from sfcw.llm.provider import Provider
+from sfcw.llm.tasks.prompts import Prompt, Task, built_in_template, read_template
+from sfcw.llm.tasks.replies import parse_words
 
 _TASKS: dict[FieldKind, Task] = {"synonym": "synonyms", "taxonomic": "hypernyms", "character": "parts"}
 

@@ -12,13 +12,13 @@ from sfcw.backends.wordnet import WordNetBackend
 from sfcw.errors import DataError
 from sfcw.fields import Backend, Case, FieldKind, FieldSource, Query
 from sfcw.fields.source import PROVIDER_FAILED, NamedBackend
-from sfcw.language import word_key
+from sfcw.languages import word_key
 from sfcw.lexicon import Lexicon
 from sfcw.prediction import Alternative, Explanation, Prediction, RankedSememe, Status
-from sfcw.resources import registry
-from sfcw.resources.options import Options
 from sfcw.scorers import Scorer, ScorerContext, Verdict
 from sfcw.sememes import parse_kdml
+from sfcw.settings import registry
+from sfcw.settings.options import Options
 from sfcw.thesauri import Thesauri
 
 THESAURUS_BACKENDS = ("wordnet", "cilin")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from sfcw.errors import InputError
-from sfcw.fields.prompts import Prompt
+from sfcw.llm.tasks.prompts import Prompt
 
 FORMAT = 1
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import quote_plus
 
-from sfcw.backends.llm.records import Reply
 from sfcw.errors import BackendError, CallError, SfcwError
+from sfcw.llm.records import Reply
 
 _LONGEST_DETAIL = 240
 _SHORTEST_SECRET = 6

@@ -7,18 +7,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sfcw.backends.llm.failures import CallLimitError
-from sfcw.backends.llm.plan import Plan
-from sfcw.backends.llm.provider import Line, Provider
-from sfcw.backends.llm.records import Record, Reply
-from sfcw.backends.llm.replay import Recording
-from sfcw.backends.llm.usage import Usage
 from sfcw.errors import BackendError, CallError, SfcwError
-from sfcw.fields.prompts import Prompt
-from sfcw.resources.options import Options
+from sfcw.llm.failures import CallLimitError
+from sfcw.llm.plan import Plan
+from sfcw.llm.provider import Line, Provider
+from sfcw.llm.records import Record, Reply
+from sfcw.llm.replay import Recording
+from sfcw.llm.tasks.prompts import Prompt
+from sfcw.llm.usage import Usage
+from sfcw.settings.options import Options
 
 if TYPE_CHECKING:
-    from sfcw.backends.llm.cache import ReplyCache
+    from sfcw.llm.cache import ReplyCache
 
 Answer = Reply | CallError
 _Flight = futures.Future[dict[str, Answer]]
@@ -81,7 +81,7 @@ class Broker:
 
     @cached_property
     def _cache(self) -> "ReplyCache":
-        from sfcw.backends.llm.cache import ReplyCache
+        from sfcw.llm.cache import ReplyCache
 
         return ReplyCache()
 

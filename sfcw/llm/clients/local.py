@@ -3,10 +3,10 @@
 import threading
 from collections.abc import Sequence
 
-from sfcw.backends.llm.backend import ChatBackend
-from sfcw.backends.llm.records import Reply
 from sfcw.errors import BackendError, DataError
-from sfcw.resources.hub import model_location
+from sfcw.llm.backend import ChatBackend
+from sfcw.llm.records import Reply
+from sfcw.storage.hub import model_location
 
 
 class LocalBackend(ChatBackend):

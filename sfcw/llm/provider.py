@@ -5,9 +5,9 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from sfcw.backends.llm.failures import RefusalError, TransientError, explain
-from sfcw.backends.llm.records import Identity, Reply
 from sfcw.errors import BackendError, CallError, PluginError, SfcwError
+from sfcw.llm.failures import RefusalError, TransientError, explain
+from sfcw.llm.records import Identity, Reply
 
 if TYPE_CHECKING:
     from tenacity import RetryCallState

@@ -16,8 +16,8 @@ from urllib.parse import quote
 import msgspec
 
 from sfcw.errors import DataError
-from sfcw.resources.folders import downloads_folder
-from sfcw.resources.index import file_digest
+from sfcw.storage.folders import downloads_folder
+from sfcw.storage.index import file_digest
 
 _TIMEOUT_SECONDS = 15
 _log = logging.getLogger(__name__)

@@ -8,9 +8,9 @@ from typing import Any
 
 import diskcache
 
-from sfcw.backends.llm.records import Record, parse_record
 from sfcw.errors import BackendError
-from sfcw.resources.folders import replies_folder
+from sfcw.llm.records import Record, parse_record
+from sfcw.storage.folders import replies_folder
 
 _LARGEST_ROW = 1 << 30
 

@@ -6,8 +6,8 @@ from string import Template
 from typing import Literal, NamedTuple
 
 from sfcw.errors import UsageError
-from sfcw.language import Lang, Pos
-from sfcw.resources.folders import bundled_folder
+from sfcw.languages import Lang, Pos
+from sfcw.storage.folders import bundled_folder
 
 Task = Literal["synonyms", "hypernyms", "parts", "review"]
 

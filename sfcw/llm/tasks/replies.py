@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sfcw.fields.query import MAX_FIELD_WORDS, MAX_WORD_LENGTH
-from sfcw.language import HAN, word_key
+from sfcw.languages import HAN, word_key
 
 MAX_ANSWER_LENGTH = 10_000
 """How much of an answer is read, not counting the reasoning before it."""

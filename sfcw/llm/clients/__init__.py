@@ -1,0 +1,1 @@
+"""The clients that sfcw comes with, one for each kind of provider."""

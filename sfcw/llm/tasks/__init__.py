@@ -1,0 +1,1 @@
+"""What an LLM is asked to do. Each task is a prompt and a pure parser."""

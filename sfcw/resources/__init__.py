@@ -1,1 +1,0 @@
-"""What sfcw keeps outside itself: folders, downloads, indexes, settings and plug-ins."""

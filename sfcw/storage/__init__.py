@@ -1,0 +1,1 @@
+"""What sfcw keeps outside itself: folders, downloads and indexes."""
