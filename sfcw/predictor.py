@@ -145,7 +145,7 @@ class Predictor:
     def pipeline(self, lang: Lang) -> Pipeline:
         if lang not in self._pipelines:
             self._pipelines[lang] = Pipeline(
-                self.knowledge.lexicon(lang), self.options, self.thesauri, self._backend_named
+                self.knowledge.lexicon(lang), self.options, self.thesauri, self._backend_named, self.knowledge
             )
         return self._pipelines[lang]
 

@@ -9,6 +9,9 @@ import sfcw
 COMMANDS = {
     "predict": "predict the sememes of one word or synset",
     "batch": "annotate a file of words, or all of WordNet",
+    "tag": "give each content word of a text its sense and sememes",
+    "matrix": "write a sparse matrix of words by sememes",
+    "lexicon": "add, correct and export your own senses",
     "eval": "measure accuracy on a benchmark or on your own answers",
     "fit": "fit the default scorer's weights to a knowledge base",
     "similarity": "compare two words, synsets or trees, or list a word's neighbours",

@@ -15,6 +15,9 @@ def add_knowledge_options(parser: argparse.ArgumentParser) -> None:
         help="annotations to use: babelsememe, babelsememe-sets, hownet, openhownet, starter or a file; "
         "repeat to combine, the earlier taking precedence (default: babelsememe; for Chinese, hownet before it)",
     )
+    add("--lexicon", metavar="FILE", help="your own senses, added to the knowledge bases in use")
+    add("--encoding", metavar="NAME", help="the encoding of your files (default: detected)")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook to read")
     add("--thesaurus", metavar="NAME|PATH", help="new-cilin, or your own thesaurus in place of Cilin or WordNet")
     add("--lang", choices=["en", "zh"], help="the words' language (default: told from the script)")
     add("--offline", action="store_true", default=None, help="open no connection")

@@ -11,15 +11,18 @@ from sfcw.errors import SfcwError
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("word", metavar="WORD|ID", help="a word, or a synset: wn:02084071n, bn:00015267n, dog.n.01")
     parser.add_argument("-d", "--definition", help="what the word means")
+    parser.add_argument("--context", metavar="TEXT", help="a sentence that uses the word")
     parser.add_argument("--pos", metavar="n|v|a|r", help="its part of speech")
     parser.add_argument("--synonyms", metavar="WORDS", help="comma-separated, in place of the backend's")
     parser.add_argument("--hypernyms", metavar="WORDS", help="comma-separated, in place of the backend's")
+    parser.add_argument("--translations", metavar="WORDS", help="its equivalents in HowNet's other language")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     add_prediction_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    row = {name: getattr(args, name) for name in ("word", "definition", "pos", "synonyms", "hypernyms")}
+    keys = ("word", "definition", "context", "pos", "synonyms", "hypernyms", "translations")
+    row = {key: getattr(args, key) for key in keys}
     predictor = open_predictor(options_from(args))
     (prediction,) = predictor.predict_many([row])
     if predictor.usage.planned_calls:

@@ -6,7 +6,7 @@ import msgspec
 
 from sfcw.fields.query import Query
 
-FieldKind = Literal["synonym", "related", "character", "taxonomic", "definition"]
+FieldKind = Literal["synonym", "related", "character", "taxonomic", "definition", "translation"]
 
 
 class Member(NamedTuple):

@@ -1,6 +1,6 @@
 """Gathers fields for a batch: from the row itself, from its own text, or from a backend."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
@@ -50,8 +50,14 @@ class FieldSource:
     """`filler`, a thesaurus, supplies what the `chosen` backend left empty or failed on."""
 
     def __init__(
-        self, lexicon: Lexicon, chosen: NamedBackend | None, filler: NamedBackend | None = None, parts: str = "auto"
+        self,
+        lexicon: Lexicon,
+        chosen: NamedBackend | None,
+        filler: NamedBackend | None = None,
+        parts: str = "auto",
+        other_lexicon: Callable[[], Lexicon | None] = lambda: None,
     ) -> None:
+        self._other_lexicon = other_lexicon
         self._lexicon, self._chosen, self._filler, self._parts = lexicon, chosen, filler, parts
         self._member = lru_cache(1 << 14)(self._look_up)
 
@@ -79,7 +85,7 @@ class FieldSource:
                 continue
             seen.add(key)
             listed.append(word)
-            if member and case.hidden:
+            if member and case.hidden and kind != "translation":
                 member = member._replace(senses=case.visible(member.senses))
             if member and member.senses and len(members) < MAX_MEMBERS:
                 members.append(member)
@@ -93,7 +99,7 @@ class FieldSource:
             terms = definition_terms(query.definition or "", query.pos, self._lexicon)
             genus = self.field(case, kind, "local", [term.key for term in terms if term.is_genus])
             return genus if genus.members else self.field(case, kind, "local", [term.key for term in terms])
-        given = query.synonyms if kind == "synonym" else query.hypernyms if kind == "taxonomic" else None
+        given = {"synonym": query.synonyms, "taxonomic": query.hypernyms, "translation": query.translations}.get(kind)
         return Field(kind, "none") if given is None else self.field(case, kind, "input", given)
 
     def _needs_backend(self, field: Field) -> bool:
@@ -128,5 +134,6 @@ class FieldSource:
 
     def _look_up(self, word: str, pos: Pos | None, kind: FieldKind) -> tuple[str, Member | None]:
         key = word_key(word)
-        senses = self._lexicon.senses_of(key, pos)
+        lexicon = self._other_lexicon() if kind == "translation" else self._lexicon
+        senses = lexicon.senses_of(key, pos) if lexicon else ()
         return key, Member(word, senses, kind) if senses else None

@@ -13,7 +13,7 @@ from sfcw.errors import DataError
 from sfcw.fields import Backend, Case, FieldKind, FieldSource, Query
 from sfcw.fields.source import PROVIDER_FAILED, NamedBackend
 from sfcw.languages import word_key
-from sfcw.lexicon import Lexicon
+from sfcw.lexicon import KnowledgeBases, Lexicon
 from sfcw.prediction import Alternative, Explanation, Prediction, RankedSememe, Status
 from sfcw.scorers import Scorer, ScorerContext, Verdict
 from sfcw.sememes import parse_kdml
@@ -30,8 +30,14 @@ class Pipeline:
     """Everything slow is opened on first use, so that looking up a known word needs only the lexicon."""
 
     def __init__(
-        self, lexicon: Lexicon, options: Options, thesauri: Thesauri, backend_named: Callable[[str], Backend]
+        self,
+        lexicon: Lexicon,
+        options: Options,
+        thesauri: Thesauri,
+        backend_named: Callable[[str], Backend],
+        knowledge: KnowledgeBases,
     ) -> None:
+        self._knowledge = knowledge
         self.lexicon, self._options, self._backend_named = lexicon, options, backend_named
         self._thesauri = thesauri
         self._scorers: dict[str, Scorer] = {}
@@ -39,7 +45,7 @@ class Pipeline:
 
     def over(self, lexicon: Lexicon) -> "Pipeline":
         """The same settings and backends, with another lexicon."""
-        return Pipeline(lexicon, self._options, self._thesauri, self._backend_named)
+        return Pipeline(lexicon, self._options, self._thesauri, self._backend_named, self._knowledge)
 
     def prepare(self, *, warm: bool) -> None:
         if key := next(iter(self.lexicon.by_word), None):
@@ -80,7 +86,7 @@ class Pipeline:
         if explain:
             self._gather_all(cases)
             for row, (case, prediction) in enumerate(zip(cases, predictions, strict=True)):
-                fields = [case.fields[kind] for kind in get_args(FieldKind)]
+                fields = [case.fields[kind] for kind in get_args(FieldKind) if kind != "translation"]
                 prediction.explanation = Explanation(
                     [self.context.centres.explain(field) for field in fields if field.words],
                     list(answers[row][1].evidence) if row in answers else [],
@@ -95,10 +101,21 @@ class Pipeline:
     @cached_property
     def context(self) -> ScorerContext:
         chosen, thesaurus = self._chosen, self._thesaurus
-        fields = FieldSource(self.lexicon, chosen, None if chosen == thesaurus else thesaurus, self._options.parts)
+        filler = None if chosen == thesaurus else thesaurus
+        fields = FieldSource(self.lexicon, chosen, filler, self._options.parts, lambda: self._other_lexicon)
         usable = thesaurus.backend if thesaurus else None
         assert usable is None or isinstance(usable, WordNetBackend | CilinBackend)
-        return ScorerContext(self.lexicon, fields, self._options, self._thesauri, usable)
+        return ScorerContext(self.lexicon, fields, self._options, self._thesauri, usable, lambda: self._other_lexicon)
+
+    @cached_property
+    def _other_lexicon(self) -> Lexicon | None:
+        lang, name = ("zh", "Chinese") if self.lexicon.lang == "en" else ("en", "English")
+        try:
+            return self._knowledge.lexicon(lang) or None
+        except DataError as error:
+            self._notices.append(f"predicted without the {name} knowledge bases, which are not downloaded")
+            _log.warning("Going on without the %s knowledge bases: %s", name, error)
+            return None
 
     @cached_property
     def _chosen(self) -> NamedBackend | None:

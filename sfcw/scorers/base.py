@@ -1,9 +1,9 @@
 """What a scorer is given, and what it gives back."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import msgspec
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from sfcw.scorers.centre import CentreFinder
     from sfcw.scorers.space import Space
     from sfcw.scorers.traits import Traits
+
+T = TypeVar("T")
 
 
 class Verdict(msgspec.Struct, frozen=True, kw_only=True):
@@ -44,6 +46,20 @@ class ScorerContext:
     thesauri: Thesauri
     thesaurus: WordNetBackend | CilinBackend | None
     """None if a query may take nothing from one."""
+    open_other_lexicon: Callable[[], Lexicon | None] = lambda: None
+    _shared: dict[object, Any] = field(default_factory=dict, init=False)
+
+    @property
+    def other_lexicon(self) -> Lexicon | None:
+        """That of HowNet's other language. None if it has no words, or cannot be fetched."""
+        return self.open_other_lexicon()
+
+    def shared(self, factory: "Callable[[ScorerContext], T]") -> T:
+        """`factory(self)`, made once for all the scorers."""
+        if factory not in self._shared:
+            self._shared[factory] = factory(self)
+        made: T = self._shared[factory]
+        return made
 
     @cached_property
     def centres(self) -> "CentreFinder":
