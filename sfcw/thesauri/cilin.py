@@ -2,20 +2,21 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-
-import msgspec
+from typing import NamedTuple
 
 from sfcw.errors import InputError
-from sfcw.languages import word_key
-from sfcw.storage.index import Index, IndexWriter
+from sfcw.storage.index import IndexWriter
+from sfcw.thesauri.base import Concept
+from sfcw.thesauri.compiling import by_word, write_thesaurus
+from sfcw.thesauri.indexed import IndexedThesaurus
 
 LEVELS = (2, 4, 5, 7)
 """How many characters of a code name each level, from the broad classes down to one group."""
 
+_PARENT_LENGTH = {7: 5, 5: 4, 4: 2}
 _CODED = re.compile(r'([A-Z][a-z]\d\d[A-Z]\d\d)[\s,;"]*([=#@])(.*)')
 _CODE_BEGUN = re.compile(r"[A-Z][a-z]\d\d[A-Z]\d")
 _HEADING = re.compile(r"[A-Za-z]([a-z](\d\d[A-Z]?)?)?([\s=].*)?")
@@ -23,7 +24,7 @@ _SEPARATOR = "[,、;|\t]|=>"
 _PADDING = ' \t\n",;\ufeff\u200b\0\x1a'
 
 
-class Group(msgspec.Struct, frozen=True, array_like=True, gc=False):
+class Group(NamedTuple):
     code: str
     """Empty in a thesaurus that has no hierarchy."""
     synonymous: bool
@@ -31,43 +32,49 @@ class Group(msgspec.Struct, frozen=True, array_like=True, gc=False):
     words: tuple[str, ...]
 
 
-class Cilin:
-    def __init__(self, index: Index, version: str) -> None:
-        self._index = index
-        self.version = version
+class Cilin(IndexedThesaurus):
+    """Its concepts are the groups, and then the classes above them, which have no words. An id is a code."""
+
+    kinds = ("synonym", "related", "taxonomic")
 
     def groups(self, key: str) -> list[Group]:
-        return [self._groups[number] for number in self._by_word.get(key, ())]
+        return list(map(self._group, self.concepts_of(key)))
 
     def under(self, prefix: str) -> list[Group]:
-        """The groups of one class, named by the first 4 or 5 characters of a code."""
-        return [self._groups[number] for number in self._by_prefix.get(prefix, ())]
+        number = self.number(prefix)
+        return [] if number is None else list(map(self._group, self.linked([number], "hyponym")))
+
+    def _group(self, number: int) -> Group:
+        return Group(self.concept(number).id or "", number not in self._only_related, self.concept(number).words)
+
+    def _field(self, number: int, kind: str) -> Sequence[str]:
+        if kind != "taxonomic":
+            own_kind = "related" if number in self._only_related else "synonym"
+            return self.concept(number).words if kind == own_kind else ()
+        # The classes have no names, but the first group of each holds its most general words.
+        parent = self.linked([number], "hypernym")
+        eldest_uncle = self.linked(self.linked(parent, "hypernym"), "hyponym")[:1]
+        firsts = (self.linked([above], "hyponym")[0] for above in parent + eldest_uncle)
+        return [word for first in firsts if first != number for word in self.concept(first).words[:3]]
 
     @cached_property
-    def _groups(self) -> list[Group]:
-        return self._index.value("groups", list[Group])
-
-    @cached_property
-    def _by_word(self) -> dict[str, tuple[int, ...]]:
-        return self._index.value("by_word", dict[str, tuple[int, ...]])
-
-    @cached_property
-    def _by_prefix(self) -> dict[str, tuple[int, ...]]:
-        return self._index.value("by_prefix", dict[str, tuple[int, ...]])
+    def _only_related(self) -> frozenset[int]:
+        return self._index.value("only_related", frozenset[int])
 
 
-def compile_cilin(file: Path, writer: IndexWriter) -> None:
+def compile_cilin(writer: IndexWriter, file: Path) -> None:
     groups = list(_read_groups(file))
-    by_word, by_prefix = defaultdict(list), defaultdict(list)
-    for number, group in enumerate(groups):
-        for key in dict.fromkeys(map(word_key, group.words)):
-            by_word[key].append(number)
-        if group.code:
-            by_prefix[group.code[:4]].append(number)
-            by_prefix[group.code[:5]].append(number)
-    writer.value("groups", groups)
-    writer.value("by_word", by_word)
-    writer.value("by_prefix", by_prefix)
+    codes = dict.fromkeys(group.code[:length] for length in _PARENT_LENGTH.values() for group in groups if group.code)
+    classes = {code: number for number, code in enumerate(codes, len(groups))}
+    concepts = [Concept(group.code or None, group.words) for group in groups] + [Concept(code, ()) for code in classes]
+    parents = {
+        number: classes[concept.id[: _PARENT_LENGTH[len(concept.id)]]]
+        for number, concept in enumerate(concepts)
+        if concept.id and len(concept.id) in _PARENT_LENGTH
+    }
+    below, above = list(parents), list(parents.values())
+    write_thesaurus(writer, concepts, by_word(concepts), {"hypernym": (below, above), "hyponym": (above, below)})
+    writer.value("only_related", [number for number, group in enumerate(groups) if not group.synonymous])
 
 
 def _read_groups(file: Path) -> Iterator[Group]:

@@ -1,22 +1,20 @@
-"""Reads a WordNet archive through nltk, once, and writes its index."""
+"""Reads an archive of WordNet's database files, whose formats are in its manual pages `wndb` and `senseidx`."""
 
 import re
-import warnings
 import zipfile
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-
-import nltk
-from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
 
 from sfcw.errors import InputError
-from sfcw.languages import word_key
+from sfcw.languages import Pos
 from sfcw.storage.index import IndexWriter
-from sfcw.storage.progress import progress
-from sfcw.thesauri.ids import offset_id
-from sfcw.thesauri.wordnet import Relation, Synset
+from sfcw.storage.keyed import write_keyed
+from sfcw.thesauri.base import Concept, Relation
+from sfcw.thesauri.compiling import word_keys, write_thesaurus
 
+_FILES: dict[Pos, str] = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _POINTERS: dict[Relation, tuple[str, ...]] = {
     "hypernym": ("@", "@i"),
     "hyponym": ("~", "~i"),
@@ -29,86 +27,106 @@ _POINTERS: dict[Relation, tuple[str, ...]] = {
     "meronym": ("%m", "%p", "%s"),
     "domain": (";c", ";r"),
 }
-_RELATIONS = {symbol: relation for relation, symbols in _POINTERS.items() for symbol in symbols}
+_SENSE = re.compile(r"^(\S+)%(\d)(\S+) (\d{8}) (\d+) (\d+)", re.MULTILINE)
+_POS_OF_TYPE = dict(zip("12345", "nvara", strict=True))
+_SATELLITE = "5"
+_POSITION = re.compile(r"\((?:a|p|ip)\) ")
 
 
-class _Reader(WordNetCorpusReader):  # type: ignore[misc]
-    def map_wn(self, version: str = "wordnet") -> None:
-        """nltk would open its own copy of WordNet here, to align other languages with."""
+def compile_wordnet(writer: IndexWriter, archive: Path) -> None:
+    import numpy as np
+
+    with _opened(archive) as files:
+        concepts, examples, (sources, symbols, targets) = _synsets(files)
+        numbers = {concept.id[3:]: number for number, concept in enumerate(concepts) if concept.id}
+        ends, kinds = np.array([numbers[target.replace("s", "a")] for target in targets], int), np.array(symbols, "U2")
+        starts = np.array(sources, int)
+        chosen = {relation: np.isin(kinds, pointers) for relation, pointers in _POINTERS.items()}
+        links = {relation: (starts[rows], ends[rows]) for relation, rows in chosen.items()}
+        words, counts = _commonest_first(files, numbers)
+        write_thesaurus(writer, concepts, words, links)
+        writer.records("examples", examples)
+        write_keyed(writer, "counts", counts)
+        write_keyed(writer, "irregular", _irregular(files))
 
 
-def compile_wordnet(archive: Path, writer: IndexWriter) -> None:
-    # nltk refuses to read outside its data path.
-    nltk.data.path.append(str(archive.parent))
+def compile_names(writer: IndexWriter, archive: Path) -> None:
+    """The id of each sense key, such as `dog%1:05:00::`, and of each name, such as `dog.n.01`."""
+    ids, satellites = {}, Counter[str]()
+    with _opened(archive) as files:
+        senses = sorted(_SENSE.findall(_text(files, "index.sense")), key=lambda sense: int(sense[4]))
+    for word, kind, rest, offset, rank, _ in senses:
+        pos = _POS_OF_TYPE[kind]
+        ids[f"{word}%{kind}{rest}"] = ids[f"{word}.{pos}.{int(rank):02}"] = f"wn:{offset}{pos}"
+        if kind == _SATELLITE:
+            satellites[word] += 1
+            ids[f"{word}.s.{satellites[word]:02}"] = f"wn:{offset}{pos}"
+    write_keyed(writer, "ids", ids)
+
+
+@contextmanager
+def _opened(archive: Path) -> Iterator[zipfile.ZipFile]:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            _write(_Reader(nltk.data.ZipFilePathPointer(str(archive), "wordnet/"), None), writer)
-    except (OSError, zipfile.BadZipFile, WordNetError) as error:
+        with zipfile.ZipFile(archive) as files:
+            yield files
+    except (OSError, zipfile.BadZipFile, LookupError, ValueError) as error:
         raise InputError(f"{archive.name} is not an archive of WordNet's files under wordnet/: {error}") from None
-    finally:
-        nltk.data.path.remove(str(archive.parent))
 
 
-def _write(reader: Any, writer: IndexWriter) -> None:
-    synsets = [synset for pos in "nvar" for synset in progress(reader.all_synsets(pos), "Reading WordNet")]
-    by_id = {offset_id(synset.offset(), synset.pos()): number for number, synset in enumerate(synsets)}
-    by_name = {
-        f"{word}.{pos}": [by_id[offset_id(offset, pos)] for offset in offsets[pos]]
-        for word, offsets in reader._lemma_pos_offset_map.items()
-        for pos in "nvars"
-        if offsets.get(pos)
-    }
-    glosses = _glosses(reader)
-    writer.records("synsets", (_synset(synset, by_id, glosses) for synset in synsets))
-    writer.value("by_id", by_id)
-    writer.value("by_name", by_name)
-    writer.value("by_word", _commonest_first(by_name, _tag_counts(reader)))
-    irregular: dict[str, list[str]] = defaultdict(list)
-    for pos in "nvar":
-        for form, bases in reader._exception_map[pos].items():
-            irregular[word_key(form)] += map(word_key, bases)
-    writer.value("irregular", irregular)
+def _text(files: zipfile.ZipFile, name: str) -> str:
+    return files.read(f"wordnet/{name}").decode()
 
 
-def _synset(synset: Any, by_id: dict[str, int], glosses: dict[str, str]) -> Synset:
-    # The public accessors parse each target anew, and give them in hash order.
-    pointers = [*synset._pointers.items(), *((symbol, found) for (_, symbol), found in synset._lemma_pointers.items())]
-    links: dict[Relation, set[int]] = defaultdict(set)
-    for symbol, targets in pointers:
-        if symbol in _RELATIONS:
-            links[_RELATIONS[symbol]].update(by_id[offset_id(offset, pos)] for pos, offset, *_ in targets)
-    return Synset(
-        id=offset_id(synset.offset(), synset.pos()),
-        pos=synset.pos().replace("s", "a"),
-        lemmas=tuple(name.replace("_", " ") for name in synset.lemma_names()),
-        gloss=glosses[offset_id(synset.offset(), synset.pos())],
-        category=synset.lexname(),
-        links={relation: tuple(sorted(numbers)) for relation, numbers in sorted(links.items()) if numbers},
-    )
+def _synsets(files: zipfile.ZipFile) -> tuple[list[Concept], list[str], tuple[list[int], list[str], list[str]]]:
+    """Also each synset's examples, and each pointer's source, symbol and target."""
+    categories = {number: name for number, name, _ in map(str.split, _text(files, "lexnames").splitlines())}
+    concepts: list[Concept] = []
+    examples: list[str] = []
+    sources: list[int] = []
+    symbols: list[str] = []
+    targets: list[str] = []
+    for pos, name in _FILES.items():
+        for line in _text(files, f"data.{name}").splitlines():
+            if not line[:1].isdigit():
+                continue
+            head, _, text = line.partition("|")
+            cells = (_POSITION.sub(" ", head) if pos == "a" else head).split()
+            start = 5 + 2 * int(cells[3], 16)
+            end = start + 4 * int(cells[start - 1])
+            sources += [len(concepts)] * ((end - start) // 4)
+            symbols += cells[start:end:4]
+            targets += map(str.__add__, cells[start + 1 : end : 4], cells[start + 2 : end : 4])
+            words = tuple([word.replace("_", " ") for word in cells[4 : start - 1 : 2]])
+            gloss, quote, quoted = text.partition('"')
+            concepts.append(Concept(f"wn:{cells[0]}{pos}", words, gloss.strip("; "), pos, categories[cells[1]]))
+            examples.append(quote + quoted)
+    return concepts, examples, (sources, symbols, targets)
 
 
-def _glosses(reader: Any) -> dict[str, str]:
-    """Each gloss up to its first example. nltk drops the examples, but keeps the names of their authors."""
-    glosses = {}
-    for pos, name in zip("nvar", ("noun", "verb", "adj", "adv"), strict=True):
-        with reader.open(f"data.{name}") as lines:
-            for offset, gloss in re.findall(r'^(\d{8}) [^|\n]*\|([^"\n]*)', lines.read(), re.MULTILINE):
-                glosses[offset_id(int(offset), pos)] = gloss.strip("; \r")
-    return glosses
+def _commonest_first(
+    files: zipfile.ZipFile, numbers: dict[str, int]
+) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
+    """Each word's synsets and, if it was ever tagged, how often in each."""
+    senses = _SENSE.findall(_text(files, "index.sense"))
+    found = defaultdict(list)
+    for key, (_, kind, _, offset, rank, count) in zip(word_keys([sense[0] for sense in senses]), senses, strict=True):
+        pos = _POS_OF_TYPE[kind]
+        found[key].append((-int(count), "nvar".index(pos), int(rank), numbers[offset + pos]))
+    words, counts = {}, {}
+    for key, own in found.items():
+        tagged: dict[int, int] = {}
+        for negated, _, _, number in sorted(own):
+            tagged[number] = tagged.get(number, 0) - negated
+        words[key] = list(tagged)
+        if any(tagged.values()):
+            counts[key] = list(tagged.values())
+    return words, counts
 
 
-def _tag_counts(reader: Any) -> Counter[str]:
-    """How often each word was seen in each part of speech, under names such as `dog.n`."""
-    counts: Counter[str] = Counter()
-    with reader.open("cntlist.rev") as lines:
-        for sense_key, _, count in map(str.split, lines.read().splitlines()):
-            word, _, place = sense_key.partition("%")
-            counts[f"{word}.{' nvara'[int(place[0])]}"] += int(count)
-    return counts
-
-
-def _commonest_first(by_name: dict[str, list[int]], counts: Counter[str]) -> dict[str, list[int]]:
-    by_word: dict[str, dict[int, None]] = defaultdict(dict)
-    for name in sorted(by_name, key=lambda name: -counts[name]):
-        by_word[word_key(name[:-2])].update(dict.fromkeys(by_name[name]))
-    return {word: list(numbers) for word, numbers in by_word.items()}
+def _irregular(files: zipfile.ZipFile) -> dict[str, list[tuple[str, Pos]]]:
+    bases = defaultdict(list)
+    for pos, name in _FILES.items():
+        for line in _text(files, f"{name}.exc").splitlines():
+            form, *own = word_keys(line.split())
+            bases[form] += [(base, pos) for base in own]
+    return bases

@@ -1,7 +1,7 @@
 """A tiny WordNet in the real file format, to be given as `--thesaurus`."""
 
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 # name: (words, gloss, links). A word's senses are in this order.
 SYNSETS = {
@@ -44,18 +44,21 @@ OFFSETS = _offsets()
 IDS = {name: f"wn:{offset:08}{name[-1].replace('s', 'a')}" for name, offset in OFFSETS.items()}
 
 
+def _senses():
+    """The lines of `index.sense`. Only the first sense of `dog` was ever tagged."""
+    ranks = Counter()
+    for name, (words, _, _) in SYNSETS.items():
+        for word in words.lower().split():
+            ranks[word, _FILES[name[-1]]] += 1
+            rank, kind = ranks[word, _FILES[name[-1]]], " nvars".index(name[-1])
+            yield f"{word}%{kind}:00:{rank - 1:02}:: {OFFSETS[name]:08} {rank} {9 * (name == word + '.n' == 'dog.n')}\n"
+
+
 def write_wordnet(archive):
-    files = {"lexnames": "00\tall.things\t1\n", "cntlist.rev": "dog%1:00:00:: 1 9\n", "index.sense": ""}
+    files = {"lexnames": "00\tall.things\t1\n", "index.sense": "".join(sorted(_senses()))}
     for part in dict.fromkeys(_FILES.values()):
         names = [name for name in SYNSETS if _FILES[name[-1]] == part]
-        senses = defaultdict(list)
-        for name in names:
-            for word in SYNSETS[name][0].lower().split():
-                senses[word].append(f"{OFFSETS[name]:08}")
         files[f"data.{part}"] = _HEADER + "".join(_line(name, OFFSETS) for name in names)
-        files[f"index.{part}"] = "".join(
-            f"{word} {names[0][-1]} {len(found)} 0 {len(found)} 0 {' '.join(found)}\n" for word, found in senses.items()
-        )
         files[f"{part}.exc"] = "mice mouse\n" if part == "noun" else ""
     with zipfile.ZipFile(archive, "w") as zipped:
         for name, text in files.items():

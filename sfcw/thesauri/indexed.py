@@ -1,0 +1,70 @@
+"""A thesaurus read from its compiled index. Opening one decodes nothing."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import zip_longest
+
+from sfcw.languages import Pos, word_key
+from sfcw.storage.index import Index
+from sfcw.storage.keyed import Keyed
+from sfcw.thesauri.base import Concept, Links, Match, Relation
+
+
+class IndexedThesaurus:
+    """As it stands, a dictionary: a row may mean any of its word's concepts."""
+
+    kinds: tuple[str, ...] = ()
+
+    def __init__(self, index: Index, name: str, version: str) -> None:
+        self._index, self.name, self.version = index, name, version
+        self._concepts = index.records("concepts", Concept)
+        self._by_id = Keyed(index, "by_id", int)
+        self._by_word = Keyed(index, "by_word", tuple[int, ...])
+        self._rows = cache(lambda relation: tuple(array.data for array in self.links(relation)))
+
+    def __len__(self) -> int:
+        return len(self._concepts)
+
+    def __iter__(self) -> Iterator[Concept]:
+        return map(self.concept, range(len(self)))
+
+    def concept(self, number: int) -> Concept:
+        return self._concepts[number]
+
+    def number(self, concept_id: str) -> int | None:
+        return self._by_id.get(concept_id)
+
+    def concepts_of(self, key: str) -> tuple[int, ...]:
+        return self._by_word.get(key) or ()
+
+    def entries(self) -> Iterator[tuple[str, tuple[int, ...]]]:
+        """Every `word_key` with its concepts, in no useful order."""
+        return self._by_word.items()
+
+    def match(
+        self, word: str, definition: str | None = None, pos: Pos | None = None, synset: str | None = None
+    ) -> Match | None:
+        found = self.concepts_of(word_key(word))
+        return Match(found, certain=len(found) == 1) if found else None
+
+    def field(self, match: Match, kind: str) -> list[str]:
+        # A word from each concept in turn, so that every sense is heard before the field is full.
+        fields = [self._field(number, kind) for number in match.concepts]
+        return [word for words in zip_longest(*fields) for word in words if word]
+
+    def links(self, relation: Relation) -> Links:
+        if relation in self._index.value("relations", list[str]):
+            return Links(self._index.array(f"{relation}.starts"), self._index.array(f"{relation}.items"))
+        import numpy as np
+
+        return Links(np.zeros(len(self) + 1, np.int32), np.zeros(0, np.int32))
+
+    def linked(self, numbers: Iterable[int], *relations: Relation) -> list[int]:
+        rows = [self._rows(relation) for relation in relations]
+        return [other for n in numbers for starts, items in rows for other in items[starts[n] : starts[n + 1]]]
+
+    def words(self, numbers: Iterable[int]) -> list[str]:
+        return [word for number in numbers for word in self.concept(number).words]
+
+    def _field(self, number: int, kind: str) -> Sequence[str]:
+        return ()

@@ -1,0 +1,77 @@
+"""Other languages' words for WordNet's synsets, from files of the Open Multilingual Wordnet."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from sfcw.errors import InputError
+from sfcw.languages import Pos, word_key
+from sfcw.storage.index import Index, IndexWriter
+from sfcw.storage.keyed import Keyed, write_keyed
+from sfcw.thesauri.base import Concept, Links, Match, Relation
+from sfcw.thesauri.compiling import word_keys, write_thesaurus
+from sfcw.thesauri.wordnet import Synsets, WordNet
+
+_LEMMA = re.compile(r"^(\d{8})-([nvasr])\t(?:[\w-]+:)?lemma\t([^\t\r\n]+)", re.MULTILINE)
+# The Chinese Open Wordnet marks the ending of an adjective or an adverb, as in 美丽+的.
+_ENDING = re.compile(r"\+[\u4e00-\u9fff].*")
+
+
+class OtherWordnet(Synsets):
+    """Its concepts have WordNet's numbers, ids, English glosses and links. Many have no words."""
+
+    def __init__(self, index: Index, name: str, version: str, wordnet: WordNet) -> None:
+        super().__init__(index, name, version)
+        self._wordnet = wordnet
+        self._words = index.records("words", tuple[str, ...])
+        self._votes = Keyed(index, "votes", tuple[int, ...])
+
+    def __len__(self) -> int:
+        return len(self._wordnet)
+
+    def concept(self, number: int) -> Concept:
+        return replace(self._wordnet.concept(number), words=self._words[number])
+
+    def number(self, concept_id: str) -> int | None:
+        return self._wordnet.number(concept_id)
+
+    def links(self, relation: Relation) -> Links:
+        return self._wordnet.links(relation)
+
+    def votes(self, key: str) -> tuple[int, ...]:
+        """How many of the wordnet's files give the word each of `concepts_of(key)`."""
+        return self._votes.get(key) or (1,) * len(self.concepts_of(key))
+
+    def match(
+        self, word: str, definition: str | None = None, pos: Pos | None = None, synset: str | None = None
+    ) -> Match | None:
+        if synset:
+            return self._wordnet.match(word, synset=synset)
+        found = tuple(n for n in self.concepts_of(word_key(word)) if pos in (None, self.concept(n).pos))
+        return Match(found, certain=len(found) == 1) if found else None
+
+
+def compile_other_wordnet(wordnet: WordNet, writer: IndexWriter, *files: Path) -> None:
+    words: dict[int, dict[str, None]] = defaultdict(dict)
+    votes: dict[str, Counter[int]] = defaultdict(Counter)
+    for file in files:
+        lemmas = list(_lemmas(file, wordnet))
+        if not lemmas:
+            raise InputError(f"{file.name} has no line such as 02084071-n<tab>fra:lemma<tab>chien, for WordNet 3.0")
+        for number, word in lemmas:
+            words[number][word] = None
+        for key, (number, _) in dict.fromkeys(zip(word_keys([word for _, word in lemmas]), lemmas, strict=True)):
+            votes[key][number] += 1
+    ranked = {key: own.most_common() for key, own in votes.items()}
+    write_thesaurus(writer, [], {key: [number for number, _ in own] for key, own in ranked.items()})
+    write_keyed(writer, "votes", {key: [count for _, count in own] for key, own in ranked.items() if own[0][1] > 1})
+    writer.records("words", (list(words.get(number, ())) for number in range(len(wordnet))))
+
+
+def _lemmas(file: Path, wordnet: WordNet) -> Iterator[tuple[int, str]]:
+    for offset, pos, word in _LEMMA.findall(_ENDING.sub("", file.read_text("utf-8"))):
+        if (number := wordnet.number(f"wn:{offset}{pos.replace('s', 'a')}")) is not None:
+            yield number, word.replace("_", " ").strip()
