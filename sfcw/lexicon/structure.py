@@ -1,48 +1,121 @@
-"""Gives structure to sememes that have none, by finding the annotated tree that fits them best."""
+"""Gives structure to sememes that have none, after the annotated trees that are most like them."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache, lru_cache
+from itertools import islice, pairwise
 
-import numpy as np
+from sfcw.sememes import Node, Tree, parse_kdml
 
-from sfcw.sememes import parse_kdml
+CountedTree = tuple[str, tuple[str, ...], int]
+"""A tree's KDML, its sememes with the root first, and how many senses carry it."""
 
-_ROOT_BONUS = 0.3
-_FREQUENCY_BONUS = 0.005
+# Chosen by how well the sets of the dev splits, English and Chinese, get their own roots and trees back.
+_WEIGHT_BONUS = 0.3
+_ROOT_BONUS = 0.1
+_FREQUENCY_BONUS = 0.02
+_DONORS = 4
+_UNKNOWN_ROLE = "RelateTo"
 
 
 class TreeFitter:
-    def __init__(self, trees: Iterable[tuple[str, tuple[str, ...], int]]) -> None:
-        """`trees` has each tree's KDML, its sememes with the root first, and how many senses carry it."""
-        listed = list(trees)
-        containing, rooted = defaultdict(list), defaultdict(list)
-        for number, (_, sememes, _) in enumerate(listed):
-            rooted[sememes[0]].append(number)
+    """A group of trees is an integer with a bit for each. The smallest and commonest trees have the lowest bits."""
+
+    def __init__(self, trees: Iterable[CountedTree]) -> None:
+        self._trees = sorted(trees, key=lambda tree: (len(tree[1]), -tree[2]))
+        self._numbers: dict[str, list[int]] = defaultdict(list)
+        for number, (_, sememes, _) in enumerate(self._trees):
             for sememe in sememes:
-                containing[sememe].append(number)
-        self._containing = {sememe: np.array(numbers) for sememe, numbers in containing.items()}
-        self._rooted = {sememe: np.array(numbers) for sememe, numbers in rooted.items()}
-        self._sizes = np.array([len(sememes) for _, sememes, _ in listed])
-        self._priors = _FREQUENCY_BONUS * np.log([count for _, _, count in listed])
-        self._tree = lru_cache(1 << 14)(lambda number: parse_kdml(listed[number][0]))
+                self._numbers[sememe].append(number)
+        self._groups = cache(self._find_groups)
+        self._tree = lru_cache(1 << 14)(lambda number: parse_kdml(self._trees[number][0]))
+
+    def __len__(self) -> int:
+        return len(self._trees)
 
     def fit(self, weights: Mapping[str, float]) -> str | None:
-        """The tree with the best expected F1 against sememes weighted from 0 to 1, less its branches outside them.
+        """A tree of exactly these sememes, whose root is likelier the more it weighs. None if there are no trees.
 
-        None if no knowledge base has trees.
+        The most similar tree is pruned to them, and those that it lacks are grafted on as other trees have them.
         """
-        if not len(self._sizes) or not weights:
+        if not self._trees or not weights:
             return None
-        roots = [sememe for sememe in weights if sememe in self._rooted]
-        if not roots:
-            return f"{{{max(weights, key=weights.__getitem__)}}}"
-        shared = np.zeros(len(self._sizes))
-        for sememe, weight in weights.items():
-            if sememe in self._containing:
-                shared[self._containing[sememe]] += weight
-        trees = np.concatenate([self._rooted[root] for root in roots])
-        root_weights = np.repeat([weights[root] for root in roots], [len(self._rooted[root]) for root in roots])
-        f1 = 2 * shared[trees] / (self._sizes[trees] + sum(weights.values()))
-        best = trees[np.argmax(f1 + _ROOT_BONUS * root_weights + self._priors[trees])]
-        return str(self._tree(int(best)).keeping(weights))
+        sharing = self._sharing(weights)
+        templates = [found for root in weights for found in self._templates(root, weights, sharing)]
+        if templates:
+            tree = self._tree(max(templates, key=lambda found: found[0])[1]).keeping(weights)
+        else:
+            tree = Tree.flat([max(weights, key=weights.__getitem__)])
+        while missing := [sememe for sememe in weights if all(sememe != path[-1] for path in tree.paths)]:
+            parent, branch = self._graft(tree, missing, sharing)
+            tree = Tree((_grown(tree.roots[0], parent, branch), *tree.roots[1:]))
+        return str(tree)
+
+    def _sharing(self, sememes: Iterable[str]) -> list[int]:
+        """The trees with the most of these sememes, then those with one fewer, and so on down to one."""
+        at_least = [-1]
+        for sememe in sememes:
+            containing = self._groups(sememe)[0]
+            at_least = [-1, *(more | fewer & containing for fewer, more in pairwise([*at_least, 0]))]
+            if not at_least[-1]:
+                at_least.pop()
+        return [group & ~more for group, more in pairwise([*at_least[1:], 0])][::-1]
+
+    def _templates(self, root: str, weights: Mapping[str, float], sharing: list[int]) -> Iterator[tuple[float, int]]:
+        """The trees with this root that could be the most similar, each after its score."""
+        _, rooted, share = self._groups(root)
+        for number in islice((next(_members(group & rooted)) for group in sharing if group & rooted), 2):
+            _, sememes, count = self._trees[number]
+            f1 = 2 * sum(sememe in weights for sememe in sememes) / (len(sememes) + len(weights))
+            prior = _ROOT_BONUS * math.log(share) + _FREQUENCY_BONUS * math.log(count)
+            yield f1 + _WEIGHT_BONUS * weights[root] + prior, number
+
+    def _graft(self, tree: Tree, missing: Collection[str], sharing: list[int]) -> tuple[str, Node]:
+        """A sememe of the tree, and a branch of missing ones to put under it."""
+        present, homeless = {path[-1] for path, _ in tree.roots[0].walk()}, []
+        for sememe in missing:
+            containing, rooted, _ = self._groups(sememe)
+            donors = (number for group in sharing for number in _members(group & containing & ~rooted))
+            for number in islice(donors, _DONORS):
+                for path, node in self._tree(number).roots[0].walk():
+                    if node.label == sememe:
+                        if path[-2] in present:
+                            return path[-2], node.keeping(missing)
+                        homeless.append((path[-2] in missing, len(path), node))
+        if not homeless:
+            return tree.root, Node(next(iter(missing)), _UNKNOWN_ROLE)
+        # One whose usual parent is missing too waits for it.
+        return tree.root, min(homeless, key=lambda found: found[:2])[2].keeping(missing)
+
+    def _find_groups(self, sememe: str) -> tuple[int, int, float]:
+        """The trees that have a sememe, those that it heads, and the share of its senses that it heads."""
+        numbers = self._numbers.get(sememe, [])
+        headed = [number for number in numbers if self._trees[number][1][0] == sememe]
+        heads, uses = (sum(self._trees[number][2] for number in group) for group in (headed, numbers))
+        return _group(numbers), _group(headed), heads / (uses + 1)
+
+
+def _group(numbers: list[int]) -> int:
+    bits = bytearray(max(numbers, default=0) // 8 + 1)
+    for number in numbers:
+        bits[number >> 3] |= 1 << (number & 7)
+    return int.from_bytes(bits, "little")
+
+
+def _members(group: int) -> Iterator[int]:
+    while group:
+        yield (group & -group).bit_length() - 1
+        group &= group - 1
+
+
+def _grown(node: Node, parent: str, branch: Node) -> Node:
+    """With the branch under the first node that is `parent`, beside any others of its role."""
+    children = list(node.children)
+    if node.label == parent:
+        place = next((n + 1 for n, child in reversed(list(enumerate(children))) if child.role == branch.role), None)
+        children.insert(place or len(children), branch)
+    else:
+        place = next(n for n, child in enumerate(children) if any(path[-1] == parent for path, _ in child.walk()))
+        children[place] = _grown(children[place], parent, branch)
+    return node._replace(children=tuple(children), quoted=False)
