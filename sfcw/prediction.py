@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from sfcw.languages import Lang, Pos
+from sfcw.languages import Pos
 from sfcw.sememes import Tree, parse_kdml
 
 FORMAT = 1
@@ -86,10 +86,11 @@ class Prediction(msgspec.Struct, kw_only=True):
     word: str | None = None
     definition: str | None = None
     pos: Pos | None = None
-    lang: Lang | None = None
+    lang: str | None = None
     synset: str | None = None
     babelnet: str | None = None
     extra: dict[str, Any] = {}
+    typed: dict[str, Any] = {}
     status: Status
     origin: Origin | None = None
     kdml: str | None = None

@@ -14,7 +14,7 @@ from sfcw.backends import ChatBackend
 from sfcw.backends.context import BackendContext, is_llm, load_backend
 from sfcw.errors import DataError, RowError, UsageError
 from sfcw.fields import Backend, Case, Query
-from sfcw.fields.query import other_columns, row_id
+from sfcw.fields.query import failed_row
 from sfcw.fields.source import PROVIDER_FAILED
 from sfcw.languages import Lang
 from sfcw.lexicon import KnowledgeBases
@@ -206,10 +206,8 @@ class Predictor:
         try:
             return self._admit(values)
         except RowError as error:
-            texts = {name: _printable(values.get(name)) for name in ("word", "definition", "synset", "babelnet")}
-            failed = Prediction(id=row_id(values), extra=other_columns(values), status="error", **texts)
-            failed.error = str(error)
-            failed.warnings = [failed.error] if failed.error.startswith(PROVIDER_FAILED) else []
+            failed = failed_row(values, str(error))
+            failed.warnings = [str(error)] if str(error).startswith(PROVIDER_FAILED) else []
             return failed
 
     def _admit(self, row: Mapping[str, Any]) -> Prefetched:
@@ -253,7 +251,3 @@ def _cases_by_language(batch: Iterable[Prefetched]) -> dict[Lang, list[Case]]:
         if isinstance(item, Case):
             cases.setdefault(item.query.lang, []).append(item)
     return cases
-
-
-def _printable(value: object) -> Any:
-    return value.encode(errors="replace").decode() if isinstance(value, str) else None

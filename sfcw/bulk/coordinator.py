@@ -16,8 +16,8 @@ import msgspec
 from sfcw.bulk.scoring import InProcess, Item, Pending, Workers
 from sfcw.bulk.tally import OUTCOMES, Outcome
 from sfcw.errors import UsageError
-from sfcw.fields.query import row_id
-from sfcw.languages import language_of
+from sfcw.fields.query import failed_row
+from sfcw.languages import hownet_language_of
 from sfcw.prediction import Prediction
 from sfcw.predictor import Predictor
 from sfcw.settings.options import THESAURI_OR_NONE
@@ -95,7 +95,7 @@ class Coordinator:
         """Builds the indexes here, with every core, and not in one worker while the others wait."""
         words = (str(row.values.get("word", "")) for row, _ in entries if not row.problem)
         chosen = self._predictor.options.lang
-        for lang in [chosen] if chosen else sorted(set(map(language_of, words))):
+        for lang in [chosen] if chosen else sorted(set(map(hownet_language_of, words))):
             self._predictor.prepare(lang)
 
     def _chunks(self, entries: Iterator[Entry]) -> Iterator[list[Entry]]:
@@ -114,7 +114,7 @@ class Coordinator:
 
     def _items(self, chunk: Sequence[Entry]) -> list[Item]:
         rows = [row for row, kept in chunk if kept is None]
-        items: list[Item] = [failed(row, row.problem) if row.problem else row.values for row in rows]
+        items: list[Item] = [failed_row(row.values, row.problem) if row.problem else row.values for row in rows]
         asked = [n for n, row in enumerate(rows) if not row.problem and (self._asks or _may_need_babelnet(row))]
         for number, item in zip(asked, self._predictor.prefetch(rows[n].values for n in asked), strict=True):
             items[number] = item
@@ -154,12 +154,6 @@ def _may_need_babelnet(row: Row) -> bool:
     """A BabelNet id that is new to sfcw is looked up there, whatever the backend."""
     values = row.values
     return "babelnet" in values or "bn:" in f"{values.get('word')} {values.get('synset')}".lower()
-
-
-def failed(row: Row, error: str) -> Prediction:
-    """The result of a row that never reached a predictor."""
-    word = row.values.get("word")
-    return Prediction(id=row_id(row.values), word=word if isinstance(word, str) else None, status="error", error=error)
 
 
 def _cores() -> int:

@@ -8,14 +8,19 @@ from typing import Any
 import msgspec
 
 from sfcw.errors import RowError
-from sfcw.languages import Lang, Pos, language_of, parse_language, parse_pos
+from sfcw.languages import Pos, language_of, parse_language, parse_pos
+from sfcw.prediction import Prediction
 from sfcw.thesauri.ids import looks_like_id, require_id
 
 MAX_WORD_LENGTH = 200
 MAX_DEFINITION_LENGTH = 4_000
 MAX_FIELD_WORDS = 200
 
-COLUMNS = frozenset({"word", "synset", "babelnet", "id", "definition", "pos", "lang", "synonyms", "hypernyms", "extra"})
+KEYS = (
+    *("id", "word", "synset", "babelnet", "definition", "context", "pos", "lang"),
+    *("synonyms", "hypernyms", "translations"),
+)
+COLUMNS = frozenset({*KEYS, "extra", "typed"})
 _SEPARATOR = re.compile("[,，、;；\n]")
 
 
@@ -23,7 +28,7 @@ class Query(msgspec.Struct, kw_only=True):
     """A word or a synset. By the time that a backend sees it, a synset's word, gloss and ids have been filled in."""
 
     word: str
-    lang: Lang = "en"
+    lang: str = "en"
     definition: str | None = None
     pos: Pos | None = None
     synset: str | None = None
@@ -34,9 +39,10 @@ class Query(msgspec.Struct, kw_only=True):
     context: str | None = None
     id: str | int | None = None
     extra: dict[str, Any] = {}
+    typed: dict[str, Any] = {}
 
     @classmethod
-    def from_row(cls, row: Mapping[str, Any], lang: Lang | None = None) -> "Query":
+    def from_row(cls, row: Mapping[str, Any], lang: str | None = None) -> "Query":
         """`lang` serves a row that names no language; without either, the script decides."""
         word = _text(row, "word", MAX_WORD_LENGTH) or ""
         ids = [found for name in ("synset", "babelnet") if (found := _text(row, name, MAX_WORD_LENGTH))]
@@ -48,7 +54,7 @@ class Query(msgspec.Struct, kw_only=True):
         pos, own_lang = _text(row, "pos", MAX_WORD_LENGTH), _text(row, "lang", MAX_WORD_LENGTH)
         return cls(
             word=word,
-            lang=parse_language(own_lang) if own_lang else lang or language_of(word),
+            lang=language_of(word, parse_language(own_lang) if own_lang else lang),
             definition=_text(row, "definition", MAX_DEFINITION_LENGTH),
             pos=parse_pos(pos) if pos else None,
             synset=next((found for found in ids if not found.startswith("bn:")), None),
@@ -59,6 +65,7 @@ class Query(msgspec.Struct, kw_only=True):
             context=_text(row, "context", MAX_DEFINITION_LENGTH),
             id=row_id(row),
             extra=other_columns(row),
+            typed=typed_cells(row),
         )
 
 
@@ -71,7 +78,35 @@ def other_columns(row: Mapping[str, Any]) -> dict[str, Any]:
     others = {name: value for name, value in row.items() if name not in COLUMNS}
     if (extra := row.get("extra")) is not None:
         others |= extra if isinstance(extra, dict) else {"extra": extra}
+    if not isinstance(typed := _cell(row, "typed"), dict | None):
+        others["typed"] = typed
     return others
+
+
+def typed_cells(row: Mapping[str, Any]) -> dict[str, Any]:
+    """The row's own keys as they were given. A table's reader passes, under `typed`, those that it has changed."""
+    cells = {name: _plain(value) for name, value in row.items() if name in KEYS and _cell(row, name) is not None}
+    return cells | typed if isinstance(typed := row.get("typed"), dict) else cells
+
+
+def failed_row(row: Mapping[str, Any], error: str) -> Prediction:
+    """The result of a row that could not be read, with all that it held."""
+    typed = typed_cells(row)
+    names = ("word", "definition", "synset", "babelnet")
+    texts: dict[str, Any] = {name: _plain(row[name]) for name in names if isinstance(row.get(name), str)}
+    return Prediction(id=row_id(row), extra=other_columns(row), typed=typed, status="error", error=error, **texts)
+
+
+def _plain(value: object) -> object:
+    """A value that JSON can hold."""
+    if isinstance(value, str):
+        return str(value) if value.isascii() else value.encode(errors="replace").decode()
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    try:
+        return msgspec.to_builtins(value)
+    except (TypeError, ValueError):
+        return str(value)
 
 
 def _cell(row: Mapping[str, Any], name: str) -> Any:

@@ -238,6 +238,7 @@ class Pipeline:
             synset=query.synset,
             babelnet=query.babelnet,
             extra=query.extra,
+            typed=query.typed,
             status=status,
             kb=self.lexicon.names.copy(),
             warnings=case.warnings.copy(),

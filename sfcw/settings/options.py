@@ -1,18 +1,16 @@
 """Everything that a user can set, in one immutable value that can be compared and sent to a worker."""
 
 import os
-import tomllib
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import msgspec
 
-from sfcw.errors import UsageError
-from sfcw.languages import Lang
+from sfcw.errors import RowError, UsageError
+from sfcw.languages import parse_language
+from sfcw.settings.groups import LlmOptions
 from sfcw.storage.folders import settings_file
 
-Positive = Annotated[int, msgspec.Meta(ge=1)]
-Probability = Annotated[float, msgspec.Meta(ge=0, le=1)]
 T = TypeVar("T")
 
 THESAURI_OR_NONE = ("wordnet", "cilin", "none")
@@ -20,50 +18,18 @@ THESAURI_OR_NONE = ("wordnet", "cilin", "none")
 _OF_THE_MAIN_LLM = ("model", "base_url")
 
 
-class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Options(LlmOptions, frozen=True, kw_only=True):
     """Each name is also a keyword of `Predictor`, an option of the commands, and a key of the settings file.
 
     None means the default for the row's language.
     """
 
-    kb: tuple[str, ...] = ()
-    lexicon: str | None = None
-    encoding: str | None = None
-    sheet: str | None = None
-    backend: str | None = None
-    thesaurus: str | None = None
-    scorer: str = "fusion"
-    fallback: str = "aspsw"
-    vectors: str | None = None
-    weights: str | None = None
-    parameters: dict[str, str | int | float | bool] = {}
-    """Scorers' parameters, under names such as `sfcw.threshold`."""
-
-    lang: Lang | None = None
-    ignore_known: bool = False
-    top: Positive = 20
-    depth: Positive | None = None
-    min_confidence: Probability = 0.0
-    explain: bool = False
-    offline: bool = False
-    starter_fallback: bool = True
-    """Whether to go on with the starter lexicon when the default knowledge bases cannot be fetched."""
-
-    model: str | None = None
-    base_url: str | None = None
-    prompt: str | None = None
-    parts: Literal["auto", "local", "llm"] = "auto"
-    concurrency: Annotated[int, msgspec.Meta(ge=1, le=1024)] = 8
-    timeout: Annotated[float, msgspec.Meta(gt=0)] = 60.0
-    retries: Annotated[int, msgspec.Meta(ge=0, le=100)] = 4
-    max_calls: Annotated[int, msgspec.Meta(ge=0)] | None = None
-    dry_run: bool = False
-    prompts_out: str | None = None
-    replay: str | None = None
-    review: bool = False
-    reviewer: str | None = None
-    """The LLM that reviews, if not the backend."""
-    review_below: Probability = 0.7
+    def __post_init__(self) -> None:
+        if self.lang:
+            try:
+                msgspec.structs.force_setattr(self, "lang", parse_language(self.lang))
+            except RowError as error:
+                raise UsageError(str(error)) from None
 
     @property
     def main_llm(self) -> str | None:
@@ -97,10 +63,12 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 def read_settings() -> dict[str, Any]:
     """The user's settings file, which need not exist."""
     file = settings_file()
+    if not file.exists():
+        return {}
+    import tomllib
+
     try:
         settings = tomllib.loads(file.read_text("utf-8-sig"))
-    except FileNotFoundError:
-        return {}
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise UsageError(f"{file} is not UTF-8 TOML: {error}") from None
     for name, table in settings.items():

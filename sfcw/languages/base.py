@@ -1,0 +1,77 @@
+"""What differs from one language to the next."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+from sfcw.languages.pos import Pos
+
+Lang = Literal["en", "zh"]
+"""HowNet's own two languages."""
+
+
+class Vocabulary(Protocol):
+    """The annotated words into which text is split."""
+
+    def __contains__(self, key: str) -> bool: ...
+
+    def base_form(self, key: str) -> str | None: ...
+
+    def senses_of(self, key: str, pos: Pos | None = None) -> Sequence[int]: ...
+
+
+class Clause(NamedTuple):
+    words: list[str]
+    genus: list[str]
+    """Those that name what kind of thing is being defined."""
+
+
+class Language:
+    """As it stands, one whose words a wordnet takes to synsets, which the English lexicon then answers."""
+
+    hownet: Lang = "en"
+    other: Lang = "zh"
+    """That of its translations."""
+    knowledge: tuple[str, ...] = ("babelsememe",)
+    thesaurus = "wordnet"
+
+    def __init__(self, code: str, name: str, aliases: str = "") -> None:
+        self.code, self.name, self.aliases = code, name, aliases.split()
+
+    @property
+    def is_annotated(self) -> bool:
+        """Whether HowNet has its words."""
+        return self.code == self.hownet
+
+
+class HowNetLanguage(Language, ABC):
+    """One whose compounds and definitions can be read as annotated words."""
+
+    joiner: str
+    longest_phrase: int
+    stop_words: Collection[str] = ()
+
+    @abstractmethod
+    def parts(self, key: str, vocabulary: Vocabulary) -> list[str]:
+        """A compound's parts, known phrases before single words or characters. A simple word has none."""
+
+    @abstractmethod
+    def read_clause(self, clause: str, pos: Pos | None, vocabulary: Vocabulary, *, is_first: bool) -> Clause:
+        """One clause of a definition, given as a `word_key`."""
+
+    def segment(self, units: list[str], vocabulary: Vocabulary, *, whole: bool) -> list[str]:
+        """Longest known phrases from the right, where the head is. `whole` lets one phrase take all the units."""
+        pieces, end = [], len(units)
+        longest = self.longest_phrase if whole else len(units) - 1
+        while end and longest:
+            for start in range(max(0, end - longest), end):
+                text = self.joiner.join(units[start:end])
+                is_phrase = start < end - 1
+                if is_phrase and units[start] in self.stop_words:
+                    continue
+                known = text if text in self.stop_words else vocabulary.base_form(text)
+                if known or not is_phrase:
+                    pieces.append(known or text)
+                    end = start
+                    break
+        return pieces[::-1]

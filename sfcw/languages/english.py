@@ -1,0 +1,90 @@
+"""English: inflections, stop words, and the genus at the start of a definition."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from sfcw.languages.base import Clause, HowNetLanguage, Vocabulary
+from sfcw.languages.pos import Pos
+
+_ENDINGS = (
+    *(("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man")),
+    *(("ed", "e"), ("ed", ""), ("ied", "y"), ("ing", "e"), ("ing", "")),
+    *(("er", "e"), ("er", ""), ("ier", "y"), ("est", "e"), ("est", ""), ("iest", "y")),
+)
+
+_STOP_WORDS = """
+    a about an and another any are as at be been being but by can certain do e eg either especially esp etc for from g
+    had has have he her his how i if in into is it its itself may more most of often on one one's oneself onto or other
+    s several she so some someone somebody something sometimes such than that the their them there these they this those
+    to typically upon used usually various very was were what when where whereby which who whom whose with you your
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+_ENGLISH_WORD = re.compile(r"[^\W_]+")
+
+# What comes before the genus in "any of several kinds of small fish".
+_LEAD_IN = re.compile(
+    r"^(?:(?:any|one|either|each|some) of |(?:an? |the )?(?:kind|type|sort|form|variety|species)s? of "
+    r"|(?:of or )?(?:relating|pertaining|belonging) to |or |in an? |to )+"
+)
+_LINKING_WORDS = """
+    about against as at between by consisting containing during especially for found from having in into made of on over
+    that to under used usually when where which who whose with within without
+"""
+_AFTER_GENUS = frozenset(_LINKING_WORDS.split())
+_TOKEN = re.compile(r"[^\W_]+(?:'s)?")
+
+
+class English(HowNetLanguage):
+    joiner, longest_phrase, stop_words = " ", 3, STOP_WORDS
+
+    def parts(self, key: str, vocabulary: Vocabulary) -> list[str]:
+        if len(units := key.split()) == 1:
+            return [base for base in [vocabulary.base_form(key)] if base and base != key]
+        return [part for part in self.segment(units, vocabulary, whole=False) if part not in STOP_WORDS]
+
+    def read_clause(self, clause: str, pos: Pos | None, vocabulary: Vocabulary, *, is_first: bool) -> Clause:
+        tokens = _TOKEN.findall(_LEAD_IN.sub("", clause.strip()))
+        ends = (n for n, token in enumerate(tokens) if n and _ends_genus(token, tokens[n - 1], vocabulary))
+        words = self.segment(tokens, vocabulary, whole=True)
+        opening = self.segment(tokens[: next(ends, None)], vocabulary, whole=True)
+        fitting = [word for word in opening if word not in STOP_WORDS and vocabulary.senses_of(word, pos or "n")]
+        if pos == "v":
+            fitting = [word for word in dict.fromkeys([*words[:1], *fitting]) if vocabulary.senses_of(word, pos)]
+        is_noun = pos in ("n", None)
+        genus = fitting[-1:] if is_noun else fitting[:1]
+        # Both sides of "a tool or machine" are the genus.
+        joined = (pair for pair in zip(opening, opening[1:], opening[2:], strict=False) if pair[1] in ("or", "and"))
+        genus += [word for pair in joined if {*pair} & {*genus} for word in pair if word in fitting]
+        # A noun's later clauses add detail, while a verb's or an adjective's say the same again.
+        return Clause([*words, *genus], genus if is_first or not is_noun else [])
+
+
+def base_forms(key: str) -> Iterator[str]:
+    """What an English word might be a regular inflection of, likeliest first. Only a dictionary can tell which."""
+    for ending, replacement in _ENDINGS:
+        if key.endswith(ending) and len(stem := key[: -len(ending)]) + len(replacement) > 1:
+            yield stem + replacement
+            if not replacement and ending not in ("s", "es") and stem[-1] == stem[-2]:
+                yield stem[:-1]
+
+
+def content_stems(text: str) -> list[str]:
+    """The stems of the English words in `text` that carry meaning."""
+    return _stemmer()([word for word in _ENGLISH_WORD.findall(text.lower()) if word not in STOP_WORDS])
+
+
+def _ends_genus(token: str, previous: str, vocabulary: Vocabulary) -> bool:
+    """At a preposition or a relative word, or at a participle that follows a noun."""
+    if token in _AFTER_GENUS:
+        return True
+    is_participle = token.endswith(("ing", "ed")) and not vocabulary.senses_of(token, "n")
+    return is_participle and bool(vocabulary.senses_of(vocabulary.base_form(previous) or "", "n"))
+
+
+@cache
+def _stemmer() -> Callable[[list[str]], list[str]]:
+    from Stemmer import Stemmer
+
+    stem: Callable[[list[str]], list[str]] = Stemmer("english").stemWords
+    return stem

@@ -1,0 +1,29 @@
+"""The spellings of a word that count as the same word."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+
+HAN = re.compile("[\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
+
+_ACCENTS = "".join(map(chr, range(0x300, 0x370)))
+_INVISIBLE = "\0\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_PLAIN = str.maketrans("‘’‐–—", "''---", _ACCENTS + _INVISIBLE)
+
+
+def word_key(word: str) -> str:
+    """What a word's spellings share: no case, width, accents, traditional characters, or choice of separator."""
+    if not word.isascii():
+        word = unicodedata.normalize("NFKD", word).translate(_PLAIN) or word
+        if HAN.search(word):
+            word = _simplifier()(word)
+    return " ".join(word.lower().replace("_", " ").replace("-", " ").split()) or word
+
+
+@cache
+def _simplifier() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    simplify: Callable[[str], str] = OpenCC("t2s").convert
+    return simplify
