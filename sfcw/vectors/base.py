@@ -1,22 +1,18 @@
-"""The protocol for vectors, and how a name or a path becomes one."""
+"""The protocol for vectors, and what its implementations share."""
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sfcw.errors import InputError
-
 Floats = NDArray[np.float32]
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
-_ONNX_PUBLISHERS = ("Xenova/", "onnx-community/")
-_FILE_SUFFIXES = (".txt", ".vec", ".bin", ".gz", ".w2v", ".glove")
 _LETTERS_PER_PIECE = 2.6
+_WORDS_EMBEDDED = 4
 
 
 class Vectors(Protocol):
@@ -32,21 +28,10 @@ class Vectors(Protocol):
         """Whether the word's vector says anything. A model gives one to nonsense, too."""
 
 
-def open_vectors(name: str, *, offline: bool) -> Vectors:
-    path = Path(name).expanduser()
-    if path.is_file():
-        from sfcw.vectors.files import FileVectors
-
-        return FileVectors(path)
-    if not path.is_dir() and (name.endswith(_FILE_SUFFIXES) or path.is_absolute() or name.startswith(".")):
-        raise InputError(f"no vector file or model folder at {name}")
-    if name.startswith(_ONNX_PUBLISHERS) or (path / "onnx" / "model_quantized.onnx").is_file():
-        from sfcw.vectors.onnx import OnnxVectors
-
-        return OnnxVectors(str(path) if path.is_dir() else name, offline=offline)
-    from sfcw.vectors.transformer import TransformerVectors
-
-    return TransformerVectors(str(path) if path.is_dir() else name, offline=offline)
+def sentence(words: Sequence[str], definition: str | None) -> str:
+    """How a sense is put to a model."""
+    named = ", ".join(words[:_WORDS_EMBEDDED])
+    return f"{named}: {definition}" if definition else named
 
 
 def reads_as_words(word: str, pieces: Sequence[str], unknown: str) -> bool:

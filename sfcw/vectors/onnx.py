@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import onnxruntime
-from tokenizers import Tokenizer
 
 from sfcw.storage.hub import model_file
 from sfcw.storage.index import file_digest
@@ -22,28 +22,41 @@ class OnnxVectors:
     reads_sentences = True
 
     def __init__(self, name: str, *, offline: bool) -> None:
-        model, tokenizer = (model_file(name, file, _REVISIONS.get(name), offline=offline) for file in _FILES)
-        self.name, self.version = name, _REVISIONS.get(name) or file_digest(Path(model))
-        self._tokenizer = Tokenizer.from_file(tokenizer)
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
-        settings = onnxruntime.SessionOptions()
-        settings.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(model, settings, providers=["CPUExecutionProvider"])
-        self._inputs = [wanted.name for wanted in self._session.get_inputs()]
+        revision = _REVISIONS.get(name)
+        self._model_file, self._tokenizer_file = (model_file(name, file, revision, offline=offline) for file in _FILES)
+        self.name, self.version = name, revision or file_digest(Path(self._model_file))
 
     def encode(self, texts: Sequence[str]) -> Floats:
         # One text a call: quantisation ranges are taken over the batch, so a batch would change its members' vectors.
+        encode = partial(_mean_of_tokens, self._session, [wanted.name for wanted in self._session.get_inputs()])
+        tokens = [self._tokenizer.encode(text).ids for text in texts]
         if len(texts) == 1 or thread_count() == 1:
-            return np.stack(list(map(self._encode, texts)))
+            return np.stack(list(map(encode, tokens)))
         with ThreadPoolExecutor(thread_count()) as threads:
-            return np.stack(list(threads.map(self._encode, texts)))
+            return np.stack(list(threads.map(encode, tokens)))
 
     def recognises(self, word: str) -> bool:
         return reads_as_words(word, self._tokenizer.encode(word, add_special_tokens=False).tokens, "[UNK]")
 
-    def _encode(self, text: str) -> Floats:
-        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        tokens: Floats = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
-        return np.asarray(tokens.mean(axis=0))
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from tokenizers import Tokenizer
+
+        tokenizer = Tokenizer.from_file(self._tokenizer_file)
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(_MAX_TOKENS)
+        return tokenizer
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        settings = onnxruntime.SessionOptions()
+        settings.intra_op_num_threads = 1
+        return onnxruntime.InferenceSession(self._model_file, settings, providers=["CPUExecutionProvider"])
+
+
+def _mean_of_tokens(session: Any, inputs: Sequence[str], tokens: list[int]) -> Floats:
+    ids = np.array([tokens], np.int64)
+    feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    return np.asarray(session.run(None, {name: feed[name] for name in inputs})[0][0].mean(axis=0))

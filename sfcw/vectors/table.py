@@ -1,0 +1,88 @@
+"""The default model's vectors for WordNet's synsets, computed ahead. `make vectors` remakes them.
+
+The model's output is centred and turned to its principal axes. Every three axes are then stored as one byte, the
+nearest of 256 points (product quantisation), which keeps a cosine of 0.98 to the original.
+"""
+
+import hashlib
+import zlib
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sfcw.storage.files import writing
+from sfcw.vectors.base import DEFAULT_MODEL, Floats, Vectors, sentence
+
+FILE = Path(__file__).with_name("data") / "wordnet.npz"
+
+_BYTES, _AXES_A_BYTE, _POINTS = 112, 3, 256
+_SAMPLE_STEP = 3
+
+
+class TabledVectors:
+    """A model that is run only on texts that the table lacks, and is not even loaded until there is one."""
+
+    reads_sentences = True
+
+    def __init__(self, model: Vectors) -> None:
+        self._model = model
+        with np.load(FILE) as table:
+            self._keys, self._mean = table["keys"], table["mean"]
+            self._axes, self._points = (table[name].astype(np.float32) for name in ("axes", "points"))
+        self.name, self.version = model.name, f"{model.version} {zlib.crc32(self._points.tobytes())}"
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        keys = _keys(texts)
+        places = np.minimum(self._keys.searchsorted(keys), len(self._keys) - 1)
+        is_listed = self._keys[places] == keys
+        vectors = np.empty((len(texts), len(self._axes)), np.float32)
+        if is_listed.any():
+            codes = self._codes[places[is_listed]] + np.arange(_BYTES) * _POINTS
+            vectors[is_listed] = self._points.take(codes, axis=0).reshape(len(codes), -1)
+        if others := np.flatnonzero(~is_listed).tolist():
+            # One at a time, since a matrix product's last bits depend on its shape.
+            raw = self._model.encode([texts[row] for row in others])
+            vectors[others] = [self._axes @ (vector / np.linalg.norm(vector) - self._mean) for vector in raw]
+        return vectors
+
+    def recognises(self, word: str) -> bool:
+        return self._model.recognises(word)
+
+    @cached_property
+    def _codes(self) -> NDArray[np.uint8]:
+        with np.load(FILE) as table:
+            return np.asarray(table["codes"])
+
+
+def write_table(texts: Sequence[str], raw: Floats) -> None:
+    """`raw` is the model's output for the texts."""
+    from scipy.cluster.vq import kmeans2, vq
+
+    keys, rows = np.unique(_keys(texts), return_index=True)
+    vectors = raw[rows] / np.linalg.norm(raw[rows], axis=1, keepdims=True)
+    mean = vectors.mean(axis=0)
+    principal = np.linalg.eigh(np.cov(vectors.T))[1].T[::-1][: _BYTES * _AXES_A_BYTE]
+    # Strong axes share their byte with weak ones, so that every byte has as much to tell.
+    strong, middling, weak = np.split(principal, _AXES_A_BYTE)
+    axes = np.stack([strong, middling[::-1], weak[::-1]], axis=1).reshape(len(principal), -1).astype(np.float16)
+    parts = np.split((vectors - mean) @ axes.T.astype(np.float32), _BYTES, axis=1)
+    points = [kmeans2(part[::_SAMPLE_STEP], part[:_POINTS].copy(), 15, minit="matrix")[0] for part in parts]
+    codes = np.stack([vq(part, own)[0] for part, own in zip(parts, points, strict=True)], axis=1).astype(np.uint8)
+    with writing(FILE, force=True) as stream:
+        np.savez(stream, keys=keys, mean=mean, axes=axes, points=np.concatenate(points).astype(np.float16), codes=codes)
+
+
+def _keys(texts: Sequence[str]) -> NDArray[np.uint64]:
+    return np.frombuffer(b"".join([hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts]), "<u8")
+
+
+def remake() -> None:
+    from sfcw.settings.options import Options
+    from sfcw.thesauri import Thesauri
+    from sfcw.vectors.onnx import OnnxVectors
+
+    glosses = [sentence(synset.words, synset.gloss) for synset in Thesauri(Options()).wordnet]
+    write_table(glosses, OnnxVectors(DEFAULT_MODEL, offline=False).encode(glosses))
