@@ -1,9 +1,15 @@
 """One of a word's senses, whether or not anyone has annotated it."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
 import msgspec
 
 from sfcw.languages import Pos
 from sfcw.prediction import Origin
+
+if TYPE_CHECKING:
+    from sfcw.fields import Query
 
 
 class WordSense(msgspec.Struct, frozen=True, kw_only=True):
@@ -20,3 +26,11 @@ class WordSense(msgspec.Struct, frozen=True, kw_only=True):
     origin: Origin = "predicted"
     confidence: float | None = None
     """In the sememes, given that this sense is meant."""
+    lemma: str | None = None
+    """The word that has this sense, if the row's word was read as a form of it."""
+    warning: str | None = None
+
+
+class SenseFinder(Protocol):
+    def rank(self, queries: "Sequence[Query]") -> list[Sequence[WordSense]]:
+        """Each word's senses, likeliest first. What their chances leave of 1 is the chance of an unlisted sense."""

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +18,9 @@ LEVELS = (2, 4, 5, 7)
 """How many characters of a code name each level, from the broad classes down to one group."""
 
 _PARENT_LENGTH = {7: 5, 5: 4, 4: 2}
+_CODE = re.compile(r'([A-Z][a-z]\d\d[A-Z]\d\d)[\s,;"]*([=#@]?)')
 _CODED = re.compile(r'([A-Z][a-z]\d\d[A-Z]\d\d)[\s,;"]*([=#@])(.*)')
+_MARKUP = re.compile(r'[\[{]\s*([\[{"\']|$)|<[?!\w]')
 _CODE_BEGUN = re.compile(r"[A-Z][a-z]\d\d[A-Z]\d")
 _HEADING = re.compile(r"[A-Za-z]([a-z](\d\d[A-Z]?)?)?([\s=].*)?")
 _SEPARATOR = "[,、;|\t]|=>"
@@ -78,7 +81,7 @@ def compile_cilin(writer: IndexWriter, file: Path) -> None:
 
 
 def _read_groups(file: Path) -> Iterator[Group]:
-    """Lines in Cilin's form or, in a file that has none, a group of synonyms on each line."""
+    """Lines with Cilin's codes or, in a file that has none, a group of synonyms on each line."""
     from sfcw.tables import open_text
 
     with open_text(file) as stream:
@@ -86,8 +89,14 @@ def _read_groups(file: Path) -> Iterator[Group]:
         lines = {number: line for number, line in enumerate(stripped, 1) if line and not line.startswith("#")}
     if not lines:
         raise InputError(f"{file.name} is empty")
+    if _MARKUP.match(next(iter(lines.values()))):
+        raise InputError(
+            f"{file.name} is JSON or XML; give a thesaurus as plain text, with a group of words on each line"
+        )
     if any(map(_CODED.match, lines.values())):
         return _coded_groups(lines, file.name)
+    if any(map(_CODE.search, lines.values())):
+        return _groups_by_word(lines, file.name)
     # With a separator anywhere, a space belongs to a word such as `ice cream`.
     separator = _SEPARATOR if any(map(re.compile(_SEPARATOR).search, lines.values())) else r"\s"
     return (Group("", True, _words(line, separator)) for line in lines.values())
@@ -101,6 +110,19 @@ def _coded_groups(lines: dict[int, str], name: str) -> Iterator[Group]:
             yield Group(found[1], found[2] != "#", _words(found[3], rf"\s|{_SEPARATOR}"))
         elif (below_title or _CODE_BEGUN.match(line)) and not _HEADING.fullmatch(line):
             raise InputError(f"{name}, line {number}: expected a code such as Aa01A01=, then words")
+
+
+def _groups_by_word(lines: dict[int, str], name: str) -> Iterator[Group]:
+    """Cilin turned round: a word, perhaps the number of its codes, and the codes."""
+    groups = defaultdict(list)
+    for place, (number, line) in enumerate(lines.items()):
+        word, *_ = _words(line, rf"\s|{_SEPARATOR}") or ("",)
+        codes = _CODE.findall(line)
+        if _CODE.match(word) or (place and not codes):
+            raise InputError(f"{name}, line {number}: expected a code such as Aa01A01= before words, or after one word")
+        for code in codes:
+            groups[code].append(word)
+    return (Group(code, mark != "#", tuple(words)) for (code, mark), words in sorted(groups.items()))
 
 
 def _words(text: str, separator: str) -> tuple[str, ...]:

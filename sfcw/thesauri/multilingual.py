@@ -13,11 +13,14 @@ from sfcw.storage.index import Index, IndexWriter
 from sfcw.storage.keyed import Keyed, write_keyed
 from sfcw.thesauri.base import Concept, Links, Match, Relation
 from sfcw.thesauri.compiling import word_keys, write_thesaurus
-from sfcw.thesauri.wordnet import Synsets, WordNet
+from sfcw.thesauri.wordnet import Reading, Synsets, WordNet
 
-_LEMMA = re.compile(r"^(\d{8})-([nvasr])\t(?:[\w-]+:)?lemma\t([^\t\r\n]+)", re.MULTILINE)
+# A spreadsheet may have saved the file with quotes, or with another separator.
+_LEMMA = re.compile(r'(?<!\d)(\d{8})-([nvasr])[\t ",;]+(?:([\w-]+):)?lemma[\t ",;]+([^\t\r\n",;]+)')
+_HEADER = re.compile(r"#[^\t\n]*\t([a-z]{3})\t")
 # The Chinese Open Wordnet marks the ending of an adjective or an adverb, as in 美丽+的.
 _ENDING = re.compile(r"\+[\u4e00-\u9fff].*")
+_OTHER_SPELLING = 0.02
 
 
 class OtherWordnet(Synsets):
@@ -50,8 +53,34 @@ class OtherWordnet(Synsets):
     ) -> Match | None:
         if synset:
             return self._wordnet.match(word, synset=synset)
-        found = tuple(n for n in self.concepts_of(word_key(word)) if pos in (None, self.concept(n).pos))
-        return Match(found, certain=len(found) == 1) if found else None
+        found = tuple(reading.number for reading in self.readings(word, pos))
+        return Match(found[:1], certain=len(found) == 1) if found else None
+
+    def readings(self, word: str, pos: Pos | None = None) -> list[Reading]:
+        """The word's synsets, likeliest first.
+
+        These wordnets give no frequencies, and were partly made by translating each sense of an English word alike.
+        So a synset counts for more if its English words are common in that sense, and mostly have that sense.
+        """
+        key = word_key(word)
+        found = []
+        for number, votes in zip(self.concepts_of(key), self.votes(key), strict=True):
+            synset = self._wordnet.concept(number)
+            if pos in (None, synset.pos):
+                uses = [self._use(lemma, number) for lemma in dict.fromkeys(map(word_key, synset.words))]
+                tagged = sum(count for count, _ in uses)
+                # `Essen` is not `essen`, nor `marché` `marche`.
+                spelling = 1 if word in self._words[number] else _OTHER_SPELLING
+                weight = votes**2 * spelling * (1 + tagged) ** 0.5 * uses[0][1] ** 0.5
+                found.append(Reading(number, synset, key, weight, tagged))
+        return sorted(found, key=lambda reading: -reading.weight)
+
+    def _use(self, english_key: str, number: int) -> tuple[int, float]:
+        """How often an English word was tagged with a synset, and what share of its uses that is."""
+        numbers, counts = self._wordnet.concepts_of(english_key), self._wordnet.counts(english_key)
+        weights = [count + 1 / rank for rank, count in enumerate(counts, 1)]
+        place = numbers.index(number)
+        return counts[place], weights[place] / sum(weights)
 
 
 def compile_other_wordnet(wordnet: WordNet, writer: IndexWriter, *files: Path) -> None:
@@ -71,7 +100,21 @@ def compile_other_wordnet(wordnet: WordNet, writer: IndexWriter, *files: Path) -
     writer.records("words", (list(words.get(number, ())) for number in range(len(wordnet))))
 
 
+def language_of_file(file: Path) -> str | None:
+    """The language that a wordnet's file names, which may be empty. None for any other kind of file."""
+    from sfcw.tables import open_text
+
+    with open_text(file) as stream:
+        start = stream.read(1 << 14)
+    found = _LEMMA.search(start)
+    return found and (found[3] or "".join(_HEADER.findall(start)[:1]))
+
+
 def _lemmas(file: Path, wordnet: WordNet) -> Iterator[tuple[int, str]]:
-    for offset, pos, word in _LEMMA.findall(_ENDING.sub("", file.read_text("utf-8"))):
+    from sfcw.tables import open_text
+
+    with open_text(file) as stream:
+        text = stream.read()
+    for offset, pos, _, word in _LEMMA.findall(_ENDING.sub("", text)):
         if (number := wordnet.number(f"wn:{offset}{pos.replace('s', 'a')}")) is not None:
             yield number, word.replace("_", " ").strip()

@@ -1,17 +1,37 @@
 """WordNet 3.0, read from its compiled index."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from sfcw.errors import RowError
-from sfcw.languages import Pos, base_forms, content_stems, word_key
+from sfcw.languages import Pos, content_stems, word_key
 from sfcw.storage.index import Index
 from sfcw.storage.keyed import Keyed
 from sfcw.thesauri.base import Concept, Match, Relation
 from sfcw.thesauri.indexed import IndexedThesaurus
+from sfcw.thesauri.inflection import regular_bases
 
 Synset = Concept
+
+# The weights of a reading, set by reading the answers for common words.
+_UNSEEN = 0.6
+"""Added to the count of a word's first sense; half as much to the second's, and so on."""
+_PLURALS, _FORMS_IN_TEXT, _FORMS_ALONE = 0.15, 0.2, 0.01
+"""The share of a lemma's uses that one form has. Who types `rose` alone seldom means `rise`."""
+_NAME_IN_LOWER_CASE, _CAPITALISED, _CAPITALS = 0.05, 8.0, 100.0
+
+
+class Reading(NamedTuple):
+    number: int
+    synset: Concept
+    lemma: str
+    """The key under which WordNet lists it."""
+    weight: float
+    """In proportion to its chance."""
+    tagged: int
 
 
 class Synsets(IndexedThesaurus):
@@ -47,6 +67,8 @@ class WordNet(Synsets):
     def require(self, synset_id: str) -> Concept:
         if synset := self.get(synset_id):
             return synset
+        if synset_id.startswith(("ili:", "wn31:")):
+            raise RowError(f"{synset_id} does not exist, or has no counterpart in WordNet 3.0")
         raise RowError(f"{synset_id} does not exist in WordNet 3.0; other versions number their synsets differently")
 
     def counts(self, key: str) -> tuple[int, ...]:
@@ -65,10 +87,36 @@ class WordNet(Synsets):
     def senses(self, key: str) -> list[Concept]:
         return list(map(self.concept, self.concepts_of(key)))
 
+    def bases(self, key: str, pos: Pos | None = None) -> list[tuple[str, Pos]]:
+        """The listed words that this one is an inflection of, each with the part of speech that makes it so."""
+        irregular = self._irregular.get(key) or ()
+        found = []
+        for base, own in dict.fromkeys((*irregular, *regular_bases(key))):
+            classes = [self.concept(number).pos for number in self.concepts_of(base)] if pos in (None, own) else []
+            # `game` can be an adjective, but so seldom that `gamer` is not its comparative.
+            if base != key and own in (classes[:1] if own == "a" and not pos and not irregular else classes):
+                found.append((base, own))
+        return found
+
+    def readings(self, word: str, pos: Pos | None = None, *, in_text: bool = False) -> list[Reading]:
+        """The synsets that a word may stand for as it is typed, likeliest first."""
+        key = word_key(word)
+        found = []
+        for lemma, own in [(key, pos), *self.bases(key, pos)]:
+            share = 1.0 if lemma == key else _PLURALS if own == "n" else _FORMS_IN_TEXT if in_text else _FORMS_ALONE
+            ranks = Counter[Pos | None]()
+            for number, count in zip(self.concepts_of(lemma), self.counts(lemma), strict=True):
+                synset = self.concept(number)
+                if own in (None, synset.pos):
+                    ranks[synset.pos] += 1
+                    weight = (count + _UNSEEN / ranks[synset.pos]) * share * _case_fit(word, lemma, synset, count)
+                    found.append(Reading(number, synset, lemma, weight, count))
+        found.sort(key=lambda reading: -reading.weight)
+        best = {reading.number: reading for reading in reversed(found)}
+        return [reading for reading in found if best[reading.number] is reading]
+
     def base_form(self, key: str, pos: Pos | None = None) -> str | None:
-        """The word itself if WordNet lists it, or else the word that it is an inflection of."""
-        forms = (key, *(base for base, _ in self._irregular.get(key) or ()), *base_forms(key))
-        return next((form for form in forms if any(pos in (None, sense.pos) for sense in self.senses(form))), None)
+        return next((reading.lemma for reading in self.readings(key, pos)), None)
 
     def match(
         self, word: str, definition: str | None = None, pos: Pos | None = None, synset: str | None = None
@@ -82,19 +130,14 @@ class WordNet(Synsets):
         return self._choose(word, definition, pos)
 
     def _choose_sense(self, word: str, definition: str | None, pos: Pos | None) -> Match | None:
-        senses = {
-            number: self.concept(number) for number in self.concepts_of(self.base_form(word_key(word), pos) or "")
-        }
-        numbers = [number for number, sense in senses.items() if pos in (None, sense.pos)]
-        # `China` is the country and `china` the porcelain, whichever is commoner.
-        numbers.sort(key=lambda number: word not in senses[number].words)
-        if not numbers or not definition:
-            return Match((numbers[0],), certain=len(numbers) == 1) if numbers else None
-        overlaps = [self._overlap(_stems(definition), _stems(word), number) for number in numbers]
+        readings = self.readings(word, pos)
+        if not readings or not definition:
+            return Match((readings[0].number,), certain=len(readings) == 1) if readings else None
+        overlaps = [self._overlap(_stems(definition), _stems(word), reading.number) for reading in readings]
         best = max(overlaps)
-        if not best and senses[numbers[0]].gloss != definition:
+        if not best and readings[0].synset.gloss != definition:
             return None
-        return Match((numbers[overlaps.index(best)],), certain=best >= (0.3 if len(numbers) == 1 else 0.6))
+        return Match((readings[overlaps.index(best)].number,), certain=best >= (0.3 if len(readings) == 1 else 0.6))
 
     def _overlap(self, stems: frozenset[str], own_stems: frozenset[str], number: int) -> float:
         sense, *near = map(self.concept, [number, *self.linked([number], "hypernym", "similar", "domain")])
@@ -102,6 +145,20 @@ class WordNet(Synsets):
         texts = [" ".join(sense.words), *(text for other in near for text in (" ".join(other.words), other.gloss))]
         context = frozenset().union(*map(_stems, texts)) - gloss - own_stems
         return (2 * len(stems & gloss) + 0.7 * len(stems & context)) / (len(stems) + len(gloss) or 1)
+
+
+def _case_fit(word: str, lemma: str, synset: Concept, count: int) -> float:
+    """`China` is the country and `china` the porcelain, whichever is commoner."""
+    spellings = [own for own in synset.words if not own.islower() and word_key(own) == lemma]
+    if not spellings or lemma in synset.words or lemma == lemma.upper():
+        return 1.0
+    if word.isupper() and word in spellings:
+        return _CAPITALS
+    # In a list whose words are all capitalised, `Wolf` is no composer.
+    is_obscure_person = synset.category == "noun.person" and not count
+    if word.islower() or all(own.isupper() and own != word[:-1] for own in spellings):
+        return _NAME_IN_LOWER_CASE
+    return 1.0 if is_obscure_person else _CAPITALISED
 
 
 @lru_cache(1 << 12)

@@ -1,0 +1,122 @@
+"""An English word's senses: the lexicon's, WordNet's and those of function words, weighed by frequency."""
+
+import logging
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from msgspec.structs import replace
+
+from sfcw.errors import DataError
+from sfcw.fields import Query
+from sfcw.languages import Pos, word_key
+from sfcw.lexicon import KnowledgeBases, Lexicon
+from sfcw.senses.base import WordSense
+from sfcw.senses.function_words import function_sense
+from sfcw.senses.listing import annotated, of_synset, ranked
+from sfcw.settings.options import Options
+from sfcw.thesauri import Thesauri, WordNet
+from sfcw.thesauri.inflection import regular_bases
+
+_STEP = 0.5
+"""Where there are only ranks and no counts, each sense has this much of the weight of the one before."""
+_GRAMMAR = 10
+"""How many times as common a function word is as all that is spelt like it."""
+_log = logging.getLogger(__name__)
+
+
+class EnglishSenses:
+    def __init__(self, knowledge: KnowledgeBases, thesauri: Thesauri, options: Options) -> None:
+        self._knowledge, self._thesauri, self._options = knowledge, thesauri, options
+        self._lexicon: Lexicon | None = None
+        self._senses = lru_cache(1 << 14)(self._find)
+
+    def rank(self, queries: Sequence[Query]) -> list[Sequence[WordSense]]:
+        lexicon = self._knowledge.lexicon("en")
+        if lexicon is not self._lexicon:
+            self._lexicon = lexicon
+            self._senses.cache_clear()
+        found: list[Sequence[WordSense]] = [
+            self._senses(lexicon, query.word, query.pos, bool(query.context)) for query in queries
+        ]
+        return found
+
+    def _find(self, lexicon: Lexicon, word: str, pos: Pos | None, in_text: bool) -> tuple[WordSense, ...]:
+        own = lexicon.look_up(word, pos)
+        senses = _in_order(lexicon, own)
+        # Senses without ids cannot be matched with WordNet's, so they stand alone.
+        if any(sense.synset for sense in senses) or not (own or self._thesauri.backend_of("en") == "cilin"):
+            senses = self._with_wordnet(lexicon, senses, word, pos, in_text)
+        if not senses and not self._wordnet:
+            senses = _by_rule(lexicon, word, pos)
+        grammar = function_sense(word_key(word))
+        if grammar and pos in (None, grammar.pos) and not any(_is_grammar(lexicon, number, word) for number in own):
+            weight = sum(sense.chance for sense in senses) or 1
+            weight *= 1 / _GRAMMAR if self._is_name(lexicon, own, word) else _GRAMMAR
+            senses.append(replace(grammar, chance=weight))
+        return ranked(senses)
+
+    def _with_wordnet(
+        self, lexicon: Lexicon, own: list[WordSense], word: str, pos: Pos | None, in_text: bool
+    ) -> list[WordSense]:
+        if not self._wordnet or not (readings := self._wordnet.readings(word, pos, in_text=in_text)):
+            return own
+        key = word_key(word)
+        senses: list[WordSense] = []
+        for lemma, listed in {**{reading.lemma: None for reading in readings}, key: own}.items():
+            mine = [reading for reading in readings if reading.lemma == lemma]
+            shown = None if lemma == key else lemma
+            if listed is None:
+                numbers = {n: None for reading in mine for n in lexicon.senses_of(lemma, reading.synset.pos)}
+                listed = _in_order(lexicon, list(numbers), shown)
+            if listed and not any(sense.synset for sense in listed):
+                senses += [replace(sense, chance=sense.chance * mine[0].weight) for sense in listed]
+                continue
+            senses += [sense for r in mine for sense in of_synset(lexicon, r.synset, r.weight, shown)]
+            # What WordNet lacks leads if the lexicon puts it first, and otherwise follows the commonest sense.
+            ids, top = {reading.synset.id for reading in readings}, (mine or readings)[0].weight
+            others = [sense for sense in listed if sense.synset not in ids]
+            leads = others[:1] == listed[:1]
+            senses += [
+                replace(sense, chance=top * _STEP ** (place - 1 if leads else place + 1))
+                for place, sense in enumerate(others)
+            ]
+        return senses
+
+    def _is_name(self, lexicon: Lexicon, own: list[int], word: str) -> bool:
+        """`WHO` and `May` are names, but `He` and `I` are pronouns."""
+        if word.islower() or len(word) < (2 if word.isupper() else 3):
+            return False
+        listed = self._wordnet.words(self._wordnet.concepts_of(word_key(word))) if self._wordnet else []
+        return word in listed or any(word in lexicon.senses[number].words for number in own)
+
+    @cached_property
+    def _wordnet(self) -> WordNet | None:
+        if self._options.backend == "none":
+            return None
+        try:
+            return self._thesauri.wordnet
+        except DataError as error:
+            if self._options.backend == "wordnet":
+                raise
+            _log.debug("Ranking senses without WordNet: %s", error)
+            return None
+
+
+def _in_order(lexicon: Lexicon, numbers: Sequence[int], lemma: str | None = None) -> list[WordSense]:
+    return [annotated(lexicon, number, _STEP**place, lemma) for place, number in enumerate(numbers)]
+
+
+def _by_rule(lexicon: Lexicon, word: str, pos: Pos | None) -> list[WordSense]:
+    """The senses of the annotated word that this one is a regular form of."""
+    for base, own_pos in regular_bases(word_key(word)):
+        senses = _in_order(lexicon, lexicon.senses_of(base, own_pos), base) if pos in (None, own_pos) else []
+        # Only what is chiefly an adjective has a comparative.
+        if senses and (own_pos != "a" or pos or lexicon.senses[lexicon.senses_of(base)[0]].pos == "a"):
+            return senses
+    return []
+
+
+def _is_grammar(lexicon: Lexicon, number: int, word: str) -> bool:
+    """Whether the lexicon annotates the function word itself, which no synset is."""
+    sense = lexicon.senses[number]
+    return not sense.synset and (word in sense.words or word.lower() in sense.words)

@@ -1,0 +1,33 @@
+"""English inflection, by part of speech."""
+
+from collections.abc import Iterator
+
+from sfcw.languages import Pos
+
+_PLURAL = (("s", ""), ("ies", "y"), *((f"{end}es", end) for end in ("s", "x", "z", "ch", "sh", "o")))
+_ENDINGS: dict[Pos, tuple[tuple[str, str], ...]] = {
+    "n": (*_PLURAL, ("ves", "f"), ("men", "man")),
+    "v": (*_PLURAL, ("ed", "e"), ("ed", ""), ("ied", "y"), ("ing", "e"), ("ing", "")),
+    "a": (("er", "e"), ("er", ""), ("ier", "y"), ("est", "e"), ("est", ""), ("iest", "y")),
+}
+
+
+def regular_bases(key: str) -> Iterator[tuple[str, Pos]]:
+    """What a word might be a regular form of, and as which part of speech. Only a dictionary can tell which."""
+    for pos, endings in _ENDINGS.items():
+        for ending, replacement in endings:
+            if key.endswith(ending) and len(base := key[: -len(ending)] + replacement) > 1:
+                if replacement or ending == "s":
+                    if not key.endswith("ss"):
+                        yield base, pos
+                    continue
+                if not _would_double(base):
+                    yield base, pos
+                if base[-1] == base[-2]:
+                    yield base[:-1], pos
+
+
+def _would_double(base: str) -> bool:
+    """A word such as `hop` doubles its last letter, so `hoping` is not a form of it."""
+    vowels = [place for place, letter in enumerate(base) if letter in "aeiouy"]
+    return vowels == [len(base) - 2] and base[-1] not in "hwx"
