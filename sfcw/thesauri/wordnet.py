@@ -152,11 +152,12 @@ def _case_fit(word: str, lemma: str, synset: Concept, count: int) -> float:
     spellings = [own for own in synset.words if not own.islower() and word_key(own) == lemma]
     if not spellings or lemma in synset.words or lemma == lemma.upper():
         return 1.0
-    if word.isupper() and word in spellings:
+    typed = word[: len(spellings[0])]
+    if typed.isupper() and len(typed) > 1 and typed in spellings:
         return _CAPITALS
     # In a list whose words are all capitalised, `Wolf` is no composer.
     is_obscure_person = synset.category == "noun.person" and not count
-    if word.islower() or all(own.isupper() and own != word[:-1] for own in spellings):
+    if word.islower() or all(own.isupper() and own != typed for own in spellings):
         return _NAME_IN_LOWER_CASE
     return 1.0 if is_obscure_person else _CAPITALISED
 

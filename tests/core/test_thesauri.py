@@ -75,6 +75,11 @@ def test_an_inflected_word_is_known_by_its_base(english, form, base):
         "ｗｎ：{:08}ｎ",
         "dog.n.02",
         "dog#n#2",
+        "dog%1:00:01::",
+        "Clamp%1:00:00",
+        "pwn-{:08}-n",
+        "omw-cmn-{:08}-n",
+        "ili-30-{:08}-n",
         "Synset('clamp.n.01')",
     ],
 )
@@ -88,10 +93,8 @@ def test_the_spellings_of_a_synset(english, spelling):
         ("wn:00000001n", "does not exist"),
         ("dog.n.09", "does not exist"),
         ("dog.n.00", "does not exist"),
-        *(
-            (text, "not a synset id")
-            for text in ("wn:dog", "bn:12n", "wn31:02086723n", "oewn-02086723-n", "dog%1:05:00::")
-        ),
+        ("dog%1:05:00::", "does not exist"),
+        *((text, "not a synset id") for text in ("wn:dog", "bn:12n", "eng-20-02001223-n", "x.02084071.n", "dog%9:05")),
     ],
 )
 def test_a_wrong_id_is_an_error_and_never_a_word(english, text, cause):
@@ -99,7 +102,7 @@ def test_a_wrong_id_is_an_error_and_never_a_word(english, text, cause):
         english.predict(text)
 
 
-@pytest.mark.parametrize("word", ["1920s", "U.S.A.", "3-D", "100%", "eng-lit", "12345678"])
+@pytest.mark.parametrize("word", ["1920s", "U.S.A.", "3-D", "100%", "eng-lit", "12345678", "i386", "i18n"])
 def test_a_word_with_digits_or_dots_is_not_an_id(word):
     assert not looks_like_id(word)
 
