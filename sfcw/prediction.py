@@ -1,9 +1,10 @@
 """The result for one row: the same from Python, the command line and HTTP."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, Self
 
 import msgspec
 
+from sfcw.errors import CallError, MissingReplyError, NotAskedError
 from sfcw.languages import Pos
 from sfcw.sememes import Tree, parse_kdml
 
@@ -11,6 +12,20 @@ FORMAT = 1
 
 Status = Literal["known", "predicted", "abstained", "error"]
 Origin = Literal["annotated", "derived", "checked", "predicted"]
+
+
+class Notice(NamedTuple):
+    """Something that happened to a row on its way."""
+
+    text: str
+    kind: Literal["note", "retry", "planned", "error"] = "note"
+    """`retry`: a provider failed, and another run may do better. `planned`: a dry run did not ask."""
+
+    @classmethod
+    def of(cls, error: CallError, subject: str) -> Self:
+        if isinstance(error, MissingReplyError):
+            return cls(str(error), "error")
+        return cls(f"provider failed on {subject}: {error}", "planned" if isinstance(error, NotAskedError) else "retry")
 
 
 class RankedSememe(msgspec.Struct, frozen=True, gc=False):
@@ -31,7 +46,7 @@ class Alternative(msgspec.Struct, frozen=True, gc=False):
 
 
 class KnownSense(msgspec.Struct, frozen=True):
-    """A sense as the knowledge base annotates it."""
+    """One of a word's senses."""
 
     kdml: str | None
     sememes: list[str]
@@ -49,13 +64,14 @@ class ScoredSense(KnownSense, frozen=True, kw_only=True):
 
 
 class FieldWord(msgspec.Struct, frozen=True):
-    """A word of a field. One that is not annotated has no senses and no similarity."""
+    """A word of a field. One that was not compared has no senses and no similarity."""
 
     word: str
     similarity: float | None
     dropped: bool
     senses: list[ScoredSense]
     """Closest first."""
+    annotated: bool = False
 
 
 class ExplainedField(msgspec.Struct, frozen=True):
@@ -85,6 +101,8 @@ class Prediction(msgspec.Struct, kw_only=True):
     id: str | int | None = None
     word: str | None = None
     definition: str | None = None
+    definition_source: str | None = None
+    context: str | None = None
     pos: Pos | None = None
     lang: str | None = None
     synset: str | None = None
@@ -107,10 +125,26 @@ class Prediction(msgspec.Struct, kw_only=True):
     explanation: Explanation | None = None
     warnings: list[str] = []
     error: str | None = None
+    retry: bool = False
 
     @property
     def tree(self) -> Tree | None:
         return parse_kdml(self.kdml) if self.kdml else None
+
+    def noting(self, notice: Notice) -> "Prediction":
+        """A copy with this notice. An error takes the answer with it, and so does a failure that left none."""
+        result = msgspec.structs.replace(self, retry=self.retry or notice.kind == "retry")
+        if notice.kind != "error" and notice.text not in self.warnings:
+            result.warnings = [*self.warnings, notice.text]
+        is_unanswered = self.status == "abstained" and self.confidence is None
+        if notice.kind == "error" or (notice.kind != "note" and is_unanswered):
+            return msgspec.structs.replace(result.unanswered("error"), error=notice.text, confidence=None, scorer=None)
+        return result
+
+    def unanswered(self, status: Status) -> "Prediction":
+        return msgspec.structs.replace(
+            self, status=status, origin=None, kdml=None, sememes=[], ranking=[], central=None, alternatives=[]
+        )
 
     def to_dict(self) -> dict[str, Any]:
         result: dict[str, Any] = msgspec.to_builtins(self)

@@ -1,28 +1,33 @@
 """The one entry to prediction, for Python, the command line and the service alike."""
 
 import copy
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 import sfcw
-from sfcw.backends import ChatBackend
+from sfcw.backends.chat import LlmBackend
 from sfcw.backends.context import BackendContext, is_llm, load_backend
-from sfcw.errors import DataError, RowError, UsageError
+from sfcw.errors import RowError, UsageError
 from sfcw.fields import Backend, Case, Query
-from sfcw.fields.query import failed_row
-from sfcw.fields.source import PROVIDER_FAILED
-from sfcw.languages import Lang
+from sfcw.fields.source import NamedBackend
+from sfcw.languages import Lang, language
 from sfcw.lexicon import KnowledgeBases
 from sfcw.llm.broker import Broker
 from sfcw.llm.replay import with_recorded_llms
 from sfcw.llm.usage import Usage
 from sfcw.pipeline import Pipeline
+from sfcw.pipeline.answers import Unreviewed, settled
+from sfcw.pipeline.gather import Gatherer
+from sfcw.pipeline.resolve import Item, Resolver, Row, may_name_babelnet
+from sfcw.pipeline.score import score
 from sfcw.prediction import Prediction
+from sfcw.senses.base import WordSense
 from sfcw.settings import registry
 from sfcw.settings.options import THESAURI_OR_NONE, Options
 from sfcw.storage.index import digest, file_digest
@@ -32,8 +37,10 @@ if TYPE_CHECKING:
     from sfcw.backends.babelnet import BabelNet
     from sfcw.pipeline.review import Reviewer
 
-Row = str | Mapping[str, Any]
-Prefetched = Case | Prediction
+__all__ = ["Item", "Predictor", "Row"]
+
+Prefetched = Case | Prediction  # TRANSITIONAL
+T = TypeVar("T")
 
 _BATCH = 2048
 # These change how a run goes, not what it answers.
@@ -63,67 +70,78 @@ class Predictor:
     @property
     def uses_llm(self) -> bool:
         """Whether a provider was chosen, or has been asked."""
-        chosen = any(isinstance(backend, ChatBackend) for backend in self._backends.values())
+        chosen = any(isinstance(backend, LlmBackend) for backend in self._backends.values())
         return chosen or self.options.dry_run or self.usage != Usage()
 
     def predict(
         self, word: str, definition: str | None = None, *, explain: bool | None = None, **row: Any
     ) -> Prediction:
         """One word or synset id, with any of a row's other keys, such as `pos`. Bad input raises `RowError`."""
-        case = self._admit({"word": word, "definition": definition, **row})
-        return self.predict_many([case], explain=explain)[0]
+        (result,) = self.predict_many([{"word": word, "definition": definition, **row}], explain=explain)
+        if result.lang is None:
+            raise RowError(result.error)
+        return result
 
     def predict_many(
-        self, rows: Iterable[Row | Prefetched], *, explain: bool | None = None, review: bool = True
+        self,
+        rows: Iterable[Item],
+        *,
+        explain: bool | None = None,
+        score: Callable[[list[Item]], list[Prediction]] | None = None,
     ) -> list[Prediction]:
-        """A prediction for each row, in order. A bad row gets the status `error`, and the others go on."""
+        """A prediction for each row, in order. A bad row gets the status `error`, and the others go on.
+
+        `score` runs `Predictor.score` somewhere else, such as in a worker. All the rest is safe from several threads.
+        """
         predictions: list[Prediction] = []
         unread = iter(rows)
-        while batch := [self._admit_or_fail(row) for row in islice(unread, _BATCH)]:
-            answers = {
-                lang: iter(
-                    self.pipeline(lang).predict(cases, explain=self.options.explain if explain is None else explain)
-                )
-                for lang, cases in _cases_by_language(batch).items()
-            }
-            predictions += [next(answers[item.query.lang]) if isinstance(item, Case) else item for item in batch]
-        return self.review(predictions) if review else predictions
+        while batch := list(islice(unread, _BATCH)):
+            waiting = [row for row, item in enumerate(batch) if self.may_wait([item])]
+            gathered = dict(zip(waiting, self.prefetch([batch[row] for row in waiting], explain=explain), strict=True))
+            items = [gathered.get(row, item) for row, item in enumerate(batch)]
+            scored = score(items) if score else self.score(items, explain=explain)
+            predictions += self._review(items, scored) if self.options.review else scored
+        return predictions
 
-    def prefetch(self, rows: Iterable[Row]) -> list[Prefetched]:
-        """Makes every call for fields that the rows need, without scoring them. Safe to call from several threads.
+    def may_wait(self, rows: Iterable[Item]) -> bool:
+        """Whether these rows may need a network. If not, `score` alone does all that `predict_many` would."""
+        return bool(self.options.provider or self.options.review) or any(map(may_name_babelnet, rows))
 
-        `predict_many(prefetched, review=False)` then makes no call, here or in a process with the same options.
-        """
-        batch = [self._admit_or_fail(row) for row in rows]
-        for lang, cases in _cases_by_language(batch).items():
-            self.pipeline(lang).gather(cases)
-        return batch
+    def rank_senses(self, rows: Iterable[Row]) -> list[Sequence[WordSense]]:
+        """Each row's senses, the likeliest first, with nothing predicted. A bad row has none."""
+        return [case.senses if isinstance(case, Case) else () for case in self._resolve(rows)]
 
-    def review(self, predictions: Sequence[Prediction]) -> list[Prediction]:
-        """Has the LLM review the uncertain predictions, if the options ask for that. Safe from several threads."""
-        if not self.options.review:
-            return list(predictions)
-        rows: dict[Lang, list[int]] = {}
-        for row, prediction in enumerate(predictions):
-            if prediction.lang and prediction.status != "known":
-                rows.setdefault(prediction.lang, []).append(row)
-        reviewed: dict[int, Prediction] = {}
-        for lang, numbers in rows.items():
-            reviewed |= zip(numbers, self._reviewer(lang).review([predictions[row] for row in numbers]), strict=True)
-        return [reviewed.get(row, prediction) for row, prediction in enumerate(predictions)]
+    def prefetch(self, rows: Iterable[Item], *, explain: bool | None = None) -> list[Case | Prediction]:
+        """Resolves the rows and makes every call for their fields. Only a bad row becomes a prediction."""
+        items = self._resolve(rows)
+        if name := self.options.provider:
+            provider = NamedBackend(name, self._backend_named(name))
+            explain = self.options.explain if explain is None else explain
+            items = self._by_language(items, lambda cases, own: Gatherer(provider, own).gather(cases, explain=explain))
+        if self.options.review:
+            return [replace(c, to_review=True) if isinstance(c, Case) and c.is_open else c for c in items]
+        return items
+
+    def score(self, items: Iterable[Item], *, explain: bool | None = None) -> list[Prediction]:
+        """Answers rows, or what `prefetch` made of them, and asks no provider."""
+        stage = partial(score, explain=self.options.explain if explain is None else explain)
+        return self._by_language(self._resolve(items), stage)
 
     def stop(self) -> None:
         """Ends the calls of every thread: drops those that are queued, and waits for those that have been sent."""
         self._broker.stop()
 
-    def prepare(self, lang: Lang = "en", *, warm: bool = False) -> None:
-        """Fetches and embeds now what this language needs. `warm` also scores one word, which loads all the rest."""
-        self.pipeline(lang).prepare(warm=warm)
+    def prepare(self, lang: str = "en", *, warm: bool = True) -> None:
+        """Fetches, indexes and loads now all that this language needs, by answering a word in each way."""
+        hownet = language(lang).hownet
+        word = next(iter(self.pipeline(hownet).lexicon.by_word), "a")
+        rows = [{"word": word, "lang": lang}, {"word": word, "lang": lang, "context": word}]
+        self.score([*rows, {"word": f"{word} {word}", "lang": hownet, "definition": word}], explain=False)
 
     def with_options(self, **changes: Any) -> Self:
         """A predictor with another scorer, backend or parameters, which shares this one's open knowledge bases."""
         other, options = copy.copy(self), self.options.replace(**changes)
-        if {"kb", "thesaurus"} & changes.keys():
+        if {"kb", "lexicon", "thesaurus"} & changes.keys():
             other.thesauri = Thesauri(options)
             other.knowledge = KnowledgeBases(options, other.thesauri)
         if any(getattr(options, name) != getattr(self.options, name) for name in Broker.OPTIONS):
@@ -138,22 +156,51 @@ class Predictor:
         settings = {name: value for name, value in options.items() if name not in _WITHOUT_EFFECT}
         named = (options[name] for name in ("thesaurus", "vectors", "weights", "prompt", "replay"))
         files = [file_digest(file) for name in named if name and (file := Path(name).expanduser()).is_file()]
-        versions = [source.version for source in self.knowledge.sources("zh")]
-        llms = [backend.identity for backend in self._backends.values() if isinstance(backend, ChatBackend)]
-        return digest(settings, files, versions, llms, sfcw.__version__)
+        llms = [backend.identity for backend in self._backends.values() if isinstance(backend, LlmBackend)]
+        return digest(settings, files, self.knowledge.version, llms, sfcw.__version__)
 
-    def pipeline(self, lang: Lang) -> Pipeline:
-        if lang not in self._pipelines:
-            self._pipelines[lang] = Pipeline(
-                self.knowledge.lexicon(lang), self.options, self.thesauri, self._backend_named, self.knowledge
-            )
-        return self._pipelines[lang]
+    def pipeline(self, lang: str) -> Pipeline:
+        """That of the lexicon which answers this language. It is made anew once the user's own senses change."""
+        lexicon = self.knowledge.lexicon(language(lang).hownet)
+        found = self._pipelines.get(lexicon.lang)
+        if found is None or found.lexicon is not lexicon:
+            found = Pipeline(lexicon, self.knowledge, self.thesauri, self.options, self._backend_named)
+            self._pipelines[lexicon.lang] = found
+        return found
+
+    def _resolve(self, items: Iterable[Item]) -> list[Case | Prediction]:
+        self.knowledge.refresh()
+        return Resolver(cache(self.pipeline), self.options.lang, self._ask_babelnet).resolve(items)
+
+    def _review(self, items: Sequence[Item], scored: Sequence[Prediction]) -> list[Prediction]:
+        from sfcw.pipeline.review import Draft
+
+        drafts: dict[Pipeline, dict[int, Draft]] = {}
+        for row, (case, prediction) in enumerate(zip(items, scored, strict=True)):
+            if isinstance(case, Case) and isinstance(prediction, Unreviewed):
+                draft = Draft(prediction.plain(), case, prediction.neighbours)
+                drafts.setdefault(self.pipeline(case.query.lang), {})[row] = draft
+        results = list(scored)
+        for pipeline, own in drafts.items():
+            for row, reviewed in zip(own, self._reviewer(pipeline).review(list(own.values())), strict=True):
+                results[row] = settled(reviewed, self.options.min_confidence)
+        return results
+
+    def _by_language(
+        self, items: Sequence[Case | Prediction], stage: Callable[[list[Case], Pipeline], list[T]]
+    ) -> list[T | Prediction]:
+        """Takes each language's cases through a stage together, and keeps the rows in order."""
+        cases: dict[str, list[Case]] = {}
+        for item in items:
+            if isinstance(item, Case):
+                cases.setdefault(item.query.lang, []).append(item)
+        done = {lang: iter(stage(own, self.pipeline(lang))) for lang, own in cases.items()}
+        return [next(done[item.query.lang]) if isinstance(item, Case) else item for item in items]
 
     def _configure(self, options: Options) -> None:
         self.options = options
         self._backends: dict[str, Backend] = {}
         self._pipelines: dict[Lang, Pipeline] = {}
-        self._reviewers: dict[Lang, Reviewer] = {}
         self._babelnet: BabelNet | None = None
         self._check_names()
         self._check_llms()
@@ -163,15 +210,21 @@ class Predictor:
             self._backends[name] = load_backend(name, BackendContext(self.options, self.thesauri, self._broker))
         return self._backends[name]
 
-    def _reviewer(self, lang: Lang) -> "Reviewer":
-        if lang not in self._reviewers:
-            from sfcw.pipeline.review import Reviewer
+    def _reviewer(self, pipeline: Pipeline) -> "Reviewer":
+        from sfcw.pipeline.review import Reviewer
 
-            llm = self._backend_named(self.options.reviewer or self.options.backend or "")
-            if not isinstance(llm, ChatBackend):
-                raise UsageError(_NO_REVIEWER)
-            self._reviewers[lang] = Reviewer(llm, self.knowledge.lexicon(lang), self.options)
-        return self._reviewers[lang]
+        llm = self._backend_named(self.options.reviewer or self.options.backend or "")
+        if not isinstance(llm, LlmBackend):
+            raise UsageError(_NO_REVIEWER)
+        if pipeline.reviewer is None:
+            pipeline.reviewer = Reviewer(llm, pipeline.context)
+        return pipeline.reviewer
+
+    def _ask_babelnet(self, query: Query) -> Query:
+        from sfcw.backends.babelnet import BabelNet
+
+        self._babelnet = self._babelnet or BabelNet(self._broker, self.options.timeout)
+        return self._babelnet.describe(query)
 
     def _check_llms(self) -> None:
         """Makes the LLM backends, which build no client yet, so that a wrong name or a missing model is found now."""
@@ -196,58 +249,3 @@ class Predictor:
                 name.startswith(f"{owner}.") for group in registry.GROUPS for owner in registry.installed(group)
             ):
                 raise UsageError(f"unknown parameter {name!r}; name it after its scorer, as in sfcw.threshold")
-
-    def _admit_or_fail(self, row: Row | Prefetched) -> Prefetched:
-        if isinstance(row, Case | Prediction):
-            return row
-        values = {"word": row} if isinstance(row, str) else row
-        if not isinstance(values, Mapping):
-            return Prediction(status="error", error=f"a row is a word or a mapping, not {type(values).__name__}")
-        try:
-            return self._admit(values)
-        except RowError as error:
-            failed = failed_row(values, str(error))
-            failed.warnings = [str(error)] if str(error).startswith(PROVIDER_FAILED) else []
-            return failed
-
-    def _admit(self, row: Mapping[str, Any]) -> Prefetched:
-        query = Query.from_row(row, self.options.lang)
-        if not query.word:
-            query.lang = "en"  # A synset is described by WordNet's lemmas and gloss.
-        pipeline = self.pipeline(query.lang)
-        if query.synset or query.babelnet:
-            self._describe_synset(query, pipeline)
-        return pipeline.admit(query)
-
-    def _describe_synset(self, query: Query, pipeline: Pipeline) -> None:
-        """Fills in the word, gloss, part of speech and other id of a query that names a synset."""
-        lexicon = pipeline.lexicon
-        if known := lexicon.by_id.get(query.synset or query.babelnet or ""):
-            sense = lexicon.senses[known[0]]
-            query.synset, query.babelnet = sense.synset, query.babelnet or sense.babelnet
-            query.word, query.pos = query.word or "".join(sense.words[:1]), sense.pos or query.pos
-            query.definition = query.definition or sense.definition
-            return
-        with suppress(DataError):  # Without BabelSememe's ids there is still BabelNet.
-            query.synset = query.synset or self.thesauri.wordnet_ids.get(query.babelnet or "")
-        if not query.synset:
-            if not (query.word and query.definition):
-                self._look_up_in_babelnet(query)
-            return
-        synset = self.thesauri.wordnet.require(query.synset)
-        query.synset, query.pos = synset.id, synset.pos
-        query.word, query.definition = query.word or synset.lemmas[0], query.definition or synset.gloss
-
-    def _look_up_in_babelnet(self, query: Query) -> None:
-        from sfcw.backends.babelnet import BabelNet
-
-        self._babelnet = self._babelnet or BabelNet(self._broker, self.options.timeout)
-        self._babelnet.describe(query)
-
-
-def _cases_by_language(batch: Iterable[Prefetched]) -> dict[Lang, list[Case]]:
-    cases: dict[Lang, list[Case]] = {}
-    for item in batch:
-        if isinstance(item, Case):
-            cases.setdefault(item.query.lang, []).append(item)
-    return cases

@@ -14,9 +14,10 @@ from distributed import Client, KilledWorker, Worker, WorkerPlugin, get_worker
 from distributed.comm.core import CommClosedError
 from filelock import FileLock
 
-from sfcw.bulk.scoring import Item, Pending, Scored, Workers, WorkersPredictor, become_worker, score
+from sfcw.bulk.scoring import Pending, Scored, Workers, become_worker, score
 from sfcw.errors import SfcwError, UsageError
 from sfcw.lexicon.knowledge import NAMES
+from sfcw.predictor import Item, Predictor
 from sfcw.settings.options import Options
 from sfcw.storage.downloads import datasets
 from sfcw.storage.folders import downloads_folder, indexes_folder
@@ -26,7 +27,7 @@ MAX_SENT_BYTES = 2 << 30
 
 _VERSION = version("sfcw")
 _CONNECT_SECONDS = 10
-_FILE_OPTIONS = ("thesaurus", "vectors", "weights")
+_FILE_OPTIONS = ("lexicon", "thesaurus", "vectors", "weights")
 _log = logging.getLogger(__name__)
 
 
@@ -70,10 +71,10 @@ class _Cluster:
         # Asked each time, since workers come and go.
         return 2 * max(1, len(self._client.nthreads())) if self._client.status == "running" else 1
 
-    def submit(self, items: Sequence[Item]) -> Pending:
+    def submit(self, items: Sequence[Item], is_last_stage: bool) -> Pending:
         if self._client.status != "running":
             raise CancelledError
-        pending: Pending = self._client.submit(_score, self._kit, _Parcel(items), pure=False)
+        pending: Pending = self._client.submit(_score, self._kit, _Parcel(items), is_last_stage, pure=False)
         return pending
 
 
@@ -93,8 +94,7 @@ class _Kit(WorkerPlugin):
         if sum(file.stat().st_size for file in files.values()) > MAX_SENT_BYTES:
             raise UsageError(f"a cluster is sent at most {MAX_SENT_BYTES >> 30} GiB of files; use fewer word vectors")
         self.name = f"sfcw-{uuid.uuid4().hex}"
-        # An address may hold a password, and no worker has a use for it.
-        self._options, self._version = options.replace(base_url=None), _VERSION
+        self._options, self._version = options.for_scoring(), _VERSION
         # Results name a knowledge base after its file, so a copy keeps the name.
         self._copies = {name: Path(digest(file_digest(file)), file.name) for name, file in files.items()}
         self._contents = {name: file.read_bytes() for name, file in files.items()}
@@ -105,12 +105,12 @@ class _Kit(WorkerPlugin):
     def setup(self, worker: Worker) -> None:
         self._lock = threading.Lock()
 
-    def score(self, items: Sequence[Item]) -> Scored:
+    def score(self, items: Sequence[Item], is_last_stage: bool) -> Scored:
         with self._lock:
-            return score(self._predictor, items)
+            return score(self._predictor, items, is_last_stage)
 
     @cached_property
-    def _predictor(self) -> WorkersPredictor:
+    def _predictor(self) -> Predictor:
         if self._version != _VERSION:
             raise SfcwError(f"a worker has sfcw {_VERSION}; install {self._version} on each")
         become_worker()
@@ -119,13 +119,13 @@ class _Kit(WorkerPlugin):
         received = indexes_folder().with_name("received")
         paths = {name: str(_keep(received / copy, self._contents[name])) for name, copy in self._copies.items()}
         moved = {option: paths[name] for option in _FILE_OPTIONS if (name := getattr(self._options, option)) in paths}
-        return WorkersPredictor(self._options.replace(kb=[paths.get(name, name) for name in self._options.kb], **moved))
+        return Predictor(self._options.replace(kb=[paths.get(name, name) for name in self._options.kb], **moved))
 
 
-def _score(kit: str, parcel: _Parcel) -> Scored:
+def _score(kit: str, parcel: _Parcel, is_last_stage: bool) -> Scored:
     plugin = get_worker().plugins[kit]
     assert isinstance(plugin, _Kit)
-    return plugin.score(parcel.items)
+    return plugin.score(parcel.items, is_last_stage)
 
 
 def _keep(file: Path, content: bytes) -> Path:

@@ -7,20 +7,18 @@ import logging
 import os
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice, repeat
 from typing import NamedTuple
 
-import msgspec
-
-from sfcw.bulk.scoring import InProcess, Item, Pending, Workers
+from sfcw.bulk.scoring import InProcess, Pending, Scored, Workers, as_lines, finished
 from sfcw.bulk.tally import OUTCOMES, Outcome
 from sfcw.errors import UsageError
 from sfcw.fields.query import failed_row
 from sfcw.languages import hownet_language_of
 from sfcw.prediction import Prediction
-from sfcw.predictor import Predictor
-from sfcw.settings.options import THESAURI_OR_NONE
+from sfcw.predictor import Item, Predictor
 from sfcw.tables import Row
 
 ROWS_PER_WORKER = 1000
@@ -30,6 +28,7 @@ ROWS_PER_WORKER = 1000
 _CHUNK_SECONDS = 0.5
 _SMALLEST_CHUNK, _LARGEST_CHUNK = 8, 1000
 _CALLS_PER_SLOT = 8
+_MOST_THREADS = 64
 _ERRORS_SHOWN = 20
 _log = logging.getLogger(__name__)
 
@@ -45,7 +44,6 @@ class Written(NamedTuple):
 class Coordinator:
     def __init__(self, predictor: Predictor, workers: int | None = None, scheduler: str | None = None) -> None:
         self._predictor, self._size, self._scheduler = predictor, workers, scheduler
-        self._asks = predictor.options.backend not in (None, *THESAURI_OR_NONE)
         self._chunk_size = _SMALLEST_CHUNK
         self._errors = 0
 
@@ -54,10 +52,10 @@ class Coordinator:
         first = list(islice(entries, ROWS_PER_WORKER * _cores()))
         if not first:
             return
-        with self._workers(first) as workers:
+        with self._workers(first) as workers, _threads() as threads:
             under_way: deque[tuple[list[Entry], Pending]] = deque()
             for chunk in self._chunks(chain(first, entries)):
-                under_way.append((chunk, workers.submit(self._items(chunk))))
+                under_way.append((chunk, self._start(_items(chunk), workers, threads)))
                 capacity = workers.capacity
                 while under_way and (len(under_way) >= capacity or under_way[0][1].done()):
                     yield self._collect(*under_way.popleft())
@@ -69,7 +67,25 @@ class Coordinator:
         if self._predictor.options.review:
             deque(self.results(rows), maxlen=0)
         else:
-            deque(map(self._items, self._chunks((row, None) for row in rows)), maxlen=0)
+            deque(map(self._predictor.prefetch, map(_items, self._chunks((row, None) for row in rows))), maxlen=0)
+
+    def _start(self, items: list[Item], workers: Workers, threads: Executor) -> Pending:
+        """A chunk that may wait on a network goes through the stages here, and visits a worker to be scored."""
+        if not self._predictor.may_wait(items):
+            return workers.submit(items, True)
+        seconds: list[float] = []
+
+        def score(gathered: list[Item]) -> list[Prediction]:
+            results, taken = workers.submit(gathered, False).result()
+            assert isinstance(results, list)
+            seconds.append(taken)
+            return results
+
+        def predict() -> Scored:
+            return Scored(self._predictor.predict_many(items, score=score), sum(seconds))
+
+        # One chunk at a time needs no thread, and a dry run writes its prompts in the order of the rows.
+        return finished(predict()) if workers.capacity == 1 or self._predictor.options.dry_run else threads.submit(predict)
 
     @contextmanager
     def _workers(self, first: Sequence[Entry]) -> Iterator[Workers]:
@@ -102,7 +118,7 @@ class Coordinator:
         options = self._predictor.options
         while True:
             # Replies are cached as they come, so a chunk that keeps the provider busy risks nothing by being slow.
-            wanted = _CALLS_PER_SLOT * options.concurrency if self._asks or options.review else self._chunk_size
+            wanted = _CALLS_PER_SLOT * options.concurrency if options.provider or options.review else self._chunk_size
             chunk = []
             for entry in islice(entries, _LARGEST_CHUNK):
                 chunk.append(entry)
@@ -112,19 +128,9 @@ class Coordinator:
                 return
             yield chunk
 
-    def _items(self, chunk: Sequence[Entry]) -> list[Item]:
-        rows = [row for row, kept in chunk if kept is None]
-        items: list[Item] = [failed_row(row.values, row.problem) if row.problem else row.values for row in rows]
-        asked = [n for n, row in enumerate(rows) if not row.problem and (self._asks or _may_need_babelnet(row))]
-        for number, item in zip(asked, self._predictor.prefetch(rows[n].values for n in asked), strict=True):
-            items[number] = item
-        return items
-
     def _collect(self, chunk: Sequence[Entry], pending: Pending) -> Written:
-        lines, seconds = pending.result()
-        if self._predictor.options.review:
-            reviewed = self._predictor.review(msgspec.json.Decoder(Prediction).decode_lines(lines))
-            lines = msgspec.json.Encoder().encode_lines(reviewed)
+        results, seconds = pending.result()
+        lines = as_lines(results)
         scored = sum(kept is None for _, kept in chunk)
         if scored < len(chunk):
             new = iter(lines.splitlines(keepends=True))
@@ -150,10 +156,18 @@ class Coordinator:
             _log.warning("Further errors are in the results only")
 
 
-def _may_need_babelnet(row: Row) -> bool:
-    """A BabelNet id that is new to sfcw is looked up there, whatever the backend."""
-    values = row.values
-    return "babelnet" in values or "bn:" in f"{values.get('word')} {values.get('synset')}".lower()
+def _items(chunk: Sequence[Entry]) -> list[Item]:
+    return [failed_row(row.values, row.problem) if row.problem else row.values for row, kept in chunk if kept is None]
+
+
+@contextmanager
+def _threads() -> Iterator[Executor]:
+    """On Ctrl-C they are not waited for, since their calls are about to be dropped."""
+    threads = ThreadPoolExecutor(_MOST_THREADS, "sfcw-chunk")
+    try:
+        yield threads
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
 
 
 def _cores() -> int:

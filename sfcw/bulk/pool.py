@@ -10,16 +10,20 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 
-from sfcw.bulk.scoring import Item, Pending, Scored, Workers, WorkersPredictor, become_worker, score
+from sfcw.bulk.scoring import Pending, Scored, Workers, become_worker, score
 from sfcw.errors import SfcwError
+from sfcw.predictor import Item, Predictor
 from sfcw.settings.options import Options
 
-_predictor: WorkersPredictor
+_MOST_ON_WINDOWS = 61
+
+_predictor: Predictor
 """A worker process's own."""
 
 
 @contextmanager
 def open_pool(options: Options, size: int) -> Iterator[Workers]:
+    size, options = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size, options.for_scoring()
     # Not forked: the threads of ONNX and OpenMP do not survive that.
     executor = ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _start_worker, (options,))
     try:
@@ -38,9 +42,9 @@ class _Pool:
     def __init__(self, executor: ProcessPoolExecutor, size: int) -> None:
         self._executor, self.capacity = executor, 2 * size
 
-    def submit(self, items: Sequence[Item]) -> Pending:
+    def submit(self, items: Sequence[Item], is_last_stage: bool) -> Pending:
         with _ctrl_c_held():  # any task may start a process
-            return self._executor.submit(_score, items)
+            return self._executor.submit(_score, items, is_last_stage)
 
 
 @contextmanager
@@ -63,7 +67,7 @@ def _start_worker(options: Options) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # The coordinating process opens the same things, and has given their warnings already.
     logging.getLogger("sfcw").setLevel(logging.ERROR)
-    _predictor = WorkersPredictor(options)
+    _predictor = Predictor(options)
 
 
 def _exit_with_parent() -> None:
@@ -73,5 +77,5 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _score(items: Sequence[Item]) -> Scored:
-    return score(_predictor, items)
+def _score(items: Sequence[Item], is_last_stage: bool) -> Scored:
+    return score(_predictor, items, is_last_stage)

@@ -4,21 +4,19 @@ import atexit
 import gc
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import msgspec
 
-from sfcw.fields import Backend, FieldKind, Query
-from sfcw.predictor import Predictor, Prefetched
-from sfcw.settings.options import THESAURI_OR_NONE, Options
-
-Item = Mapping[str, Any] | Prefetched
+from sfcw.prediction import Prediction
+from sfcw.predictor import Item, Predictor
 
 
 class Scored(NamedTuple):
-    lines: bytes
+    results: bytes | list[Prediction]
+    """As JSON Lines, unless a stage is still to come."""
     seconds: float
 
 
@@ -33,7 +31,7 @@ class Workers(Protocol):
     def capacity(self) -> int:
         """How many chunks to have under way."""
 
-    def submit(self, items: Sequence[Item]) -> Pending: ...
+    def submit(self, items: Sequence[Item], is_last_stage: bool) -> Pending: ...
 
 
 def collect_garbage_rarely() -> None:
@@ -43,15 +41,19 @@ def collect_garbage_rarely() -> None:
 
 
 def become_worker() -> None:
-    """Keeps this process to one core. It must come before numpy, ONNX or LightGBM is loaded."""
+    """Keeps this process to one core. It must come before numpy or ONNX is loaded."""
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     collect_garbage_rarely()
 
 
-def score(predictor: Predictor, items: Sequence[Item]) -> Scored:
+def score(predictor: Predictor, items: Sequence[Item], is_last_stage: bool) -> Scored:
     started = time.perf_counter()
-    lines = msgspec.json.Encoder().encode_lines(predictor.predict_many(items, review=False))
-    return Scored(lines, time.perf_counter() - started)
+    results = predictor.score(items)
+    return Scored(as_lines(results) if is_last_stage else results, time.perf_counter() - started)
+
+
+def as_lines(results: bytes | list[Prediction]) -> bytes:
+    return results if isinstance(results, bytes) else msgspec.json.Encoder().encode_lines(results)
 
 
 class InProcess:
@@ -60,24 +62,11 @@ class InProcess:
     def __init__(self, predictor: Predictor) -> None:
         self._predictor = predictor
 
-    def submit(self, items: Sequence[Item]) -> Pending:
-        future: Future[Scored] = Future()
-        future.set_result(score(self._predictor, items))
-        return future
+    def submit(self, items: Sequence[Item], is_last_stage: bool) -> Pending:
+        return finished(score(self._predictor, items, is_last_stage))
 
 
-class WorkersPredictor(Predictor):
-    """Only the coordinating process asks a provider, so a worker needs no key, preset, recording or reply cache."""
-
-    def __init__(self, options: Options) -> None:
-        super().__init__(options, replay=None, prompt=None, prompts_out=None, review=False, max_calls=0)
-
-    def _backend_named(self, name: str) -> Backend:
-        return super()._backend_named(name) if name in THESAURI_OR_NONE else _AlreadyAsked()
-
-
-class _AlreadyAsked:
-    kinds: tuple[FieldKind, ...] = ()
-
-    def fields(self, queries: Sequence[Query], kind: FieldKind) -> list[list[str]]:
-        return [[] for _ in queries]
+def finished(scored: Scored) -> Pending:
+    future: Future[Scored] = Future()
+    future.set_result(scored)
+    return future

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import msgspec
 
-from sfcw.fields.source import PROVIDER_FAILED
 from sfcw.prediction import Status
 
 
@@ -13,13 +12,7 @@ class Outcome(msgspec.Struct, gc=False):
 
     status: Status
     error: str | None
-    warnings: list[str]
-
-    @property
-    def failed_at_provider(self) -> bool:
-        if not (self.error or self.warnings):
-            return False
-        return any(message.startswith(PROVIDER_FAILED) for message in (self.error or "", *self.warnings))
+    retry: bool = False
 
 
 OUTCOMES = msgspec.json.Decoder(Outcome)
@@ -39,7 +32,7 @@ class Tally(msgspec.Struct):
     def add(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
             self.statuses[outcome.status] += 1
-            self.to_retry += outcome.failed_at_provider
+            self.to_retry += outcome.retry
 
     def __str__(self) -> str:
         counts = ", ".join(f"{count:,} {status}" for status, count in self.statuses.items())

@@ -1,10 +1,15 @@
-"""A semantic field, and the case that collects one query's fields."""
+"""A semantic field, and the case that carries one row through the stages."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import msgspec
 
 from sfcw.fields.query import Query
+from sfcw.prediction import Notice
+
+if TYPE_CHECKING:
+    from sfcw.senses.base import WordSense
 
 FieldKind = Literal["synonym", "related", "character", "taxonomic", "definition", "translation"]
 
@@ -23,25 +28,58 @@ class Field(NamedTuple):
     """A backend's name, `input` for the row's own words, or `local` for what was split from its text."""
     words: tuple[str, ...] = ()
     members: tuple[Member, ...] = ()
+    """A translation's senses are those of the other language's lexicon."""
 
 
-class Case(msgspec.Struct):
-    """A query on its way to an answer."""
+class Case(msgspec.Struct, frozen=True):
+    """A row on its way to an answer. Each stage makes a new one."""
 
     query: Query
+    """What is to be scored: the row, or the sense that it means."""
     key: str
     """The `word_key` of the query's word."""
     hidden: frozenset[int] = frozenset()
     """Senses that must not serve as evidence."""
-    fields: dict[FieldKind, Field] = {}
-    warnings: list[str] = []
-    error: str | None = None
-    sealed: bool = False
-    """Whether another process has already asked the backend for all that it is going to."""
+
+    # From resolving
+    given: Query | None = None
+    """The row, where it is not the query."""
+    senses: "tuple[WordSense, ...]" = ()
+    """Those of the row's word, with the one that is meant first."""
+    definition_source: str | None = None
+    abstains: bool = False
+    notices: tuple[Notice, ...] = ()
+
+    # From gathering
+    provider: str | None = None
+    """The backend that was asked in place of the thesaurus."""
+    fields: Mapping[FieldKind, Field] = {}
+    """Its answers, as words alone."""
+    unasked: frozenset[FieldKind] = frozenset()
+    to_review: bool = False
+
+    @property
+    def row(self) -> Query:
+        return self.given or self.query
+
+    @property
+    def is_known(self) -> bool:
+        return bool(self.senses and self.senses[0].sememes)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a scorer is to answer it."""
+        return not (self.is_known or self.abstains or any(notice.kind == "error" for notice in self.notices))
+
+    @property
+    def awaits_replies(self) -> bool:
+        return any(notice.kind == "planned" for notice in self.notices)
 
     def visible(self, senses: tuple[int, ...]) -> tuple[int, ...]:
         return tuple([sense for sense in senses if sense not in self.hidden]) if self.hidden else senses
 
+    def noting(self, notice: Notice) -> "Case":
+        return msgspec.structs.replace(self, notices=(*self.notices, notice))
+
     def warn(self, message: str) -> None:
-        if message not in self.warnings:
-            self.warnings.append(message)
+        """TRANSITIONAL"""

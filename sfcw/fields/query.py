@@ -24,7 +24,7 @@ COLUMNS = frozenset({*KEYS, "extra", "typed"})
 _SEPARATOR = re.compile("[,，、;；\n]")
 
 
-class Query(msgspec.Struct, kw_only=True):
+class Query(msgspec.Struct, frozen=True, kw_only=True):
     """A word or a synset. By the time that a backend sees it, a synset's word, gloss and ids have been filled in."""
 
     word: str
@@ -40,6 +40,10 @@ class Query(msgspec.Struct, kw_only=True):
     id: str | int | None = None
     extra: dict[str, Any] = {}
     typed: dict[str, Any] = {}
+
+    def given(self, kind: str) -> tuple[str, ...] | None:
+        """The row's own words for this kind of field."""
+        return {"synonym": self.synonyms, "taxonomic": self.hypernyms, "translation": self.translations}.get(kind)
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any], lang: str | None = None) -> "Query":

@@ -1,20 +1,17 @@
-"""Gathers fields for a batch: from the row itself, from its own text, or from a backend."""
+"""A batch's fields: from the row itself, from its own text, from a provider's answers, or from a thesaurus."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-from sfcw.errors import CallError, MissingReplyError, PluginError
+from sfcw.errors import CallError, NotAskedError  # noqa: F401 TRANSITIONAL
 from sfcw.fields.field import Case, Field, FieldKind, Member
 from sfcw.fields.query import Query
 from sfcw.fields.splitting import definition_terms, parts_of
 from sfcw.languages import Pos, word_key
 from sfcw.lexicon import Lexicon
 
-PROVIDER_FAILED = "provider failed"
-"""How the warning begins on a row that another run might answer better."""
-NOT_ASKED = "not asked, in a dry run"
-
+PROVIDER_FAILED = "provider failed"  # TRANSITIONAL
 MAX_MEMBERS = 30
 """A field's first annotated words, in the order given, are all that count: comparing them costs their square."""
 
@@ -34,46 +31,64 @@ class CutShort(list[str]):
     """The whole words of a reply that was stopped by a limit on its length."""
 
 
-class NotAskedError(CallError):
-    """A dry run's answer. Nothing stands in for it, so every field that a real run could need gets counted."""
-
-    def __str__(self) -> str:
-        return NOT_ASKED
-
-
 class NamedBackend(NamedTuple):
     name: str
     backend: Backend
 
 
+class UnaskedError(Exception):
+    """Tells the gathering stage what a scorer needs next from the provider."""
+
+    def __init__(self, kind: FieldKind, cases: Sequence[Case]) -> None:
+        self.kind, self.cases = kind, cases
+
+
 class FieldSource:
-    """`filler`, a thesaurus, supplies what the `chosen` backend left empty or failed on."""
+    """Calls nobody. Its parts are opened by the first field that needs them."""
 
     def __init__(
         self,
         lexicon: Lexicon,
-        chosen: NamedBackend | None,
-        filler: NamedBackend | None = None,
-        parts: str = "auto",
-        other_lexicon: Callable[[], Lexicon | None] = lambda: None,
+        other_lexicon: Callable[[], Lexicon | None],
+        thesaurus_for: Callable[[FieldKind], NamedBackend | None],
+        parts: str,
     ) -> None:
-        self._other_lexicon = other_lexicon
-        self._lexicon, self._chosen, self._filler, self._parts = lexicon, chosen, filler, parts
+        self._lexicon, self._other_lexicon = lexicon, other_lexicon
+        self._thesaurus_for, self._parts = thesaurus_for, parts
         self._member = lru_cache(1 << 14)(self._look_up)
 
     def gather(self, cases: Sequence[Case], kind: FieldKind) -> list[Field]:
-        """Each case's field of this kind. It is kept in the case, so nothing is asked twice."""
-        unanswered = []
-        for case in cases:
-            if kind not in case.fields:
-                case.fields[kind] = field = self._own_field(case, kind)
-                if self._needs_backend(field) and not (case.error or case.sealed):
-                    unanswered.append(case)
-        if self._chosen and kind in self._chosen.backend.kinds:
-            asked = self._ask(self._chosen, unanswered, kind)
-            if self._filler and kind in self._filler.backend.kinds:
-                self._fill(self._filler, asked, kind)
-        return [case.fields[kind] for case in cases]
+        """Each case's field of this kind."""
+        fields = [self._own_field(case, kind) for case in cases]
+        lacking = [row for row, field in enumerate(fields) if self._needs_backend(field)]
+        if unasked := [cases[row] for row in lacking if kind in cases[row].unasked]:
+            raise UnaskedError(kind, unasked)
+        left = []
+        for row in lacking:
+            case = cases[row]
+            if (answer := case.fields.get(kind)) and answer.words:
+                fields[row] = self.field(case, kind, answer.backend, answer.words)
+            elif not case.provider or kind == "translation":
+                left.append(row)
+        for row, field in zip(left, self.from_thesaurus([cases[row] for row in left], kind), strict=False):
+            fields[row] = field
+        for case, field in zip(cases, fields, strict=True):  # TRANSITIONAL
+            if not case.unasked:
+                case.fields.setdefault(kind, field)  # type: ignore[attr-defined]
+        return fields
+
+    def from_thesaurus(self, cases: Sequence[Case], kind: FieldKind) -> list[Field]:
+        """Each case's field, or none at all if no thesaurus in use gives this kind."""
+        if not (cases and (thesaurus := self._thesaurus_for(kind))):
+            return []
+        answers = thesaurus.backend.fields([case.query for case in cases], kind)
+        return [
+            self.field(case, kind, thesaurus.name, () if isinstance(words, CallError) else words)
+            for case, words in zip(cases, answers, strict=True)
+        ]
+
+    def lexicon_of(self, kind: FieldKind) -> Lexicon | None:
+        return self._other_lexicon() if kind == "translation" else self._lexicon
 
     def field(self, case: Case, kind: FieldKind, backend: str, words: Sequence[str]) -> Field:
         """The words other than the case's own, each once, with the senses that it may see."""
@@ -99,7 +114,7 @@ class FieldSource:
             terms = definition_terms(query.definition or "", query.pos, self._lexicon)
             genus = self.field(case, kind, "local", [term.key for term in terms if term.is_genus])
             return genus if genus.members else self.field(case, kind, "local", [term.key for term in terms])
-        given = {"synonym": query.synonyms, "taxonomic": query.hypernyms, "translation": query.translations}.get(kind)
+        given = query.given(kind)
         return Field(kind, "none") if given is None else self.field(case, kind, "input", given)
 
     def _needs_backend(self, field: Field) -> bool:
@@ -107,33 +122,7 @@ class FieldSource:
             return self._parts == "llm" or (self._parts == "auto" and not field.members)
         return field.backend == "none"
 
-    def _ask(self, asked: NamedBackend, cases: Sequence[Case], kind: FieldKind) -> list[Case]:
-        """Gives the cases that were really asked about."""
-        answers = asked.backend.fields([case.query for case in cases], kind) if cases else []
-        if len(answers) != len(cases):
-            raise PluginError(f"backend {asked.name} gave {len(answers)} fields for {len(cases)} words")
-        for case, answer in zip(cases, answers, strict=True):
-            if isinstance(answer, MissingReplyError):
-                case.error = str(answer)
-            elif isinstance(answer, CallError):
-                case.warn(f"{PROVIDER_FAILED} on the {kind} field: {answer}")
-            elif answer or kind != "character":
-                case.fields[kind] = self.field(case, kind, asked.name, answer)
-            if isinstance(answer, CutShort):
-                case.warn(f"the reply for the {kind} field was cut off by the model's token limit")
-        return [case for case, answer in zip(cases, answers, strict=True) if not isinstance(answer, NotAskedError)]
-
-    def _fill(self, filler: NamedBackend, cases: Sequence[Case], kind: FieldKind) -> None:
-        empty = [(case, case.fields[kind]) for case in cases if not case.fields[kind].words and not case.error]
-        self._ask(filler, [case for case, _ in empty], kind)
-        for case, before in empty:
-            if case.fields[kind].words:
-                case.warn(f"the {kind} field was filled from {filler.name}")
-            else:
-                case.fields[kind] = before
-
     def _look_up(self, word: str, pos: Pos | None, kind: FieldKind) -> tuple[str, Member | None]:
-        key = word_key(word)
-        lexicon = self._other_lexicon() if kind == "translation" else self._lexicon
+        key, lexicon = word_key(word), self.lexicon_of(kind)
         senses = lexicon.senses_of(key, pos) if lexicon else ()
         return key, Member(word, senses, kind) if senses else None

@@ -7,13 +7,11 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import msgspec
 
-from sfcw.backends.cilin import CilinBackend
-from sfcw.backends.wordnet import WordNetBackend
 from sfcw.fields import Case, FieldSource
 from sfcw.lexicon import Lexicon
 from sfcw.prediction import Alternative, Central, Evidence, RankedSememe
 from sfcw.settings.options import Options
-from sfcw.thesauri import Thesauri
+from sfcw.thesauri import Thesauri, Thesaurus
 
 if TYPE_CHECKING:
     from sfcw.scorers.centre import CentreFinder
@@ -34,6 +32,8 @@ class Verdict(msgspec.Struct, frozen=True, kw_only=True):
     alternatives: Sequence[Alternative] = ()
     evidence: Sequence[Evidence] = ()
     warnings: Sequence[str] = ()
+    neighbours: Sequence[int] = ()
+    """The nearest annotated senses, nearest first, for a reviewer to see."""
 
 
 @dataclass
@@ -44,15 +44,15 @@ class ScorerContext:
     fields: FieldSource
     options: Options
     thesauri: Thesauri
-    thesaurus: WordNetBackend | CilinBackend | None
+    thesaurus: Thesaurus | None
     """None if a query may take nothing from one."""
-    open_other_lexicon: Callable[[], Lexicon | None] = lambda: None
+    backend: Any = None  # TRANSITIONAL
     _shared: dict[object, Any] = field(default_factory=dict, init=False)
 
     @property
     def other_lexicon(self) -> Lexicon | None:
         """That of HowNet's other language. None if it has no words, or cannot be fetched."""
-        return self.open_other_lexicon()
+        return self.fields.lexicon_of("translation")
 
     def shared(self, factory: "Callable[[ScorerContext], T]") -> T:
         """`factory(self)`, made once for all the scorers."""
@@ -71,7 +71,7 @@ class ScorerContext:
     def space(self) -> "Space":
         from sfcw.scorers.space import Space
 
-        return Space(self.lexicon, self.options, self.thesauri, self.thesaurus)
+        return Space(self.lexicon, self.options, self.thesauri, self.backend)
 
     @cached_property
     def traits(self) -> "Traits":
@@ -84,8 +84,8 @@ class Scorer(Protocol):
     """An entry point in `sfcw.scorers` is called with a `ScorerContext` to make one."""
 
     def gather(self, cases: Sequence[Case]) -> None:
-        """Asks for the fields that `score` will need, and no others. Optional: without it, a run that scores in other
-        processes asks for every kind."""
+        """Reads the fields that `score` will read, so that a provider is asked for those and no others. Optional:
+        without it, a provider is asked for every kind."""
 
     def score(self, cases: Sequence[Case], *, explain: bool) -> Sequence[Verdict | None]:
         """A verdict for each case, or None to abstain. It must not depend on the other cases in the batch."""

@@ -1,6 +1,6 @@
 """The central word of a field: section 3.3 of the SFCW paper."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -39,15 +39,15 @@ class CentreFinder:
     def of_field(self, field: Field) -> Centre | None:
         return self.find(field.members[: self.parameters.words]) if field.members else None
 
-    def explain(self, field: Field) -> ExplainedField:
+    def explain(self, field: Field, annotated: Container[str]) -> ExplainedField:
         centre = self.of_field(field)
         dropped = {word.member.word: word for word in centre.dropped} if centre else {}
         ranked = {word.member.word: word for word in centre.kept} | dropped if centre else {}
-        annotated = {member.word for member in field.members}
         words = [
-            self._explain_word(ranked[word], word in dropped) if word in ranked else FieldWord(word, None, False, [])
+            self._explain_word(ranked[word], word in dropped)
+            if word in ranked
+            else FieldWord(word, None, False, [], annotated=word in annotated)
             for word in field.words
-            if word in ranked or word not in annotated
         ]
         return ExplainedField(field.kind, field.backend, words, centre.central.member.word if centre else None)
 
@@ -104,7 +104,9 @@ class CentreFinder:
                     sense.pos,
                     sense.definition,
                     sense.synset,
+                    sense.origin,
+                    sense.confidence,
                     similarity=round(similarity, 4),
                 )
             )
-        return FieldWord(word.member.word, round(word.similarity, 4), dropped, senses)
+        return FieldWord(word.member.word, round(word.similarity, 4), dropped, senses, annotated=True)

@@ -8,7 +8,8 @@ import msgspec
 from sfcw.fields import Case, FieldKind, FieldSource, Member
 from sfcw.sememes.similarity import SimilarityParameters
 
-_KIND = "|".join(get_args(FieldKind))
+# A translation is annotated in another lexicon, so it cannot be compared with the other fields' words.
+_KIND = "|".join(kind for kind in get_args(FieldKind) if kind != "translation")
 
 
 class SfcwParameters(SimilarityParameters, frozen=True, forbid_unknown_fields=True):

@@ -13,7 +13,8 @@ from sfcw.storage.folders import settings_file
 
 T = TypeVar("T")
 
-THESAURI_OR_NONE = ("wordnet", "cilin", "none")
+THESAURI = ("wordnet", "cilin")
+THESAURI_OR_NONE = (*THESAURI, "none")
 """The built-in backends that call nobody."""
 _OF_THE_MAIN_LLM = ("model", "base_url")
 
@@ -35,6 +36,16 @@ class Options(LlmOptions, frozen=True, kw_only=True):
     def main_llm(self) -> str | None:
         """Whom `model` and `base_url` are for: the backend, or the reviewer if the backend calls nobody."""
         return _main_llm(self.backend, self.reviewer)
+
+    @property
+    def provider(self) -> str | None:
+        """The backend, unless it is one that calls nobody."""
+        return _main_llm(self.backend, None)
+
+    def for_scoring(self) -> Self:
+        """For a process that only scores, and so needs no key, address, preset, recording or reply cache."""
+        no_llm = {name: getattr(LlmOptions(), name) for name in LlmOptions.__annotations__ if name != "parts"}
+        return msgspec.structs.replace(self, backend=None if self.provider else self.backend, **no_llm)
 
     @classmethod
     def load(cls, **given: Any) -> Self:
