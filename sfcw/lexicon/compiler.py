@@ -1,82 +1,91 @@
-"""Merges knowledge bases, the earlier taking precedence, into one language's index."""
+"""Writes one knowledge base's senses, in all its languages, as an index."""
 
+import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
+import msgspec
 from msgspec.structs import replace
 
-from sfcw.languages import Lang, Pos, word_key
 from sfcw.lexicon.sense import Entry, Sense
+from sfcw.lexicon.table import write_table
 from sfcw.storage.index import IndexWriter
+from sfcw.thesauri.compiling import word_keys
 
-_Places = dict[str, int]
+# Raise this whenever the index changes for the same file.
+FORMAT = 1
+EMPTY = "none"
+"""The part of an index that stands for any language that it lacks."""
+SETTLING = 500
+"""In a file that grows, all but the last senses stay as they are until this many more have come."""
+
+_Numbers = Mapping[str, Sequence[int]]
 
 
-def compile_lexicon(knowledge_bases: Iterable[Iterable[Entry]], lang: Lang, writer: IndexWriter) -> None:
-    senses: list[Sense] = []
-    by_word: dict[str, list[int]] = defaultdict(list)
-    by_id: dict[str, list[int]] = defaultdict(list)
-    trees: Counter[tuple[str, tuple[str, ...]]] = Counter()
-    for entries in knowledge_bases:
-        earlier_ids = dict(by_id)
-        earlier_words = {key: {senses[number].pos for number in numbers} for key, numbers in by_word.items()}
-        placed: dict[str, dict[int, int]] = defaultdict(dict)
-        for sense, places in _distinct(entries):
-            if sense.kdml:
-                # Another language's trees can still give a set its structure.
-                trees[sense.kdml, sense.sememes] += 1
-            if sense.lang != lang:
-                continue
-            keys = {word: word_key(word) for word in places}
-            words = tuple(word for word, key in keys.items() if not _is_covered(sense.pos, earlier_words.get(key)))
-            ids = [found for found in (sense.synset, sense.babelnet) if found]
-            if overriding := next((earlier_ids[found] for found in ids if found in earlier_ids), None):
-                # The earlier annotation of a synset serves all of its words, not only those that it came with.
-                numbers = overriding
-                for number in numbers:
-                    senses[number] = _completed(senses[number], sense, words)
-                by_id.update({found: numbers.copy() for found in ids if found not in by_id})
-            elif words or ids:
-                numbers = [len(senses)]
-                senses.append(replace(sense, words=words))
-                for found in ids:
-                    by_id[found] += numbers
-            for word in words:
-                for number in numbers:
-                    placed[keys[word]].setdefault(number, places[word])
-        for key, place_of in placed.items():
-            by_word[key] += sorted(place_of, key=place_of.__getitem__)
-    annotations: dict[tuple[str | None, tuple[str, ...]], int] = {}
-    writer.value("annotation_of", [annotations.setdefault((s.kdml, s.sememes), len(annotations)) for s in senses])
-    writer.value("pos_of", [sense.pos for sense in senses])
-    writer.value("tree_share", sum(bool(sense.kdml) for sense in senses) / (len(senses) or 1))
-    writer.records("senses", senses)
-    writer.records("annotations", annotations)
+def compile_lexicon(entries: Iterable[Entry], writer: IndexWriter, *, grows: bool = False) -> None:
+    by_language: dict[str, list[Entry]] = defaultdict(list, {EMPTY: []})
+    for entry in _distinct(entries):
+        by_language[entry.sense.lang].append(entry)
+    parts, trees = [], Counter[tuple[str, tuple[str, ...]]]()
+    for lang, own in by_language.items():
+        senses, by_word = [entry.sense for entry in own], _by_word(own)
+        trees.update((sense.kdml, sense.sememes) for sense in senses if sense.kdml)
+        settled = (len(senses) - 1) // SETTLING * SETTLING if grows else 0
+        slices = {f"{lang}.settled": (0, settled), f"{lang}.tail": (settled, len(senses))} if settled > 0 else {}
+        _write(writer, lang, senses, by_word)
+        for part, (start, end) in slices.items():
+            _write(writer, part, senses[start:end], _within(by_word, start, end))
+        parts += [lang, *slices]
+    writer.value("parts", parts)
     writer.records("trees", [(kdml, sememes, count) for (kdml, sememes), count in trees.items()])
-    writer.value("by_word", by_word)
-    writer.value("by_id", by_id)
 
 
-def _distinct(entries: Iterable[Entry]) -> Iterable[tuple[Sense, _Places]]:
-    """Each sense once, with the place of each of its words. A synset may have come as one row for each word."""
-    merged: dict[Sense, _Places] = defaultdict(dict)
-    for sense, places in entries:
-        placed = merged[replace(sense, words=()) if sense.synset or sense.babelnet else sense]
-        for word, place in zip(sense.words, places or (0,) * len(sense.words), strict=True):
-            placed.setdefault(word, place)
-    return merged.items()
+def _distinct(entries: Iterable[Entry]) -> Iterable[Entry]:
+    """Each sense once. A synset may have come as one row for each word."""
+    merged: dict[Sense, Entry] = {}
+    for entry in entries:
+        sense = entry.sense
+        identity = replace(sense, words=()) if sense.synset or sense.babelnet else sense
+        if (first := merged.setdefault(identity, entry)) is not entry:
+            places = dict(first.placed_words)
+            for word, place in entry.placed_words:
+                places.setdefault(word, place)
+            merged[identity] = Entry(replace(sense, words=tuple(places)), tuple(places.values()))
+    return merged.values()
 
 
-def _completed(earlier: Sense, later: Sense, words: tuple[str, ...]) -> Sense:
-    return replace(
-        earlier,
-        words=tuple(dict.fromkeys(earlier.words + words)),
-        definition=earlier.definition or later.definition,
-        synset=earlier.synset or later.synset,
-        babelnet=earlier.babelnet or later.babelnet,
-    )
+def _by_word(entries: Sequence[Entry]) -> _Numbers:
+    places: dict[str, dict[int, int]] = defaultdict(dict)
+    keys = iter(word_keys([word for entry in entries for word in entry.sense.words]))
+    for number, entry in enumerate(entries):
+        for _, place in entry.placed_words:
+            places[next(keys)].setdefault(number, place)
+    return {
+        key: sorted(own, key=lambda n: (entries[n].sense.is_unchecked, own[n])) if len(own) > 1 else list(own)
+        for key, own in places.items()
+    }
 
 
-def _is_covered(pos: Pos | None, earlier: set[Pos | None] | None) -> bool:
-    """Whether an earlier knowledge base has the word in this part of speech. None stands for any."""
-    return earlier is not None and (pos is None or None in earlier or pos in earlier)
+def _within(by_word: _Numbers, start: int, end: int) -> _Numbers:
+    return {key: own for key, numbers in by_word.items() if (own := [n - start for n in numbers if start <= n < end])}
+
+
+def _write(writer: IndexWriter, part: str, senses: Sequence[Sense], by_word: _Numbers) -> None:
+    by_id: dict[str, list[int]] = defaultdict(list)
+    for number, sense in sorted(enumerate(senses), key=lambda numbered: numbered[1].is_unchecked):
+        for found in sense.ids:
+            by_id[found].append(number)
+    annotations: dict[tuple[str | None, tuple[str, ...]], int] = {}
+    values = {
+        "annotation_of": [annotations.setdefault((s.kdml, s.sememes), len(annotations)) for s in senses],
+        "pos_of": [sense.pos for sense in senses],
+        "tree_count": sum(bool(sense.kdml) for sense in senses),
+        "wordless": [number for number, sense in enumerate(senses) if not sense.words],
+        "version": hashlib.sha256(msgspec.msgpack.encode((senses, by_word))).hexdigest(),
+    }
+    for name, value in values.items():
+        writer.value(f"{part}.{name}", value)
+    write_table(writer, f"{part}.by_word", by_word)
+    write_table(writer, f"{part}.by_id", by_id)
+    writer.records(f"{part}.senses", senses)
+    writer.records(f"{part}.annotations", annotations)

@@ -1,73 +1,125 @@
-"""Opens the knowledge bases that the options name, as one lexicon for each language."""
+"""Opens the knowledge bases that the options name, and the user's own senses, as one lexicon for each language."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from threading import RLock
 
 from sfcw.errors import DataError, InputError
-from sfcw.languages import Lang
-from sfcw.lexicon.compiler import compile_lexicon
-from sfcw.lexicon.lexicon import Lexicon
+from sfcw.languages import HOWNET, Lang
+from sfcw.lexicon.compiler import FORMAT, compile_lexicon
+from sfcw.lexicon.lexicon import Layer, Lexicon
 from sfcw.lexicon.openhownet import dictionary_file, read_openhownet
 from sfcw.lexicon.sense import Entry
+from sfcw.lexicon.stack import Stack
 from sfcw.settings.options import Options
-from sfcw.storage.index import IndexWriter
+from sfcw.storage.index import Index, IndexWriter, open_index
 from sfcw.storage.sources import Source
 from sfcw.thesauri import Thesauri
 
 NAMES = ("babelsememe", "babelsememe-sets", "hownet", "openhownet", "starter")
-DEFAULTS: dict[Lang, tuple[str, ...]] = {"en": ("babelsememe",), "zh": ("hownet", "babelsememe")}
 
+_LANGUAGE_OF = {"babelsememe": "en", "babelsememe-sets": "en", "starter": "en", "hownet": "zh"}
+_ENOUGH_SENSES = 1000
 _STARTER = Source("starter", Path(__file__).with_name("data") / "starter.tsv")
 _log = logging.getLogger(__name__)
 
 
 class KnowledgeBases:
+    """Each file is read once, for all its languages, and only when a language that it may serve is asked for."""
+
     def __init__(self, options: Options, thesauri: Thesauri) -> None:
         self._options, self._thesauri = options, thesauri
+        self._sources = {name: _source(name) for name in options.kb}
+        self._own = None
+        if options.lexicon:
+            from sfcw.lexicon.snapshot import Snapshot
+
+            self._own = Snapshot(Path(options.lexicon).expanduser())
+        self._indexes: dict[str, Index] = {}
+        self._layers: dict[tuple[str, Lang], Layer] = {}
         self._lexicons: dict[Lang, Lexicon] = {}
-        self._sources = [_source(name) for name in dict.fromkeys(options.kb)]
+        self._failures: dict[Lang, DataError] = {}
+        self._lock = RLock()
+
+    @property
+    def version(self) -> list[str]:
+        """Changes with the content of any file in use, and needs no download."""
+        return [source.version for source in self.sources("zh")] + ([self._own.version] if self._own else [])
 
     def sources(self, lang: Lang) -> list[Source]:
-        return self._sources or [_source(name) for name in DEFAULTS[lang]]
+        return list(self._sources.values()) or [_source(name) for name in HOWNET[lang].knowledge]
 
-    def lexicon(self, lang: Lang) -> Lexicon:
-        if lang not in self._lexicons:
-            self._lexicons[lang] = self._open_or_fall_back(lang)
-        return self._lexicons[lang]
+    def lexicon(self, lang: Lang, *, fall_back: bool = True) -> Lexicon:
+        """The same object until `refresh` finds a change. Without `fall_back`, the starter lexicon never stands in."""
+        with self._lock:
+            if lang not in self._lexicons and lang not in self._failures:
+                try:
+                    self._lexicons[lang] = self._stack(self.sources(lang), lang)
+                except DataError as error:
+                    self._failures[lang] = error
+            if failure := self._failures.get(lang):
+                if self._sources or not (fall_back and self._options.starter_fallback):
+                    raise DataError(*failure.args)
+                if lang not in self._lexicons:
+                    _log.warning("Using the small starter lexicon: %s", failure)
+                    self._lexicons[lang] = self._stack([_STARTER], lang)
+            return self._lexicons[lang]
 
-    def _open_or_fall_back(self, lang: Lang) -> Lexicon:
-        try:
-            return self._open(self.sources(lang), lang)
-        except DataError as error:
-            if self._sources or not self._options.starter_fallback:
-                raise
-            _log.warning("Using the small starter lexicon: %s", error)
-            return self._open([_STARTER], lang)
+    def refresh(self) -> None:
+        """Takes in what has been written to the user's own lexicon since. It costs one look at the file."""
+        with self._lock:
+            if self._own and not self._own.is_current():
+                self._own = self._own.renewed()
+                self._lexicons.clear()
 
-    def _open(self, sources: Sequence[Source], lang: Lang) -> Lexicon:
+    def user_lexicons(self) -> list[Lexicon]:
+        """The user's own senses alone, in each language."""
+        return [self._own.layer(lang) for lang in HOWNET] if self._own else []
+
+    def shortfall(self, lang: Lang) -> str | None:
+        """A warning for a language that the choice of knowledge bases has left with nothing, or next to nothing."""
+        lexicon, chosen = self.lexicon(lang), {_LANGUAGE_OF.get(name) for name in self._sources} - {None}
+        if len(lexicon) and (not chosen or lang in chosen or len(lexicon) >= _ENOUGH_SENSES):
+            return None
+        content = f"only {len(lexicon)} senses" if len(lexicon) > 1 else "only one sense" if lexicon else "no words"
+        repair = f"; add --kb {HOWNET[lang].knowledge[0]}" if self._sources else ""
+        return f"{' and '.join(lexicon.names)} has {content} in this language ({lang}){repair}"
+
+    def _stack(self, sources: Sequence[Source], lang: Lang) -> Lexicon:
+        # hownet has neither English words nor trees, so English does not wait for it.
+        serving = [source for source in sources if lang == "zh" or source.identity != "hownet"] or sources
+        own = self._own.layer(lang) if self._own else None
+        names = (own.names if own else []) + [source.name for source in sources]
+        return Stack(names, lang, [self._layer(source, lang) for source in serving], own)
+
+    def _layer(self, source: Source, lang: Lang) -> Layer:
         def build(writer: IndexWriter) -> None:
-            compile_lexicon(map(self._entries, sources), lang, writer)
+            is_users = isinstance(source.location, Path) and source != _STARTER
+            compile_lexicon(self._entries(source), writer, grows=is_users)
 
-        def fetch() -> None:
-            for source in sources:
-                source.file(offline=self._options.offline)
+        identity = (source.identity, self._thesauri.wordnet_source.version)
+        if source.identity not in self._indexes:
+            self._indexes[source.identity] = open_index(
+                source.name, identity, (FORMAT, source.version), build, lambda: self._file(source)
+            )
+        if (source.identity, lang) not in self._layers:
+            self._layers[source.identity, lang] = Layer(source.name, lang, self._indexes[source.identity], identity)
+        return self._layers[source.identity, lang]
 
-        identity = [source.identity for source in (*sources, self._thesauri.wordnet_source)]
-        version = [source.version for source in (*sources, self._thesauri.wordnet_source)]
-        return Lexicon([source.name for source in sources], lang, identity, version, build, fetch)
+    def _entries(self, source: Source) -> Iterable[Entry]:
+        from sfcw.lexicon.readers import read_entries
 
-    def _entries(self, source: Source) -> Iterator[Entry]:
-        if source.name == "openhownet" and "openhownet" in self._options.kb:
+        if source is self._sources.get("openhownet"):
             entries = read_openhownet(self._thesauri)
         else:
-            from sfcw.lexicon.readers import read_entries
-
-            entries = read_entries(source.file(offline=self._options.offline), self._thesauri)
-        if (first := next(entries, None)) is None:
+            entries = read_entries(self._file(source), self._thesauri)
+        if not entries:
             raise InputError(f"{source.name} has no annotated row")
-        yield first
-        yield from entries
+        return entries
+
+    def _file(self, source: Source) -> Path:
+        return source.file(offline=self._options.offline)
 
 
 def _source(name: str) -> Source:

@@ -1,19 +1,30 @@
-"""One language's annotated senses, read from their compiled index."""
+"""One language's annotated senses."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from sfcw.languages import Lang, Pos, base_forms, word_key
-from sfcw.lexicon.compiler import compile_lexicon
+from sfcw.lexicon.compiler import EMPTY, compile_lexicon
 from sfcw.lexicon.sense import Entry, Sense
+from sfcw.lexicon.structure import CountedTree, TreeFitter
+from sfcw.lexicon.table import SenseNumbers, SenseTable
 from sfcw.sememes import Tree, parse_kdml
 from sfcw.storage.index import Index, IndexWriter, open_index
 
-if TYPE_CHECKING:
-    from sfcw.lexicon.structure import TreeFitter
+T_co = TypeVar("T_co", covariant=True)
+T = TypeVar("T")
+Replaced = Mapping[str, Mapping[str, str]]
+"""For a word's key, the trees and the synsets that the user has replaced, each with the tree that replaces it."""
+
+
+class Numbered(Protocol[T_co]):
+    def __len__(self) -> int: ...
+    def __getitem__(self, number: int, /) -> T_co: ...
+    def __iter__(self) -> Iterator[T_co]: ...
 
 
 class Annotation(NamedTuple):
@@ -21,49 +32,83 @@ class Annotation(NamedTuple):
     sememes: tuple[str, ...]
 
 
-class Lexicon:
-    """Senses are numbered, and so are their distinct annotations, which many senses share."""
+class Lexicon(ABC):
+    """Senses are numbered, and so are their distinct annotations, which many senses share. A lexicon never changes."""
 
     def __init__(
-        self,
-        names: Sequence[str],
-        lang: Lang,
-        identity: object,
-        version: object,
-        build: Callable[[IndexWriter], None],
-        fetch: Callable[[], object] = lambda: None,
+        self, names: Sequence[str], lang: Lang, senses: Numbered[Sense], identity: object, version: object
     ) -> None:
-        self.names, self.lang = list(names), lang
-        self._title, self._identity, self._version = " and ".join(names), (identity, lang), version
-        self._index = open_index(self._title, self._identity, version, build, fetch)
-        self.senses = self._index.records("senses", Sense)
-        self.annotations = self._index.records("annotations", Annotation)
-        self.annotation = lru_cache(1 << 16)(self.annotations.__getitem__)
+        self.names, self.lang, self.senses = list(names), lang, senses
+        self.identity, self.version = identity, version
+        self.replaced: Replaced = {}
+        self.annotation: Callable[[int], Annotation] = lru_cache(1 << 16)(lambda number: self.annotations[number])
         self.tree = lru_cache(1 << 16)(self._tree)
+
+    @cached_property
+    @abstractmethod
+    def layers(self) -> "list[Lexicon]":
+        """The parts that have indexes of their own, the largest source first. End to end, they have these senses."""
+
+    @cached_property
+    @abstractmethod
+    def by_word(self) -> SenseTable:
+        """Senses by `word_key`."""
+
+    @cached_property
+    @abstractmethod
+    def by_id(self) -> SenseTable:
+        """Senses by WordNet or BabelNet id."""
+
+    @cached_property
+    @abstractmethod
+    def annotations(self) -> Numbered[Annotation]: ...
+
+    @cached_property
+    @abstractmethod
+    def annotation_of(self) -> list[int]: ...
+
+    @cached_property
+    @abstractmethod
+    def pos_of(self) -> list[Pos | None]: ...
+
+    @cached_property
+    @abstractmethod
+    def wordless(self) -> list[int]:
+        """Senses that serve as no evidence: those that have only an id, and those that were overridden."""
+
+    @cached_property
+    @abstractmethod
+    def tree_count(self) -> int:
+        """How many senses have a tree, and not only a set."""
+
+    @property
+    @abstractmethod
+    def trees(self) -> Iterator[CountedTree]:
+        """The trees of the same knowledge bases in any language, each with its sememes and its number of senses."""
 
     def __len__(self) -> int:
         return len(self.senses)
 
     def __contains__(self, key: str) -> bool:
-        return key in self.by_word
-
-    @property
-    def layers(self) -> "list[Lexicon]":
-        """The parts that have indexes of their own. Their senses, end to end, are this lexicon's."""
-        return [self]
+        return self.by_word.get(key) is not None
 
     def senses_of(self, key: str, pos: Pos | None = None) -> tuple[int, ...]:
         """A word's senses, commonest first. One with no part of speech matches any."""
-        found = self.by_word.get(key, ())
+        found: tuple[int, ...] = self.by_word.get(key, ())
         return tuple([sense for sense in found if self.pos_of[sense] in (pos, None)]) if pos and found else found
 
     def look_up(self, word: str, pos: Pos | None = None) -> list[int]:
-        """Like `senses_of`, for a word as typed: the senses spelt exactly so come first."""
-        return sorted(self.senses_of(word_key(word), pos), key=lambda sense: word not in self.senses[sense].words)
+        """Like `senses_of`, for a word as typed: the senses spelt exactly so come first, unless they are guesses."""
+
+        def rank(number: int) -> tuple[bool, bool]:
+            sense = self.senses[number]
+            return sense.is_unchecked, word not in sense.words
+
+        return sorted(self.senses_of(word_key(word), pos), key=rank)
 
     def base_form(self, key: str) -> str | None:
         """The word itself if it is annotated, or else the annotated word that it inflects."""
-        return key if key in self.by_word else next((form for form in base_forms(key) if form in self.by_word), None)
+        return key if self.by_word.get(key) else next(filter(self.by_word.get, base_forms(key)), None)
 
     def words_with(self, kdml: str) -> list[str]:
         """The words that carry exactly this tree."""
@@ -73,49 +118,26 @@ class Lexicon:
         """A smaller lexicon, of one sense in every `step`."""
 
         def build(writer: IndexWriter) -> None:
-            compile_lexicon([map(Entry, islice(self.senses, 0, None, step))], self.lang, writer)
+            compile_lexicon(map(Entry, islice(self.senses, 0, None, step)), writer)
 
-        return Lexicon([f"a sample of {self._title}"], self.lang, (self._identity, step), self._version, build)
+        index = self.derived_index("a sample", step, None, build)
+        return Layer(f"a sample of {' and '.join(self.names)}", self.lang, index, (self.identity, step))
 
     def derived_index(
         self, title: str, identity: object, version: object, build: Callable[[IndexWriter], None]
     ) -> Index:
         """An index of something computed from these senses, rebuilt when they change."""
-        return open_index(f"{title} of {self._title}", (self._identity, identity), (self._version, version), build)
-
-    @cached_property
-    def by_word(self) -> dict[str, tuple[int, ...]]:
-        """Senses by `word_key`."""
-        return self._index.value("by_word", dict[str, tuple[int, ...]])
-
-    @cached_property
-    def by_id(self) -> dict[str, tuple[int, ...]]:
-        """Senses by WordNet or BabelNet id."""
-        return self._index.value("by_id", dict[str, tuple[int, ...]])
-
-    @cached_property
-    def annotation_of(self) -> list[int]:
-        return self._index.value("annotation_of", list[int])
-
-    @cached_property
-    def pos_of(self) -> list[Pos | None]:
-        return self._index.value("pos_of", list[Pos | None])
+        title = f"{title} of {' and '.join(self.names)}"
+        return open_index(title, (self.identity, identity), (self.version, version), build)
 
     @cached_property
     def has_trees(self) -> bool:
-        """Whether most senses have a tree, and not only a set."""
-        return self._index.value("tree_share", float) > 0.5
+        """Whether most senses have a tree."""
+        return 2 * self.tree_count > len(self)
 
     @cached_property
-    def wordless(self) -> list[int]:
-        """Senses that can be looked up by id, and serve for nothing else."""
-        return sorted(set(range(len(self))).difference(*self.by_word.values()))
-
-    @cached_property
-    def fitter(self) -> "TreeFitter":
-        from sfcw.lexicon.structure import TreeFitter
-
-        return TreeFitter(self._index.records("trees", tuple[str, tuple[str, ...], int]))
+    def fitter(self) -> TreeFitter:
+        return TreeFitter(self.trees)
 
     @cached_property
     def _senses_by_kdml(self) -> dict[str | None, list[int]]:
@@ -127,3 +149,54 @@ class Lexicon:
     def _tree(self, annotation: int) -> Tree:
         kdml, sememes = self.annotation(annotation)
         return parse_kdml(kdml) if kdml else Tree.flat(sememes)
+
+
+class Layer(Lexicon):
+    """One language of one source, read from the source's index. Its version is a digest of its own senses."""
+
+    def __init__(self, name: str, lang: Lang, index: Index, identity: object, part: str | None = None) -> None:
+        self.index, self._parts = index, index.value("parts", list[str])
+        self._part = part or (lang if lang in self._parts else EMPTY)
+        senses = index.records(f"{self._part}.senses", Sense)
+        super().__init__([name], lang, senses, (identity, part or lang), self._value("version", str))
+
+    @cached_property
+    def layers(self) -> list[Lexicon]:
+        slices = [part for part in self._parts if part.startswith(f"{self._part}.")]
+        layers: list[Lexicon] = [Layer(self.names[0], self.lang, self.index, self.identity, part) for part in slices]
+        return layers or ([self] if len(self) else [])
+
+    @cached_property
+    def by_word(self) -> SenseTable:
+        return SenseTable(self.index.records(f"{self._part}.by_word", SenseNumbers), {})
+
+    @cached_property
+    def by_id(self) -> SenseTable:
+        return SenseTable(self.index.records(f"{self._part}.by_id", SenseNumbers), {})
+
+    @cached_property
+    def annotations(self) -> Numbered[Annotation]:
+        return self.index.records(f"{self._part}.annotations", Annotation)
+
+    @cached_property
+    def annotation_of(self) -> list[int]:
+        return self._value("annotation_of", list[int])
+
+    @cached_property
+    def pos_of(self) -> list[Pos | None]:
+        return self._value("pos_of", list[Pos | None])
+
+    @cached_property
+    def wordless(self) -> list[int]:
+        return self._value("wordless", list[int])
+
+    @cached_property
+    def tree_count(self) -> int:
+        return self._value("tree_count", int)
+
+    @property
+    def trees(self) -> Iterator[CountedTree]:
+        return iter(self.index.records("trees", CountedTree))
+
+    def _value(self, name: str, shape: type[T]) -> T:
+        return self.index.value(f"{self._part}.{name}", shape)

@@ -2,7 +2,6 @@
 
 import io
 import sys
-from collections.abc import Iterator
 from contextlib import redirect_stdout
 from importlib.util import find_spec
 from pathlib import Path
@@ -26,8 +25,8 @@ def dictionary_file() -> Path:
     return file
 
 
-def read_openhownet(thesauri: Thesauri) -> Iterator[Entry]:
-    from sfcw.lexicon.readers import dictionary_entries
+def read_openhownet(thesauri: Thesauri) -> list[Entry]:
+    from sfcw.lexicon.readers import entries_of_rows
     from sfcw.tables.records import record_rows
 
     rows = (
@@ -35,7 +34,7 @@ def read_openhownet(thesauri: Thesauri) -> Iterator[Entry]:
         for sense in _senses()
         for row in record_rows(_record(sense), "OpenHowNet")
     )
-    return dictionary_entries(rows, thesauri)
+    return entries_of_rows(rows, thesauri, lenient=True)
 
 
 def _senses() -> list[Any]:

@@ -4,26 +4,35 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import msgspec
+from msgspec.structs import replace
 
 from sfcw.errors import InputError
-from sfcw.languages import language_of, parse_language, parse_pos, word_key
-from sfcw.lexicon.formats import is_dictionary, rows_of
-from sfcw.lexicon.sense import RANK_COLUMN, Entry, Sense
+from sfcw.languages import Lang, hownet_language_of, parse_language, parse_pos, word_key
+from sfcw.lexicon.checking import Kind, Problem, check_tree, full_name
+from sfcw.lexicon.halves import completed_names
+from sfcw.lexicon.results import confidence_in, is_result, judged
+from sfcw.lexicon.sense import MERGED_COLUMN, RANK_COLUMN, Entry, Sense
 from sfcw.lexicon.taxonomy import hownet_taxonomy
-from sfcw.sememes import parse_kdml
-from sfcw.sememes.kdml import sememe_name
-from sfcw.tables import Row
+from sfcw.prediction import Origin
 from sfcw.thesauri import Thesauri
 from sfcw.thesauri.ids import looks_like_id, require_id
+
+if TYPE_CHECKING:
+    from sfcw.tables import Row
 
 _FULL_NAME = re.compile(r'(?<=[{"])[^{}:,=;"|]+\|[^{}:,=;"|]+')
 _NOT_IN_A_NAME = re.compile('[{}:,=;"]')
 _PROBLEMS_SHOWN = 5
+# With fewer, choosing between the two sememes of a half such as 光 would be a guess.
+_SETS_TO_LEARN_FROM = 1000
 _log = logging.getLogger(__name__)
+
+_Unknown = tuple[tuple[Kind, str], ...]
 
 
 class _Cells(msgspec.Struct, gc=False):
@@ -36,94 +45,173 @@ class _Cells(msgspec.Struct, gc=False):
     synset: str | None = None
     babelnet: str | None = None
     kdml: str | None = None
-    sememes: list[str] | None = None
+    sememes: tuple[str, ...] | None = None
 
 
-def read_entries(file: Path, thesauri: Thesauri) -> Iterator[Entry]:
-    # sfcw's own results serve as a knowledge base, but not their rows without an answer.
-    rows = (row for row in rows_of(file) if row.values.get("status") not in ("abstained", "error"))
-    return dictionary_entries(rows, thesauri) if is_dictionary(file) else _table_entries(rows, thesauri)
+def read_entries(file: Path, thesauri: Thesauri) -> list[Entry]:
+    from sfcw.lexicon.formats import is_dictionary, rows_of
+
+    return entries_of_rows(rows_of(file), thesauri, lenient=is_dictionary(file))
 
 
-def dictionary_entries(rows: Iterable[Row], thesauri: Thesauri) -> Iterator[Entry]:
-    """From HowNet's own records. They are not the user's work, so a bad one is reported and the others go on."""
-    problems: dict[str, InputError] = {}
-    for place, values, _ in rows:
-        kdml = str(values.get("kdml", "")).partition("RMK=")[0].strip()
-        try:
-            yield from entries_of_row(values | {"kdml": kdml}, thesauri)
-        except InputError as error:
-            problems[place] = error
-            if (sememes := _FULL_NAME.findall(kdml)) and "word" in values:
-                yield from entries_of_row(values | {"kdml": None, "sememes": sememes}, thesauri)
-    for place, problem in list(problems.items())[:_PROBLEMS_SHOWN]:
-        _log.warning("%s: %s", place, problem)
-    if problems:
-        _log.warning(
-            "Bad definitions: %d. Each is kept as a set of sememes, or left out if it names none", len(problems)
-        )
-
-
-def entries_of_row(row: Mapping[str, Any], thesauri: Thesauri) -> Iterator[Entry]:
-    """A row's sense, and then its other senses if it is sfcw's result for a known word."""
-    yield _entry(row, thesauri)
-    if row.get("status") == "known" and (senses := row.get("senses")):
-        for other in _decoded_senses(senses)[1:]:
-            yield _entry({name: row.get(name) for name in ("word", "lang", "status")} | other, thesauri)
-
-
-def _table_entries(rows: Iterable[Row], thesauri: Thesauri) -> Iterator[Entry]:
-    first_used: dict[str, str] = {}
+def entries_of_rows(rows: "Iterable[Row]", thesauri: Thesauri, *, lenient: bool) -> list[Entry]:
+    """`lenient` is for HowNet's own records. They are not the user's work, so a bad one stops no others."""
+    reader = _Reader(thesauri)
+    faults: dict[str, str] = {}
     for place, values, problem in rows:
+        if lenient and "RMK=" in str(kdml := values.get("kdml")):
+            values["kdml"] = str(kdml).partition("RMK=")[0].strip()
         try:
             if problem:
                 raise InputError(problem)
-            for entry in entries_of_row(values, thesauri):
-                for sememe in entry.sense.sememes:
-                    first_used.setdefault(sememe, place)
-                yield entry
+            reader.read(values, place)
         except InputError as error:
-            raise InputError(f"{place}: {error}") from None
-    unknown = [sememe for sememe in first_used if not hownet_taxonomy().find(sememe)]
-    for sememe in unknown[:_PROBLEMS_SHOWN]:
-        _log.warning("%s: %r is not among HowNet's sememes; it is kept as written", first_used[sememe], sememe)
+            if not lenient:
+                raise InputError(f"{place}: {error}") from None
+            faults[place] = f"{place}: {error}"
+            if (sememes := _FULL_NAME.findall(str(values.get("kdml")))) and "word" in values:
+                reader.read({name: values.get(name) for name in ("word", "lang", "pos")} | {"sememes": sememes}, place)
+    _warn(faults.values())
+    if faults:
+        _log.warning("Bad definitions: %d. Each is kept as a set of sememes, or left out if it names none", len(faults))
+    _warn(reader.warnings())
+    return _with_full_names(reader.entries)
 
 
-def _entry(row: Mapping[str, Any], thesauri: Thesauri) -> Entry:
-    """What the row leaves out comes from its synset, if it names one."""
-    try:
-        cells = msgspec.convert(row, _Cells)
-    except msgspec.ValidationError as error:
-        raise InputError(str(error).replace("`$.", "`")) from None
-    kdml, sememes = _annotation(cells)
-    word, definition = _text(cells.word), _text(cells.definition) or None
-    ids = [require_id(text) for text in (cells.synset, cells.babelnet) if text]
-    if looks_like_id(word):
-        word, ids = "", [*ids, require_id(word)]
-    if not word and not ids:
-        raise InputError("the row has neither a word nor a synset")
-    lang = parse_language(cells.lang) if cells.lang else language_of(word)
-    babelnet = next((found for found in ids if found.startswith("bn:")), None)
-    wordnet = next((found for found in ids if not found.startswith("bn:")), None)
-    is_complete = bool(word) or row.get("status") == "known"
-    if not is_complete and babelnet and not wordnet:
-        wordnet = thesauri.wordnet_ids.get(babelnet)
-    if not wordnet or (is_complete and wordnet.startswith("wn:")):
-        # An id ends with its part of speech.
-        pos = parse_pos(named) if (named := cells.pos or (wordnet or babelnet or "")[-1:]) else None
-        sense = Sense((word,) if word else (), lang, sememes, kdml, pos, definition, wordnet, babelnet)
-        return Entry(sense, _rank(row) if word else ())
-    synset = thesauri.wordnet.require(wordnet)
-    words = (word,) if word else synset.lemmas
-    senses = ([sense.id for sense in thesauri.wordnet.senses(word_key(lemma))] for lemma in words)
-    places = () if word else tuple(found.index(synset.id) if synset.id in found else len(found) for found in senses)
-    return Entry(Sense(words, lang, sememes, kdml, synset.pos, definition or synset.gloss, synset.id, babelnet), places)
+def sense_of_row(row: Mapping[str, Any], thesauri: Thesauri) -> Sense:
+    return _Reader(thesauri).entry(row, "").sense
+
+
+def entries_of_row(row: Mapping[str, Any], thesauri: Thesauri) -> Iterator[Entry]:
+    yield Entry(sense_of_row(row, thesauri))
+
+
+class _Reader:
+    def __init__(self, thesauri: Thesauri) -> None:
+        self.entries: list[Entry] = []
+        self._thesauri = thesauri
+        self._first_used: dict[tuple[Kind, str], str] = {}
+
+    def read(self, row: Mapping[str, Any], place: str) -> None:
+        if not is_result(row):
+            self.entries.append(self.entry(row, place))
+            return
+        result = judged(row, self._thesauri)
+        for values in filter(None, [result.values, *result.others]):
+            if values.get("lang") not in (None, "en", "zh") and not values.get("synset"):
+                continue
+            sense, places = self.entry(values, place)
+            origin, confidence = _standing(values)
+            self.entries.append(Entry(replace(sense, origin=origin, confidence=confidence), places))
+
+    def entry(self, row: Mapping[str, Any], place: str) -> Entry:
+        """What the row leaves out comes from its synset, if it names one."""
+        try:
+            cells = msgspec.convert(row, _Cells)
+        except msgspec.ValidationError as error:
+            raise InputError(str(error).replace("`$.", "`")) from None
+        kdml, sememes, unknown = check_tree(cells.kdml) if cells.kdml else _check_set(cells.sememes or ())
+        for name in unknown:
+            self._first_used.setdefault(name, place)
+        word, definition = _text(cells.word), _text(cells.definition) or None
+        ids = [require_id(text) for text in (cells.synset, cells.babelnet) if text]
+        if looks_like_id(word):
+            word, ids = "", [*ids, require_id(word)]
+        if not word and not ids:
+            raise InputError("the row has neither a word nor a synset")
+        code = _language(cells.lang) if cells.lang else hownet_language_of(word)
+        lang: Lang = "zh" if code == "zh" else "en"
+        if code != lang:
+            # HowNet has no such language, so the word is reached through its synset alone.
+            if not ids:
+                raise InputError(f"{word!r} is neither English nor Chinese, so it needs a synset")
+            word = ""
+        babelnet = wordnet = None
+        for found in reversed(ids):
+            babelnet, wordnet = (found, wordnet) if found.startswith("bn:") else (babelnet, found)
+        is_complete = bool(word) or (row.get("status") == "known" and code == lang)
+        if not is_complete and babelnet and not wordnet:
+            wordnet = self._thesauri.wordnet_ids.get(babelnet)
+        if not wordnet or (is_complete and wordnet.startswith("wn:")):
+            # An id ends with its part of speech.
+            pos = _pos(named) if (named := cells.pos or (wordnet or babelnet or "")[-1:]) else None
+            merged = not kdml and str(_own_column(row, MERGED_COLUMN)).lower() == "true"
+            sense = Sense(
+                (word,) if word else (), lang, sememes, kdml, pos, definition, wordnet, babelnet, merged=merged
+            )
+            return Entry(sense, _rank(row) if word else ())
+        synset = self._thesauri.wordnet.require(wordnet)
+        words = (word,) if word else synset.words
+        sense = Sense(words, lang, sememes, kdml, synset.pos, definition or synset.gloss, synset.id, babelnet)
+        return Entry(sense, () if word else self._places(words, wordnet))
+
+    def warnings(self) -> Iterator[str]:
+        in_trees = {sememe for sense, _ in self.entries if sense.kdml for sememe in sense.sememes}
+        for (kind, name), place in self._first_used.items():
+            if name not in in_trees and (renamed := _renamed(name)):
+                yield f"{place}: {name!r} has since been renamed, and is read as {renamed!r}"
+            else:
+                yield f"{place}: {Problem.of(kind, name)}; it is kept as written"
+
+    def _places(self, words: Iterable[str], synset: str) -> tuple[int, ...]:
+        wordnet = self._thesauri.wordnet
+        number, senses = wordnet.number(synset), (wordnet.concepts_of(word_key(word)) for word in words)
+        return tuple([found.index(number) if number in found else len(found) for found in senses])
+
+
+_language = cache(parse_language)
+_pos = cache(parse_pos)
+
+
+@lru_cache(1 << 16)
+def _check_set(names: tuple[str, ...]) -> tuple[None, tuple[str, ...], _Unknown]:
+    written = [name for name in map(full_name, names) if name]
+    if not written:
+        raise InputError("the row has no annotation; a knowledge base needs a `kdml` or a `sememes` column")
+    if _NOT_IN_A_NAME.search("".join(written)):
+        raise InputError("`sememes` holds KDML; list only names there, or call the column `kdml`")
+    unknown = [name for name in written if _is_unknown(name)]
+    sememes = [_renamed(name) or name for name in written] if unknown else written
+    return None, tuple(dict.fromkeys(sememes)), tuple(("sememe", name) for name in unknown)
+
+
+@lru_cache(1 << 14)
+def _is_unknown(name: str) -> bool:
+    return not hownet_taxonomy().find(name)
+
+
+def _renamed(name: str) -> str | None:
+    """HowNet has changed many English halves, as `cure|医治` to `doctor|医治`, and few Chinese ones."""
+    found = hownet_taxonomy().find(name.partition("|")[2]) if "|" in name and _is_unknown(name) else []
+    return found[0] if len(found) == 1 else None
+
+
+def _with_full_names(entries: list[Entry]) -> list[Entry]:
+    numbers = [number for number, entry in enumerate(entries) if not entry.sense.kdml]
+    if len(numbers) < _SETS_TO_LEARN_FROM:
+        return entries
+    sets = [("".join(entries[number].sense.words[:1]), entries[number].sense.sememes) for number in numbers]
+    for number, sememes in zip(numbers, completed_names(sets, hownet_taxonomy()), strict=True):
+        if sememes != (entry := entries[number]).sense.sememes:
+            entries[number] = Entry(replace(entry.sense, sememes=sememes), entry.places)
+    return entries
+
+
+def _standing(row: Mapping[str, Any]) -> tuple[Origin, float | None]:
+    origin, confidence = row.get("origin") or "annotated", confidence_in(row)
+    if origin not in get_args(Origin):
+        raise InputError(f"unknown origin {origin!r}; use {', '.join(get_args(Origin))}")
+    return origin, 1.0 if origin in ("annotated", "checked") else confidence
+
+
+def _own_column(row: Mapping[str, Any], name: str) -> Any:
+    """A column that is no key of a result, which JSON Lines keep under `extra`."""
+    extra = row.get("extra")
+    return (extra if isinstance(extra, dict) else row).get(name)
 
 
 def _rank(row: Mapping[str, Any]) -> tuple[int, ...]:
-    extra = row.get("extra")
-    rank = (extra if isinstance(extra, dict) else row).get(RANK_COLUMN)
-    if rank is None or rank == "":
+    if (rank := _own_column(row, RANK_COLUMN)) is None or rank == "":
         return ()
     try:
         return (int(rank),)
@@ -131,35 +219,10 @@ def _rank(row: Mapping[str, Any]) -> tuple[int, ...]:
         raise InputError(f"{RANK_COLUMN} must be a whole number, not {rank!r}") from None
 
 
-def _decoded_senses(senses: object) -> list[dict[str, Any]]:
-    try:
-        return msgspec.convert(msgspec.json.decode(senses) if isinstance(senses, str) else senses, list[dict[str, Any]])
-    except msgspec.DecodeError:
-        raise InputError("`senses` is not the JSON that sfcw wrote; empty the cell to keep one sense only") from None
-
-
 def _text(cell: str | float | None) -> str:
     return "" if cell is None else str(cell).strip()
 
 
-def _annotation(cells: _Cells) -> tuple[str | None, tuple[str, ...]]:
-    if cells.kdml:
-        return _normal_tree(cells.kdml)
-    if not (sememes := tuple(dict.fromkeys(filter(None, map(_full_name, cells.sememes or ()))))):
-        raise InputError("the row has no annotation; a knowledge base needs a `kdml` or a `sememes` column")
-    if _NOT_IN_A_NAME.search("".join(sememes)):
-        raise InputError("`sememes` holds KDML; list only names there, or call the column `kdml`")
-    return None, sememes
-
-
-@lru_cache(1 << 16)
-def _normal_tree(kdml: str) -> tuple[str, tuple[str, ...]]:
-    tree = parse_kdml(kdml).renamed(_full_name)
-    if not tree.sememes:
-        raise InputError(f"{kdml} has no sememe")
-    return str(tree), tree.sememes
-
-
-@cache
-def _full_name(name: str) -> str:
-    return hownet_taxonomy().full_name(sememe_name(name))
+def _warn(warnings: Iterable[str]) -> None:
+    for warning in islice(warnings, _PROBLEMS_SHOWN):
+        _log.warning("%s", warning)

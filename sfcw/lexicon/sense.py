@@ -1,5 +1,7 @@
 """One annotated meaning."""
 
+from collections.abc import Iterable
+from itertools import repeat
 from typing import NamedTuple
 
 import msgspec
@@ -9,6 +11,7 @@ from sfcw.prediction import KnownSense, Origin
 
 RANK_COLUMN = "sense_rank"
 """The column of a table that orders a word's senses, the commonest lowest."""
+MERGED_COLUMN = "merged"
 
 
 class Sense(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -24,6 +27,17 @@ class Sense(msgspec.Struct, frozen=True, array_like=True, gc=False):
     babelnet: str | None = None
     origin: Origin = "annotated"
     confidence: float | None = 1.0
+    merged: bool = False
+    """Whether this is all of a word's senses in one set, as in hownet.txt."""
+
+    @property
+    def ids(self) -> list[str]:
+        return [found for found in (self.synset, self.babelnet) if found]
+
+    @property
+    def is_unchecked(self) -> bool:
+        """A prediction, from a result that was given as a knowledge base. It outranks nothing."""
+        return self.origin == "predicted"
 
     def as_known(self) -> KnownSense:
         return KnownSense(
@@ -37,3 +51,7 @@ class Entry(NamedTuple):
     sense: Sense
     places: tuple[int, ...] = ()
     """For each word, this sense's place among the word's senses by frequency. Without these, file order counts."""
+
+    @property
+    def placed_words(self) -> Iterable[tuple[str, int]]:
+        return zip(self.sense.words, self.places or repeat(0), strict=False)

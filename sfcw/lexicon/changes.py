@@ -1,0 +1,123 @@
+"""The file of a user's own lexicon: JSON Lines of changes, which only grows. The senses follow from them."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from sfcw.errors import InputError
+from sfcw.languages import Lang, Pos
+
+FORMAT = 1
+
+_LINE_START = b'{"format":'
+# Both sides of a conflict in git are changes that someone made, so both count.
+_CONFLICT_MARKS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+
+class UserSense(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    word: str
+    kdml: str
+    lang: Lang
+    pos: Pos | None = None
+    definition: str | None = None
+    synset: str | None = None
+    babelnet: str | None = None
+    replaces: str | None = None
+    """The id or the tree of the knowledge base's sense that this one corrects."""
+
+    @property
+    def id(self) -> str:
+        """Follows from the content, so that a sense added twice, or on two branches, is one sense."""
+        return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:10]
+
+
+class Change(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """One line of the file. Lines that were written together share an `id`, and are undone together."""
+
+    format: int
+    id: str
+    time: str
+    by: str
+    action: Literal["add", "remove", "undo"]
+    sense: UserSense | None = None
+    predicted: str | None = None
+    """The tree that sfcw had offered, with its `confidence`."""
+    confidence: float | None = None
+    target: str | None = None
+    """The id of the change that is undone, or of the user's own sense that is removed or replaced."""
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def read_bytes(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except FileNotFoundError:
+        return b""
+    except OSError as error:
+        raise InputError(f"cannot read the lexicon {file}: {error.strerror}") from None
+
+
+def changes_in(text: bytes, name: str) -> Iterator[Change]:
+    decode = msgspec.json.Decoder(Change).decode
+    *lines, last = text.removeprefix(_BYTE_ORDER_MARK).split(b"\n")
+    for number, line in enumerate(lines if is_torn(last) else [*lines, last], 1):
+        if line.strip() and not line.startswith(_CONFLICT_MARKS):
+            try:
+                if (change := decode(line)).format > FORMAT:
+                    raise ValueError
+            except (ValueError, RecursionError) as error:
+                raise InputError(f"{name}, line {number}: {_fault(line, error)}") from None
+            yield change
+
+
+def is_torn(last_line: bytes) -> bool:
+    """Whether a writer has not finished this line, or was killed in it. It was never acknowledged."""
+    if not (last_line.startswith(_LINE_START) or _LINE_START.startswith(last_line)):
+        return False
+    try:
+        msgspec.json.decode(last_line)
+    except (ValueError, RecursionError) as error:
+        return "truncated" in str(error)
+    return False
+
+
+def in_force(changes: Sequence[Change]) -> list[Change]:
+    """Those that are not undone. An undo that is itself undone counts for nothing."""
+    undone, kept = set[str | None](), []
+    for change in reversed(changes):
+        if change.id not in undone:
+            kept.append(change)
+            if change.action == "undo":
+                undone.add(change.target)
+    return kept[::-1]
+
+
+def senses_after(changes: Iterable[Change]) -> dict[str, UserSense]:
+    """The senses by id, the oldest first."""
+    senses: dict[str, UserSense] = {}
+    for change in in_force(list(changes)):
+        if change.target:
+            senses.pop(change.target, None)
+        if change.action == "add" and change.sense:
+            senses[change.sense.id] = change.sense
+    return senses
+
+
+def _fault(line: bytes, error: Exception) -> str:
+    try:
+        version = msgspec.json.decode(line, type=_Versioned).format
+    except (ValueError, RecursionError):
+        version = FORMAT
+    if version > FORMAT:
+        return f"a later release of sfcw wrote this in format {version}; upgrade sfcw"
+    return (
+        f"not a change as `sfcw lexicon` writes it, in UTF-8 ({error}). Repair the line; "
+        "or if this file is a table, give it to --kb or to `sfcw lexicon import`"
+    )

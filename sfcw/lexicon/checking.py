@@ -1,0 +1,98 @@
+"""Checks the names in an annotation against HowNet's, and finds the nearest real name for one that is not."""
+
+from difflib import get_close_matches
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from sfcw.errors import InputError
+from sfcw.lexicon.taxonomy import hownet_taxonomy
+from sfcw.sememes import Node, Tree, parse_kdml
+from sfcw.sememes.kdml import sememe_name
+from sfcw.sememes.roles import ROLES
+from sfcw.sememes.tree import REFERENCES
+
+_ROLES = {role.lower(): role for role in ROLES}
+_SUGGESTIONS = 3
+
+Kind = Literal["sememe", "role"]
+
+
+class Problem(msgspec.Struct, frozen=True):
+    """A name that HowNet lacks, or a half of a name that fits several sememes."""
+
+    kind: Kind
+    name: str
+    suggestions: tuple[str, ...]
+
+    @classmethod
+    def of(cls, kind: Kind, name: str) -> "Problem":
+        return cls(kind, name, _nearest_roles(name) if kind == "role" else _nearest_sememes(name))
+
+    def __str__(self) -> str:
+        is_ambiguous = self.kind == "sememe" and hownet_taxonomy().find(self.name)
+        fault = "fits several sememes" if is_ambiguous else f"is not among HowNet's {self.kind}s"
+        advice = f" (did you mean {' or '.join(self.suggestions)}?)" if self.suggestions else ""
+        return f"{self.name!r} {fault}{advice}"
+
+
+class CheckedTree(NamedTuple):
+    kdml: str
+    """As sfcw spells it, with both halves of each name."""
+    sememes: tuple[str, ...]
+    unknown: tuple[tuple[Kind, str], ...]
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return tuple(Problem.of(kind, name) for kind, name in self.unknown)
+
+
+@lru_cache(1 << 16)
+def check_tree(kdml: str) -> CheckedTree:
+    """Raises an `InputError` only for text that is no tree. A quoted proper name may be any."""
+    sememes: dict[str, None] = {}
+    unknown: dict[tuple[Kind, str], None] = {}
+    taxonomy = hownet_taxonomy()
+
+    def checked(node: Node) -> Node:
+        label, role = full_name(node.label), node.role and _ROLES.get(node.role.lower(), node.role)
+        if role and role.lower() not in _ROLES:
+            unknown["role", role] = None
+        if label not in REFERENCES:
+            sememes[label] = None
+            if not node.quoted and label not in taxonomy:
+                unknown["sememe", label] = None
+        return Node(label, role, tuple(map(checked, node.children)), node.quoted)
+
+    tree = Tree(tuple(map(checked, parse_kdml(kdml).roots)))
+    if not sememes:
+        raise InputError(f"{kdml} has no sememe")
+    return CheckedTree(str(tree), tuple(sememes), tuple(unknown))
+
+
+@lru_cache(1 << 14)
+def full_name(name: str) -> str:
+    return hownet_taxonomy().full_name(sememe_name(name))
+
+
+def _nearest_roles(name: str) -> tuple[str, ...]:
+    return tuple(_ROLES[role] for role in get_close_matches(name.lower(), _ROLES, _SUGGESTIONS, cutoff=0.7))
+
+
+def _nearest_sememes(name: str) -> tuple[str, ...]:
+    """Those that share a half with it, or else those spelt most like one of its halves."""
+    find, halves = hownet_taxonomy().find, name.lower().split("|")[:2]
+    if not any(map(find, halves)):
+        # One wrong character of a Chinese word is half of it.
+        halves = [
+            near
+            for half in halves
+            for near in get_close_matches(half, _halves(), _SUGGESTIONS, cutoff=0.7 if half.isascii() else 0.5)
+        ]
+    return tuple(dict.fromkeys(sememe for half in halves for sememe in find(half)))[:_SUGGESTIONS]
+
+
+@cache
+def _halves() -> set[str]:
+    return {half for sememe in hownet_taxonomy() for half in sememe.lower().split("|")}

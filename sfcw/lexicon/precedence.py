@@ -1,0 +1,149 @@
+"""What sources change in each other: an earlier knowledge base overrides a later one, and the user's senses add."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from sfcw.languages import Pos, word_key
+from sfcw.lexicon.lexicon import Layer, Replaced
+from sfcw.lexicon.sense import Sense
+from sfcw.lexicon.table import SenseNumbers, SenseTable
+from sfcw.sememes import parse_kdml
+
+_Numbers = dict[str, list[int]]
+
+
+class Overlay(msgspec.Struct, frozen=True):
+    """Where the combination differs from its largest source. A word with no senses here has lost them all."""
+
+    by_word: SenseNumbers = {}
+    by_id: SenseNumbers = {}
+    senses: dict[int, Sense] = {}
+
+
+def overlay_of(bases: Sequence[Layer], own: Layer | None, starts: Mapping[Layer, int], replaced: Replaced) -> Overlay:
+    """`starts` has the number of each source's first sense. Of the source at 0, only what others touch is read."""
+    largest = min(starts, key=starts.__getitem__)
+    others = [source for source in starts if source is not largest]
+    keys = dict.fromkeys([*(key for source in others for key in source.by_word), *replaced])
+    ids = dict.fromkeys(found for source in others for found in source.by_id)
+    for sense in [largest.senses[number] for found in ids for number in largest.by_id.get(found, ())]:
+        keys |= dict.fromkeys(map(word_key, sense.words))
+        ids |= dict.fromkeys(sense.ids)
+
+    def share(source: Layer) -> _Share:
+        return _Share(source, starts[source], keys, ids)
+
+    merged = _Merged()
+    for base in filter(len, bases):
+        merged.add_below(share(base))
+    if own:
+        merged.add_above(share(own), replaced)
+    return Overlay(merged.ranked(merged.by_word, keys), merged.ranked(merged.by_id, ids), merged.changed)
+
+
+class _Share:
+    """A source's senses under some words and ids, numbered as in the combination."""
+
+    def __init__(self, source: Layer, start: int, keys: Iterable[str], ids: Iterable[str]) -> None:
+        def renumbered(table: SenseTable, names: Iterable[str]) -> _Numbers:
+            return {name: [start + number for number in found] for name in names if (found := table.get(name))}
+
+        self.by_word, self.by_id = renumbered(source.by_word, keys), renumbered(source.by_id, ids)
+        numbers = sorted(set[int]().union(*self.by_word.values(), *self.by_id.values()))
+        self.senses = {number: source.senses[number - start] for number in numbers}
+
+
+class _Merged:
+    def __init__(self) -> None:
+        self.by_word: _Numbers = defaultdict(list)
+        self.by_id: _Numbers = defaultdict(list)
+        self.changed: dict[int, Sense] = {}
+        self._senses: dict[int, Sense] = {}
+
+    def add_below(self, later: _Share) -> None:
+        self._senses |= later.senses
+        overriding = {
+            number: earlier
+            for number, sense in later.senses.items()
+            if (earlier := next(filter(None, (self._firm(self.by_id.get(found, ())) for found in sense.ids)), None))
+        }
+        for key, numbers in later.by_word.items():
+            taken = {self._senses[number].pos for number in self._firm(self.by_word[key])}
+            for number in numbers:
+                if taken and _is_covered(later.senses[number].pos, taken):
+                    self._drop_word(number, key)
+                else:
+                    self.by_word[key] += overriding.get(number, [number])
+        for found, numbers in later.by_id.items():
+            if not self._firm(self.by_id[found]):
+                self.by_id[found] += [serving for number in numbers for serving in overriding.get(number, [number])]
+        for number, earlier in overriding.items():
+            self._hand_over(number, earlier)
+
+    def add_above(self, own: _Share, replaced: Replaced) -> None:
+        self._senses |= own.senses
+        for key, replacements in replaced.items():
+            for name, kdml in replacements.items():
+                heirs = [number for number in own.by_word[key] if own.senses[number].kdml == kdml]
+                for number in [
+                    n for n in self.by_word[key] if n not in own.senses and _is_named(self._senses[n], name)
+                ]:
+                    self._supersede(number, key, heirs)
+        for table, additions in ((self.by_word, own.by_word), (self.by_id, own.by_id)):
+            for name, numbers in additions.items():
+                table[name][:0] = [number for number in numbers if number not in table[name]]
+
+    def ranked(self, table: _Numbers, names: Iterable[str]) -> SenseNumbers:
+        def rank(numbers: list[int]) -> Iterable[int]:
+            return sorted(dict.fromkeys(numbers), key=lambda number: self._senses[number].is_unchecked)
+
+        return {name: tuple(rank(numbers) if len(numbers := table[name]) > 1 else numbers) for name in names}
+
+    def _firm(self, numbers: Iterable[int]) -> list[int]:
+        return [number for number in numbers if not self._senses[number].is_unchecked]
+
+    def _supersede(self, number: int, key: str, heirs: list[int]) -> None:
+        """A correction takes the sense's place: for one word, or for all of them if it is that very synset."""
+        sense, places = self._senses[number], [(self.by_word, key)]
+        if any(found in sense.ids for heir in heirs for found in self._senses[heir].ids):
+            places = [(self.by_word, word_key(word)) for word in sense.words] + [(self.by_id, i) for i in sense.ids]
+            self._hand_over(number, heirs)
+        else:
+            self._drop_word(number, key)
+        for table, name in places:
+            table[name] = [new for old in table[name] for new in (heirs if old == number else [old])]
+
+    def _drop_word(self, number: int, key: str) -> None:
+        self._change(number, words=tuple(word for word in self._senses[number].words if word_key(word) != key))
+
+    def _hand_over(self, number: int, heirs: Iterable[int]) -> None:
+        """The senses that override a synset serve all of its words, not only those that they came with."""
+        overridden = self._senses[number]
+        for heir in heirs:
+            sense = self._senses[heir]
+            self._change(
+                heir,
+                words=tuple(dict.fromkeys(sense.words + overridden.words)),
+                definition=sense.definition or overridden.definition,
+                synset=sense.synset or overridden.synset,
+                babelnet=sense.babelnet or overridden.babelnet,
+            )
+        self._change(number, words=(), synset=None, babelnet=None)
+
+    def _change(self, number: int, **changes: object) -> None:
+        self._senses[number] = self.changed[number] = replace(self._senses[number], **changes)
+
+
+def _is_covered(pos: Pos | None, earlier: set[Pos | None]) -> bool:
+    """Whether an earlier knowledge base has the word in this part of speech. None stands for any."""
+    return pos is None or None in earlier or pos in earlier
+
+
+def _is_named(sense: Sense, name: str) -> bool:
+    """By an id or by its tree. A set is named by any tree of exactly its sememes."""
+    if name in (sense.kdml, *sense.ids):
+        return True
+    return not sense.kdml and name.startswith("{") and set(parse_kdml(name).sememes) == set(sense.sememes)

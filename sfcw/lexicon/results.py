@@ -1,0 +1,105 @@
+"""sfcw's own results, read back after a person may have corrected them."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple, get_args
+
+import msgspec
+
+from sfcw.errors import InputError
+from sfcw.lexicon.checking import check_tree
+from sfcw.prediction import Origin, Status
+from sfcw.thesauri import Thesauri
+
+_STATUSES, _ORIGINS = get_args(Status), get_args(Origin)
+_MARK_HEADINGS = frozenset({"accept", "accepted", "checked", "approved", "ok", "接受", "确认", "確認"})
+_YES = frozenset({"x", "y", "yes", "true", "1", "1.0", "ok", "✓", "✔", "√", "是", "对", "對", *_MARK_HEADINGS})
+_NO = frozenset({"n", "no", "false", "0", "0.0", "reject", "rejected", "✗", "否", "错", "錯"})
+
+Judgement = Literal["edited", "accepted", "rejected", "unchecked", "unanswered"]
+
+
+class ResultRow(NamedTuple):
+    judgement: Judgement
+    values: dict[str, Any]
+    """The row's own sense, with the origin and the confidence that the judgement gives it."""
+    others: list[dict[str, Any]]
+    """The word's other senses."""
+    offered: str | None = None
+    """The tree as sfcw wrote it, where the row still shows that."""
+
+
+def is_result(row: Mapping[str, Any]) -> bool:
+    """A person's own table may have a `status` too, with other words in it."""
+    return row.get("status") in _STATUSES or "original_kdml" in row or row.get("origin") in _ORIGINS
+
+
+def judged(row: Mapping[str, Any], thesauri: Thesauri) -> ResultRow:
+    senses, mark = _decoded_senses(row.get("senses")), _mark(row)
+    others = [{"word": row.get("word"), "lang": row.get("lang"), "status": "known"} | sense for sense in senses[1:]]
+    offered = row.get("original_kdml") or (senses[0].get("kdml") if senses else None)
+    if mark is False or not (row.get("kdml") or row.get("sememes")):
+        return ResultRow("rejected" if mark is False else "unanswered", {}, others)
+    is_edited = _is_edited(row, offered)
+    if not (is_edited or mark):
+        origin = row.get("origin") or ("predicted" if row.get("status") == "predicted" else "annotated")
+        return ResultRow("unchecked", {**row, "origin": origin}, others, offered)
+    values = {**row, "origin": "checked", "confidence": 1.0}
+    if is_edited and senses:
+        values |= _without_borrowed(row, senses[0], thesauri)
+    return ResultRow("edited" if is_edited else "accepted", values, others, offered if is_edited else row.get("kdml"))
+
+
+def confidence_in(row: Mapping[str, Any]) -> float | None:
+    try:
+        confidence = float(str(row.get("confidence")).replace(",", "."))
+    except ValueError:
+        return None
+    return confidence if 0 <= confidence <= 1 else None
+
+
+def _mark(row: Mapping[str, Any]) -> bool | None:
+    """What a column such as `accept` says, or a status that has been typed over."""
+    extra = row.get("extra")
+    for heading, cell in (*row.items(), *(extra.items() if isinstance(extra, dict) else ())):
+        if heading == "status" or heading.strip().lower() in _MARK_HEADINGS:
+            word = "" if cell is None else str(cell).strip().lower()
+            if word in _YES or word in _NO:
+                return word in _YES
+            if word and heading != "status":
+                raise InputError(f"{cell!r} under {heading!r} is neither yes nor no")
+    return None
+
+
+def _is_edited(row: Mapping[str, Any], offered: object) -> bool:
+    if row.get("status") in ("abstained", "error"):
+        return True
+    if not isinstance(kdml := row.get("kdml"), str):
+        return False
+    if offered or "original_kdml" in row:
+        return kdml != offered and not (offered and check_tree(kdml).kdml == check_tree(str(offered)).kdml)
+    # With no copy of the tree, its sememes tell. Before results had an `origin`, the set was chosen apart from it.
+    if not isinstance(listed := row.get("sememes"), list):
+        return False
+    sememes = set(check_tree(kdml).sememes)
+    if row.get("origin"):
+        return sememes != set(map(str, listed))
+    ranking = row.get("ranking")
+    ranked = ranking if isinstance(ranking, str) else msgspec.json.encode(ranking).decode()
+    return any(sememe not in listed and sememe not in ranked for sememe in sememes)
+
+
+def _without_borrowed(row: Mapping[str, Any], sense: Mapping[str, Any], thesauri: Thesauri) -> dict[str, None]:
+    """The cells to empty if a row came from a sense that it is not: a corrected `EV` is no longer the electron volt."""
+    synset = thesauri.wordnet.get(str(row["synset"])) if row.get("synset") else None
+    if not synset or (row.get("word") in synset.words and row.get("definition") == sense.get("definition")):
+        return {}
+    is_gloss = row.get("definition") == synset.gloss
+    return dict.fromkeys(["synset", "babelnet", *(["definition"] if is_gloss else [])])
+
+
+def _decoded_senses(senses: object) -> list[dict[str, Any]]:
+    try:
+        listed = msgspec.json.decode(senses) if senses and isinstance(senses, str) else senses or []
+        return msgspec.convert(listed, list[dict[str, Any]])
+    except msgspec.DecodeError:
+        raise InputError("`senses` is not the JSON that sfcw wrote; empty the cell to keep one sense only") from None

@@ -1,0 +1,108 @@
+"""Several sources as one lexicon. Each keeps its own index, and only what they change in each other is computed."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate, chain
+
+from sfcw.languages import Lang, Pos
+from sfcw.lexicon.lexicon import Annotation, Layer, Lexicon, Numbered, Replaced
+from sfcw.lexicon.precedence import Overlay, overlay_of
+from sfcw.lexicon.sense import Sense
+from sfcw.lexicon.structure import CountedTree
+from sfcw.lexicon.table import SenseTable
+from sfcw.storage.index import IndexWriter
+
+
+class Stack(Lexicon):
+    """Knowledge bases in order of precedence, under the user's own senses.
+
+    The largest comes first in the numbering, so that its tables serve as they are.
+    """
+
+    def __init__(self, names: Sequence[str], lang: Lang, bases: Sequence[Layer], own: Layer | None = None) -> None:
+        self._bases, self._own = bases, own
+        self._sources = [*bases, own] if own is not None else list(bases)
+        self._by_size = sorted(filter(len, self._sources), key=len, reverse=True) or self._sources[:1]
+        self._largest = self._by_size[0]
+        self._starts = list(accumulate(map(len, self._by_size[:-1]), initial=0))
+        replaced = {} if own is None else own.index.value("replaced", dict[str, Replaced]).get(lang, {})
+        versions = [source.version for source in self._sources], replaced
+        super().__init__(names, lang, self._largest.senses, [source.identity for source in self._sources], versions)
+        self.replaced, self._overlay = replaced, Overlay()
+        if len(self._by_size) > 1:
+            self._overlay = self.derived_index("the overlap", None, None, self._compile).value("overlay", Overlay)
+            self.senses = _Senses(self._by_size, self._starts, self._overlay.senses)
+
+    @cached_property
+    def layers(self) -> list[Lexicon]:
+        return [layer for source in self._by_size for layer in source.layers]
+
+    @cached_property
+    def by_word(self) -> SenseTable:
+        return self._largest.by_word.changed(self._overlay.by_word)
+
+    @cached_property
+    def by_id(self) -> SenseTable:
+        return self._largest.by_id.changed(self._overlay.by_id)
+
+    @cached_property
+    def annotations(self) -> Numbered[Annotation]:
+        return self._largest.annotations if len(self._by_size) == 1 else list(self._annotation_numbers)
+
+    @cached_property
+    def annotation_of(self) -> list[int]:
+        numbers = self._largest.annotation_of
+        for source in self._by_size[1:]:
+            renumbered = [self._annotation_numbers[annotation] for annotation in source.annotations]
+            numbers = numbers + [renumbered[number] for number in source.annotation_of]
+        return numbers
+
+    @cached_property
+    def pos_of(self) -> list[Pos | None]:
+        return list(chain.from_iterable(source.pos_of for source in self._by_size))
+
+    @cached_property
+    def wordless(self) -> list[int]:
+        changed = self._overlay.senses
+        own = (start + n for source, start in zip(self._by_size, self._starts, strict=True) for n in source.wordless)
+        return sorted(set(own).difference(changed).union(n for n, sense in changed.items() if not sense.words))
+
+    @cached_property
+    def tree_count(self) -> int:
+        return sum(source.tree_count for source in self._by_size)
+
+    @property
+    def trees(self) -> Iterator[CountedTree]:
+        with_trees = [source for source in self._sources if next(source.trees, None)]
+        if len(with_trees) == 1:
+            return with_trees[0].trees
+        counts = Counter[tuple[str, tuple[str, ...]]]()
+        for kdml, sememes, count in chain.from_iterable(source.trees for source in with_trees):
+            counts[kdml, sememes] += count
+        return ((kdml, sememes, count) for (kdml, sememes), count in counts.items())
+
+    @cached_property
+    def _annotation_numbers(self) -> dict[Annotation, int]:
+        distinct = dict.fromkeys(chain.from_iterable(source.annotations for source in self._by_size))
+        return {annotation: number for number, annotation in enumerate(distinct)}
+
+    def _compile(self, writer: IndexWriter) -> None:
+        starts = dict(zip(self._by_size, self._starts, strict=True))
+        writer.value("overlay", overlay_of(self._bases, self._own, starts, self.replaced))
+
+
+class _Senses:
+    def __init__(self, sources: Sequence[Layer], starts: Sequence[int], changed: Mapping[int, Sense]) -> None:
+        self._sources, self._starts, self._changed = sources, starts, changed
+
+    def __len__(self) -> int:
+        return self._starts[-1] + len(self._sources[-1])
+
+    def __getitem__(self, number: int) -> Sense:
+        source = bisect_right(self._starts, number) - 1
+        return self._changed.get(number) or self._sources[source].senses[number - self._starts[source]]
+
+    def __iter__(self) -> Iterator[Sense]:
+        return map(self.__getitem__, range(len(self)))
