@@ -87,12 +87,15 @@ class Predictor:
         rows: Iterable[Item],
         *,
         explain: bool | None = None,
+        review: bool = True,  # TRANSITIONAL
         score: Callable[[list[Item]], list[Prediction]] | None = None,
     ) -> list[Prediction]:
         """A prediction for each row, in order. A bad row gets the status `error`, and the others go on.
 
         `score` runs `Predictor.score` somewhere else, such as in a worker. All the rest is safe from several threads.
         """
+        if not review:  # TRANSITIONAL
+            return self.score(rows, explain=explain)
         predictions: list[Prediction] = []
         unread = iter(rows)
         while batch := list(islice(unread, _BATCH)):

@@ -8,10 +8,9 @@ from urllib.request import urlopen
 
 import msgspec
 
-from sfcw.errors import BackendError, CallError, MissingReplyError, RowError
+from sfcw.errors import BackendError, CallError, RowError
 from sfcw.fields import Query
 from sfcw.fields.query import MAX_DEFINITION_LENGTH, MAX_FIELD_WORDS
-from sfcw.fields.source import PROVIDER_FAILED
 from sfcw.languages import parse_pos, word_key
 from sfcw.llm.broker import Broker
 from sfcw.llm.failures import NoKeyError, RefusalError, not_a_reply
@@ -73,20 +72,22 @@ class BabelNet(Provider):
         self._broker, self._timeout = broker, timeout
         self.identity = Identity("babelnet", public_address(os.environ.get("SFCW_BABELNET_URL") or ADDRESS), None, {})
 
-    def describe(self, query: Query) -> None:
+    def describe(self, query: Query) -> Query:
         """Fills in what the query lacks. The synset's other lemmas are its synonyms."""
         babelnet, language = query.babelnet or "", query.lang.upper()
         (synset,) = self._synsets([babelnet], language)
         if not (lemmas := synset.lemmas(language)):
             raise RowError(f"BabelNet has no word for {babelnet} in {query.lang}; check the id, or try another --lang")
         glosses = (gloss.gloss[:MAX_DEFINITION_LENGTH] for gloss in synset.glosses if gloss.language == language)
-        query.word, query.pos = query.word or lemmas[0], parse_pos(babelnet[-1])
-        query.definition = query.definition or next(glosses, None)
-        if query.synonyms is None:
-            others = [lemma for lemma in lemmas if word_key(lemma) != word_key(query.word)]
-            query.synonyms = tuple(others[:MAX_FIELD_WORDS]) or None
-        if query.hypernyms is None:
-            query.hypernyms = tuple(self._hypernyms(babelnet, language)) or None
+        word, synonyms, hypernyms = query.word or lemmas[0], query.synonyms, query.hypernyms
+        if synonyms is None:
+            synonyms = tuple([lemma for lemma in lemmas if word_key(lemma) != word_key(word)][:MAX_FIELD_WORDS]) or None
+        if hypernyms is None:
+            hypernyms = tuple(self._hypernyms(babelnet, language)) or None
+        definition, pos = query.definition or next(glosses, None), parse_pos(babelnet[-1])
+        return msgspec.structs.replace(
+            query, word=word, definition=definition, pos=pos, synonyms=synonyms, hypernyms=hypernyms
+        )
 
     def connect(self) -> None:
         self.key = os.environ.get("BABELNET_API_KEY", "").strip()
@@ -130,10 +131,8 @@ class BabelNet(Provider):
         for prompt, answer in zip(prompts, self._broker.ask(self, prompts), strict=True):
             if isinstance(answer, NoKeyError):
                 raise RowError(f"{prompt.word} needs BabelNet itself; {answer}, or pass a word and a definition")
-            if isinstance(answer, MissingReplyError):
-                raise RowError(str(answer))
             if isinstance(answer, CallError):
-                raise RowError(f"{PROVIDER_FAILED} on {prompt.word}: {answer}")
+                raise answer
             texts.append(answer.text)
         return texts
 

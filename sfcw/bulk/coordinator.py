@@ -85,7 +85,9 @@ class Coordinator:
             return Scored(self._predictor.predict_many(items, score=score), sum(seconds))
 
         # One chunk at a time needs no thread, and a dry run writes its prompts in the order of the rows.
-        return finished(predict()) if workers.capacity == 1 or self._predictor.options.dry_run else threads.submit(predict)
+        return (
+            finished(predict()) if workers.capacity == 1 or self._predictor.options.dry_run else threads.submit(predict)
+        )
 
     @contextmanager
     def _workers(self, first: Sequence[Entry]) -> Iterator[Workers]:

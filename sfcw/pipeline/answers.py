@@ -52,7 +52,10 @@ def answer(case: Case, scored: Mapping[int | None, Scored], pipeline: Pipeline) 
     del result.ranking[pipeline.options.top :]
     if not case.is_known:
         result.backend = _backend_that_answered(case, result, pipeline)
-        notices += [*pipeline.notices, *map(Notice, filter(None, [pipeline.knowledge.shortfall(pipeline.lexicon.lang)]))]
+        notices += [
+            *pipeline.notices,
+            *map(Notice, filter(None, [pipeline.knowledge.shortfall(pipeline.lexicon.lang)])),
+        ]
     for notice in [*_sense_notices(senses), *notices]:
         result = result.noting(notice)
     if case.to_review:
@@ -137,7 +140,9 @@ def _ranking(senses: Sequence[WordSense]) -> list[RankedSememe]:
 
 
 def _sense_notices(senses: Sequence[WordSense]) -> list[Notice]:
-    texts = (text for first in senses[:1] for text in (first.lemma and f"read as a form of {first.lemma!r}", first.warning))
+    texts = (
+        text for first in senses[:1] for text in (first.lemma and f"read as a form of {first.lemma!r}", first.warning)
+    )
     return [Notice(text) for text in texts if text]
 
 

@@ -15,6 +15,7 @@ from sfcw.lexicon import Lexicon
 from sfcw.pipeline.resources import Pipeline
 from sfcw.prediction import Notice, Prediction
 from sfcw.senses.base import WordSense
+from sfcw.senses.listing import annotated
 from sfcw.thesauri import Thesauri
 from sfcw.thesauri.ids import looks_like_id, synset_id
 
@@ -111,7 +112,7 @@ class Resolver:
         if pipeline.options.ignore_known:
             hidden = frozenset(own_senses(lexicon, key, query.synset, query.babelnet))
             return Case(query, key, hidden, given, definition_source=source)
-        senses = tuple(WordSense.of(lexicon.senses[number]) for number in _named_senses(query, key, lexicon))
+        senses = tuple(annotated(lexicon, number, 1.0) for number in _named_senses(query, key, lexicon))
         return Case(query, key, given=given, senses=senses, definition_source=source)
 
     def _described(self, query: Query) -> Query:
@@ -140,10 +141,16 @@ class Resolver:
         query = case.query
         if query.lang not in HOWNET:
             return True
-        return not (query.definition or query.synset or query.babelnet or self._pipeline(query.lang).options.ignore_known)
+        return not (
+            query.definition or query.synset or query.babelnet or self._pipeline(query.lang).options.ignore_known
+        )
 
     def _choose_senses(self, lang: str, cases: Sequence[Case]) -> list[Case]:
         pipeline = self._pipeline(lang)
+        if lang == "zh" and not __import__("importlib.util").util.find_spec("sfcw.senses.chinese"):  # TRANSITIONAL
+            found = (pipeline.lexicon.look_up(case.query.word, case.query.pos) for case in cases)
+            listed = ([annotated(pipeline.lexicon, n, 1 / len(own)) for n in own] for own in found)
+            return [self._meaning(case, senses, pipeline) for case, senses in zip(cases, listed, strict=True)]
         try:
             ranked = pipeline.finder(lang).rank([case.query for case in cases])
         except (RowError, DataError) as error:

@@ -2,22 +2,23 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import msgspec
 
-from sfcw.errors import CallError, InputError, MissingReplyError
-from sfcw.fields.source import NOT_ASKED, PROVIDER_FAILED
+from sfcw.errors import CallError, InputError
+from sfcw.fields import Case
 from sfcw.languages import STOP_WORDS, word_key
-from sfcw.lexicon import Lexicon
 from sfcw.lexicon.taxonomy import hownet_taxonomy
 from sfcw.llm.backend import ChatBackend
 from sfcw.llm.broker import Answer
 from sfcw.llm.tasks.prompts import Prompt, built_in_template
 from sfcw.llm.tasks.replies import parse_review
-from sfcw.prediction import Alternative, Prediction, RankedSememe
+from sfcw.pipeline.resolve import own_senses
+from sfcw.prediction import Alternative, Notice, Prediction, RankedSememe
+from sfcw.scorers import ScorerContext
 from sfcw.sememes import Taxonomy, Tree, parse_kdml
 from sfcw.sememes.tree import REFERENCES
-from sfcw.settings.options import Options
 
 MAX_CANDIDATES = 8
 
@@ -26,17 +27,24 @@ _WORDS_CONSIDERED = 200
 _SEMEMES_SHOWN = 15
 
 
+class Draft(NamedTuple):
+    prediction: Prediction
+    case: Case
+    neighbours: Sequence[int] = ()
+
+
 class Reviewer:
     """For one language's predictions."""
 
-    def __init__(self, llm: ChatBackend, lexicon: Lexicon, options: Options) -> None:
-        self._llm, self._lexicon, self._options = llm, lexicon, options
+    def __init__(self, llm: ChatBackend, context: ScorerContext) -> None:
+        self._llm, self._lexicon, self._options = llm, context.lexicon, context.options
 
-    def review(self, predictions: Sequence[Prediction]) -> list[Prediction]:
+    def review(self, drafts: Sequence[Draft]) -> list[Prediction]:
         """The predictions given are left as they are."""
+        predictions = [draft.prediction for draft in drafts]
         results, prompts = list(predictions), {}
         for row, prediction in enumerate(predictions):
-            if any(warning.endswith(NOT_ASKED) for warning in prediction.warnings):
+            if drafts[row].case.awaits_replies:
                 # Its candidates will change once its fields arrive, so its prompt can only be counted.
                 self._llm.broker.plan.count(self._prompt(prediction).text)
             elif self._is_uncertain(prediction):
@@ -74,8 +82,7 @@ class Reviewer:
         lexicon, key = self._lexicon, word_key(prediction.word or "")
         own = {key}
         if self._options.ignore_known:
-            by_id = (lexicon.by_id.get(name or "", ()) for name in (prediction.synset, prediction.babelnet))
-            hidden = next(filter(None, by_id), lexicon.senses_of(key))
+            hidden = own_senses(lexicon, key, prediction.synset, prediction.babelnet)
             own.update(word_key(word) for sense in hidden for word in lexicon.senses[sense].words)
         keys = {word: word_key(word) for word in lexicon.words_with(kdml)[:_WORDS_CONSIDERED]}
         mentioned = set(word_key(f"{key} {prediction.definition or ''}").split()) - STOP_WORDS
@@ -83,10 +90,8 @@ class Reviewer:
         return sorted(words, key=lambda word: mentioned.isdisjoint(keys[word].split()))[:_WORDS_SHOWN]
 
     def _after(self, answer: Answer, prediction: Prediction) -> Prediction:
-        if isinstance(answer, MissingReplyError):
-            return _failed(prediction, str(answer))
         if isinstance(answer, CallError):
-            return _warned(prediction, f"{PROVIDER_FAILED} on the review: {answer}")
+            return prediction.noting(Notice.of(answer, "the review"))
         candidates, (pick, written) = _candidates(prediction), parse_review(answer.text)
         tree = parse_kdml(candidates[pick - 1]) if pick and pick <= len(candidates) else None
         if written:
@@ -150,8 +155,3 @@ def _candidates(prediction: Prediction) -> list[str]:
 
 def _warned(prediction: Prediction, warning: str) -> Prediction:
     return msgspec.structs.replace(prediction, warnings=[*prediction.warnings, warning])
-
-
-def _failed(prediction: Prediction, error: str) -> Prediction:
-    kept = ("id", "word", "definition", "pos", "lang", "synset", "babelnet", "extra", "backend", "kb", "warnings")
-    return Prediction(status="error", error=error, **{name: getattr(prediction, name) for name in kept})

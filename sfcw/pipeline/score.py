@@ -66,6 +66,8 @@ def _explained(field: Field, case: Case, pipeline: Pipeline) -> ExplainedField:
     source = pipeline.context.fields
     centres = pipeline.other_centres if field.kind == "translation" else pipeline.context.centres
     if centres is None:
-        return ExplainedField(field.kind, field.backend, [FieldWord(word, None, False, []) for word in field.words], None)
+        return ExplainedField(
+            field.kind, field.backend, [FieldWord(word, None, False, []) for word in field.words], None
+        )
     annotated = {word for word in field.words if source.field(case, field.kind, field.backend, [word]).members}
     return centres.explain(field, annotated)
