@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sfcw.lexicon.sense import Entry, Sense
 from sfcw.lexicon.table import write_table
 from sfcw.storage.index import IndexWriter
-from sfcw.thesauri.compiling import word_keys
+from sfcw.thesauri.compiling import grouped, word_keys
 
 # Raise this whenever the index changes for the same file.
 FORMAT = 1
@@ -55,15 +55,13 @@ def _distinct(entries: Iterable[Entry]) -> Iterable[Entry]:
 
 
 def _by_word(entries: Sequence[Entry]) -> _Numbers:
-    places: dict[str, dict[int, int]] = defaultdict(dict)
-    keys = iter(word_keys([word for entry in entries for word in entry.sense.words]))
-    for number, entry in enumerate(entries):
-        for _, place in entry.placed_words:
-            places[next(keys)].setdefault(number, place)
-    return {
-        key: sorted(own, key=lambda n: (entries[n].sense.is_unchecked, own[n])) if len(own) > 1 else list(own)
-        for key, own in places.items()
-    }
+    keys = word_keys([word for entry in entries for word in entry.sense.words])
+    ranks = [
+        (entry.sense.is_unchecked, place, number)
+        for number, entry in enumerate(entries)
+        for place in entry.places or (0,) * len(entry.sense.words)
+    ]
+    return grouped((keys[at], ranks[at][2]) for at in sorted(range(len(keys)), key=ranks.__getitem__))
 
 
 def _within(by_word: _Numbers, start: int, end: int) -> _Numbers:
@@ -71,10 +69,9 @@ def _within(by_word: _Numbers, start: int, end: int) -> _Numbers:
 
 
 def _write(writer: IndexWriter, part: str, senses: Sequence[Sense], by_word: _Numbers) -> None:
-    by_id: dict[str, list[int]] = defaultdict(list)
-    for number, sense in sorted(enumerate(senses), key=lambda numbered: numbered[1].is_unchecked):
-        for found in sense.ids:
-            by_id[found].append(number)
+    with_ids = [number for number, sense in enumerate(senses) if sense.synset or sense.babelnet]
+    with_ids.sort(key=lambda number: senses[number].is_unchecked)
+    by_id = grouped((found, number) for number in with_ids for found in senses[number].ids)
     annotations: dict[tuple[str | None, tuple[str, ...]], int] = {}
     values = {
         "annotation_of": [annotations.setdefault((s.kdml, s.sememes), len(annotations)) for s in senses],

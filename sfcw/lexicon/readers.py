@@ -90,6 +90,7 @@ class _Reader:
     def __init__(self, thesauri: Thesauri) -> None:
         self.entries: list[Entry] = []
         self._thesauri = thesauri
+        self._synsets_of = cache(lambda word: thesauri.wordnet.concepts_of(word_key(word)))
         self._first_used: dict[tuple[Kind, str], str] = {}
 
     def read(self, row: Mapping[str, Any], place: str) -> None:
@@ -114,8 +115,8 @@ class _Reader:
         for name in unknown:
             self._first_used.setdefault(name, place)
         word, definition = _text(cells.word), _text(cells.definition) or None
-        ids = [require_id(text) for text in (cells.synset, cells.babelnet) if text]
-        if looks_like_id(word):
+        ids = list(map(require_id, filter(None, (cells.synset, cells.babelnet))))
+        if word and looks_like_id(word):
             word, ids = "", [*ids, require_id(word)]
         if not word and not ids:
             raise InputError("the row has neither a word nor a synset")
@@ -135,11 +136,13 @@ class _Reader:
         if not wordnet or (is_complete and wordnet.startswith("wn:")):
             # An id ends with its part of speech.
             pos = _pos(named) if (named := cells.pos or (wordnet or babelnet or "")[-1:]) else None
-            merged = not kdml and str(_own_column(row, MERGED_COLUMN)).lower() == "true"
+            extra = row.get("extra")
+            own = extra if isinstance(extra, dict) else row  # JSON Lines keep the other columns apart.
+            merged = not kdml and own.get(MERGED_COLUMN) in (True, "true", "True", "TRUE")
             sense = Sense(
                 (word,) if word else (), lang, sememes, kdml, pos, definition, wordnet, babelnet, merged=merged
             )
-            return Entry(sense, _rank(row) if word else ())
+            return Entry(sense, _rank(own[RANK_COLUMN]) if word and RANK_COLUMN in own else ())
         synset = self._thesauri.wordnet.require(wordnet)
         words = (word,) if word else synset.words
         sense = Sense(words, lang, sememes, kdml, synset.pos, definition or synset.gloss, synset.id, babelnet)
@@ -154,8 +157,7 @@ class _Reader:
                 yield f"{place}: {Problem.of(kind, name)}; it is kept as written"
 
     def _places(self, words: Iterable[str], synset: str) -> tuple[int, ...]:
-        wordnet = self._thesauri.wordnet
-        number, senses = wordnet.number(synset), (wordnet.concepts_of(word_key(word)) for word in words)
+        number, senses = self._thesauri.wordnet.number(synset), map(self._synsets_of, words)
         return tuple([found.index(number) if number in found else len(found) for found in senses])
 
 
@@ -204,14 +206,8 @@ def _standing(row: Mapping[str, Any]) -> tuple[Origin, float | None]:
     return origin, 1.0 if origin in ("annotated", "checked") else confidence
 
 
-def _own_column(row: Mapping[str, Any], name: str) -> Any:
-    """A column that is no key of a result, which JSON Lines keep under `extra`."""
-    extra = row.get("extra")
-    return (extra if isinstance(extra, dict) else row).get(name)
-
-
-def _rank(row: Mapping[str, Any]) -> tuple[int, ...]:
-    if (rank := _own_column(row, RANK_COLUMN)) is None or rank == "":
+def _rank(rank: Any) -> tuple[int, ...]:
+    if rank is None or rank == "":
         return ()
     try:
         return (int(rank),)

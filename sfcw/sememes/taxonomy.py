@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from sfcw.sememes.kdml import sememe_name
 
@@ -13,6 +13,7 @@ class Taxonomy:
 
     def __init__(self, parents: Mapping[str, str | None]) -> None:
         self._parents = dict(parents)
+        self._steps_up = lru_cache(1 << 13)(lambda sememe: {name: n for n, name in enumerate(self.lineage(sememe))})
 
     @classmethod
     def from_outlines(cls, outlines: Iterable[str]) -> "Taxonomy":
@@ -48,9 +49,11 @@ class Taxonomy:
 
     def distance(self, first: str, second: str) -> int | None:
         """The length of the path between two sememes, or None if they have different roots."""
-        theirs = self.lineage(second)
-        shared = (steps + theirs.index(sememe) for steps, sememe in enumerate(self.lineage(first)) if sememe in theirs)
-        return next(shared, None)
+        ours, theirs = self._steps_up(first), self._steps_up(second)
+        for sememe, steps in ours.items():
+            if sememe in theirs:
+                return steps + theirs[sememe]
+        return None
 
     def find(self, name: str) -> list[str]:
         """The sememes with this name, or with it as either half. Letter case counts only when it tells them apart."""
