@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
+from sfcw.sememes.paraphrase import REFERENCE_MEANINGS
 from sfcw.sememes.tree import REFERENCES, Node, Tree
 
 _NAME_SIZE, _NOTE_SIZE = 15, 12
@@ -16,7 +17,6 @@ _LAYER_HEIGHT, _GAP, _MARGIN = 98, 14, 4
 _ROLE_HEIGHT = 24
 _ACCENT = "#2f9c8d"
 _FONTS = "system-ui, 'PingFang SC', 'Noto Sans CJK SC', 'Microsoft YaHei', sans-serif"
-_REFERENCE_TITLES = {"~": "the concept being defined", "$": "a participant", "?": "a participant to be filled in"}
 
 
 class _Branch(NamedTuple):
@@ -32,7 +32,8 @@ def tree_svg(tree: Tree) -> str:
     roots = [_measure(root) for root in tree.roots]
     width = _row_width(roots) + 2 * _MARGIN
     height = (tree.depth - 1) * _LAYER_HEIGHT + _BOX_HEIGHT + 2 * _MARGIN
-    shapes = "".join(shape for root, x in _spread(roots, width / 2) for shape in _draw(root, x, _MARGIN))
+    placed = enumerate(_spread(roots, width / 2))
+    shapes = "".join(shape for number, (root, x) in placed for shape in _draw(root, x, _MARGIN, str(number)))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="sfcw-tree" width="{width:g}" height="{height}" '
         f'viewBox="0 0 {width:g} {height}" role="group" aria-label="{escape(str(tree))}" '
@@ -58,11 +59,12 @@ def _spread(branches: Sequence[_Branch], middle: float) -> Iterator[tuple[_Branc
         left += branch.width + _GAP
 
 
-def _draw(branch: _Branch, x: float, y: float) -> Iterator[str]:
-    for child, child_x in _spread(branch.children, x):
+def _draw(branch: _Branch, x: float, y: float, path: str) -> Iterator[str]:
+    """`path`, such as `0.2`, numbers the nodes that lead to this one, so that an editor can tell which was pressed."""
+    for number, (child, child_x) in enumerate(_spread(branch.children, x)):
         yield _edge(x, y + _BOX_HEIGHT, child_x, y + _LAYER_HEIGHT, child.node.role)
-        yield from _draw(child, child_x, y + _LAYER_HEIGHT)
-    yield _box(branch.node, x, y, is_root=y == _MARGIN)
+        yield from _draw(child, child_x, y + _LAYER_HEIGHT, f"{path}.{number}")
+    yield _box(branch.node, x, y, path)
 
 
 def _edge(from_x: float, from_y: float, x: float, y: float, role: str | None) -> str:
@@ -75,18 +77,18 @@ def _edge(from_x: float, from_y: float, x: float, y: float, role: str | None) ->
     return path + (_text("role", role, x, y - 10, f'font-size="{_NOTE_SIZE}" font-style="italic"') if role else "")
 
 
-def _box(node: Node, x: float, y: float, *, is_root: bool) -> str:
-    width, (name, note) = _box_width(node), _lines(node)
+def _box(node: Node, x: float, y: float, path: str) -> str:
+    width, (name, note), is_root = _box_width(node), _lines(node), "." not in path
     outline = f'x="{x - width / 2:g}" y="{y:g}" width="{width:g}"'
     if node.label in REFERENCES:
         return (
-            f'<g class="reference"><title>{_REFERENCE_TITLES.get(node.label, "a reference")}</title>'
+            f'<g class="reference" data-path="{path}"><title>{REFERENCE_MEANINGS.get(node.label, "a reference")}</title>'
             f'<rect {outline} height="{width:g}" rx="{width / 2:g}" fill-opacity="0" stroke="currentColor" '
             f'stroke-opacity=".5" stroke-dasharray="3 3"/>{_text("name", name, x, y + width / 2 + 5, "")}</g>'
         )
     name_y = y + (21 if note else _BOX_HEIGHT / 2 + 5)
     return (
-        f'<g class="sememe{" root" if is_root else ""}" data-sememe="{escape(node.label)}">'
+        f'<g class="sememe{" root" if is_root else ""}" data-sememe="{escape(node.label)}" data-path="{path}">'
         f'<rect {outline} height="{_BOX_HEIGHT}" rx="10" fill="{_ACCENT}" fill-opacity="{0.3 if is_root else 0.1}" '
         f'stroke="{_ACCENT}"/>'
         + _text("name", name, x, name_y, f'font-size="{_NAME_SIZE}" font-weight="600"')

@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 
 from fastapi import FastAPI
-from fastapi.staticfiles import StaticFiles
+from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
 import sfcw
 from sfcw.errors import SfcwError
+from sfcw.lexicon.user import UserLexicon
 from sfcw.predictor import Predictor
 from sfcw.service import openapi
+from sfcw.service.desk import Desk
 from sfcw.service.engine import Engine
 from sfcw.service.failures import answer_failure
 from sfcw.service.guard import Access, Guard
@@ -30,7 +32,7 @@ def create_app(
 ) -> FastAPI:
     """An ASGI application, with everything loaded. Requests may also choose among `scorers` and `backends`."""
     access, limits, metrics = access or Access(), limits or Limits(), Metrics()
-    variants = Variants(predictor, scorers, backends)
+    variants, options = Variants(predictor, scorers, backends), predictor.options
     app = FastAPIOffline(
         title="sfcw",
         summary="HowNet sememes for any word.",
@@ -38,16 +40,17 @@ def create_app(
         redoc_url=None,
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
-        exception_handlers=dict.fromkeys([HTTPException, SfcwError, Exception], answer_failure),
+        exception_handlers=dict.fromkeys([HTTPException, RequestValidationError, SfcwError, Exception], answer_failure),
         # Swagger UI would otherwise send the service's address to a validator on another site.
         swagger_ui_parameters={"validatorUrl": None},
     )
     app.state.engine, app.state.limits = Engine(variants, limits.queue_depth, metrics), limits
+    app.state.desk = Desk(UserLexicon(options.lexicon, options=options)) if options.lexicon else None
     for router in ROUTERS:
         app.include_router(router)
-    app.mount("/static", StaticFiles(directory=explorer.FILES))
-    app.add_middleware(Guard, access)
-    app.add_middleware(Monitor, metrics)
+    app.mount("/static", explorer.PageFiles())
+    app.add_middleware(Guard, access=access)
+    app.add_middleware(Monitor, metrics=metrics)
     choices = {"scorer": variants.scorers, "backend": variants.backends}
     openapi.complete(app.openapi(), choices, needs_token=access.token is not None)
     return app

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
 from sfcw.prediction import Prediction
-from sfcw.predictor import Prefetched, Row
+from sfcw.predictor import Item
 from sfcw.service.monitoring import Metrics
 from sfcw.service.variants import Variant
 
@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 class _Job(NamedTuple):
     variant: Variant
-    rows: Sequence[Row | Prefetched]
+    rows: Sequence[Item]
     answer: asyncio.Future[list[Prediction]]
 
 
@@ -33,7 +33,7 @@ class Batcher:
         self._waiting: deque[_Job] = deque()
         self._worker: asyncio.Task[None] | None = None
 
-    async def score(self, variant: Variant, rows: Sequence[Row | Prefetched]) -> list[Prediction]:
+    async def score(self, variant: Variant, rows: Sequence[Item]) -> list[Prediction]:
         """A long request joins the back of the queue again after each batch, so that short ones get their turn."""
         predictions = []
         for start in range(0, len(rows), BATCH_ROWS):
@@ -70,11 +70,11 @@ class Batcher:
         return batch
 
     async def _answer(self, batch: Sequence[_Job]) -> None:
-        predictor, explain, _ = batch[0].variant
+        predictor, explain = batch[0].variant
         rows = [row for job in batch for row in job.rows]
         self._metrics.batch_rows.observe(len(rows))
         try:
-            predictions = iter(await self.run(lambda: predictor.predict_many(rows, explain=explain, review=False)))
+            predictions = iter(await self.run(lambda: predictor.score(rows, explain=explain)))
         except Exception as error:
             if len(batch) > 1:
                 # One request's failure must not become its neighbours'.

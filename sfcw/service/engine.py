@@ -5,20 +5,20 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from fastapi import HTTPException, Request
 
 from sfcw.errors import RowError
-from sfcw.fields import Case, Query
-from sfcw.fields.query import MAX_WORD_LENGTH
+from sfcw.fields import Query
 from sfcw.lookup import Lookup
 from sfcw.prediction import Prediction
+from sfcw.predictor import Item
 from sfcw.service.batcher import Batcher
 from sfcw.service.messages import Row
 from sfcw.service.monitoring import Metrics
 from sfcw.service.variants import Variant, Variants
-from sfcw.thesauri.ids import synset_id
 
 T = TypeVar("T")
 
@@ -55,35 +55,27 @@ class Engine:
 
     async def predict(self, variant: Variant, rows: Sequence[Any]) -> list[Prediction]:
         """For a caller that has its place in the queue. The predictor checks the rows, whatever they are."""
-        predictor, in_thread = variant.predictor, asyncio.get_running_loop().run_in_executor
-        if variant.asks_provider or any(map(_may_name_babelnet, rows)):
-            rows = await in_thread(self._askers, _prefetch, variant, rows)
-        predictions = await self._batcher.score(variant, rows)
-        if predictor.options.review:
-            predictions = await in_thread(self._askers, predictor.review, predictions)
+        predictor, loop = variant.predictor, asyncio.get_running_loop()
+
+        def score(items: list[Item]) -> list[Prediction]:
+            return asyncio.run_coroutine_threadsafe(self._batcher.score(variant, items), loop).result()
+
+        if predictor.may_wait(rows):
+            whole = partial(predictor.predict_many, rows, explain=variant.explain, score=score)
+            predictions = await loop.run_in_executor(self._askers, whole)
+        else:
+            predictions = await self._batcher.score(variant, rows)
         for prediction in predictions:
             self.metrics.rows.labels(prediction.status).inc()
         return predictions
 
-    async def look_up(self, question: Callable[[Lookup], T]) -> T:
+    async def run(self, work: Callable[[], T]) -> T:
+        """Takes a turn on the scorer's thread."""
         with self.place_in_queue():
-            return await self._batcher.run(lambda: question(self.variants.lookup))
+            return await self._batcher.run(work)
 
-
-def _may_name_babelnet(row: object) -> bool:
-    """Such a synset may be looked up over the network, whatever the backend."""
-    texts = [row.get(name) for name in ("word", "synset", "babelnet")] if isinstance(row, dict) else [row]
-    ids = (synset_id(text.strip()) for text in texts if isinstance(text, str) and len(text.strip()) <= MAX_WORD_LENGTH)
-    return any(found and found.startswith("bn:") for found in ids)
-
-
-def _prefetch(variant: Variant, rows: Sequence[Any]) -> Sequence[Any]:
-    prefetched = variant.predictor.prefetch(rows)
-    for case in prefetched:
-        if isinstance(case, Case):
-            # A thesaurus may still be asked for the fields that an explanation adds.
-            case.sealed = variant.asks_provider
-    return prefetched
+    async def look_up(self, question: Callable[[Lookup], T]) -> T:
+        return await self.run(lambda: question(self.variants.lookup))
 
 
 def engine_of(request: Request) -> Engine:

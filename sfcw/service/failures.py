@@ -4,6 +4,7 @@ import logging
 
 import msgspec
 from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from sfcw.errors import BackendError, CallError, InputError, SfcwError, UsageError
@@ -22,6 +23,8 @@ def failure_response(error: Exception) -> Response:
     match error:
         case HTTPException():
             return json_response(Failure(error.detail), error.status_code, error.headers)
+        case RequestValidationError():
+            return json_response(Failure(f"bad path: {error.errors()[0]['msg']}"), 422)
         case InputError() | UsageError():
             return json_response(Failure(str(error)), 422)
         case SfcwError():

@@ -8,6 +8,7 @@ class Limits(msgspec.Struct, frozen=True, kw_only=True):
     batch_rows: int = 1_000
     upload_bytes: int = 10 << 20
     upload_rows: int = 10_000
+    text_characters: int = 20_000
     export_bytes: int = 64 << 20
     queue_depth: int = 256
     """Requests in progress. Those that may wait for an LLM are counted apart, so they cannot crowd out the others."""

@@ -14,6 +14,7 @@ _FAILURES = {
     400: "The Host header is not one of the service's names",
     401: "The token is missing or wrong",
     403: "Another site's page sent the request",
+    409: "The service keeps no lexicon",
     413: "Too many bytes or rows",
     415: "The body has another media type",
     422: "The request is invalid, or a text in it is too long",
@@ -31,6 +32,7 @@ def described(
     takes: str = JSON,
     gives: str = JSON,
     headers: Mapping[str, str] | None = None,
+    in_lexicon: bool = False,
 ) -> dict[str, Any]:
     """A route's `openapi_extra`. For JSON Lines, `result` is the type of one line."""
     (_, body_schema, result_schema, failure_schema), schemas = msgspec.json.schema_components(
@@ -40,7 +42,7 @@ def described(
     responses: dict[str, Any] = {
         str(status): {"description": cause, "content": {JSON: {"schema": failure_schema}}}
         for status, cause in _FAILURES.items()
-        if body or status not in (413, 415, 502)
+        if (body or status not in (413, 415, 502)) and (in_lexicon or status != 409)
     }
     responses["200"] = {
         "content": _content(gives, result_schema),

@@ -1,15 +1,18 @@
 """The scorers and backends that the operator enabled, each ready as a predictor."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import product
 from typing import Annotated, NamedTuple, get_args
 
 from msgspec import Meta
 
 from sfcw.errors import UsageError
-from sfcw.languages import Lang
+from sfcw.languages import Lang, language
+from sfcw.lexicon import Lexicon
 from sfcw.lookup import Lookup
 from sfcw.predictor import Predictor
+from sfcw.service.completion import Completer
 from sfcw.service.messages import Parameters
 from sfcw.settings.options import THESAURI_OR_NONE
 
@@ -29,57 +32,67 @@ class Choice(BackendChoice, frozen=True):
 class Variant(NamedTuple):
     predictor: Predictor
     explain: bool
-    asks_provider: bool
+
+    @property
+    def asks_provider(self) -> bool:
+        return self.predictor.may_wait(())
 
 
 class Variants:
     """The first scorer and the first backend are the predictor's own, and serve a request that names none."""
 
     def __init__(self, predictor: Predictor, scorers: Iterable[str] | None, backends: Iterable[str]) -> None:
-        self._base, options = predictor, predictor.options
+        self.predictor, options = predictor, predictor.options
         if scorers is None:
             scorers = [name for name in ("sfcw", options.fallback) if name != "none"]
         self.scorers = list(dict.fromkeys([options.scorer, *scorers]))
         self.backends = list(dict.fromkeys([options.backend or THESAURUS, *backends]))
         if (options.model or options.base_url) and not options.main_llm and sum(map(_is_provider, self.backends)) > 1:
             raise UsageError("--model and --base-url are for one LLM; name it with --backend")
-        self._languages: Sequence[Lang] = [options.lang] if options.lang else get_args(Lang)
-        self.knowledge = {lang: predictor.knowledge.lexicon(lang) for lang in self._languages}
-        self._variants: dict[tuple[str, str, bool], Variant] = {}
-        for scorer, backend in product(self.scorers, self.backends):
-            plain = self._variants[scorer, backend, False] = self._prepare(backend, scorer=scorer, explain=False)
-            # An explanation needs more fields, and `prefetch` asks for them only if its options say so.
-            explaining = self._prepare(backend, scorer=scorer, explain=True) if plain.asks_provider else plain
-            self._variants[scorer, backend, True] = explaining._replace(explain=True)
+        self._languages: Sequence[str] = [options.lang] if options.lang else get_args(Lang)
+        self._predictors = {
+            (scorer, backend): self._prepare(backend, scorer=scorer)
+            for scorer, backend in product(self.scorers, self.backends)
+        }
         self._for_fields = {
-            name: self._prepare(name, scorer="sfcw", fallback="none", ignore_known=True, explain=True, review=False)
+            name: self._prepare(name, scorer="sfcw", fallback="none", ignore_known=True, review=False)
             for name in self.backends
         }
-        # Look-ups run whole on the scorer's thread, where nothing may wait for another machine.
+        # These run whole on the scorer's thread, where nothing may wait for another machine.
         own_backend = None if _is_provider(self.backends[0]) else options.backend
         self.lookup = Lookup(predictor, backend=own_backend, review=False, offline=True)
+        self.completer = cache(self._completer)
 
     @property
     def providers(self) -> list[str]:
         """The backends with which a prediction may cost money."""
         return [name for name in self.backends if self.chosen(Choice(backend=name)).asks_provider]
 
+    def lexicons(self) -> list[Lexicon]:
+        """Those of the languages that were loaded, as they now stand."""
+        self.predictor.knowledge.refresh()
+        return [self.predictor.knowledge.lexicon(language(code).hownet) for code in self._languages]
+
     def chosen(self, choice: Choice) -> Variant:
         scorer = _enabled(choice.scorer, self.scorers, "scorer")
         backend = _enabled(choice.backend, self.backends, "backend")
-        return self._variants[scorer, backend, self._base.options.explain if choice.explain is None else choice.explain]
+        explain = self.predictor.options.explain if choice.explain is None else choice.explain
+        return Variant(self._predictors[scorer, backend], explain)
 
     def for_fields(self, choice: BackendChoice) -> Variant:
         """Gathers fields even for a known word."""
-        return self._for_fields[_enabled(choice.backend, self.backends, "backend")]
+        return Variant(self._for_fields[_enabled(choice.backend, self.backends, "backend")], explain=True)
 
-    def _prepare(self, backend: str, **changes: object) -> Variant:
-        if not (_is_provider(backend) or self._base.options.reviewer):
+    def _completer(self, lang: Lang) -> Completer:
+        return Completer(sorted(self.lexicons(), key=lambda lexicon: lexicon.lang != lang))
+
+    def _prepare(self, backend: str, **changes: object) -> Predictor:
+        if not (_is_provider(backend) or self.predictor.options.reviewer):
             changes["review"] = False
-        predictor = self._base.with_options(backend=None if backend == THESAURUS else backend, **changes)
+        predictor = self.predictor.with_options(backend=None if backend == THESAURUS else backend, **changes)
         for lang in self._languages:
-            predictor.prepare(lang, warm=True)
-        return Variant(predictor, predictor.options.explain, _is_provider(backend) or predictor.options.review)
+            predictor.prepare(lang)
+        return predictor
 
 
 def _is_provider(backend: str) -> bool:

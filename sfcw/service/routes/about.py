@@ -1,8 +1,11 @@
+import asyncio
+from pathlib import Path
+
 import msgspec
 from fastapi import APIRouter, Request, Response
 
 import sfcw
-from sfcw.languages import Lang
+from sfcw.languages import LANGUAGES, Lang
 from sfcw.service.engine import engine_of
 from sfcw.service.limits import Limits
 from sfcw.service.messages import json_response, limits_of
@@ -18,13 +21,18 @@ class Knowledge(msgspec.Struct):
 
 
 class About(msgspec.Struct, kw_only=True):
-    """The first scorer and the first backend are the defaults. `providers` are the backends that may cost money."""
+    """The first scorer and the first backend are the defaults. `providers` are the backends that may cost money.
+
+    `languages` has the name of each code, and `lexicon` is the name of the file in which senses are kept.
+    """
 
     version: str
     scorers: list[str]
     backends: list[str]
     providers: list[str]
     knowledge: list[Knowledge]
+    languages: dict[str, str]
+    lexicon: str | None
     limits: Limits
 
 
@@ -32,13 +40,19 @@ class About(msgspec.Struct, kw_only=True):
 async def about(request: Request) -> Response:
     """What a request may choose, the knowledge bases in use, and the limits."""
     variants = engine_of(request).variants
+    own = variants.predictor.options.lexicon
     return json_response(
         About(
             version=sfcw.__version__,
             scorers=variants.scorers,
             backends=variants.backends,
             providers=variants.providers,
-            knowledge=[Knowledge(lang, lexicon.names, len(lexicon)) for lang, lexicon in variants.knowledge.items()],
+            knowledge=[
+                Knowledge(lexicon.lang, lexicon.names, len(lexicon))
+                for lexicon in await asyncio.to_thread(variants.lexicons)
+            ],
+            languages={code: language.name for code, language in LANGUAGES.items()},
+            lexicon=own and Path(own).name,
             limits=limits_of(request),
         )
     )

@@ -12,8 +12,8 @@ import msgspec
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 
-from sfcw.bulk.coordinator import failed
 from sfcw.errors import InputError, SfcwError
+from sfcw.fields.query import failed_row
 from sfcw.prediction import Prediction
 from sfcw.service.batcher import BATCH_ROWS
 from sfcw.service.engine import Engine, engine_of
@@ -99,11 +99,14 @@ async def _lines(engine: Engine, variant: Variant, rows: Sequence[Row]) -> Async
     encode = msgspec.json.Encoder().encode_lines
     with engine.place_in_queue(asks_provider=variant.asks_provider):
         for start in range(0, len(rows), BATCH_ROWS):
-            part = [failed(row, row.problem) if row.problem else row.values for row in rows[start : start + BATCH_ROWS]]
+            part = [
+                failed_row(row.values, row.problem) if row.problem else row.values
+                for row in rows[start : start + BATCH_ROWS]
+            ]
             try:
                 yield encode(await engine.predict(variant, part))
             except SfcwError as error:
                 if not start:
                     raise
-                yield encode(failed(row, str(error)) for row in rows[start:])
+                yield encode(failed_row(row.values, str(error)) for row in rows[start:])
                 return

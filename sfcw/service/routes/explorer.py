@@ -1,14 +1,16 @@
 from pathlib import Path
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.types import Scope
 
-FILES = Path(__file__).parents[1] / "static"
+_FILES = Path(__file__).parents[1] / "static"
 
 router = APIRouter()
 
-# The page is kept out of FILES, where it could be had, and framed, without these headers.
-_PAGE = FILES.with_name("explorer.html")
+# The page is kept out of _FILES, where it could be had, and framed, without these headers.
+_PAGE = _FILES.with_name("explorer.html")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -16,6 +18,19 @@ _HEADERS = {
 }
 
 
+class PageFiles(StaticFiles):
+    def __init__(self) -> None:
+        super().__init__(directory=_FILES)
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        # After an upgrade, a browser must not mix the scripts that it kept with new ones.
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
 @router.get("/", include_in_schema=False)
 def explorer() -> HTMLResponse:
-    return HTMLResponse(_PAGE.read_bytes(), headers=_HEADERS)
+    # A browser would otherwise learn of each script only from the one that imports it.
+    links = "".join(f'<link rel="modulepreload" href="static/{file.name}">' for file in sorted(_FILES.glob("*.js")))
+    return HTMLResponse(_PAGE.read_text("utf-8").replace("<!-- modules -->", links), headers=_HEADERS)

@@ -16,6 +16,7 @@ class Search(Parameters, frozen=True):
     name: Annotated[str, msgspec.Meta(description="A sememe, or either half of one.", examples=["tool"])]
     lang: Annotated[Lang | None, msgspec.Meta(description="The language of the words listed.")] = None
     top: Top = 30
+    skip: Annotated[int, msgspec.Meta(ge=0, le=1 << 31, description="How many words to pass over first.")] = 0
 
 
 class Sememes(msgspec.Struct):
@@ -26,5 +27,7 @@ class Sememes(msgspec.Struct):
 async def sememes(request: Request) -> Response:
     """Each sememe of this name: its place in the taxonomy, and the words that use it."""
     search = read_query(request, Search)
-    found = await engine_of(request).look_up(lambda it: it.sememe(search.name, search.top, lang=search.lang))
-    return json_response(Sememes(found))
+    found = await engine_of(request).look_up(
+        lambda it: it.sememe(search.name, search.skip + search.top, lang=search.lang)
+    )
+    return json_response(Sememes([msgspec.structs.replace(it, words=it.words[search.skip :]) for it in found]))

@@ -1,39 +1,72 @@
-// The page's state is its query string.
+// The page's state is its query string. Each step of the history also remembers what it showed.
 
 import { queryString } from "./api.js";
 import { html } from "./dom.js";
 
+const REMEMBERED_VISITS = 30;
+
+const visits = new Map();
+let [visit, language] = [{}, undefined];
+
 export const currentState = () => Object.fromEntries(new URLSearchParams(location.search));
 
+/** Where a view keeps what it showed, so that Back brings the very same elements. */
+export const currentVisit = () => visit;
+
 /** Whether the user got here by their own act on this page. Any other site can open an address. */
-export const wasAskedHere = () => history.state === "asked here";
+export const wasAskedHere = () => Boolean(history.state?.asked);
+
+/** The language of the words on show, in which a sememe then lists its own. */
+export const keepLanguage = (lang) => (language = lang && (lang === "zh" ? "zh" : "en"));
+
+const search = (state) =>
+  `?${queryString(state.view === "sememe" && !("lang" in state) ? { ...state, lang: language } : state)}`;
 
 export const link = (state, attributes, ...children) =>
-  html("a", { ...attributes, href: `?${queryString(state)}`, "data-go": "" }, children);
+  html("a", { ...attributes, href: search(state), "data-go": "" }, children);
 
-export function go(state) {
-  const search = `?${queryString(state)}`;
-  history[search === location.search ? "replaceState" : "pushState"]("asked here", "", search);
+export function go(state, { toTop = true } = {}) {
+  const entry = { id: Math.random(), asked: true, scroll: toTop ? 0 : scrollY };
+  history[search(state) === location.search ? "replaceState" : "pushState"](entry, "", search(state));
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
 export function watchAddress(render) {
-  addEventListener("popstate", render);
+  async function arrive() {
+    Object.assign(visit, { scroll: scrollY, focus: document.activeElement });
+    if (!history.state?.id) history.replaceState({ id: Math.random() }, "");
+    const { id, scroll = 0 } = history.state;
+    const here = (visit = visits.get(id) ?? { scroll });
+    visits.set(id, here);
+    if (visits.size > REMEMBERED_VISITS) visits.delete(visits.keys().next().value);
+    const { focus, scroll: top } = here;
+    await render();
+    if (here !== visit) return;
+    focus?.focus();
+    // What was pressed may be gone, and the keyboard should go on from what replaced it.
+    if (wasAskedHere() && (document.activeElement === document.body || !document.activeElement.checkVisibility())) {
+      document.querySelector("main > section:not([hidden]) .outlet").focus({ preventScroll: true });
+    }
+    scrollTo(0, top);
+  }
+
+  history.scrollRestoration = "manual";
+  addEventListener("pagehide", () => history.replaceState({ ...history.state, scroll: scrollY }, ""));
+  addEventListener("popstate", arrive);
   addEventListener("click", (event) => {
     const anchor = event.target.closest("a[data-go], a[data-view]");
     if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     go(Object.fromEntries(new URL(anchor.href).searchParams));
-    scrollTo(0, 0);
   });
-  render();
+  arrive();
 }
 
 /** A form whose fields are the state's keys. */
 export function bindForm(form, fixed = {}) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    go({ ...fixed, ...Object.fromEntries(new FormData(form)) });
+    go({ ...fixed, ...Object.fromEntries(new FormData(form)) }, { toTop: false });
   });
   return (state) => {
     for (const field of form.querySelectorAll("[name]")) {

@@ -1,37 +1,84 @@
 // A result's tree, and the trees that stand beside it.
 
+import { link } from "./address.js";
 import { copyButton, counted, gauge, html } from "./dom.js";
+import { keyButton } from "./key.js";
 import { sememeChip } from "./trees.js";
 
 const PARTS_OF_SPEECH = { n: "noun", v: "verb", a: "adjective", r: "adverb" };
-const CONFIDENCE = "The expected agreement (F1) between these sememes and an expert's";
+const NOT_AN_LLM = [undefined, null, "input", "sense"];
 
-export const badge = (status) => html("span", { class: `badge ${status}` }, status);
+/** Who vouches for an answer, or why there is none. */
+export function badge({ origin, status }) {
+  const standing = origin ?? status;
+  return html("span", { class: `badge ${standing}` }, standing);
+}
 
-export const gloss = ({ pos, definition }) =>
-  html("p", { class: "gloss" }, pos && html("i", {}, `${PARTS_OF_SPEECH[pos]} `), definition);
+export const isLlmDefinition = (result) => !NOT_AN_LLM.includes(result.definition_source);
 
-/** Beside a `rival`, the sememes that only this answer has are marked. */
-export function answerCard({ method, json, result, trees }, rival) {
-  const heading = html("h2", { lang: result.lang }, rival ? method.label : result.word);
-  const title = html("div", {}, html("div", { class: "title" }, heading, badge(result.status)), gloss(result));
-  const drawing = result.status === "abstained" ? abstention(result) : trees(result, rival ? 1 : 1.15);
+export const gloss = (sense) =>
+  html(
+    "p",
+    { class: "gloss" },
+    sense.pos && html("i", {}, `${PARTS_OF_SPEECH[sense.pos]} `),
+    sense.definition,
+    isLlmDefinition(sense) && html("span", { class: "badge llm" }, `defined by the LLM (${sense.definition_source})`),
+  );
+
+export const heading = (result, text = result.word) =>
+  html(
+    "div",
+    {},
+    html("div", { class: "title" }, html("h2", { lang: result.lang }, text), badge(result)),
+    gloss(result),
+    result.context && html("p", { class: "gloss context", lang: result.lang }, result.context),
+  );
+
+export const confidence = (result) =>
+  result.confidence !== null &&
+  result.confidence < 1 &&
+  html(
+    "div",
+    { class: "confidence" },
+    html("span", {}, "Confidence", keyButton("confidence")),
+    gauge(result.confidence, "Confidence"),
+  );
+
+/** The result as it would be had another of its senses come first. */
+export function withSense(result, place) {
+  if (!place) return result;
+  const sense = result.senses[place];
+  const ofTheFirst = { babelnet: null, alternatives: [], ranking: [], central: null, explanation: null };
+  const status = sense.origin === "predicted" ? "predicted" : "known";
+  return { ...result, ...ofTheFirst, definition_source: "sense", status, ...sense };
+}
+
+/** Beside a `rival` result, the sememes that only this answer has are marked. */
+export function answerCard({ method, json, result, place, trees }, { isCompared, rival } = {}) {
+  const drawing = result.sememes.length ? trees.figure(result, isCompared ? 1 : 1.15) : abstention(result);
+  // A fallback may have answered in the chosen scorer's place.
+  const stoodIn = result.scorer && result.scorer !== method.query.scorer;
+  const answerer = stoodIn ? method.labelWith(result.scorer) : method.label;
   return html(
     "article",
     { class: "card answer" },
-    html("header", {}, title, confidence(result)),
-    html("div", { class: "stage" }, drawing),
-    rival && result.sememes.length > 0 && differences(drawing, result.sememes, rival.result.sememes),
-    result.warnings.map((warning) => html("p", { class: "note" }, `Note: ${warning}`)),
+    html("header", {}, heading(result, isCompared ? answerer : result.word), confidence(result)),
+    stoodIn && html("p", { class: "note" }, `${method.query.scorer} had no answer, so ${result.scorer} gave this one.`),
+    html("div", { class: "stage" }, drawing, keyButton("tree")),
+    trees.reading(result),
+    rival && result.sememes.length > 0 && differences(drawing, result.sememes, rival.sememes),
+    notes(result),
     html(
       "div",
       { class: "kdml" },
       html("code", {}, result.kdml),
       html("div", {}, result.kdml && copyButton("Copy KDML", result.kdml), copyButton("Copy JSON", json)),
     ),
-    html("p", { class: "note" }, provenance(result)),
+    html("p", { class: "note" }, result.senses.length > 1 && `Sense ${place + 1} of ${result.senses.length}. `, provenance(result)),
   );
 }
+
+export const notes = ({ warnings }) => warnings.map((warning) => html("p", { class: "note" }, `Note: ${warning}`));
 
 export function alternativesCard({ result, trees }) {
   const entry = (alternative) => [
@@ -41,7 +88,7 @@ export function alternativesCard({ result, trees }) {
       alternative.confidence === null ? html("span", {}) : gauge(alternative.confidence, "Confidence"),
       copyButton("Copy", alternative.kdml),
     ),
-    trees(alternative, 0.7),
+    trees.figure(alternative, 0.8),
   ];
   return (
     result.alternatives.length > 0 &&
@@ -49,16 +96,21 @@ export function alternativesCard({ result, trees }) {
   );
 }
 
-export function sensesCard({ result, trees }) {
-  const others = result.senses.slice(1);
-  const entry = (sense) => [
-    html("div", { class: "caption" }, gloss(sense), sense.kdml && copyButton("Copy", sense.kdml)),
-    trees(sense, 0.7),
+export function sensesCard({ state, result, place, trees }) {
+  const entry = (sense, number) => [
+    html(
+      "div",
+      { class: "caption" },
+      html("div", {}, html("b", { class: "ordinal" }, `${number}`), sense.origin !== "annotated" && badge(sense), gloss(sense)),
+      link({ ...state, has: null, sense: number }, { class: "quiet", "aria-label": `Open sense ${number}` }, "Open"),
+    ),
+    trees.figure(sense, 0.8),
   ];
-  return others.length > 0 && aside(counted(others.length, "other sense"), others.map(entry));
+  const entries = result.senses.flatMap((sense, other) => (other === place ? [] : [entry(sense, other + 1)]));
+  return entries.length > 0 && aside(counted(entries.length, "other sense"), entries);
 }
 
-const aside = (title, entries) =>
+export const aside = (title, entries) =>
   html(
     "aside",
     { class: "card others", "aria-label": title },
@@ -70,13 +122,8 @@ const aside = (title, entries) =>
     ),
   );
 
-const confidence = (result) =>
-  result.status !== "known" &&
-  result.confidence !== null &&
-  html("div", { class: "confidence", title: CONFIDENCE }, "Confidence", gauge(result.confidence, "Confidence"));
-
-function abstention({ definition, confidence }) {
-  const hint = definition ? "Try a fuller definition, in plainer words." : "Add a definition, and try again.";
+export function abstention({ definition, confidence }, hint) {
+  hint ??= definition ? "Try a fuller definition, in plainer words." : "Add a definition, and try again.";
   const title = confidence === null ? "Too little evidence for an answer" : "Too uncertain for an answer";
   return html("div", { class: "abstention" }, html("strong", {}, title), hint);
 }
@@ -94,13 +141,15 @@ function differences(drawing, ours, theirs) {
   );
 }
 
-function provenance({ status, scorer, backend, kb, central, reviewed }) {
+function provenance({ status, origin, scorer, backend, kb, central, reviewed }) {
   const knowledge = kb.join(" and ");
-  if (status === "known") return `As annotated in ${knowledge}. To have a word predicted, give it with a definition.`;
   if (status === "abstained") return `Looked in ${knowledge}.`;
+  if (origin === "checked") return "From your own lexicon.";
+  if (origin === "derived") return `Split or fitted from an annotation in ${knowledge}.`;
+  if (origin === "annotated") return `As annotated in ${knowledge}. For another meaning, give its definition.`;
   return [
-    `Scored by ${scorer} from ${knowledge}`,
-    backend !== "none" && `fields from ${backend}`,
+    scorer ? `Scored by ${scorer} from ${knowledge}` : `An unchecked prediction in ${knowledge}`,
+    backend && backend !== "none" && `fields from ${backend}`,
     central && `central word “${central.word}”`,
     reviewed && "reviewed by the LLM",
   ]

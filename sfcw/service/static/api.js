@@ -1,24 +1,30 @@
 // Calls the service. Every failure becomes an Error whose message is fit to show.
 
-const TOKEN = "sfcw-token";
-
-export const keepToken = (token) => sessionStorage.setItem(TOKEN, token);
+import { html } from "./dom.js";
+import { askForToken, currentToken } from "./token.js";
 
 export const get = async (route, query, signal) => (await call(route, { query, signal })).json();
 
 export const post = (route, value, options) =>
   call(route, { ...options, body: JSON.stringify(value), type: "application/json" });
 
-export async function call(route, { query, body, type, signal }) {
-  const token = sessionStorage.getItem(TOKEN);
+export const send = async (route, value, signal) => (await post(route, value, { signal })).json();
+
+/** A call that is refused for its token waits for the user to give one, and is then made again. */
+export async function call(route, options) {
+  const { query, body, type, signal, method = type ? "POST" : "GET" } = options;
+  const token = currentToken();
   const headers = { ...(type && { "Content-Type": type }), ...(token && { Authorization: `Bearer ${token}` }) };
-  const request = { method: type ? "POST" : "GET", headers, body, signal };
-  const response = await fetch(`v1/${route}?${queryString(query)}`, request).catch(() => {
+  const response = await fetch(`v1/${route}?${queryString(query)}`, { method, headers, body, signal }).catch(() => {
     throw new Error("the service does not answer; is it still running?");
   });
   if (response.ok) return response;
-  const { error } = await response.json().catch(() => ({}));
-  throw Object.assign(new Error(error ?? `the server answered ${response.status}`), { status: response.status });
+  if (response.status === 401) {
+    if (token === currentToken()) await askForToken();
+    return call(route, options);
+  }
+  const { error, ...details } = await response.json().catch(() => ({}));
+  throw Object.assign(new Error(error ?? `the server answered ${response.status}`), details);
 }
 
 export const queryString = (values = {}) => new URLSearchParams(Object.entries(values).filter(([, value]) => value));
@@ -32,4 +38,10 @@ export async function* lines(response) {
     unfinished = group.pop();
     yield group;
   }
+}
+
+export async function download(name, route, options) {
+  const href = URL.createObjectURL(await (await call(route, options)).blob());
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -16,6 +16,23 @@ export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}
 export const failure = (error) =>
   html("p", { class: "notice failure", role: "alert" }, html("strong", {}, "That did not work: "), error.message);
 
+export const notice = (...children) => html("p", { class: "notice" }, children);
+
+/** With a `key`, the button shows the key that presses it. */
+export const button = (label, onclick, { key, ...attributes } = {}) =>
+  html(
+    "button",
+    { type: "button", class: "quiet", onclick, "aria-keyshortcuts": key, ...attributes },
+    label,
+    key && html("kbd", { "aria-hidden": true }, key),
+  );
+
+export const options = (labels) => Object.entries(labels).map(([value, label]) => html("option", { value }, label));
+
+/** Whether a key that was pressed is meant for the page, and not for a field, a dialog or the browser. */
+export const isShortcut = (event) =>
+  !(event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea, dialog"));
+
 export function gauge(value, label) {
   const level = value < 0.4 ? "low" : value < 0.7 ? "middling" : "high";
   const bar = html("i", {});
@@ -35,11 +52,11 @@ export function pressable(shape, label, press) {
 }
 
 export function markPressed(buttons, chosen) {
-  for (const button of buttons) button.setAttribute("aria-pressed", button === chosen);
+  for (const each of buttons) each.setAttribute("aria-pressed", each === chosen);
 }
 
 export function copyButton(label, text) {
-  const button = html("button", { type: "button", class: "quiet", onclick: copy }, label);
+  const copier = button(label, copy);
   async function copy() {
     try {
       await navigator.clipboard.writeText(text);
@@ -48,11 +65,11 @@ export function copyButton(label, text) {
       prompt("Copy from here", text);
       return;
     }
-    show(button, "Copied");
+    show(copier, "Copied");
     announce("Copied");
-    setTimeout(() => show(button, label), 1200);
+    setTimeout(() => show(copier, label), 1200);
   }
-  return button;
+  return copier;
 }
 
 /** Shows the latest of the contents asked for. An earlier one that arrives late is dropped. */
@@ -63,11 +80,15 @@ export class Outlet {
     this.element = element;
   }
 
-  async load(content) {
+  /** With a `memory`, what is shown is kept there, and is shown again in place of being made anew. */
+  async load(content, memory = {}) {
     this.#latest.abort();
     const { signal } = (this.#latest = new AbortController());
     this.element.setAttribute("aria-busy", true);
-    const children = await content(signal).catch(failure);
+    const children = await Promise.resolve(memory.shown ?? content(signal)).then(
+      (shown) => (signal.aborted ? null : (memory.shown = shown)),
+      failure,
+    );
     if (signal.aborted) return;
     show(this.element, children);
     this.element.setAttribute("aria-busy", false);

@@ -2,6 +2,7 @@
 
 import { gloss } from "./answer.js";
 import { Outlet, counted, decimal, gauge, html, markPressed, pressable, show, svg } from "./dom.js";
+import { keyButton } from "./key.js";
 import { PILL_HEIGHT, arrange } from "./orbits.js";
 import { drawTrees } from "./trees.js";
 
@@ -10,6 +11,7 @@ const KINDS = {
   related: ["Related", "Words that the thesaurus groups with it"],
   character: ["Parts", "The words or characters that it is made of"],
   taxonomic: ["Broader", "Words for what it is a kind of"],
+  translation: ["Translations", "Its equivalents in HowNet's other language"],
   definition: ["Definition", "Key words of its definition"],
 };
 const SOURCES = { local: "", input: ", as given" };
@@ -32,10 +34,10 @@ export function fieldsCard({ explanation, central }) {
     show(body, fieldPanel(field));
   }
   // The field that decided is opened first, unless it is too small to make a picture.
-  const richest = fields.toSorted((one, other) => annotated(other).length - annotated(one).length)[0];
+  const richest = fields.toSorted((one, other) => compared(other).length - compared(one).length)[0];
   const deciding = fields.find(({ kind }) => kind === central?.field);
-  open(deciding && annotated(deciding).length > 2 ? deciding : richest);
-  const header = html("header", {}, html("h3", {}, "Semantic fields"), html("div", { class: "tabs" }, tabs));
+  open(deciding && compared(deciding).length > 2 ? deciding : richest);
+  const header = html("header", {}, html("h3", {}, "Semantic fields", keyButton("fields")), html("div", { class: "tabs" }, tabs));
   return html("section", { class: "card fields" }, header, body);
 }
 
@@ -53,16 +55,20 @@ export function evidenceCard({ explanation }) {
   return html("section", { class: "card evidence" }, heading, html("ul", {}, explanation.evidence.map(row)));
 }
 
-const annotated = (field) => field.words.filter(({ senses }) => senses.length);
+const compared = (field) => field.words.filter(({ senses }) => senses.length);
 
 function fieldPanel(field) {
-  const unannotated = field.words.filter(({ senses }) => !senses.length).map(({ word }) => word);
+  const undrawn = (label, isAnnotated) => {
+    const words = field.words.filter((word) => !word.senses.length && word.annotated === isAnnotated);
+    return words.length > 0 && ` ${label}: ${words.map(({ word }) => word).join(", ")}.`;
+  };
   const caption = `${KINDS[field.kind]?.[1] ?? "Words"}${SOURCES[field.backend] ?? `, from ${field.backend}`}.`;
   const notes = html(
     "p",
     { class: "note" },
     caption,
-    unannotated.length > 0 && ` Not annotated: ${unannotated.join(", ")}.`,
+    undrawn("Annotated, but too far down the field to be compared", true),
+    undrawn("Not annotated", false),
   );
   if (!field.central) return notes;
   const senses = new Outlet(html("div", { class: "senses" }));
@@ -81,7 +87,7 @@ function fieldPanel(field) {
 function picture(field, showSenses) {
   const holder = html("div", { class: "picture" });
   const rank = (word) => (word.word === field.central ? 2 : word.similarity);
-  const words = annotated(field).sort((one, other) => rank(other) - rank(one));
+  const words = compared(field).sort((one, other) => rank(other) - rank(one));
   let [chosen, drawnFor] = [words[0], 0];
 
   function draw() {
@@ -134,7 +140,7 @@ async function sensesOf(word, field, signal) {
       "li",
       {},
       html("div", { class: "caption" }, gloss(sense), gauge(sense.similarity, "Similarity")),
-      trees(sense, 0.8),
+      trees.figure(sense, 0.8),
     );
   return [
     html("h4", {}, word.word),

@@ -1,33 +1,73 @@
-// The view in which a file is annotated.
+// The view in which a file is annotated and, with a lexicon to keep them in, its rows are checked.
 
 import { go } from "./address.js";
-import { call, lines } from "./api.js";
-import { announce, counted, failure, html, show } from "./dom.js";
+import { bench } from "./bench.js";
+import { columnPicker } from "./columns.js";
+import { announce, counted, failure, html, notice, show } from "./dom.js";
 import { methodOptions, methodsOf } from "./methods.js";
+import { byCertainty } from "./rows.js";
+import { fetchList, keepList, shelf } from "./shelf.js";
 import { resultsCard } from "./table.js";
+import { annotate, watchDrops } from "./upload.js";
 
 export function listView(section, about) {
-  const [input, columns] = section.querySelectorAll("input");
-  const [select, outlet] = [section.querySelector("select"), section.querySelector(".outlet")];
+  const [input, settings] = [section.querySelector("[type=file]"), section.querySelector("form.settings")];
+  const [status, outlet] = [section.querySelector(".status"), section.querySelector(".outlet")];
   const methods = methodsOf(about);
   const { upload_rows: mostRows, upload_bytes: mostBytes } = about.limits;
-  let running = new AbortController();
+  const fail = (error) => show(status, failure(error));
+  const open = (id) => openKept(id).then(() => show(status), fail);
+  const showShelf = shelf(section.querySelector(".shelf"), about.lexicon, { open, fail });
+  let [running, workbench, opening, lastFile] = [new AbortController(), null, null, null];
 
-  show(select, methodOptions(methods));
-  show(section.querySelector(".limits"), `, up to ${counted(mostRows, "row")} and ${mostBytes >> 20} MB`);
+  function present(list) {
+    const isKept = list?.id !== undefined;
+    const table = list && resultsCard(list, isKept && ((row) => workbench.open(row)));
+    list?.rows.sort(byCertainty);
+    workbench = isKept ? bench(list, table.refresh) : null;
+    section.classList.toggle("answered", Boolean(list));
+    show(outlet, list?.notes && notice(`Note: ${list.notes}`), workbench?.element, table?.element);
+    return workbench?.ready;
+  }
+  async function openKept(wanted) {
+    const id = await showShelf(wanted);
+    await present(id && (await fetchList(id)));
+  }
 
-  async function start(file) {
+  /** The list on show stays until another has rows to take its place. */
+  async function start(file, columns) {
     running.abort();
     const run = (running = new AbortController());
     // A browser that is cut off while sending does not show the service's own refusal.
-    const tooLarge = new Error(`${file.name} is over ${mostBytes >> 20} MB; annotate it with sfcw batch`);
-    const upload = { file, method: methods[select.selectedIndex], columns: columns.value };
-    const outcome = file.size > mostBytes ? failure(tooLarge) : await annotate(upload, outlet, run);
+    if (file.size > mostBytes) return fail(new Error(`${file.name} is over ${mostBytes >> 20} MB; send it in parts`));
+    const { method, sheet, encoding } = settings.elements;
+    const reading = { columns, sheet: sheet.value, encoding: encoding.value };
+    const { list, error } = await annotate((lastFile = file), methods[method.selectedIndex], reading, status, run);
     if (run !== running) return;
-    section.classList.add("answered");
-    show(outlet, outcome);
+    const read = (chosen) => start(file, { ...columns, ...chosen });
+    if (error?.headings) return show(status, headingsCard(error, (chosen) => start(file, chosen)));
+    const stopped = list.rows.length > 0 && list.rows.length < list.expected;
+    const done = `${list.rows.length.toLocaleString("en")} of ${counted(list.expected, "row")}`;
+    show(status, error && failure(error), stopped && notice(`Stopped after ${done}.`), unusedColumns(list, read));
+    if (!list.rows.length) return;
+    announce(`${counted(list.rows.length, "row")} annotated`);
+    try {
+      await (about.lexicon ? openKept(await keepList(list)) : present(list));
+      workbench?.element.focus({ preventScroll: true });
+    } catch (refusal) {
+      status.append(failure(refusal));
+      present(list);
+    }
   }
 
+  show(settings.elements.method, methodOptions(methods));
+  show(section.querySelector(".limits"), `, up to ${counted(mostRows, "row")} and ${mostBytes >> 20} MB`);
+  section.querySelector(".to-keep").hidden = Boolean(about.lexicon);
+  settings.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (lastFile) start(lastFile);
+  });
+  settings.addEventListener("input", () => (settings.querySelector("[type=submit]").hidden = !lastFile));
   input.addEventListener("change", () => {
     if (input.files.length) start(input.files[0]);
     input.value = "";
@@ -36,53 +76,21 @@ export function listView(section, about) {
     go({ view: "list" });
     start(file);
   });
-  return () => {};
+  addEventListener("keydown", (event) => workbench?.onkeydown(event));
+  return () => (opening ??= about.lexicon ? openKept().catch(fail) : null);
 }
 
-/** Whatever ends the run, the rows that were done are kept. */
-async function annotate({ file, method, columns }, outlet, run) {
-  const [bar, count] = [html("progress", { "aria-label": "Rows done" }), html("span", { class: "note" }, "Reading…")];
-  const stop = html("button", { class: "quiet", onclick: () => run.abort() }, "Stop");
-  show(outlet, html("div", { class: "card running" }, html("strong", {}, file.name), count, stop, bar));
-  const [rows, notices] = [[], []];
-  try {
-    const query = { ...method.query, columns };
-    const response = await call("annotate", {
-      query,
-      body: file,
-      type: "application/octet-stream",
-      signal: run.signal,
-    });
-    const notes = decodeURIComponent(response.headers.get("X-Notes"));
-    if (notes) notices.push(html("p", { class: "notice" }, `Note: ${notes}`));
-    bar.max = Number(response.headers.get("X-Rows"));
-    for await (const group of lines(response)) {
-      // A download is made from the lines themselves, since parsing would round a long id.
-      for (const line of group) rows.push({ number: rows.length + 1, line, result: JSON.parse(line), method });
-      bar.value = rows.length;
-      show(count, `${rows.length.toLocaleString("en")} of ${counted(bar.max, "row")}`);
-    }
-  } catch (error) {
-    if (!run.signal.aborted) notices.push(failure(error));
-    if (rows.length) notices.push(html("p", { class: "notice" }, `Stopped after ${count.textContent}.`));
-  }
-  announce(`${counted(rows.length, "row")} annotated`);
-  return [notices, rows.length > 0 && resultsCard(file.name, rows)];
-}
+const headingsCard = ({ message, headings }, read) =>
+  html(
+    "section",
+    { class: "card" },
+    html("h2", {}, "Which column holds what?"),
+    html("p", { class: "gloss", role: "alert" }, message),
+    columnPicker(headings, { mayBeData: true, read }),
+  );
 
-/** A file may be dropped anywhere on the page. */
-function watchDrops(zone, take) {
-  const hasFile = (event) => event.dataTransfer.types.includes("Files");
-  addEventListener("dragleave", () => zone.classList.remove("ready"));
-  addEventListener("dragover", (event) => {
-    if (!hasFile(event)) return;
-    event.preventDefault();
-    zone.classList.add("ready");
-  });
-  addEventListener("drop", (event) => {
-    if (!hasFile(event)) return;
-    event.preventDefault();
-    zone.classList.remove("ready");
-    take(event.dataTransfer.files[0]);
-  });
+function unusedColumns({ rows }, read) {
+  const headings = Object.keys(rows[0]?.result.extra ?? {});
+  const summary = html("summary", {}, `Carried along, but not read: ${headings.join(", ")}`);
+  return headings.length > 0 && html("details", { class: "unused" }, summary, columnPicker(headings, { read }));
 }

@@ -1,69 +1,61 @@
 import { currentState, watchAddress } from "./address.js";
-import { get, keepToken } from "./api.js";
-import { counted, failure, show } from "./dom.js";
+import { get } from "./api.js";
+import { counted, failure, isShortcut, show } from "./dom.js";
+import { watchKey } from "./key.js";
 import { listView } from "./list.js";
 import { predictView } from "./predict.js";
 import { sememeView } from "./sememe.js";
+import { textView } from "./text.js";
 
-const VIEWS = { predict: predictView, sememe: sememeView, list: listView };
-const LANGUAGES = { en: "English", zh: "Chinese" };
-const WRONG_TOKEN = new Error("that is not this service's token");
+const VIEWS = { predict: predictView, text: textView, sememe: sememeView, list: listView };
 
-const signIn = document.getElementById("sign-in");
+const tabOf = (name) => document.querySelector(`[data-view=${name}]`);
 
-async function start() {
-  try {
-    const about = await get("about");
-    signIn.hidden = true;
-    show(document.getElementById("trouble"));
-    describe(about);
-    route(about);
-  } catch (error) {
-    const isFirstAsking = error.status === 401 && signIn.hidden;
-    signIn.hidden = error.status !== 401;
-    signIn.elements.token.focus();
-    if (!isFirstAsking) show(document.getElementById("trouble"), failure(error.status === 401 ? WRONG_TOKEN : error));
+/** Needs nothing from the service, so the page has its shape before the first call ends. */
+function reveal(state) {
+  const current = Object.hasOwn(VIEWS, state.view) ? state.view : "predict";
+  for (const name in VIEWS) {
+    document.getElementById(name).hidden = name !== current;
+    tabOf(name).setAttribute("aria-current", name === current && "page");
   }
+  const subject = state.word ?? state.synset ?? state.sememe;
+  if (current === "predict" || current === "sememe") {
+    document.getElementById(current).classList.toggle("answered", Boolean(subject));
+  }
+  // A tab leads back to what it last showed.
+  tabOf(current).search = location.search;
+  document.title = [subject, "sfcw explorer"].filter(Boolean).join(" · ");
+  return current;
 }
 
-function describe({ version, knowledge }) {
+function describe({ version, knowledge, languages }) {
   const inUse = knowledge.filter(({ senses }) => senses);
-  document.getElementById("starter").hidden = !inUse.some(({ kb }) => kb.join() === "starter");
+  document.getElementById("starter").hidden = !inUse.some(({ kb }) => kb[0] === "starter");
   const sources = inUse.map(
-    ({ lang, kb, senses }) => `${LANGUAGES[lang]}: ${counted(senses, "sense")} from ${kb.join(" and ")}`,
+    ({ lang, kb, senses }) => `${languages[lang]}: ${counted(senses, "sense")} from ${kb.join(" and ")}`,
   );
   show(document.querySelector("footer"), [`sfcw ${version}`, ...sources].join(" · "));
 }
 
 function route(about) {
-  const views = Object.entries(VIEWS).map(([name, makeView]) => {
-    const section = document.getElementById(name);
-    return { name, section, tab: document.querySelector(`[data-view=${name}]`), render: makeView(section, about) };
-  });
-  watchAddress(() => {
-    const state = currentState();
-    const current = views.find(({ name }) => name === state.view) ?? views[0];
-    for (const view of views) {
-      view.section.hidden = view !== current;
-      view.tab.setAttribute("aria-current", view === current && "page");
-    }
-    // A tab leads back to what it last showed.
-    current.tab.search = location.search;
-    document.title = [state.word ?? state.sememe, "sfcw explorer"].filter(Boolean).join(" · ");
-    current.render(state);
-  });
+  const renderers = Object.entries(VIEWS).map(([name, view]) => [name, view(document.getElementById(name), about)]);
+  const render = Object.fromEntries(renderers);
+  for (const name in VIEWS) document.getElementById(name).inert = false;
+  watchAddress(() => render[reveal(currentState())](currentState()));
 }
 
-signIn.addEventListener("submit", (event) => {
-  event.preventDefault();
-  keepToken(signIn.elements.token.value);
-  start();
-});
-
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target.matches("input, select")) return;
+  if (event.key !== "/" || !isShortcut(event)) return;
   event.preventDefault();
-  document.querySelector("main > section:not([hidden]) input")?.focus();
+  document.querySelector("main > section:not([hidden]) :is(input, textarea)")?.focus();
 });
 
-start();
+watchKey();
+reveal(currentState());
+try {
+  const about = await get("about");
+  describe(about);
+  route(about);
+} catch (error) {
+  show(document.getElementById("trouble"), failure(error));
+}

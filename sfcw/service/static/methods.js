@@ -3,10 +3,12 @@
 import { html } from "./dom.js";
 
 export function methodsOf({ scorers, backends, providers }) {
+  const label = (scorer, backend) => (backends.length > 1 || providers.length ? `${scorer} with ${backend}` : scorer);
   return backends.flatMap((backend) =>
     scorers.map((scorer) => ({
       name: `${scorer}/${backend}`,
-      label: backends.length > 1 || providers.length ? `${scorer} with ${backend}` : scorer,
+      label: label(scorer, backend),
+      labelWith: (other) => label(other, backend),
       query: { scorer, backend },
       costs: providers.includes(backend),
     })),

@@ -1,11 +1,13 @@
 // The view in which a word is predicted.
 
-import { bindForm, link, wasAskedHere } from "./address.js";
-import { alternativesCard, answerCard, sensesCard } from "./answer.js";
+import { currentVisit, keepLanguage, link, wasAskedHere } from "./address.js";
+import { alternativesCard, answerCard, sensesCard, withSense } from "./answer.js";
 import { post } from "./api.js";
-import { Outlet, announce, failure, html, show } from "./dom.js";
+import { Outlet, announce, failure, html, notice, show } from "./dom.js";
 import { evidenceCard, fieldsCard } from "./field.js";
-import { methodOptions, methodsOf } from "./methods.js";
+import { ROW_KEYS, queryForm } from "./form.js";
+import { keeper } from "./keeper.js";
+import { methodsOf } from "./methods.js";
 import { drawTrees } from "./trees.js";
 
 const EXAMPLES = [
@@ -22,51 +24,51 @@ export function predictView(section, about) {
   const form = section.querySelector("form");
   const outlet = new Outlet(section.querySelector(".outlet"));
   const methods = methodsOf(about);
-  const fillForm = bindForm(form);
+  const fillForm = queryForm(form, methods, about.languages);
   const hasChinese = about.knowledge.some(({ lang, senses }) => lang === "zh" && senses);
   const examples = EXAMPLES.filter(({ word }) => hasChinese || !/\p{Script=Han}/u.test(word));
+  const links = examples.map((example) => link(example, { class: "chip" }, example.word));
+  show(section.querySelector(".examples"), "Try", links);
 
-  show(form.elements.method, methodOptions(methods));
-  show(form.elements.versus, html("option", { value: "" }, "nothing"), methodOptions(methods));
-  form.elements.versus.parentElement.hidden = methods.length < 2;
-  for (const select of form.querySelectorAll("select")) {
-    select.addEventListener("change", () => form.elements.word.value && form.requestSubmit());
-  }
-
-  return (state) => {
-    fillForm(state);
-    section.classList.toggle("answered", Boolean(state.word));
-    const { method, versus } = state;
-    const links = examples.map((example) => link({ ...example, method, versus }, { class: "chip" }, example.word));
-    show(section.querySelector(".examples"), "Try", links);
-
+  async function answers(state, signal) {
+    if (!state.word && !state.synset) return null;
     const names = [form.elements.method.value, form.elements.versus.value];
     const chosen = names.flatMap((name) => methods.filter((candidate) => candidate.name === name));
-    outlet.load(async (signal) => {
-      if (!state.word) return null;
-      const mayCost = chosen.some(({ costs }) => costs) || /bn:/i.test(state.word.normalize("NFKC"));
-      if (mayCost && !wasAskedHere()) {
-        return html("p", { class: "notice" }, "This may call a provider, so it waits for you to press Predict.");
-      }
-      const row = { word: state.word, definition: state.definition, pos: state.pos };
-      if (chosen.length === 1) return alone(await ask(row, chosen[0], signal));
-      return sideBySide(await Promise.allSettled(chosen.map((one) => ask(row, one, signal))));
-    });
+    const mayCost = chosen.some(({ costs }) => costs) || /bn:/i.test(`${state.word} ${state.synset}`.normalize("NFKC"));
+    if (mayCost && !wasAskedHere()) return notice("This may call a provider, so it waits for you to press Predict.");
+    if (chosen.length === 1) return alone(await ask(state, chosen[0], signal), about);
+    return sideBySide(await Promise.allSettled(chosen.map((one) => ask(state, one, signal))));
+  }
+
+  return async (state) => {
+    const [visit, { method, versus }] = [currentVisit(), state];
+    fillForm(state);
+    for (const [place, example] of examples.entries()) links[place].href = link({ ...example, method, versus }, {}).href;
+    await outlet.load((signal) => answers(state, signal), visit);
+    if (visit === currentVisit()) keepLanguage(outlet.element.querySelector("h2[lang]")?.lang);
   };
 }
 
-async function ask(row, method, signal) {
+async function ask(state, method, signal) {
+  const row = Object.fromEntries(ROW_KEYS.map((key) => [key, state[key]]));
   const json = await (await post("predict", row, { query: { ...method.query, explain: true }, signal })).text();
-  const result = JSON.parse(json);
-  if (result.error) throw new Error(result.error);
+  const whole = JSON.parse(json);
+  if (whole.error) throw new Error(whole.error);
+  const trees = await drawTrees([whole, ...whole.alternatives, ...whole.senses], signal);
+  const withSememe = whole.senses.findIndex(({ sememes }) => sememes.includes(state.has));
+  const place = whole.senses[state.sense - 1] ? state.sense - 1 : Math.max(0, withSememe);
+  const result = withSense(whole, place);
+  keepLanguage(result.lang);
   announce(`${result.word}: ${result.status}. ${result.sememes.join(", ")}`);
-  const trees = await drawTrees([result, ...result.alternatives, ...result.senses], signal);
-  return { method, json, result, trees };
+  return { state, method, json: place ? JSON.stringify(result) : json, result, place, trees };
 }
 
-function alone(answer) {
-  const beside = alternativesCard(answer) || sensesCard(answer);
-  const top = html("div", { class: beside ? "with-aside" : "" }, answerCard(answer), beside);
+function alone(answer, { lexicon }) {
+  const card = answerCard(answer);
+  if (lexicon) card.append(keeper(answer.result, card, lexicon));
+  const beside = [sensesCard(answer), alternativesCard(answer)].filter(Boolean);
+  const aside = beside.length > 0 && html("div", { class: "beside" }, beside);
+  const top = html("div", { class: aside ? "with-aside" : "" }, card, aside);
   return [top, fieldsCard(answer.result), evidenceCard(answer.result)];
 }
 
@@ -81,8 +83,9 @@ function sideBySide(outcomes) {
       { class: "pair" },
       answers.map((...each) => html("div", {}, card(...each))),
     );
+  const head = (answer, side) => answerCard(answer, { isCompared: true, rival: answers[1 - side]?.result });
   return [
-    pair((answer, side) => (answer ? answerCard(answer, answers[1 - side]) : failure(outcomes[side].reason))),
+    pair((answer, side) => (answer ? head(answer, side) : failure(outcomes[side].reason))),
     shareFields ? fieldsCard(answers[0].result) : pair((answer) => answer && fieldsCard(answer.result)),
     pair((answer) => answer && alternativesCard(answer)),
     pair((answer) => answer && evidenceCard(answer.result)),

@@ -1,87 +1,99 @@
 // An annotated list: its rows, least certain first, and its downloads.
 
 import { link } from "./address.js";
-import { badge } from "./answer.js";
-import { call } from "./api.js";
-import { counted, failure, gauge, html, markPressed, show } from "./dom.js";
+import { badge, isLlmDefinition } from "./answer.js";
+import { download } from "./api.js";
+import { button, counted, failure, gauge, html, markPressed, show } from "./dom.js";
+import { byCertainty, byNumber, hasConfidence, lineOf, queryOf, resultOf } from "./rows.js";
 import { sememeChips } from "./trees.js";
 
 const PAGE_ROWS = 100;
-const STATUSES = ["error", "abstained", "predicted", "known"];
+const STATUSES = { known: "known", predicted: "predicted", abstained: "abstained", error: "failed" };
 const FORMATS = { xlsx: "Excel", csv: "CSV", jsonl: "JSON Lines" };
-const ORDERS = {
-  "Least certain first": ({ result: one }, { result: other }) =>
-    STATUSES.indexOf(one.status) - STATUSES.indexOf(other.status) || (one.confidence ?? 0) - (other.confidence ?? 0),
-  "File order": (one, other) => one.number - other.number,
-};
 
-export function resultsCard(name, rows) {
+/** With `check(row)`, each row has a button that calls it. Gives the card, and `refresh` for a row that changed. */
+export function resultsCard(list, check) {
   const [body, trouble] = [html("tbody", {}), html("div", {})];
-  const more = html("button", { class: "quiet more", onclick: extend }, "Show more");
-  const orders = Object.keys(ORDERS).map((order) => html("button", { onclick: ({ target }) => sort(target) }, order));
+  const more = button("Show more", extend, { class: "quiet more" });
+  const isMeasured = hasConfidence(list.rows);
+  const orders = { [isMeasured ? "Least certain first" : "Unanswered first"]: byCertainty, "File order": byNumber };
+  const sorters = Object.keys(orders).map((order) => html("button", { onclick: ({ target }) => sort(target) }, order));
+  let [rows, opened] = [[], null];
 
+  const tableRow = (row) => rowElement(row, list.method, check, row === opened);
   function extend() {
     body.append(...rows.slice(body.rows.length, body.rows.length + PAGE_ROWS).map(tableRow));
     more.hidden = body.rows.length === rows.length;
   }
-  function sort(button) {
-    markPressed(orders, button);
-    rows.sort(ORDERS[button.textContent]);
+  function sort(sorter) {
+    markPressed(sorters, sorter);
+    rows = list.rows.toSorted(orders[sorter.textContent]);
     show(body);
     extend();
   }
+  function refresh(row, { isOpen } = {}) {
+    const last = opened;
+    if (isOpen) opened = row;
+    for (const each of [last, row]) body.rows[rows.indexOf(each)]?.replaceWith(tableRow(each));
+  }
   function save(format) {
+    const body = `{"results":[${list.rows.toSorted(byNumber).map(lineOf).join()}]}`;
+    const name = `${list.name.replace(/\.[^.]*$/, "")}-sememes.${format}`;
     show(trouble);
-    download(name, rows, format).catch((error) => show(trouble, failure(error)));
+    download(name, "export", { query: { format }, body, type: "application/json" }).catch((error) =>
+      show(trouble, failure(error)),
+    );
   }
 
-  sort(orders[0]);
-  const downloads = Object.entries(FORMATS).map(([format, label]) =>
-    html("button", { class: "quiet", onclick: () => save(format) }, label),
-  );
-  const headings = ["Row", "Word", "Sememes", "Confidence"].map((heading) => html("th", { scope: "col" }, heading));
-  return html(
+  sort(sorters[0]);
+  const downloads = Object.entries(FORMATS).map(([format, label]) => button(label, () => save(format)));
+  const headings = ["Row", "Word", "Sememes", isMeasured ? "Confidence" : "Origin", check && "Decision"].filter(Boolean);
+  const head = headings.map((heading) => html("th", { scope: "col" }, heading));
+  const element = html(
     "section",
     { class: "card results" },
     html(
       "header",
       {},
-      html("div", {}, html("h2", {}, name), summary(rows)),
+      html("div", {}, html("h2", {}, list.name), summary(list)),
       html("div", { class: "chips note" }, "Download", downloads),
     ),
     trouble,
-    html("div", { class: "tabs" }, orders),
-    html("table", {}, html("thead", {}, html("tr", {}, headings)), body),
+    html("div", { class: "tabs" }, sorters),
+    !isMeasured && html("span", { class: "note aside" }, "This method gives no confidence."),
+    html("table", {}, html("thead", {}, html("tr", {}, head)), body),
     more,
   );
+  return { element, refresh };
 }
 
-function summary(rows) {
-  const counts = STATUSES.toReversed().flatMap((status) => {
+function summary({ rows, expected }) {
+  const counts = Object.entries(STATUSES).flatMap(([status, label]) => {
     const count = rows.filter(({ result }) => result.status === status).length;
-    return count ? `${count.toLocaleString("en")} ${status === "error" ? "failed" : status}` : [];
+    return count ? `${count.toLocaleString("en")} ${label}` : [];
   });
-  return html("p", { class: "gloss" }, `${counted(rows.length, "row")}: ${counts.join(", ")}`);
+  const part = rows.length < expected && `Only ${rows.length.toLocaleString("en")} of `;
+  return html("p", { class: "gloss" }, part, `${counted(expected, "row")}: ${counts.join(", ")}`);
 }
 
-function tableRow({ number, result, method }) {
-  const { word, definition, pos, synset, status, confidence, error } = result;
-  const query = status === "known" ? { word } : { word: synset ?? word, definition, pos, method: method.name };
-  const isMeasured = status === "predicted" && confidence !== null;
+function rowElement(row, method, check, isOpen) {
+  const result = resultOf(row);
+  const { word, definition, lang, confidence, error, sememes } = result;
+  const isMeasured = sememes.length > 0 && confidence !== null && confidence < 1;
+  const words = { lang: lang === "zh" ? "zh" : "en" };
+  const outcome = row.decision?.outcome;
   return html(
     "tr",
-    {},
-    html("td", { class: "number" }, `${number}`),
-    html("th", { scope: "row" }, word ? link(query, {}, word) : "—", html("p", { class: "note" }, definition)),
-    html("td", { class: "sememes" }, error ? html("span", { class: "cause" }, error) : sememeChips(result.sememes)),
-    html("td", {}, isMeasured ? gauge(confidence, "Confidence") : badge(status)),
+    { "aria-current": isOpen },
+    html("td", { class: "number" }, `${row.number}`),
+    html(
+      "th",
+      { scope: "row" },
+      word ? link(queryOf(row.result, method), { lang }, word) : "—",
+      html("p", { class: "note" }, definition, isLlmDefinition(result) && " (defined by the LLM)"),
+    ),
+    html("td", { class: "sememes" }, error ? html("span", { class: "cause" }, error) : sememeChips(sememes, words)),
+    html("td", { class: "standing" }, isMeasured ? gauge(confidence, "Confidence") : badge(result)),
+    check && html("td", { class: "decision" }, button(outcome ?? "Check", () => check(row), { class: `quiet ${outcome ?? ""}` })),
   );
-}
-
-async function download(name, rows, format) {
-  const body = `{"results":[${rows.map(({ line }) => line).join()}]}`;
-  const file = await (await call("export", { query: { format }, body, type: "application/json" })).blob();
-  const href = URL.createObjectURL(file);
-  html("a", { href, download: `${name.replace(/\.[^.]*$/, "")}-sememes.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

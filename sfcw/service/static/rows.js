@@ -1,0 +1,30 @@
+// The rows of a list. Each keeps its result's own text, since parsing would round a long id.
+
+const UNANSWERED = ["error", "abstained"];
+
+export const makeRow = (line, place) => ({ number: place + 1, line, result: JSON.parse(line), decision: null });
+
+export const lineOf = (row) => row.decision?.line ?? row.line;
+
+/** With the user's decision, if there is one. */
+export const resultOf = (row) => (row.decision?.line ? JSON.parse(row.decision.line) : row.result);
+
+export const byNumber = (one, other) => one.number - other.number;
+
+const certainty = ({ result: { status, confidence } }) =>
+  UNANSWERED.includes(status) ? UNANSWERED.indexOf(status) - UNANSWERED.length : (confidence ?? 0);
+
+export const byCertainty = (one, other) => certainty(one) - certainty(other) || byNumber(one, other);
+
+/** Whether the scorer said how sure it is of any row that it predicted. */
+export function hasConfidence(rows) {
+  const predicted = rows.filter(({ result }) => result.status === "predicted");
+  return !predicted.length || predicted.some(({ result }) => result.confidence !== null);
+}
+
+/** The address that asks just what the row asked: what it said, and nothing that its answer filled in. */
+export function queryOf(result, method) {
+  const { id, babelnet, pos, lang, ...typed } = result.typed;
+  const texts = Object.entries(typed).map(([key, value]) => [key, [value].flat().join(", ").trim()]);
+  return { synset: babelnet, ...Object.fromEntries(texts), pos: pos && result.pos, lang: lang && result.lang, method };
+}
