@@ -144,8 +144,9 @@ class Predictor:
     def with_options(self, **changes: Any) -> Self:
         """A predictor with another scorer, backend or parameters, which shares this one's open knowledge bases."""
         other, options = copy.copy(self), self.options.replace(**changes)
-        if {"kb", "lexicon", "thesaurus"} & changes.keys():
+        if {"kb", "lexicon", "thesaurus", "backend", "lang"} & changes.keys():
             other.thesauri = Thesauri(options)
+        if {"kb", "lexicon", "thesaurus"} & changes.keys():
             other.knowledge = KnowledgeBases(options, other.thesauri)
         if any(getattr(options, name) != getattr(self.options, name) for name in Broker.OPTIONS):
             other._broker = Broker(options, self.usage)

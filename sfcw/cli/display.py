@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
+from sfcw.languages import HOWNET
 from sfcw.prediction import ExplainedField, Explanation, FieldWord, KnownSense, Prediction
 from sfcw.sememes import Node, parse_kdml
 
@@ -54,30 +55,36 @@ def _width(text: str) -> int:
 
 
 def _lines(prediction: Prediction) -> Iterator[str]:
-    knowledge = ", ".join(prediction.kb)
-    if prediction.status == "known":
-        yield f"{prediction.word or prediction.babelnet}: known in {knowledge}"
-        for number, sense in enumerate(prediction.senses, 1):
-            yield f"{number}. {caption(sense.pos, sense.definition, sense.synset)}".rstrip()
-            yield from annotation(sense.kdml, sense.sememes)
-    else:
-        yield f"{prediction.word} {caption(prediction.pos, prediction.definition, prediction.synset)}".rstrip()
-        yield from annotation(prediction.kdml, prediction.sememes)
-        yield _outcome(prediction, knowledge)
+    word = prediction.word or prediction.babelnet
+    yield f"{word} {caption(prediction.pos, prediction.definition, prediction.synset)}".rstrip()
+    yield from annotation(prediction.kdml, prediction.sememes)
+    yield _outcome(prediction)
     for alternative in prediction.alternatives[:_ALTERNATIVES_SHOWN]:
         yield f"or {alternative.kdml}" + ("" if alternative.confidence is None else f" ({alternative.confidence:.2f})")
     yield from (f"note: {warning}" for warning in prediction.warnings)
+    if others := prediction.senses[bool(prediction.sememes) :]:
+        yield "\nother senses"
+    for number, sense in enumerate(others, 2):
+        mark = "" if sense.origin == "annotated" else f"  [{sense.origin}]"
+        heading = caption(sense.pos, sense.definition, sense.synset)
+        yield f"{number:>2}. " + (f"{heading}\n    " if heading else "") + one_line(sense) + mark
     if prediction.explanation:
         yield from _explanation(prediction.explanation)
 
 
-def _outcome(prediction: Prediction, knowledge: str) -> str:
+def _outcome(prediction: Prediction) -> str:
+    knowledge = ", ".join(prediction.kb)
     if prediction.status == "abstained":
+        if prediction.confidence is not None or prediction.lang not in HOWNET:
+            return "abstained"
         return f"abstained: too little evidence in {knowledge}" + (
             "" if prediction.definition else "; try -d DEFINITION"
         )
-    facts = [f"predicted by {prediction.scorer} from {knowledge}"]
-    if prediction.confidence is not None:
+    if prediction.status == "known":
+        facts = [f"known in {knowledge}", *([] if prediction.origin == "annotated" else [str(prediction.origin)])]
+    else:
+        facts = [f"predicted by {prediction.scorer} from {knowledge}" if prediction.scorer else "predicted"]
+    if prediction.confidence not in (None, 1):
         facts.append(f"confidence {prediction.confidence:.2f}")
     if central := prediction.central:
         facts.append(f"central word: {central.word} ({central.field})")
@@ -104,8 +111,9 @@ def _field(field: ExplainedField) -> Iterator[str]:
     yield f"\n{field.kind} field, from {field.backend}"
     for word in sorted((word for word in field.words if word.senses), key=lambda word: -(word.similarity or 0)):
         yield from _field_word(word, is_central=word.word == field.central)
-    if unannotated := [word.word for word in field.words if not word.senses]:
-        yield f"  not annotated: {', '.join(unannotated)}"
+    for label, annotated in ("not compared", True), ("not annotated", False):
+        if words := [word.word for word in field.words if not word.senses and word.annotated == annotated]:
+            yield f"  {label}: {', '.join(words)}"
 
 
 def _field_word(word: FieldWord, *, is_central: bool) -> Iterator[str]:

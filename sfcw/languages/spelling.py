@@ -9,7 +9,9 @@ HAN = re.compile("[\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
 
 _ACCENTS = "".join(map(chr, range(0x300, 0x370)))
 _INVISIBLE = "\0\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
-_PLAIN = str.maketrans("‘’‐–—", "''---", _ACCENTS + _INVISIBLE)
+_ARABIC_VOWELS = "".join(map(chr, (0x640, *range(0x64B, 0x660), 0x670)))
+_HIRAGANA = {katakana: katakana - 0x60 for katakana in range(0x30A1, 0x30F7)}
+_PLAIN = str.maketrans("‘’‐–—", "''---", _ACCENTS + _ARABIC_VOWELS + _INVISIBLE) | _HIRAGANA
 
 
 def word_key(word: str) -> str:

@@ -38,7 +38,7 @@ def answer(case: Case, scored: Mapping[int | None, Scored], pipeline: Pipeline) 
     senses = [_completed(sense, scored.get(place), pipeline) for place, sense in enumerate(case.senses)]
     result.senses = [_listed(sense, pipeline.options.depth) for sense in senses if sense.sememes]
     if case.is_known:
-        result.status, result.ranking = "known", _ranking(senses)
+        result.status, result.ranking = "predicted" if senses[0].origin == "predicted" else "known", _ranking(senses)
         notices += [_FITTED] if senses[0].kdml and not case.senses[0].kdml else []
         _take(senses, case, result, pipeline)
     elif own := scored.get(0):
@@ -50,12 +50,10 @@ def answer(case: Case, scored: Mapping[int | None, Scored], pipeline: Pipeline) 
     if whole := scored.get(None):
         result.ranking = list(whole.verdict.ranking) or result.ranking
     del result.ranking[pipeline.options.top :]
+    if case.is_open:
+        notices += pipeline.notices
     if not case.is_known:
         result.backend = _backend_that_answered(case, result, pipeline)
-        notices += [
-            *pipeline.notices,
-            *map(Notice, filter(None, [pipeline.knowledge.shortfall(pipeline.lexicon.lang)])),
-        ]
     for notice in [*_sense_notices(senses), *notices]:
         result = result.noting(notice)
     if case.to_review:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from sfcw.pipeline.review import Reviewer
 
 T = TypeVar("T")
+_BILINGUAL_SCORER = "fusion"
 _log = logging.getLogger(__name__)
 
 
@@ -43,8 +44,7 @@ class Pipeline:
         self._scorers: dict[str, Scorer] = {}
         self._finders: dict[str, SenseFinder] = {}
         self.reviewer: Reviewer | None = None
-        self.notices: list[Notice] = []
-        """What every prediction has had to do without."""
+        self._missing: set[str] = set()
         if len(lexicon):
             # A scorer checks its parameters when it is made, and a known word would not make it.
             for owner in dict.fromkeys(name.partition(".")[0] for name in options.parameters):
@@ -75,6 +75,17 @@ class Pipeline:
     @cached_property
     def other_centres(self) -> CentreFinder | None:
         return CentreFinder(self._other_lexicon, self.options) if self._other_lexicon else None
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        """What every scored row has to do without. It is found by opening it, and not from what earlier rows needed."""
+        _ = self.thesaurus
+        missing = self._missing.intersection(THESAURI)
+        if self.options.scorer == _BILINGUAL_SCORER:
+            _ = self._other_lexicon, self._dictionaries
+            missing = self._missing
+        texts = [f"predicted without {name}, which could not be fetched" for name in sorted(missing)]
+        return [Notice(text) for text in (*texts, self.knowledge.shortfall(self.lexicon.lang)) if text]
 
     @cached_property
     def thesaurus(self) -> NamedBackend | None:
@@ -115,7 +126,7 @@ class Pipeline:
         try:
             return open_it()
         except DataError as error:
-            self.notices.append(Notice(f"predicted without {name}, which could not be fetched"))
+            self._missing.add(name)
             _log.warning("Going on without %s: %s", name, error)
             return None
 

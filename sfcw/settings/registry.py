@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 from sfcw.errors import PluginError, UsageError
 
 if TYPE_CHECKING:
-    from importlib.metadata import EntryPoint
+    from importlib.metadata import EntryPoint, EntryPoints
 
 Group = Literal["backends", "scorers", "selections", "filters", "similarities", "centers"]
 GROUPS: tuple[Group, ...] = get_args(Group)
@@ -15,9 +15,7 @@ GROUPS: tuple[Group, ...] = get_args(Group)
 @cache
 def declared(group: Group) -> list["EntryPoint"]:
     """A group's entry points, none of them loaded. Of those with one name, a built-in comes last."""
-    from importlib.metadata import entry_points
-
-    points = entry_points(group=f"sfcw.{group}")
+    points = _entry_points().select(group=f"sfcw.{group}")
     return sorted(points, key=lambda point: (point.name, point.value.startswith("sfcw."), point.value))
 
 
@@ -39,3 +37,11 @@ def load(group: Group, name: str) -> Any:
     except (Exception, SystemExit) as error:
         cause = " ".join(f"{type(error).__name__}: {error}".split())
         raise PluginError(f"cannot load {name!r} from {point.value}: {cause}") from error
+
+
+@cache
+def _entry_points() -> "EntryPoints":
+    """Every installed package is read for them, so that is done once for all the groups."""
+    from importlib.metadata import entry_points
+
+    return entry_points()

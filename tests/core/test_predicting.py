@@ -106,8 +106,9 @@ def test_explain_draws_the_tree_and_the_working(sfcw, kb):
 def test_a_result_has_the_documented_keys(sfcw, kb):
     result = json.loads(sfcw("predict", "qzxv", "--kb", kb, "--json", *PAPER).out)
     assert " ".join(result) == (
-        "format id word definition pos lang synset babelnet extra status kdml sememes ranking confidence central "
-        "alternatives senses scorer backend kb reviewed explanation warnings error"
+        "format id word definition definition_source context pos lang synset babelnet extra typed status origin kdml "
+        "sememes ranking confidence central alternatives senses scorer backend kb reviewed explanation warnings error "
+        "retry"
     )
     assert (result["format"], result["status"], result["kdml"], result["sememes"]) == (1, "abstained", None, [])
 
@@ -122,7 +123,7 @@ def test_a_result_has_the_documented_keys(sfcw, kb):
         ({"word": "a", "definition": "b" * 4001}, "the limit is 4,000"),
         ({"word": "a", "synonyms": ["b"] * 201}, "the limit is 200"),
         ({"word": "a", "pos": "thing"}, "unknown part of speech"),
-        ({"word": "a", "lang": "fr"}, "unknown language"),
+        ({"word": "a", "lang": "Klingon"}, "unknown language"),
     ],
 )
 def test_a_bad_row_is_an_error_and_the_others_go_on(predictor, row, cause):
@@ -151,6 +152,8 @@ def test_a_data_frames_empty_cells_are_empty(predictor):
         (["x", "--set", "threshold=1"], 2, "unknown parameter"),
         (["x", "--set", "sfcw.threshold=2"], 2, "threshold"),
         (["x", "--set", "sfcw.treshold=0"], 2, "treshold"),
+        (["dog", "--set", "sfcw.bogus=1"], 2, "bogus"),
+        (["dog", "--lang", "Klingon"], 2, "unknown language"),
         (["x", "--set", "sfcw.similarity=best"], 2, "'best' is not among the installed similarities"),
         ([], 2, "required"),
     ],
