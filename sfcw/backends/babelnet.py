@@ -1,23 +1,27 @@
-"""Looks up a synset through BabelNet's HTTP API. Its answers are cached, replayed and counted like an LLM's."""
+"""Looks up a synset or a word through BabelNet's HTTP API. Its answers are cached, replayed and counted like an LLM's."""
 
+import gzip
 import os
+from collections.abc import Sequence
 from typing import TypeVar
 from urllib.error import HTTPError
 from urllib.parse import urlencode
-from urllib.request import urlopen
+from urllib.request import Request, urlopen
 
 import msgspec
 
+from sfcw.backends.context import BackendContext
 from sfcw.errors import BackendError, CallError, RowError
-from sfcw.fields import Query
+from sfcw.fields import FieldKind, Query
 from sfcw.fields.query import MAX_DEFINITION_LENGTH, MAX_FIELD_WORDS
-from sfcw.languages import parse_pos, word_key
+from sfcw.languages import HOWNET, parse_pos, word_key
 from sfcw.llm.broker import Broker
 from sfcw.llm.failures import NoKeyError, RefusalError, not_a_reply
 from sfcw.llm.presets import public_address
 from sfcw.llm.provider import Provider
-from sfcw.llm.records import Identity
-from sfcw.llm.tasks.prompts import Prompt
+from sfcw.llm.records import Identity, Prompt
+from sfcw.llm.tasks.entry import Entry
+from sfcw.senses.base import WordSense
 
 ADDRESS = "https://babelnet.io/v9"
 T = TypeVar("T")
@@ -25,12 +29,24 @@ T = TypeVar("T")
 # Each hypernym costs one of the day's requests.
 _HYPERNYMS_READ = 3
 _LEMMAS_OF_A_HYPERNYM = 3
+_AFTER_WORDNET = "bn:00117660"
+"""The ids below this are those of WordNet's synsets, which are the everyday senses."""
+
+
+class _Quality(msgspec.Struct):
+    type: str = ""
 
 
 class _Lemma(msgspec.Struct, rename="camel"):
     full_lemma: str
     language: str
     source: str = ""
+    lemma: _Quality | str | None = None
+
+    @property
+    def is_good(self) -> bool:
+        """Aliases and machine translations are not."""
+        return isinstance(self.lemma, _Quality) and self.lemma.type == "HIGH_QUALITY"
 
 
 class _Sense(msgspec.Struct):
@@ -51,8 +67,16 @@ class _Synset(msgspec.Struct):
     def lemmas(self, language: str) -> list[str]:
         # Wikipedia's redirections are mostly misspellings and sub-topics.
         found = (sense.properties for sense in self.senses or () if not sense.properties.source.startswith("WIKIRED"))
-        titles = (lemma.full_lemma.replace("_", " ") for lemma in found if lemma.language == language)
+        own = [lemma for lemma in found if lemma.language == language]
+        titles = (lemma.full_lemma.replace("_", " ") for lemma in [lemma for lemma in own if lemma.is_good] or own)
         return list(dict.fromkeys(title.partition(" (")[0] for title in titles))
+
+    def gloss(self, language: str) -> str | None:
+        return next((gloss.gloss[:MAX_DEFINITION_LENGTH] for gloss in self.glosses if gloss.language == language), None)
+
+
+class _Id(msgspec.Struct):
+    id: str
 
 
 class _Pointer(msgspec.Struct, rename="camel"):
@@ -78,16 +102,26 @@ class BabelNet(Provider):
         (synset,) = self._synsets([babelnet], language)
         if not (lemmas := synset.lemmas(language)):
             raise RowError(f"BabelNet has no word for {babelnet} in {query.lang}; check the id, or try another --lang")
-        glosses = (gloss.gloss[:MAX_DEFINITION_LENGTH] for gloss in synset.glosses if gloss.language == language)
         word, synonyms, hypernyms = query.word or lemmas[0], query.synonyms, query.hypernyms
         if synonyms is None:
             synonyms = tuple([lemma for lemma in lemmas if word_key(lemma) != word_key(word)][:MAX_FIELD_WORDS]) or None
         if hypernyms is None:
             hypernyms = tuple(self._hypernyms(babelnet, language)) or None
-        definition, pos = query.definition or next(glosses, None), parse_pos(babelnet[-1])
+        definition, pos = query.definition or synset.gloss(language), parse_pos(babelnet[-1])
         return msgspec.structs.replace(
             query, word=word, definition=definition, pos=pos, synonyms=synonyms, hypernyms=hypernyms
         )
+
+    def entry(self, query: Query) -> Entry:
+        """A word of any language, as the English lemmas and gloss of its synset."""
+        request = urlencode({"lemma": query.word, "searchLang": query.lang.upper()})
+        (text,) = self._ask([Prompt("word", query.word, f"getSynsetIds?{request}")])
+        ids = [found.id for found in self._read(text, list[_Id]) if found.id.endswith(query.pos or "")]
+        for synset in self._synsets(sorted(ids, key=lambda found: found >= _AFTER_WORDNET)[:1], "EN"):
+            if lemmas := synset.lemmas("EN"):
+                synonyms = lemmas[1 : MAX_FIELD_WORDS + 1]
+                return Entry({"synonym": synonyms}, definition=synset.gloss("EN"), pos=query.pos, english=lemmas[0])
+        return Entry(unknown=True)
 
     def connect(self) -> None:
         self.key = os.environ.get("BABELNET_API_KEY", "").strip()
@@ -98,14 +132,18 @@ class BabelNet(Provider):
         # Unlike requests and httpx, urllib logs no address, and this one holds the key.
         address = f"{self.identity.address}/{prompt}&{urlencode({'key': self.key})}"
         try:
-            with urlopen(address, timeout=self._timeout) as response:
-                text: str = response.read().decode(errors="replace")
+            response = urlopen(Request(address, headers={"Accept-Encoding": "gzip"}), timeout=self._timeout)
         except HTTPError as error:
             if error.code not in (400, 401, 403):
                 raise
-            text = error.read().decode(errors="replace")
+            response = error
+        with response:
+            body: bytes = response.read()
+        text = (gzip.decompress(body) if response.headers["Content-Encoding"] == "gzip" else body).decode(
+            errors="replace"
+        )
         try:
-            answer = msgspec.json.decode(text, type=_Synset | list[_Edge])
+            answer = msgspec.json.decode(text, type=_Synset | list[object])
         except msgspec.DecodeError:
             raise not_a_reply(self.identity) from None
         if isinstance(answer, list) or answer.senses is not None:
@@ -144,3 +182,26 @@ class BabelNet(Provider):
             raise RowError(
                 f"BabelNet's answer has an unexpected form ({error}); pass a word and a definition"
             ) from None
+
+
+class BabelNetBackend:
+    """For a word that its own language's wordnet lacks. Fields are left to the thesaurus."""
+
+    kinds: tuple[FieldKind, ...] = ()
+
+    def __init__(self, context: BackendContext) -> None:
+        self._babelnet = BabelNet(context.broker, context.options.timeout)
+
+    def fields(self, queries: Sequence[Query], kind: FieldKind) -> list[list[str]]:
+        return [[] for _ in queries]
+
+    def describe(self, queries: Sequence[Query], senses: Sequence[Sequence[WordSense]]) -> list[Entry | CallError]:
+        return [self._entry(query, own) for query, own in zip(queries, senses, strict=True)]
+
+    def _entry(self, query: Query, senses: Sequence[WordSense]) -> Entry | CallError:
+        try:
+            return Entry() if query.lang in HOWNET or senses or query.synset else self._babelnet.entry(query)
+        except CallError as error:
+            return error
+        except RowError as error:
+            return CallError(str(error))

@@ -1,5 +1,120 @@
-"""Fields from a chat model."""
+"""Fields from a chat model: which task a row is put to, given the replies that are already stored."""
 
-from sfcw.llm.backend import ChatBackend as LlmBackend
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
 
-__all__ = ["LlmBackend"]
+import msgspec
+
+from sfcw.errors import CallError
+from sfcw.fields import FieldKind, Query
+from sfcw.fields.source import CutShort
+from sfcw.llm.broker import Broker
+from sfcw.llm.clients.base import ChatBackend
+from sfcw.llm.records import Prompt, Reply
+from sfcw.llm.tasks import entry
+from sfcw.llm.tasks.entry import Entry, Question, entry_prompt, parse_entry
+from sfcw.llm.tasks.field import TASKS, field_prompt, parse_words
+from sfcw.llm.tasks.prompts import POS_NAMES, read_template
+from sfcw.senses.base import WordSense
+
+_Fields = dict[FieldKind, Sequence[str]]
+_NO_FIELDS: _Fields = dict.fromkeys(entry.FIELD_KEYS, ())
+
+
+class LlmBackend:
+    kinds = tuple(TASKS)
+
+    def __init__(self, client: ChatBackend, broker: Broker) -> None:
+        self.client, self.broker, self.identity, self._options = client, broker, client.identity, client.options
+        self._own_template = read_template(Path(self._options.prompt).expanduser()) if self._options.prompt else None
+
+    def fields(self, queries: Sequence[Query], kind: FieldKind) -> list[Sequence[str] | CallError]:
+        """The paper's way: a call for each field."""
+        if self._is_closed(f"{TASKS[kind]}.v1"):
+            return [[] for _ in queries]
+        answers = self.broker.ask(self.client, [self._field_prompt(query, kind) for query in queries])
+        return [
+            answer if isinstance(answer, CallError) else _words(answer, query.word)
+            for query, answer in zip(queries, answers, strict=True)
+        ]
+
+    def describe(
+        self, queries: Sequence[Query], senses: Sequence[Sequence[WordSense]] | None = None
+    ) -> list[Entry | CallError]:
+        """At most one call for each query. A kind of field that an entry lacks is left to `fields`.
+
+        A query's `senses` are its word's. Its sentence chooses among them; without one, the first is described.
+        """
+        senses = senses or [()] * len(queries)
+        plans = [self._plan(*row) for row in zip(queries, senses, strict=True)]
+        answers = iter(self.broker.ask(self.client, [entry_prompt(question) for question, _ in plans if question]))
+        entries: list[Entry | CallError] = []
+        for (question, fields), offered in zip(plans, senses, strict=True):
+            if not question:
+                entries.append(Entry(fields, cut_short=any(isinstance(words, CutShort) for words in fields.values())))
+            elif isinstance(answer := next(answers), CallError):
+                entries.append(answer)
+            else:
+                parsed = parse_entry(answer, question)
+                # A word that has senses is scored as one of them, and needs no English stand-in.
+                english = None if offered and not parsed.definition else parsed.english
+                entries.append(parsed._replace(fields={**fields, **parsed.fields}, english=english))
+        return entries
+
+    def _plan(self, query: Query, senses: Sequence[WordSense]) -> tuple[Question | None, _Fields]:
+        """What to ask, if anything, and the fields that need no asking."""
+        question, has_entries = _question(query, senses), not self._is_closed(entry.TEMPLATE)
+        if query.lang not in POS_NAMES:
+            return question, {}
+        if self._is_field_by_field:
+            question = question._replace(kinds=())
+        if has_entries and query.context and not query.definition:
+            return question, {}
+        if has_entries and not question.kinds and (self._options.scorer == "sfcw" or not question.defines):
+            return None, {}
+        prompts = {kind: self._field_prompt(query, kind) for kind in TASKS}
+        stored = {kind: prompt for kind, prompt in prompts.items() if self.broker.stored(self.client, prompt)}
+        if not stored and has_entries:
+            return question, {}
+        if not stored:
+            # Earlier releases answered any annotated word from the lexicon, so their recordings lack it.
+            return None, _NO_FIELDS if any(sense.sememes for sense in senses) else {}
+        if self._is_field_by_field:
+            return None, {}
+        if self.broker.stored(self.client, entry_prompt(question)):
+            return question, {}
+        answers = self.broker.ask(self.client, list(stored.values()))
+        fields = {
+            kind: _words(got, query.word) for kind, got in zip(stored, answers, strict=True) if isinstance(got, Reply)
+        }
+        lacking = [kind for kind in question.kinds if kind not in stored]
+        is_worth_a_call = has_entries and ("synonym" in lacking or "taxonomic" in lacking)
+        return question._replace(kinds=lacking) if is_worth_a_call else None, _NO_FIELDS | fields
+
+    @cached_property
+    def _is_field_by_field(self) -> bool:
+        has_only_entries = self._is_closed("synonyms.v1") and not self._is_closed(entry.TEMPLATE)
+        return (self._options.scorer == "sfcw" or bool(self._own_template)) and not has_only_entries
+
+    def _is_closed(self, template: str) -> bool:
+        return self.broker.never_recorded(self.client, "synonyms", template)
+
+    def _field_prompt(self, query: Query, kind: FieldKind) -> Prompt:
+        return field_prompt(query, kind, self._own_template)
+
+
+def _question(query: Query, senses: Sequence[WordSense]) -> Question:
+    given = {"synonym": query.synonyms, "taxonomic": query.hypernyms, "translation": query.translations}
+    kinds = [kind for kind in entry.FIELD_KEYS if given.get(kind) is None]
+    if query.definition:
+        return Question(query, kinds)
+    if senses and not query.context:
+        return Question(msgspec.structs.replace(query, definition=senses[0].definition, pos=senses[0].pos), kinds)
+    glosses = [(sense.pos, sense.definition or sense.kdml or ", ".join(sense.sememes)) for sense in senses]
+    return Question(query, kinds, defines=True, senses=glosses)
+
+
+def _words(reply: Reply, headword: str) -> Sequence[str]:
+    words = parse_words(reply.text, headword, truncated=reply.truncated)
+    return CutShort(words) if reply.truncated else words

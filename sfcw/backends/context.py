@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 
+from sfcw.backends.chat import LlmBackend
 from sfcw.errors import UsageError
 from sfcw.fields import Backend
 from sfcw.llm.broker import Broker
+from sfcw.llm.clients.base import ChatBackend
 from sfcw.llm.presets import find_preset, preset_names
-from sfcw.llm.provider import Provider
 from sfcw.settings import registry
 from sfcw.settings.options import THESAURI_OR_NONE, Options
 from sfcw.thesauri import Thesauri
@@ -30,18 +31,17 @@ def is_llm(name: str | None) -> bool:
     if name is None or name in THESAURI_OR_NONE or name not in backend_names():
         return False
     factory = registry.load("backends", _client_of(name))
-    return isinstance(factory, type) and issubclass(factory, Provider)
+    return isinstance(factory, type) and issubclass(factory, ChatBackend)
 
 
 def load_backend(name: str, context: BackendContext) -> Backend:
     context = replace(context, name=name)
-    if context.options.replay and (is_llm(name) or name not in backend_names()):
-        # A replay needs neither the preset nor the plug-in that made the recording.
-        from sfcw.llm.backend import ChatBackend
-
-        return ChatBackend(context)
-    backend: Backend = registry.load("backends", _client_of(name))(context)
-    return backend
+    # A replay needs neither the preset nor the plug-in that made the recording.
+    is_replayed = context.options.replay and (is_llm(name) or name not in backend_names())
+    made: Backend | ChatBackend = (ChatBackend if is_replayed else registry.load("backends", _client_of(name)))(context)
+    if not isinstance(made, ChatBackend):
+        return made
+    return LlmBackend(made, context.broker)
 
 
 def _client_of(name: str) -> str:

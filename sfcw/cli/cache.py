@@ -6,7 +6,6 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from sfcw.errors import UsageError
 from sfcw.llm.cache import ReplyCache
 from sfcw.llm.records import read_recording, write_recording
 
@@ -19,6 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     export.add_argument("file", type=Path, metavar="FILE")
     export.add_argument("--backend", metavar="NAME", help="only this provider's replies")
     export.add_argument("--model", help="only this model's replies")
+    export.add_argument("--force", action="store_true", help="replace FILE, whatever it holds")
     export.set_defaults(action=_export)
     import_ = add("import", help="add a recording's replies, keeping those already here")
     import_.add_argument("file", type=Path, metavar="FILE")
@@ -36,27 +36,26 @@ def run(args: argparse.Namespace) -> int:
 
 def _export(cache: ReplyCache, args: argparse.Namespace) -> int:
     records = [r for r in cache if args.backend in (None, r.provider) and args.model in (None, r.model)]
-    if args.file.is_file() and (lost := {r.key for r in read_recording(args.file)} - {r.key for r in records}):
-        raise UsageError(
-            f"{args.file.name} has {len(lost):,} replies that this export lacks; "
-            "import it first, delete it, or name another file"
-        )
-    _log.info("Wrote %s replies to %s", f"{write_recording(args.file, records):,}", args.file)
+    # Sorted, so that two recordings diff well.
+    records.sort(key=lambda r: (r.provider, r.model or "", r.word, r.task, r.prompt, r.key))
+    write_recording(args.file, records, force=args.force)
+    _log.info("Wrote %s replies to %s", f"{len(records):,}", args.file)
     return 0
 
 
 def _import(cache: ReplyCache, args: argparse.Namespace) -> int:
     records = list(read_recording(args.file))
     added = cache.add(records)
-    _log.info("Added %s replies; %s were here already", f"{added:,}", f"{len(records) - added:,}")
+    _log.info("Added %s replies; %s were here already, or empty", f"{added:,}", f"{len(records) - added:,}")
     return 0
 
 
 def _stats(cache: ReplyCache, _: argparse.Namespace) -> int:
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     for record in cache:
-        totals[str(record.identity)].update(replies=1, input=record.input_tokens, output=record.output_tokens)
-    print(f"{len(cache):,} replies in {cache.folder}")
+        reply = record.as_reply()
+        totals[str(record.identity)].update(replies=1, input=reply.input_tokens, output=reply.output_tokens)
+    print(f"{sum(total['replies'] for total in totals.values()):,} replies in {cache.folder}")
     for model, total in sorted(totals.items()):
         print(f"{model}: {total['replies']:,} replies, {total['input']:,} input and {total['output']:,} output tokens")
     return 0

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sfcw.errors import BackendError, CallError, SfcwError
+from sfcw.llm.connection import Connection
 from sfcw.llm.failures import CallLimitError
 from sfcw.llm.plan import Plan
-from sfcw.llm.provider import Line, Provider
-from sfcw.llm.records import Record, Reply
+from sfcw.llm.provider import Provider
+from sfcw.llm.records import Prompt, Record, Reply
 from sfcw.llm.replay import Recording
-from sfcw.llm.tasks.prompts import Prompt
 from sfcw.llm.usage import Usage
 from sfcw.settings.options import Options
 
@@ -27,13 +27,13 @@ _Flight = futures.Future[dict[str, Answer]]
 class Broker:
     """One for a run. Its limits hold across all the threads and providers that use it."""
 
-    OPTIONS = frozenset({"concurrency", "retries", "max_calls", "dry_run", "prompts_out", "replay", "offline"})
+    OPTIONS = ("concurrency", "retries", "timeout", "max_calls", "dry_run", "prompts_out", "replay", "offline")
 
     def __init__(self, options: Options, usage: Usage | None = None) -> None:
         self._options, self.usage = options, usage or Usage()
         self.plan = Plan(self.usage, options)
         self._lock = threading.Lock()
-        self._lines: dict[Provider, Line] = {}
+        self._connections: dict[Provider, Connection] = {}
         self._in_flight: dict[str, _Flight] = {}
         self._queued = 0
 
@@ -45,7 +45,7 @@ class Broker:
         with self._lock:
             for key, prompt in dict(zip(keys, prompts, strict=True)).items():
                 if key not in self._in_flight:
-                    if answer := self._without_a_call(provider, key, prompt):
+                    if answer := self._without_a_call(provider, prompt):
                         answers[key] = answer
                     else:
                         wanted[key] = prompt
@@ -66,12 +66,29 @@ class Broker:
             )
         return [answers[key] for key in keys]
 
+    def stored(self, provider: Provider, prompt: Prompt) -> Record | None:
+        """The reply that the recording, or else the cache, has. Nothing is asked or counted."""
+        if self._options.replay:
+            return self.recording.of(provider, prompt.task).get(prompt.text)
+        return self._cache.get(provider.identity.key(prompt.text))
+
+    def earlier_reviews(self, provider: Provider) -> list[Record]:
+        """Those that may stand in for a review whose prompt has changed: a recording's, or the first release's."""
+        if self._options.replay:
+            return list(self.recording.of(provider, "review").values())
+        return [record for record in self._cache.in_first_wording("review") if record.identity == provider.identity]
+
+    def never_recorded(self, provider: Provider, task: str, template: str) -> bool:
+        """Whether the run replays replies among which none is to this template, so that none can be expected."""
+        is_replay = bool(self._options.replay) and not self._options.dry_run
+        return is_replay and self.recording.lacks(provider, task, template)
+
     def stop(self) -> None:
         """Drops the calls that are queued, and waits for those that have been sent, since they are paid for."""
         with self._lock:
-            for line in self._lines.values():
-                line.halt(BackendError("the run was stopped"))
-            self._lines.clear()
+            for connection in self._connections.values():
+                connection.halt(BackendError("the run was stopped"))
+            self._connections.clear()
             flights = set(self._in_flight.values())
         futures.wait(flights)
 
@@ -89,27 +106,28 @@ class Broker:
     def _pool(self) -> "futures.ThreadPoolExecutor":
         return futures.ThreadPoolExecutor(self._options.concurrency, "sfcw-call")
 
-    def _without_a_call(self, provider: Provider, key: str, prompt: Prompt) -> Answer | None:
-        options, identity = self._options, provider.identity
-        found = self.recording.find(identity, provider.named_model, prompt) if options.replay else self._cache.get(key)
+    def _without_a_call(self, provider: Provider, prompt: Prompt) -> Answer | None:
+        options, identity, found = self._options, provider.identity, self.stored(provider, prompt)
         if options.dry_run:
-            return self.plan.note(found if isinstance(found, Record) else identity.record(prompt, None))
-        if isinstance(found, Record):
+            return self.plan.note(found or identity.record(prompt, None))
+        if found:
             return found.as_reply()
-        if not found and options.offline and provider.needs_network:
+        if options.replay:
+            return self.recording.missing(provider, prompt)
+        if options.offline and provider.needs_network:
             return CallError(f"the cache has no reply from {identity}, and sfcw is offline")
-        return found
+        return None
 
     def _launch(self, provider: Provider, wanted: dict[str, Prompt]) -> list[str]:
         """Queues as many of the prompts as the limit allows, and gives their keys."""
         limit = self._options.max_calls
         keys = list(wanted)[: None if limit is None else max(0, limit - self.usage.calls - self._queued)]
-        if provider not in self._lines or self._lines[provider].has_expired:
-            self._lines[provider] = Line(provider, self._options.retries)
+        if provider not in self._connections or self._connections[provider].has_expired:
+            self._connections[provider] = Connection(provider, self._options)
         self._queued += len(keys)
         for start in range(0, len(keys), provider.batch_size):
             batch = {key: wanted[key] for key in keys[start : start + provider.batch_size]}
-            self._in_flight |= dict.fromkeys(batch, self._pool.submit(self._fly, self._lines[provider], batch))
+            self._in_flight |= dict.fromkeys(batch, self._pool.submit(self._fly, self._connections[provider], batch))
         return keys
 
     def _land(self, flights: list[_Flight]) -> None:
@@ -119,36 +137,36 @@ class Broker:
             self.stop()
             raise
 
-    def _fly(self, line: Line, batch: dict[str, Prompt]) -> dict[str, Answer]:
+    def _fly(self, connection: Connection, batch: dict[str, Prompt]) -> dict[str, Answer]:
         try:
-            return dict(zip(batch, self._call(line, list(batch.values())), strict=True))
+            return dict(zip(batch, self._call(connection, list(batch.values())), strict=True))
         except CallError as error:
             return dict.fromkeys(batch, error)
         except SfcwError as error:
-            line.halt(error)
+            connection.halt(error)
             raise
         finally:
             with self._lock:
                 for key in batch:
                     del self._in_flight[key]
 
-    def _call(self, line: Line, prompts: list[Prompt]) -> list[Reply]:
+    def _call(self, connection: Connection, prompts: list[Prompt]) -> list[Answer]:
         made = 0
         try:
-            line.open()
+            connection.open()
             made = len(prompts)
         finally:
             with self._lock:
                 self._queued -= len(prompts)
                 self.usage.calls += made
+        replies: list[tuple[Prompt, Reply]] = []
         try:
-            replies = line.send([prompt.text for prompt in prompts])
-        except SfcwError:
+            answers = connection.send(prompts)
+            replies = [(prompt, got) for prompt, got in zip(prompts, answers, strict=True) if isinstance(got, Reply)]
+        finally:
             with self._lock:
-                self.usage.failures += made
-            raise
-        with self._lock:
-            self.usage.input_tokens += sum(reply.input_tokens for reply in replies)
-            self.usage.output_tokens += sum(reply.output_tokens for reply in replies)
-        self._cache.add(map(line.provider.identity.record, prompts, replies))
-        return replies
+                self.usage.failures += made - len(replies)
+                self.usage.input_tokens += sum(reply.input_tokens for _, reply in replies)
+                self.usage.output_tokens += sum(reply.output_tokens for _, reply in replies)
+        self._cache.add(connection.provider.identity.record(*pair) for pair in replies)
+        return answers

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
 import diskcache
@@ -50,14 +50,24 @@ class ReplyCache:
             yield from filter(None, map(self.get, self._store))
 
     def get(self, key: str) -> Record | None:
+        """Earlier releases also stored replies that held no answer. Those are asked for again, and replaced."""
         with self._reporting():
             line = self._store.get(key, retry=True)
-        return parse_record(line, f"an entry in {self.folder}") if line else None
+        record = parse_record(line, f"an entry in {self.folder}") if line else None
+        return record if record and record.as_reply().has_answer else None
+
+    def in_first_wording(self, task: str) -> list[Record]:
+        """diskcache can only go through every entry, which takes seconds where SQLite takes a blink."""
+        query = "SELECT key FROM Cache WHERE instr(value, ?) AND NOT instr(value, ?)"
+        with self._reporting(), closing(sqlite3.connect(self.folder / diskcache.core.DBNAME, timeout=60)) as database:
+            keys = database.execute(query, [f'"task":"{task}"', '"template":"']).fetchall()
+        return [record for (key,) in keys if (record := self.get(key))]
 
     def add(self, records: Iterable[Record]) -> int:
-        """Stores all or none, and never replaces a reply. Gives the number that were new."""
+        """Stores all or none, and never replaces an answer. Gives the number that were new."""
         with self._writing, self._reporting(), self._store.transact(retry=True):
-            return sum(self._store.add(record.key, record.to_json()) for record in records)
+            new = (record for record in records if record.as_reply().has_answer and not self.get(record.key))
+            return sum(self._store.set(record.key, record.to_json()) for record in new)
 
     def clear(self) -> int:
         with self._reporting():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sfcw.errors import UsageError
 from sfcw.fields.source import NotAskedError
-from sfcw.llm.records import Record, Reply
+from sfcw.llm.records import Record, Reply, require_nothing_lost, write_recording
 from sfcw.llm.usage import Usage
 from sfcw.settings.options import Options
 
@@ -17,14 +17,18 @@ class Plan:
         self._usage, self._file = usage, Path(options.prompts_out).expanduser() if options.prompts_out else None
         if self._file and options.replay and self._file.resolve() == Path(options.replay).expanduser().resolve():
             raise UsageError("--prompts-out would overwrite the recording given to --replay; name another file")
+        if self._file:
+            require_nothing_lost(self._file, ())
         self._seen: set[str] = set()
         self._lock = threading.Lock()
 
     def note(self, record: Record) -> Reply | NotAskedError:
         if (key := record.key) not in self._seen:
-            if self._file:
-                with self._file.open("a" if self._seen else "w", encoding="utf-8", newline="\n") as lines:
-                    lines.write(f"{record.to_json()}\n")
+            if self._file and self._seen:
+                with self._file.open("ab") as lines:
+                    lines.write(f"{record.to_json()}\n".encode())
+            elif self._file:
+                write_recording(self._file, [record])
             self._seen.add(key)
             if record.reply is None:
                 self.count(record.prompt)

@@ -3,8 +3,8 @@
 import os
 import tomllib
 from functools import cache
-from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from typing import Any, Literal, NamedTuple
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import msgspec
 
@@ -17,6 +17,8 @@ GENERAL_KEY = "SFCW_API_KEY"
 """The variable with the key for an address that is not the preset's own."""
 
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+
+Structured = Literal["json_schema", "json_object", "none"]
 
 
 class Preset(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -33,6 +35,10 @@ class Preset(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     """Where else the key may go, for a provider that gives each customer a host."""
     settings: dict[str, Any] = {}
     """Sampling settings, given to the client as they are."""
+    extra_settings: dict[str, Any] = {}
+    """Given too, but no part of the cache's key, so that changing one costs no reply that has been paid for."""
+    structured: Structured = "none"
+    """The `response_format` that the server has for replies in JSON."""
 
     @property
     def own_address(self) -> str | None:
@@ -46,8 +52,24 @@ class Endpoint(NamedTuple):
     model: str | None
     base_url: str | None
     settings: dict[str, Any]
+    extra_settings: dict[str, Any]
+    structured: Structured
     key_variable: str | None
     needs_key: bool
+
+    @property
+    def address(self) -> str:
+        """`base_url` without its query, so that a path can follow it."""
+        return urlsplit(self.base_url or "")._replace(query="", fragment="").geturl()
+
+    @property
+    def query(self) -> dict[str, str]:
+        return dict(parse_qsl(urlsplit(self.base_url or "").query, keep_blank_values=True))
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        parts = urlsplit(self.base_url or "")
+        return (unquote(parts.password or parts.username or ""), *self.query.values())
 
     @property
     def identity(self) -> Identity:
@@ -85,11 +107,12 @@ def find_preset(name: str) -> Preset | None:
 def resolve(name: str, preset: Preset, model: str | None, base_url: str | None) -> Endpoint:
     address = base_url or preset.own_address
     if address and not urlsplit(public_address(address)).path:
-        address = address.rstrip("/") + preset.path
+        address = urlsplit(address)._replace(path=preset.path).geturl()
     variable = _key_variable(name, preset, base_url) if base_url else preset.api_key_env
     is_hosted = bool(address) and _server(address or "")[0] not in _THIS_MACHINE
     needs_key = is_hosted and variable not in (None, GENERAL_KEY) and not _is_self_hosted(preset)
-    return Endpoint(name, model or preset.model, address, preset.settings, variable, needs_key)
+    settings = preset.settings, preset.extra_settings, preset.structured
+    return Endpoint(name, model or preset.model, address, *settings, variable, needs_key)
 
 
 def public_address(url: str) -> str:

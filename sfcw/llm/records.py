@@ -1,16 +1,32 @@
 """A prompt and its raw reply, as the cache stores it and as a line of a recording."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
-from sfcw.errors import InputError
-from sfcw.llm.tasks.prompts import Prompt
+from sfcw.errors import InputError, UsageError
+from sfcw.storage.files import writing
 
 FORMAT = 1
+
+_THINK_START = re.compile(r"<(?:think|thinking|thought)>", re.IGNORECASE)
+_THINK_END = re.compile(r"</(?:think|thinking|thought)>", re.IGNORECASE)
+
+
+class Prompt(NamedTuple):
+    """The text is sent. The task, the word and the template label it in a recording."""
+
+    task: str
+    word: str
+    text: str
+    template: str | None = None
+    """The wording, unless it is the task's own first."""
+    schema: dict[str, Any] | None = None
+    """The JSON Schema of the reply that the text asks for."""
 
 
 class Reply(NamedTuple):
@@ -19,6 +35,21 @@ class Reply(NamedTuple):
     output_tokens: int = 0
     truncated: bool = False
     """Whether the model was stopped by a limit on its length."""
+
+    @property
+    def has_answer(self) -> bool:
+        return bool(split_reasoning(self.text)[0].strip())
+
+    def storable(self) -> "Reply":
+        """A server's JSON may have half of a surrogate pair in the text, and anything at all for a count."""
+        counts = (count if type(count) is int and 0 <= count < 1 << 32 else 0 for count in self[1:3])
+        return Reply(self.text.encode(errors="replace").decode(), next(counts), next(counts), bool(self.truncated))
+
+
+def split_reasoning(text: str) -> tuple[str, str]:
+    """The answer, and any reasoning that was never closed. The opening tag may be missing too."""
+    answer, *unclosed = _THINK_START.split(_THINK_END.split(text)[-1], maxsplit=1)
+    return answer, "".join(unclosed)
 
 
 class Identity(NamedTuple):
@@ -42,6 +73,7 @@ class Identity(NamedTuple):
             **self._asdict(),
             task=prompt.task,
             word=prompt.word,
+            template=prompt.template,
             prompt=prompt.text,
             reply=text,
             truncated=truncated,
@@ -58,12 +90,13 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=F
     settings: dict[str, Any] = {}
     task: str
     word: str = ""
+    template: str | None = None
     prompt: str
     reply: str | None
     """None for a prompt that a dry run wrote out, and nobody has answered yet."""
     truncated: bool = False
-    input_tokens: int = 0
-    output_tokens: int = 0
+    input_tokens: Any = 0
+    output_tokens: Any = 0
     origin: str | None = None
     """Where the reply came from, if not from a call to this provider."""
 
@@ -75,8 +108,12 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=F
     def key(self) -> str:
         return self.identity.key(self.prompt)
 
+    @property
+    def wording(self) -> str:
+        return self.template or f"{self.task}.v1"
+
     def as_reply(self) -> Reply:
-        return Reply(self.reply or "", self.input_tokens, self.output_tokens, self.truncated)
+        return Reply(self.reply or "", self.input_tokens, self.output_tokens, self.truncated).storable()
 
     def to_json(self) -> str:
         return msgspec.json.encode(self, order="deterministic").decode()
@@ -105,9 +142,18 @@ def read_recording(file: Path) -> Iterator[Record]:
                 yield record
 
 
-def write_recording(file: Path, records: Iterable[Record]) -> int:
-    """Sorted, so that two recordings diff well. Gives the number written."""
-    ordered = sorted(records, key=lambda r: (r.provider, r.model or "", r.word, r.task, r.prompt, r.key))
-    with file.open("w", encoding="utf-8", newline="\n") as lines:
-        lines.writelines(f"{record.to_json()}\n" for record in ordered)
-    return len(ordered)
+def require_nothing_lost(file: Path, kept: Iterable[Record]) -> None:
+    """A recording may be written only over another, and only if it keeps all of that one's answers."""
+    try:
+        held = {(r.key, r.reply) for r in read_recording(file) if r.as_reply().has_answer} if file.is_file() else set()
+    except InputError:
+        raise UsageError(f"{file} exists, and is not a recording; choose another name") from None
+    if lost := held - {(record.key, record.reply) for record in kept}:
+        raise UsageError(f"{file} has {len(lost):,} replies that this export lacks; import it, or choose another name")
+
+
+def write_recording(file: Path, records: Sequence[Record], *, force: bool = False) -> None:
+    if not force:
+        require_nothing_lost(file, records)
+    with writing(file, force=True) as stream:
+        stream.writelines(f"{record.to_json()}\n".encode() for record in records)

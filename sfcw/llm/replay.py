@@ -4,11 +4,13 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from sfcw.errors import MissingReplyError, UsageError
-from sfcw.llm.records import Identity, Record, read_recording
-from sfcw.llm.tasks.prompts import Prompt
+from sfcw.llm.provider import Provider
+from sfcw.llm.records import Identity, Prompt, Record, read_recording
 from sfcw.settings.options import THESAURI_OR_NONE, Options
 
-_FIELD_TASKS = ("synonyms", "hypernyms", "parts")
+_FIELD_TASKS = ("synonyms", "hypernyms", "parts", "translations", "definition", "sense")
+_NOBODY = "replay"
+"""The name of an LLM that neither the user nor the recording names."""
 
 
 def with_recorded_llms(options: Options, recording: Callable[[], "Recording"]) -> Options:
@@ -18,10 +20,10 @@ def with_recorded_llms(options: Options, recording: Callable[[], "Recording"]) -
     backend, reviewer = options.backend, None
     if backend is None:
         # With no replies at all, each row must fail, and not quietly take WordNet's fields.
-        backend = recording().provider_of(_FIELD_TASKS, options.model, "--backend") if recording() else "replay"
+        backend = recording().provider_of(_FIELD_TASKS, options.model, "--backend") if recording() else _NOBODY
     if options.review:
         reviewer = recording().provider_of(["review"], options.model, "--reviewer")
-        reviewer = reviewer or ("replay" if backend in (None, *THESAURI_OR_NONE) else None)
+        reviewer = reviewer or (_NOBODY if backend in (None, *THESAURI_OR_NONE) else None)
     return options.replace(backend=backend, reviewer=reviewer)
 
 
@@ -33,7 +35,7 @@ class Recording:
             if (key := record.identity.key()) not in self._shelves:
                 self._shelves[key] = _Shelf(record.identity)
             self._shelves[key].add(record)
-        self._chosen: dict[tuple[str, str | None, bool], dict[str, Record]] = {}
+        self._chosen: dict[tuple[Provider, bool], dict[str, Record]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._shelves)
@@ -46,15 +48,27 @@ class Recording:
             raise self._ambiguous(shelves, option)
         return shelves[0].identity.provider if shelves else None
 
-    def find(self, wanted: Identity, named_model: str | None, prompt: Prompt) -> Record | MissingReplyError:
-        """`wanted` is whom a live run would ask. Only its provider, and a model that the user named, must match."""
-        is_review = prompt.task == "review"
-        if (choice := (wanted.key(), named_model, is_review)) not in self._chosen:
-            self._chosen[choice] = self._choose(wanted, named_model, is_review=is_review)
-        if found := self._chosen[choice].get(prompt.text):
-            return found
+    def of(self, provider: Provider, task: str) -> dict[str, Record]:
+        """By prompt, the replies of the model that stands for `provider`, as a reviewer or as a source of fields.
+
+        Only the provider's name, and a model that the user named, must match.
+        """
+        if (role := (provider, task == "review")) not in self._chosen:
+            self._chosen[role] = self._choose(provider.identity, provider.named_model, is_review=role[1])
+        return self._chosen[role]
+
+    def lacks(self, provider: Provider, task: str, template: str) -> bool:
+        """A recording with nothing from this provider is the wrong one, and is left to say so."""
+        name = provider.identity.provider
+        own = [shelf for shelf in self._shelves.values() if name in (shelf.identity.provider, _NOBODY)]
+        is_right = own if task == "review" else self.of(provider, task)
+        return bool(is_right) and not any(template in shelf.templates for shelf in own)
+
+    def missing(self, provider: Provider, prompt: Prompt) -> MissingReplyError:
         held = "; ".join(str(shelf.identity) for shelf in self._shelves.values()) or "no replies"
-        repair = "record a run with the same input and options" if self._chosen[choice] else f"it holds {held}"
+        repair = (
+            "record a run with the same input and options" if self.of(provider, prompt.task) else f"it holds {held}"
+        )
         return MissingReplyError(f"{self._name} has no reply for the {prompt.task} of {prompt.word!r}; {repair}")
 
     def _choose(self, wanted: Identity, named_model: str | None, *, is_review: bool) -> dict[str, Record]:
@@ -87,8 +101,10 @@ class _Shelf:
     def __init__(self, identity: Identity) -> None:
         self.identity = identity
         self.tasks: set[str] = set()
+        self.templates: set[str] = set()
         self.records: dict[str, Record] = {}
 
     def add(self, record: Record) -> None:
         self.tasks.add(record.task)
+        self.templates.add(record.wording)
         self.records.setdefault(record.prompt, record)

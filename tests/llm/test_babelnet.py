@@ -8,7 +8,6 @@ from llm.loopback import CUT, Response, failure
 
 from sfcw import Predictor
 from sfcw.errors import BackendError, RowError
-from sfcw.fields.source import PROVIDER_FAILED
 
 KEY, ID = "babel-secret+1", "bn:99000001n"
 PLAIN = {"kb": "starter", "backend": "none", "scorer": "sfcw", "fallback": "none", "retries": 0}
@@ -90,7 +89,7 @@ def test_an_unknown_id_is_that_rows_error():
 def test_a_failure_is_tried_again_by_a_later_run(server, response):
     server.answer = lambda request: Response(200, {"message": request.path[-16:]}) if response == "echo" else response
     (failed,) = Predictor(**PLAIN).predict_many([ID])
-    assert failed.warnings[0].startswith(PROVIDER_FAILED)
+    assert failed.warnings[0].startswith("provider failed")
     assert "secret" not in failed.to_json()
     server.answer = babelnet
     assert Predictor(**PLAIN).predict(ID).status == "predicted"

@@ -8,8 +8,7 @@ import pytest
 from llm.loopback import CUT, Response, completion, failure
 
 from sfcw.errors import BackendError
-from sfcw.fields.source import PROVIDER_FAILED
-from sfcw.llm.provider import MAX_FAILURES_IN_A_ROW, Line
+from sfcw.llm.connection import MAX_FAILURES_IN_A_ROW, Connection
 
 KEY = "sk-very-secret"
 WORDS = ["first", "broken one", "third"]
@@ -20,7 +19,7 @@ ROWS = [{"word": word, "definition": "a thing"} for word in WORDS]
 def waits(monkeypatch):
     """The seconds that each retry would have slept."""
     slept = []
-    monkeypatch.setattr(Line, "_sleep", lambda _, seconds: slept.append(seconds))
+    monkeypatch.setattr(Connection, "_sleep", lambda _, seconds: slept.append(seconds))
     return slept
 
 
@@ -80,7 +79,7 @@ def test_errors_that_fail_one_call(predictor, server, client, waits, response, c
     made = predictor(retries=2, timeout=0.5 if response == "silence" else 60, parameters={"sfcw.fields": "synonym"})
     first, broken, third = made.predict_many(ROWS)
     assert (first.status, broken.status, third.status) == ("predicted", "error", "predicted")
-    assert broken.warnings[0].startswith(PROVIDER_FAILED)
+    assert broken.warnings[0].startswith("provider failed")
     assert cause in broken.error
     assert sum(request.word == WORDS[1] for request in server.requests) == tries
     assert "3 calls (1 failed)" in str(made.usage)
@@ -130,7 +129,7 @@ def test_a_long_lived_predictor_tries_again_after_a_while(predictor, server, mon
         with pytest.raises(BackendError, match="no credit"):
             made.predict("whacker")
     assert len(server.requests) == 1
-    monkeypatch.setattr("sfcw.llm.provider._HALT_SECONDS", -1)
+    monkeypatch.setattr("sfcw.llm.connection._HALT_SECONDS", -1)
     assert made.predict("whacker").central.word == "saw"
 
 

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from sfcw.errors import BackendError, UsageError
-from sfcw.fields.source import PROVIDER_FAILED
 
 WORDS = [f"whacker{n}" for n in range(24)]
 
@@ -58,7 +57,7 @@ def test_derived_predictors_share_the_limit_and_the_count(predictor):
 def test_prefetched_rows_are_scored_without_a_call(predictor, server):
     prefetched = predictor().prefetch(WORDS)
     worker = predictor()
-    assert worker.predict_many(prefetched, review=False) == predictor().predict_many(WORDS)
+    assert worker.score(prefetched) == predictor().predict_many(WORDS)
     assert (worker.usage.calls, worker.usage.cache_hits) == (0, 0)
 
 
@@ -84,7 +83,7 @@ def test_offline_answers_from_the_cache_alone(predictor, server):
     online = predictor().predict("whacker")
     cached, other = predictor(offline=True).predict_many(["whacker", "basher"])
     assert cached == online
-    assert other.warnings[0].startswith(PROVIDER_FAILED)
+    assert other.warnings[0].startswith("provider failed")
     assert "offline" in other.error
     assert len(server.requests) == 1
 

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from llm.shapes import SHAPES
 
-from sfcw.llm.tasks.replies import parse_review, parse_words
+from sfcw.llm.tasks.field import parse_words
+from sfcw.llm.tasks.review import parse_review
 
 AWKWARD = ["pancake", "3-d film", "2.5d", "24/7", "4x4", "none", "sorry", "o'clock", "u.s. senate", "not guilty"]
 

@@ -4,9 +4,8 @@ import re
 import pytest
 from llm.loopback import failure
 
-from sfcw import Prediction, Predictor
+from sfcw import Predictor
 from sfcw.errors import UsageError
-from sfcw.fields.source import PROVIDER_FAILED
 from sfcw.lexicon.taxonomy import hownet_taxonomy
 from sfcw.storage.folders import bundled_folder
 
@@ -82,25 +81,12 @@ def test_the_pick_stands_when_the_written_tree_is_bad(reviewed, written):
 def test_the_prediction_stands_without_a_usable_reply(reviewed, reply):
     result = reviewed(reply)
     assert (result.kdml, result.reviewed) == (MEASURE, False)
-    assert result.warnings[0].startswith("not reviewed" if isinstance(reply, str) else PROVIDER_FAILED)
+    assert result.warnings[0].startswith("not reviewed" if isinstance(reply, str) else "provider failed")
 
 
 def test_depth_and_top_are_honoured(reviewed):
     result = reviewed("PICK: 1\nTREE: {part|部件:whole={tool|用具}}", depth=1, top=2)
     assert (result.kdml, len(result.ranking)) == ("{part|部件}", 2)
-
-
-def test_only_uncertain_predictions_are_sent(predictor, server):
-    server.answer = lambda request: "PICK: 1"
-    kinds = [("predicted", None), ("predicted", 0.49), ("predicted", 0.5), ("known", 1), ("abstained", 0.1)]
-    before = [
-        Prediction(word=f"w{n}", lang="en", status=status, confidence=confidence, kdml=MEASURE)
-        for n, (status, confidence) in enumerate(kinds)
-    ]
-    after = predictor(review_below=0.5).review([*before, Prediction(status="error")])
-    assert [result.reviewed for result in after] == [True, True, False, False, False, False]
-    assert len(server.requests) == 2
-    assert not before[0].reviewed
 
 
 def test_the_backend_reviews_by_default_and_in_chinese(predictor, server):

@@ -5,10 +5,10 @@ from typing import Any
 
 import msgspec
 
-from sfcw.errors import BackendError
-from sfcw.llm.backend import ChatBackend
+from sfcw.errors import BackendError, SfcwError
+from sfcw.llm.clients.base import ChatBackend
 from sfcw.llm.clients.openai import NO_KEY
-from sfcw.llm.failures import checked_reply, not_a_reply
+from sfcw.llm.failures import RefusalError, disconnected, finished_reply, not_a_reply, timed_out
 from sfcw.llm.presets import Preset, find_preset
 from sfcw.llm.records import Reply
 
@@ -35,25 +35,34 @@ class LangChainBackend(ChatBackend):
         except ImportError:
             raise BackendError("LangChain is not installed; install sfcw with its extra `langchain`") from None
         try:
-            self._model = init_chat_model(self.endpoint.model, **self._arguments() | self.endpoint.settings)
+            settings = self._arguments() | self.endpoint.extra_settings | self.endpoint.settings
+            self._model = init_chat_model(self.endpoint.model, **settings)
         except ImportError as error:
             raise BackendError(f"cannot use {self.endpoint.model}: {error}") from None
 
     def reply(self, prompt: str) -> Reply:
-        try:
-            message = self._model.invoke(prompt)
-        except IndexError:  # LangChain takes the first of no choices.
-            raise not_a_reply(self.identity) from None
-        facts, usage = message.response_metadata, message.usage_metadata
-        return checked_reply(
-            self.identity,
-            # LangChain turns a missing text into an empty one, so neither can be taken for an answer.
-            str(message.text) or None,
-            finish=facts.get("finish_reason") or facts.get("stop_reason") or facts.get("done_reason"),
-            refusal=message.additional_kwargs.get("refusal"),
-            input_tokens=usage["input_tokens"] if usage else 0,
-            output_tokens=usage["output_tokens"] if usage else 0,
+        message = self._model.invoke(prompt)
+        facts, usage = message.response_metadata, dict(message.usage_metadata or {})
+        finish = facts.get("finish_reason") or facts.get("stop_reason") or facts.get("done_reason")
+        tokens = usage.get("input_tokens"), usage.get("output_tokens")
+        return finished_reply(
+            self.identity, str(message.text), finish, message.additional_kwargs.get("refusal"), tokens
         )
+
+    def failure(self, error: Exception) -> SfcwError:
+        """LangChain's other errors are also the provider's own, whose status says more: a quota is no passing limit."""
+        from langchain_core import exceptions
+
+        match error:
+            case exceptions.ModelTimeoutError():
+                return timed_out(self.identity)
+            case exceptions.ModelConnectionError() | exceptions.IncompleteStreamError():
+                return disconnected(self.identity, error)
+            case exceptions.ModelRefusalError():
+                return RefusalError(f"{self.identity} refused to answer: {error}")
+            case IndexError():  # LangChain takes the first of no choices.
+                return not_a_reply(self.identity)
+        return super().failure(error)
 
     def _arguments(self) -> dict[str, Any]:
         timeout = self.options.timeout
@@ -62,7 +71,8 @@ class LangChainBackend(ChatBackend):
             arguments = {"client_kwargs": {"timeout": timeout}}
         if self.endpoint.base_url:
             self.key = self.endpoint.read_key()
-            arguments |= {"base_url": self.endpoint.base_url, "api_key": self.key or NO_KEY}
+            arguments |= {"base_url": self.endpoint.address, "api_key": self.key or NO_KEY}
+            arguments |= {"default_query": self.endpoint.query} if self.endpoint.query else {}
         elif self.endpoint.key_variable and (key := self.endpoint.read_key()):
             self.key = arguments["api_key"] = key
         return arguments

@@ -4,9 +4,12 @@ import threading
 from collections.abc import Sequence
 
 from sfcw.errors import BackendError, DataError
-from sfcw.llm.backend import ChatBackend
-from sfcw.llm.records import Reply
+from sfcw.llm.clients.base import ChatBackend
+from sfcw.llm.records import Prompt, Reply
 from sfcw.storage.hub import model_location
+
+_FIELDS_IN_A_REPLY = 4
+"""The preset's token limit is for one field."""
 
 
 class LocalBackend(ChatBackend):
@@ -21,7 +24,7 @@ class LocalBackend(ChatBackend):
         except ImportError:
             raise BackendError("the local backend needs torch; install sfcw with its extra `local`") from None
         name, offline = self.endpoint.model, self.options.offline
-        accelerator = torch.accelerator.current_accelerator(check_available=True)
+        accelerator = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else None
         try:
             location = model_location(name or "", offline=offline)
             self._tokenizer = AutoTokenizer.from_pretrained(
@@ -44,18 +47,21 @@ class LocalBackend(ChatBackend):
         self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
         self._running = threading.Lock()
 
-    def replies(self, prompts: Sequence[str]) -> list[Reply]:
+    def replies(self, prompts: Sequence[Prompt]) -> list[Reply]:
         tokenizer, padding = self._tokenizer, self._tokenizer.pad_token_id
+        settings = self.endpoint.extra_settings | self.endpoint.settings
+        if "max_new_tokens" in settings and any(prompt.schema for prompt in prompts):
+            settings["max_new_tokens"] *= _FIELDS_IN_A_REPLY
         with self._running:
             inputs = tokenizer.apply_chat_template(
-                [[{"role": "user", "content": prompt}] for prompt in prompts],
+                [[{"role": "user", "content": prompt.text}] for prompt in prompts],
                 add_generation_prompt=True,
                 enable_thinking=False,
                 padding=True,
                 return_dict=True,
                 return_tensors="pt",
             ).to(self._model.device)
-            outputs = self._model.generate(**inputs, pad_token_id=padding, **self.endpoint.settings)
+            outputs = self._model.generate(**inputs, pad_token_id=padding, **settings)
             written = outputs[:, inputs["input_ids"].shape[1] :].tolist()
             return list(map(self._reply, written, inputs["attention_mask"].sum(1).tolist()))
 

@@ -1,15 +1,39 @@
 """OpenAI, and every server that speaks its chat API."""
 
+import json
 import os
+import time
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
-from sfcw.llm.backend import ChatBackend
-from sfcw.llm.failures import checked_reply, not_a_reply
+import msgspec
+
+from sfcw.errors import SfcwError
+from sfcw.llm.clients.base import ChatBackend
+from sfcw.llm.failures import disconnected, finished_reply, from_status, not_a_reply, timed_out
 from sfcw.llm.presets import Endpoint
-from sfcw.llm.records import Reply
+from sfcw.llm.records import Prompt, Reply
 
 NO_KEY = "none"
 """Clients insist on a key, even for a server that ignores it."""
+
+
+class _Message(msgspec.Struct):
+    content: Any = None
+    refusal: Any = None
+
+
+class _Choice(msgspec.Struct):
+    message: _Message | None = None
+    finish_reason: Any = None
+
+
+class _Completion(msgspec.Struct):
+    """The client checks nothing, and any part may be missing."""
+
+    choices: list[_Choice]
+    usage: Any = None
 
 
 class OpenAIBackend(ChatBackend):
@@ -18,32 +42,63 @@ class OpenAIBackend(ChatBackend):
     def connect(self) -> None:
         import openai
 
-        self.key = self.endpoint.read_key()
+        self.key, self._structured = self.endpoint.read_key(), self.endpoint.structured
         self._completions = openai.OpenAI(
             api_key=self.key or NO_KEY,
-            base_url=self.endpoint.base_url,
+            base_url=self.endpoint.address,
+            default_query=self.endpoint.query,
             timeout=self.options.timeout,
             max_retries=0,
             default_headers=_without_openai_headers(self.endpoint, self.key),
-        ).chat.completions
+        ).chat.completions.with_streaming_response
 
-    def reply(self, prompt: str) -> Reply:
-        completion = self._completions.create(
+    def replies(self, prompts: Sequence[Prompt]) -> list[Reply]:
+        import openai
+
+        (prompt,) = prompts
+        if prompt.schema and self._structured != "none":
+            schema = {"json_schema": {"name": prompt.task, "strict": True, "schema": prompt.schema}}
+            shape = {"type": self._structured, **(schema if self._structured == "json_schema" else {})}
+            try:
+                return [self._complete(prompt.text, response_format=shape)]
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                if not any(name in error.response.text for name in ("response_format", "schema", "json_object")):
+                    raise
+                self._structured = "none"  # An older model or server. The prompt alone also asks for JSON.
+        return [self._complete(prompt.text)]
+
+    def failure(self, error: Exception) -> SfcwError:
+        import openai
+
+        match error:
+            case openai.APIStatusError(status_code=status, response=response):
+                return from_status(self.identity, status, response.text, response.headers)
+            case openai.APITimeoutError():
+                return timed_out(self.identity)
+            case openai.APIConnectionError():
+                return disconnected(self.identity, error)
+            case msgspec.DecodeError():
+                return not_a_reply(self.identity)
+        return super().failure(error)
+
+    def _complete(self, prompt: str, **request: object) -> Reply:
+        deadline = time.monotonic() + self.options.timeout
+        with self._completions.create(
             model=self.endpoint.model or "",
             messages=[{"role": "user", "content": prompt}],
-            extra_body=self.endpoint.settings,
-        )
-        # The client checks nothing: a web page comes back as a string, and any part may be missing.
-        if not getattr(completion, "choices", None) or not (message := completion.choices[0].message):
+            extra_body=request | self.endpoint.extra_settings | self.endpoint.settings,
+        ) as response:
+            # Hanging up on a late reply stops the server from writing, and billing, the rest.
+            body = b"".join(takewhile(lambda _: time.monotonic() < deadline, response.iter_bytes()))
+        if time.monotonic() >= deadline:
+            raise timed_out(self.identity)
+        # Unlike msgspec, json takes NaN and half of a surrogate pair.
+        completion = msgspec.convert(json.loads(body.decode(errors="replace")), _Completion)
+        if not completion.choices:
             raise not_a_reply(self.identity)
-        return checked_reply(
-            self.identity,
-            message.content,
-            finish=completion.choices[0].finish_reason,
-            refusal=message.refusal,
-            input_tokens=completion.usage.prompt_tokens if completion.usage else 0,
-            output_tokens=completion.usage.completion_tokens if completion.usage else 0,
-        )
+        choice, usage = completion.choices[0], completion.usage if isinstance(completion.usage, dict) else {}
+        message, tokens = choice.message or _Message(), (usage.get("prompt_tokens"), usage.get("completion_tokens"))
+        return finished_reply(self.identity, message.content, choice.finish_reason, message.refusal, tokens)
 
 
 def _without_openai_headers(endpoint: Endpoint, key: str | None) -> dict[str, Any]:

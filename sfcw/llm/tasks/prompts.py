@@ -3,31 +3,18 @@
 from functools import cache
 from pathlib import Path
 from string import Template
-from typing import Literal, NamedTuple
 
 from sfcw.errors import UsageError
-from sfcw.languages import Lang, Pos
 from sfcw.storage.folders import bundled_folder
 
-Task = Literal["synonyms", "hypernyms", "parts", "review"]
-
-# A changed template gets a new file, since cached and recorded replies belong to the old wording.
-VERSIONS: dict[Task, int] = {"synonyms": 1, "hypernyms": 1, "parts": 1, "review": 1}
+MAX_ANSWER_LENGTH = 10_000
+"""How much of an answer is read, not counting the reasoning before it."""
 MAX_TEMPLATE_LENGTH = 100_000
 
-_CHINESE_RELATIONS = {"synonyms": "同义词", "hypernyms": "上位词"}
-_POS_NAMES: dict[Lang, dict[Pos, str]] = {
+POS_NAMES = {
     "en": {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"},
     "zh": {"n": "名词", "v": "动词", "a": "形容词", "r": "副词"},
 }
-
-
-class Prompt(NamedTuple):
-    """Only the text is sent. The task and the word label it in a recording."""
-
-    task: str
-    word: str
-    text: str
 
 
 class PromptTemplate:
@@ -36,22 +23,22 @@ class PromptTemplate:
     def __init__(self, text: str) -> None:
         self._lines = [(line, line.get_identifiers()) for line in map(Template, text.strip().split("\n"))]
 
-    def render(
-        self, task: Task, lang: Lang, word: str, pos: Pos | None, definition: str | None, **others: str
-    ) -> Prompt:
-        values = others | {
-            "relation": _CHINESE_RELATIONS.get(task, task) if lang == "zh" else task,
-            "word": word,
-            "pos": _POS_NAMES[lang][pos] if pos else "",
-            "definition": definition or "",
-        }
-        lines = (line.substitute(values) for line, names in self._lines if not names or any(map(values.get, names)))
-        return Prompt(task, word, "\n".join(lines))
+    def render(self, **values: str | None) -> str:
+        texts = {name: value or "" for name, value in values.items()}
+        return "\n".join(
+            line.substitute(texts) for line, names in self._lines if not names or any(map(texts.get, names))
+        )
 
 
 @cache
-def built_in_template(task: Task, lang: Lang) -> PromptTemplate:
-    return PromptTemplate((bundled_folder("prompts") / lang / f"{task}.v{VERSIONS[task]}.txt").read_text("utf-8"))
+def built_in_template(name: str, lang: str) -> PromptTemplate:
+    """A changed template gets a new version in its name, since stored replies belong to the old wording."""
+    return PromptTemplate((bundled_folder("prompts") / lang / f"{name}.txt").read_text("utf-8"))
+
+
+def one_line(text: str | None) -> str:
+    """A user's text must not be able to pass for another line of a prompt."""
+    return " ".join((text or "").split())
 
 
 def read_template(file: Path) -> PromptTemplate:

@@ -1,21 +1,21 @@
-"""Reads what an LLM wrote. Nothing here does I/O, so a cached reply can always be read again by a better parser."""
+"""The paper's task: one field of a word, as a list in whatever shape the model gives it."""
 
 import json
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
+from sfcw.fields import FieldKind, Query
 from sfcw.fields.query import MAX_FIELD_WORDS, MAX_WORD_LENGTH
 from sfcw.languages import HAN, word_key
+from sfcw.llm.records import Prompt, split_reasoning
+from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, POS_NAMES, PromptTemplate, built_in_template
 
-MAX_ANSWER_LENGTH = 10_000
-"""How much of an answer is read, not counting the reasoning before it."""
+TASKS: dict[FieldKind, str] = {"synonym": "synonyms", "taxonomic": "hypernyms", "character": "parts"}
 
+_CHINESE_RELATIONS = {"synonyms": "同义词", "hypernyms": "上位词"}
 _LONGEST_TERM = 8
 _LONGEST_CHINESE_TERM = 12
 
-_THINK_START = re.compile(r"<(?:think|thinking|thought)>", re.IGNORECASE)
-_THINK_END = re.compile(r"</(?:think|thinking|thought)>", re.IGNORECASE)
 _FENCED = re.compile(r"```(?:\w*\n|json\b)?(.*?)(?:```|\Z)", re.DOTALL)
 _JSON_START = re.compile(r'\[\s*["{]|\{\s*"')
 _NUMBER = r"[(（]?\d{1,3}(?:[.)）]\s+|[.)）、](?=\D))"
@@ -45,16 +45,17 @@ _ABBREVIATION = re.compile(r"(?:\b\w\.\w|\b(?:jr|sr|st|inc|ltd))\.$")
 # Asked for lower case, a model that writes "None" means that there are none.
 _NO_ANSWER = re.compile(r"(?:None|NONE|Unknown|[Nn]/[Aa])\.?|(?:none|[Ss]orry)\.|null|[(\[]none[)\]]|无。")
 
-_PICK = re.compile(r"\bpick\W{0,8}(?:candidate\W{0,3})?(\d{1,3})\b", re.IGNORECASE)
-_BARE_PICK = re.compile(r"\W*(?:candidate|候选)?\W{0,3}(\d{1,3})\b", re.IGNORECASE)
-_TREE = re.compile(r"\btree\W{0,8}?(?:kdml\s+)?(?=\{)|^\W{0,4}?(?=\{[^\"\s])", re.IGNORECASE | re.MULTILINE)
 
-
-class Review(NamedTuple):
-    pick: int | None
-    """A candidate's number, from 1."""
-    kdml: str | None
-    """The reviewer's own tree, not yet checked."""
+def field_prompt(query: Query, kind: FieldKind, own: PromptTemplate | None = None) -> Prompt:
+    """`own` is a user's template for synonyms and hypernyms."""
+    task, lang = TASKS[kind], query.lang
+    text = (own if own and task != "parts" else built_in_template(f"{task}.v1", lang)).render(
+        relation=_CHINESE_RELATIONS.get(task) if lang == "zh" else task,
+        word=query.word,
+        pos=query.pos and POS_NAMES[lang][query.pos],
+        definition=query.definition,
+    )
+    return Prompt(task, query.word, text)
 
 
 def parse_words(reply: str, headword: str = "", *, truncated: bool = False) -> list[str]:
@@ -69,27 +70,22 @@ def parse_words(reply: str, headword: str = "", *, truncated: bool = False) -> l
     ends_in_a_word = words and items is None and any(map(str.isalpha, answer.rpartition("\n")[2]))
     if ends_in_a_word and (truncated or _ends_in_mid_repeat(words)):
         words.pop()
+    return distinct_terms(words, headword)
+
+
+def distinct_terms(items: Iterable[str], headword: str) -> list[str]:
     distinct: dict[str, str] = {}
-    for word in filter(_is_term, words):
+    for word in filter(_is_term, map(_cleaned, items)):
         distinct.setdefault(word_key(word), word)
     distinct.pop(word_key(headword), None)
     return list(distinct.values())[:MAX_FIELD_WORDS]
 
 
-def parse_review(reply: str) -> Review:
-    """The last `PICK: n` and `TREE: {...}` of a reply, or a bare number or tree."""
-    answer = _answer(reply, truncated=False).replace('\\"', '"')
-    picks = _PICK.findall(answer) or [found[1] for found in [_BARE_PICK.match(answer)] if found]
-    starts = [found.end() for found in _TREE.finditer(answer)]
-    return Review(int(picks[-1]) if picks else None, _braced(answer[starts[-1] :]) if starts else None)
-
-
 def _answer(reply: str, *, truncated: bool) -> str:
-    """The reply without its reasoning, whose opening or closing tag may be missing."""
-    answer, *unclosed = _THINK_START.split(_THINK_END.split(reply)[-1], maxsplit=1)
-    if unclosed and not truncated and not answer.strip():
-        # The model finished without closing the tag, so a last line that is no sentence is its answer.
-        thought, _, last = unclosed[0].strip().rpartition("\n")
+    answer, unclosed = split_reasoning(reply)
+    if not truncated and not answer.strip():
+        # In a recording, a model may have finished without closing the tag. A last line that is no sentence answers.
+        thought, _, last = unclosed.strip().rpartition("\n")
         if thought and _SEPARATOR.search(last) and not re.search(r"[.。…]\s|[.。…,]$", last):
             answer = last
     return answer[:MAX_ANSWER_LENGTH]
@@ -100,9 +96,13 @@ def _json_items(answer: str) -> list[str] | None:
         return None
     try:
         value, _ = json.JSONDecoder().raw_decode(answer, start.start())
-        return [item for text in _strings(value) for item in _SEPARATOR.split(text)]
+        return json_words(value)
     except (ValueError, RecursionError):
         return None
+
+
+def json_words(value: object) -> list[str]:
+    return [item for text in _strings(value) for item in _SEPARATOR.split(text)]
 
 
 def _strings(value: object) -> Iterator[str]:
@@ -168,13 +168,3 @@ def _ends_in_mid_repeat(words: list[str]) -> bool:
     """Whether a looping reply stops inside a word, which not every server reports."""
     *earlier, last = words
     return len(set(earlier)) < len(earlier) and any(word.startswith(last) for word in earlier)
-
-
-def _braced(text: str) -> str:
-    """Up to the brace that closes the definition, or all of the text if none does."""
-    depth = 0
-    for place, character in enumerate(text):
-        depth += (character == "{") - (character == "}")
-        if not depth and character == "}" and not re.match(r"\s*;\s*\{", text[place + 1 : place + 9]):
-            return text[: place + 1]
-    return text
