@@ -82,7 +82,7 @@ def is_torn(last_line: bytes) -> bool:
     if not (last_line.startswith(_LINE_START) or _LINE_START.startswith(last_line)):
         return False
     try:
-        msgspec.json.decode(last_line)
+        msgspec.json.decode(last_line.rstrip(b".e-"))  # Half a number would count as malformed.
     except (ValueError, RecursionError) as error:
         return "truncated" in str(error)
     return False

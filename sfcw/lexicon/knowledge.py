@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from pathlib import Path
 from threading import RLock
 
@@ -41,6 +42,7 @@ class KnowledgeBases:
         self._lexicons: dict[Lang, Lexicon] = {}
         self._failures: dict[Lang, DataError] = {}
         self._lock = RLock()
+        self._warn_once = cache(partial(_log.warning, "%s"))
 
     @property
     def version(self) -> list[str]:
@@ -79,12 +81,17 @@ class KnowledgeBases:
 
     def shortfall(self, lang: Lang) -> str | None:
         """A warning for a language that the choice of knowledge bases has left with nothing, or next to nothing."""
-        lexicon, chosen = self.lexicon(lang), {_LANGUAGE_OF.get(name) for name in self._sources} - {None}
-        if len(lexicon) and (not chosen or lang in chosen or len(lexicon) >= _ENOUGH_SENSES):
+        lexicon = self.lexicon(lang)
+        if len(lexicon) >= _ENOUGH_SENSES:
+            return None
+        chosen = {_LANGUAGE_OF[name] for name in self._sources if name in _LANGUAGE_OF}
+        if len(lexicon) and (not chosen or lang in chosen):
             return None
         content = f"only {len(lexicon)} senses" if len(lexicon) > 1 else "only one sense" if lexicon else "no words"
         repair = f"; add --kb {HOWNET[lang].knowledge[0]}" if self._sources else ""
-        return f"{' and '.join(lexicon.names)} has {content} in this language ({lang}){repair}"
+        warning = f"{' and '.join(lexicon.names)} has {content} in this language ({lang}){repair}"
+        self._warn_once(warning)
+        return warning
 
     def _stack(self, sources: Sequence[Source], lang: Lang) -> Lexicon:
         # hownet has neither English words nor trees, so English does not wait for it.

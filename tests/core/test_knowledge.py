@@ -118,6 +118,21 @@ def test_a_misspelt_sememe_is_kept_and_pointed_out(sfcw, table):
     assert "kb.tsv, line 2: 'humn' is not among HowNet's sememes" in outcome.err
 
 
+def test_a_misspelt_role_is_kept_and_pointed_out(sfcw, table):
+    outcome = sfcw("predict", "a", "--kb", table(("a", "n", "{tool:domian={medical}}")))
+    assert (outcome.status, "domian=" in outcome.out) == (0, True)
+    assert "line 2: 'domian' is not among HowNet's roles (did you mean domain?)" in outcome.err
+
+
+@pytest.mark.parametrize(
+    "lines", [["word\tsememes", "牙医\thuman|人 cure|医治"], ["NO.=1", "W_C=牙医", "G_C=N", "DEF=human|人,*cure|医治"]]
+)
+def test_a_sememe_that_was_renamed_is_read_under_its_new_name(sfcw, write, lines):
+    outcome = sfcw("predict", "牙医", "--kb", write("old.txt", *lines), "--json")
+    assert json.loads(outcome.out)["sememes"] == ["human|人", "doctor|医治"]
+    assert "'cure|医治' has since been renamed, and is read as 'doctor|医治'" in outcome.err
+
+
 def test_a_file_may_have_the_name_of_a_built_in(plain, table):
     assert plain(kb=table(("a", "n", DOG), name="openhownet")).predict("a").kdml == DOG
 
@@ -159,7 +174,7 @@ def test_results_serve_as_a_knowledge_base(sfcw, plain, write, table, tmp_path, 
     dog, tree_doctor, nonsense = plain(kb=results).predict_many(["dog", "tree doctor", "qzxv"])
     # A HowNet record has room for one sense.
     assert trees_of(dog) == ([DOG] if ending == "hownet" else [DOG, TOOL])
-    assert (trees_of(tree_doctor), nonsense.status) == ([DOCTOR], "abstained")
+    assert (tree_doctor.kdml, tree_doctor.origin, nonsense.status) == (DOCTOR, "predicted", "abstained")
 
 
 def test_the_starter_lexicon_is_valid():
