@@ -1,24 +1,42 @@
-"""One run over a vocabulary, from its rows to a file or to standard output."""
+"""One run over an input, to a file or to standard output."""
 
 import errno
 import logging
 import sys
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
 
 from sfcw.bulk.coordinator import Coordinator, Written
-from sfcw.bulk.output import Output, Run
+from sfcw.bulk.output import LinesWriter, Output, Run
 from sfcw.bulk.tally import Tally
-from sfcw.bulk.vocabulary import Vocabulary, open_vocabulary
+from sfcw.bulk.vocabulary import open_vocabulary
 from sfcw.errors import SfcwError, UsageError
+from sfcw.prediction import Prediction
 from sfcw.predictor import Predictor
-from sfcw.tables import writer_for
+from sfcw.storage.files import output_file
+from sfcw.tables import WRITERS, writer_for
 from sfcw.tables.writing import check_fits_sheet
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _log = logging.getLogger(__name__)
+
+
+class Job(NamedTuple):
+    """Work that gives a line of JSON for each item of its input, in order."""
+
+    source: Path | str
+    run: Callable[[], Run]
+    count: Callable[[], int]
+    results: Callable[[int, Iterator[bytes | None]], Generator[Written, None, None]]
+    """Given how many items to skip, and for each later one the earlier line that may be kept."""
+    write: LinesWriter | None = None
+    """None if the lines are the output."""
+    unit: str = "row"
 
 
 def annotate(
@@ -35,45 +53,66 @@ def annotate(
 
     Without `output`, JSON Lines go to standard output. A dry run writes nothing.
     """
-    file = None if output in (None, "-") else Path(output or "").expanduser()
-    _check_call(source, file, workers, scheduler)
-    coordinator, tally = Coordinator(predictor, workers, scheduler), Tally()
-    with open_vocabulary(source, columns or {}, predictor.thesauri) as vocabulary:
-        if predictor.options.dry_run:
-            coordinator.rehearse(vocabulary.rows())
-            return tally
-        if file is None:
-            return _drain(coordinator.results(vocabulary.rows()), sys.stdout.buffer.write, tally, vocabulary)
-        destination = Output(file, Run(vocabulary.version(), predictor.fingerprint()), force=force)
-        if finished := destination.finished():
-            _log.info("%s is already complete", file)
-            return finished
-        if file.suffix.lower() == ".xlsx":
-            check_fits_sheet(vocabulary.count())
-        with _naming_a_full_disk(file), destination.claimed():
-            journal = destination.journal
-            if (tally := journal.resume()).rows:
-                _log.info("Going on after row %s", f"{tally.rows:,}")
-            results = coordinator.results(islice(vocabulary.rows(), tally.rows, None), journal.reusable())
-            destination.publish(_drain(results, journal.append, tally, vocabulary))
-    return tally
-
-
-def _check_call(source: Path | str, file: Path | None, workers: int | None, scheduler: str | None) -> None:
     if workers is not None and workers < 1:
         raise UsageError("--workers must be at least 1")
     if workers and scheduler:
         raise UsageError("give --workers or --scheduler, not both: a cluster has its own workers")
-    if file:
-        writer_for(file)
-        if file.exists() and Path(source).exists() and file.samefile(source):
-            raise UsageError(f"{file} is the input; choose another name for the output")
+    file = output_file(output)
+    write = _results_writer(file) if file else None
+    coordinator = Coordinator(predictor, workers, scheduler)
+    with open_vocabulary(source, columns or {}, predictor) as vocabulary:
+        if predictor.options.dry_run:
+            coordinator.rehearse(vocabulary.rows())
+            return Tally()
+        if file and file.suffix.lower() == ".xlsx":
+            check_fits_sheet(vocabulary.count())
+        elif file:
+            # What is left unread, such as a second sheet, is mentioned even by a run that has nothing to do.
+            next(vocabulary.rows(), None)
+        job = Job(
+            source,
+            lambda: Run(vocabulary.version(), predictor.fingerprint()),
+            vocabulary.count,
+            lambda done, earlier: coordinator.results(islice(vocabulary.rows(), done, None), earlier),
+            write,
+        )
+        return run_job(job, file, force=force)
 
 
-def _drain(
-    results: Generator[Written, None, None], write: Callable[[bytes], object], tally: Tally, vocabulary: Vocabulary
-) -> Tally:
-    with _progress(vocabulary, tally.rows) as advance, closing(results):
+def run_job(job: Job, output: Path | str | None, *, force: bool) -> Tally:
+    """Goes on from where the same run stopped. Without `output`, the lines go to standard output."""
+    if (file := output_file(output)) is None:
+        return _drain(job, Tally(), iter(()), sys.stdout.buffer.write)
+    if file.exists() and Path(job.source).expanduser().exists() and file.samefile(Path(job.source).expanduser()):
+        raise UsageError(f"{file} is the input; choose another name for the output")
+    destination = Output(file, job.run(), job.write, force=force)
+    if finished := destination.finished():
+        _log.info("%s is already complete", file)
+        return finished
+    with _naming_a_full_disk(file), destination.claimed():
+        journal = destination.journal
+        if (tally := journal.resume()).rows:
+            _log.info("Going on after %s %s", job.unit, f"{tally.rows:,}")
+        destination.publish(_drain(job, tally, journal.reusable(), journal.append))
+    return tally
+
+
+def _results_writer(file: Path) -> LinesWriter | None:
+    if (write := writer_for(file)) is WRITERS[".jsonl"]:
+        return None
+    return lambda lines, stream: write(_Decoded(lines), stream)
+
+
+class _Decoded:
+    def __init__(self, lines: Iterable[bytes]) -> None:
+        self._lines = lines
+
+    def __iter__(self) -> Iterator[Prediction]:
+        return map(msgspec.json.Decoder(Prediction).decode, self._lines)
+
+
+def _drain(job: Job, tally: Tally, earlier: Iterator[bytes | None], write: Callable[[bytes], object]) -> Tally:
+    with _progress(job, tally.rows) as advance, closing(job.results(tally.rows, earlier)) as results:
         for lines, outcomes in results:
             write(lines)
             tally.add(outcomes)
@@ -82,16 +121,15 @@ def _drain(
 
 
 @contextmanager
-def _progress(vocabulary: Vocabulary, done: int) -> Iterator[Callable[[int], object]]:
-    """A bar on a terminal. Elsewhere the rows are not even counted."""
+def _progress(job: Job, done: int) -> Iterator[Callable[[int], object]]:
+    """A bar on a terminal. Elsewhere the items are not even counted."""
     if not sys.stderr.isatty():
-        yield lambda rows: None
+        yield lambda items: None
         return
     from tqdm.contrib.logging import tqdm_logging_redirect
 
-    loggers = [logging.getLogger("sfcw")]
-    total = vocabulary.count()
-    with tqdm_logging_redirect(total=total, initial=done, unit=" rows", leave=False, loggers=loggers) as bar:
+    loggers, unit = [logging.getLogger("sfcw")], f" {job.unit}s"
+    with tqdm_logging_redirect(total=job.count(), initial=done, unit=unit, leave=False, loggers=loggers) as bar:
         yield bar.update
 
 

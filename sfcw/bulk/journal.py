@@ -7,7 +7,6 @@ from pathlib import Path
 import msgspec
 
 from sfcw.bulk.tally import OUTCOMES, Outcome, Tally
-from sfcw.prediction import Prediction
 
 
 class Journal:
@@ -52,9 +51,9 @@ class Journal:
         self._earlier.unlink(missing_ok=True)
         self.file.unlink(missing_ok=True)
 
-    def __iter__(self) -> Iterator[Prediction]:
+    def __iter__(self) -> Iterator[bytes]:
         with self.file.open("rb") as results:
-            yield from map(msgspec.json.Decoder(Prediction).decode, results)
+            yield from results
 
     def _keep_whole_lines(self) -> Tally:
         tally, size = Tally(), 0

@@ -4,23 +4,24 @@ Until then the work is in the folder `OUT.unfinished`. Afterwards a receipt in t
 recognise the file as its own.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 import msgspec
 
 from sfcw.bulk.journal import Journal
 from sfcw.bulk.tally import Tally
 from sfcw.errors import SfcwError
-from sfcw.prediction import Prediction
+from sfcw.storage.files import require_free, writing
 from sfcw.storage.folders import indexes_folder
 from sfcw.storage.index import digest
 from sfcw.storage.progress import progress
-from sfcw.tables import WRITERS, writer_for
 
 T = TypeVar("T")
+LinesWriter = Callable[[Iterable[bytes], BinaryIO], None]
+"""Makes the output from the journal's lines, which it may go through twice."""
 
 
 class Run(msgspec.Struct, frozen=True):
@@ -32,11 +33,11 @@ class Run(msgspec.Struct, frozen=True):
 
 
 class Output:
-    def __init__(self, file: Path, run: Run, *, force: bool) -> None:
-        self._write = writer_for(file)
+    def __init__(self, file: Path, run: Run, write: LinesWriter | None, *, force: bool) -> None:
+        self._write = write or (lambda lines, stream: stream.writelines(lines))
         self._name, self._file, self._run, self._force = file, file.resolve(), run, force
         self._folder = self._file.with_name(f"{self._file.name}.unfinished")
-        self._run_file, self._staged = self._folder / "run.json", self._folder / "output"
+        self._run_file = self._folder / "run.json"
         self.journal = Journal(self._folder)
 
     def finished(self) -> Tally | None:
@@ -49,49 +50,39 @@ class Output:
         """Keeps other processes out, and leaves the journal holding this run's results and no others."""
         from filelock import FileLock, Timeout
 
-        if not self._file.parent.is_dir() or self._file.is_dir():
-            raise SfcwError(f"cannot write {self._name}: name a file in a folder that exists")
         self._require_free()
         self._folder.mkdir(exist_ok=True)
         try:
-            lock = FileLock(self._folder / "lock").acquire(blocking=False)
+            held = (lock := FileLock(self._folder / "lock")).acquire(blocking=False)
         except Timeout:
             raise SfcwError(f"another sfcw is writing {self._name}; wait for it, or stop it") from None
-        with lock:
+        with held:
             try:
                 self._adopt_journal()
                 yield
             finally:
-                self._staged.unlink(missing_ok=True)
+                for left_by_a_crash in self._folder.glob("*.part"):
+                    left_by_a_crash.unlink()
                 if self.journal.is_empty:
-                    self._remove_folder()
+                    self._remove_folder(lock.release)
 
     def publish(self, tally: Tally) -> None:
         """Puts the results in place. The journal stays only if rows are left to try again."""
         self.journal.complete()
-        whole = self.journal.file
-        if tally.to_retry or self._write is not WRITERS[".jsonl"]:
-            whole = self._staged
-            with whole.open("wb") as stream:
-                self._write(_Shown(self.journal, tally.rows), stream)
-        self._require_free()
-        if self._file.exists():
-            whole.chmod(self._file.stat().st_mode)
-        # Without its receipt the file only counts as someone else's, which loses nothing.
-        with suppress(OSError):
-            receipt = self._receipt(whole)
-            receipt.parent.mkdir(parents=True, exist_ok=True)
-            receipt.write_bytes(msgspec.json.encode(tally))
-        whole.replace(self._file)
+        with writing(self._file, force=True, folder=self._folder) as stream:
+            self._write(_Shown(self.journal, tally.rows), stream)
+            stream.flush()
+            self._require_free()
+            # Without its receipt the file only counts as someone else's, which loses nothing.
+            with suppress(OSError):
+                receipt = self._receipt(Path(stream.name))
+                receipt.parent.mkdir(parents=True, exist_ok=True)
+                receipt.write_bytes(msgspec.json.encode(tally))
         if not tally.to_retry:
             self.journal.discard()
 
     def _require_free(self) -> None:
-        if not self._force and self._file.exists() and self._file.stat().st_size and not self._own_tally():
-            raise SfcwError(
-                f"{self._name} exists, and is not what this input and these settings wrote; "
-                "choose another name, or replace it with --force"
-            )
+        require_free(self._name, force=self._force or self._own_tally() is not None)
 
     def _adopt_journal(self) -> None:
         begun = _read(self._run_file, Run)
@@ -106,11 +97,13 @@ class Output:
         self.journal.discard()
         self._run_file.write_bytes(msgspec.json.encode(self._run))
 
-    def _remove_folder(self) -> None:
+    def _remove_folder(self, unlock: Callable[[], None]) -> None:
         self.journal.discard()
         with suppress(OSError):
             self._run_file.unlink(missing_ok=True)
-            (self._folder / "lock").unlink(missing_ok=True)
+            with suppress(PermissionError):  # Windows deletes it on unlocking instead.
+                (self._folder / "lock").unlink(missing_ok=True)
+            unlock()
             self._folder.rmdir()
 
     def _own_tally(self) -> Tally | None:
@@ -129,7 +122,7 @@ class _Shown:
     def __init__(self, journal: Journal, rows: int) -> None:
         self._journal, self._rows = journal, rows
 
-    def __iter__(self) -> Iterator[Prediction]:
+    def __iter__(self) -> Iterator[bytes]:
         return iter(progress(iter(self._journal), "Writing", self._rows))
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Protocol
 
 from sfcw.errors import InputError
+from sfcw.predictor import Predictor
 from sfcw.storage.index import digest, file_digest
-from sfcw.tables import Row, as_file, read_table
+from sfcw.tables import Row, Table, open_table
 from sfcw.thesauri import Thesauri
 
 
@@ -22,31 +23,31 @@ class Vocabulary(Protocol):
 
 
 @contextmanager
-def open_vocabulary(source: Path | str, columns: Mapping[str, str], thesauri: Thesauri) -> Iterator[Vocabulary]:
+def open_vocabulary(source: Path | str, columns: Mapping[str, str], predictor: Predictor) -> Iterator[Vocabulary]:
     if source == "wordnet":
-        yield _WordNet(thesauri)
+        yield _WordNet(predictor.thesauri)
     else:
-        with as_file(source) as (file, name):
-            yield _Table(file, name, columns)
+        with open_table(source, columns, encoding=predictor.options.encoding, sheet=predictor.options.sheet) as table:
+            yield _File(table)
 
 
-class _Table:
-    def __init__(self, file: Path, name: str, columns: Mapping[str, str]) -> None:
-        self._file, self._name, self._columns = file, name, columns
+class _File:
+    def __init__(self, table: Table) -> None:
+        self._table = table
 
     def rows(self) -> Iterator[Row]:
         # Held open, so that a file that is moved, or replaced as editors do it, is not mistaken for one written to.
-        with self._file.open("rb") as held:
+        with self._table.file.open("rb") as held:
             saved = os.fstat(held.fileno()).st_mtime_ns
-            yield from read_table(self._file, self._columns, self._name)
+            yield from self._table.questions()
             if os.fstat(held.fileno()).st_mtime_ns != saved:
-                raise InputError(f"{self._name} changed while it was being read; start again with --force")
+                raise InputError(f"{self._table.name} changed while it was being read; start again with --force")
 
     def count(self) -> int:
         return sum(1 for _ in self.rows())
 
     def version(self) -> str:
-        return digest(file_digest(self._file), dict(self._columns))
+        return digest(file_digest(self._table.file), self._table.columns.chosen)
 
 
 class _WordNet:

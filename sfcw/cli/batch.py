@@ -5,7 +5,7 @@ import logging
 
 from sfcw.bulk import annotate
 from sfcw.bulk.scoring import collect_garbage_rarely
-from sfcw.cli.options import add_prediction_options, assignment, options_from
+from sfcw.cli.options import add_input_options, add_prediction_options, assignment, options_from
 from sfcw.cli.running import open_predictor
 from sfcw.tables import WRITERS
 
@@ -26,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--force", action="store_true", help="replace an output, or an unfinished run, that is not this run's")
     add("--workers", type=int, metavar="N", help="processes that score (default: every core, for a large input)")
     add("--scheduler", metavar="ADDRESS", help="score on the Dask cluster that has this scheduler")
+    add_input_options(parser)
     add_prediction_options(parser)
 
 

@@ -1,23 +1,29 @@
-"""`sfcw data`: the pinned downloads, and a knowledge base as a table."""
+"""`sfcw data`: the pinned downloads and their indexes, and a knowledge base as a table."""
 
 import argparse
 import logging
+import re
 import sys
-from collections.abc import Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import get_args
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from typing import TYPE_CHECKING
 
 from sfcw.cli.display import as_json, columns
-from sfcw.cli.options import add_knowledge_options, options_from
-from sfcw.errors import DataError, InputError, SfcwError, UsageError
-from sfcw.languages import Lang
+from sfcw.cli.options import add_knowledge_options, add_prediction_options, options_from
+from sfcw.cli.running import open_predictor
+from sfcw.errors import DataError, InputError, UsageError
+from sfcw.languages import HOWNET
 from sfcw.settings.options import Options
 from sfcw.storage.downloads import Dataset, datasets
+from sfcw.storage.files import output_file, writing
 from sfcw.storage.folders import downloads_folder
 from sfcw.storage.index import remove_indexes
 
+if TYPE_CHECKING:
+    from sfcw.lexicon import Lexicon
+
 _INDEXES = "indexes"
+_ON_REQUEST = re.compile(r"ili-|(wordnet|wiktionary)-(?!zh)")
 _log = logging.getLogger(__name__)
 
 
@@ -30,9 +36,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     listing.add_argument("--json", action="store_true", help="print a JSON list")
 
     fetch = action("fetch", help="download what is missing or corrupt")
-    fetch.add_argument("names", metavar="NAME", nargs="*", help=f"{names} (default: all)")
+    fetch.add_argument("names", metavar="NAME", nargs="*", help=f"{names} (default: those of English and Chinese)")
     fetch.add_argument("--offline", action="store_true", default=None, help="open no connection")
     fetch.set_defaults(action=_fetch)
+
+    prepare = action("prepare", help="download and index now all that predicting needs, in both languages or --lang")
+    add_prediction_options(prepare)
+    prepare.set_defaults(action=_prepare)
 
     verify = action("verify", help="check the downloads against their checksums")
     verify.add_argument("names", metavar="NAME", nargs="*", help=f"{names} (default: those that are here)")
@@ -65,7 +75,7 @@ def _list(args: argparse.Namespace) -> None:
 
 
 def _fetch(args: argparse.Namespace) -> None:
-    for dataset in _chosen(args.names):
+    for dataset in _chosen(args.names or [name for name in datasets() if not _ON_REQUEST.match(name)]):
         dataset.fetch(offline=Options.load(offline=args.offline).offline)
         print(f"{dataset.name}: present")
 
@@ -90,33 +100,38 @@ def _remove(args: argparse.Namespace) -> None:
         print(f"{_INDEXES}: removed")
 
 
+def _prepare(args: argparse.Namespace) -> None:
+    predictor = open_predictor(options_from(args, starter_fallback=False))
+    for lang in [predictor.options.lang] if predictor.options.lang else HOWNET:
+        predictor.prepare(lang, warm=True)
+        print(f"{lang}: ready")
+
+
 def _export(args: argparse.Namespace) -> None:
     from sfcw.lexicon import KnowledgeBases
-    from sfcw.lexicon.export import Export
-    from sfcw.tables import WRITERS, writer_for
     from sfcw.thesauri import Thesauri
 
-    file = None if args.output in (None, "-") else Path(args.output).expanduser()
-    write = writer_for(file) if file else WRITERS[".jsonl"]
-    if file and (file.is_dir() or not file.parent.is_dir()):
-        raise SfcwError(f"cannot write {file}: name a file in a folder that exists")
-    if file and file.exists() and not args.force:
-        raise SfcwError(f"{file} exists; choose another name, or replace it with --force")
     options = options_from(args, kb=[*args.names, *(args.kb or ())] or None, starter_fallback=False)
     knowledge = KnowledgeBases(options, Thesauri(options))
-    lexicons = [knowledge.lexicon(lang) for lang in ([options.lang] if options.lang else get_args(Lang))]
-    if not (senses := sum(map(len, lexicons))):
-        raise InputError(f"{' and '.join(lexicons[0].names)} has no words in this language ({options.lang})")
-    if not file:
-        write(Export(lexicons), sys.stdout.buffer)
-        return
-    # A failure must leave neither half a table nor a damaged earlier one.
-    with TemporaryDirectory(prefix=f"{file.name}.", dir=file.resolve().parent) as scratch:
-        unfinished = Path(scratch, file.name)
-        with unfinished.open("wb") as stream:
-            write(Export(lexicons), stream)
-        unfinished.replace(file.resolve())
-    _log.info("Wrote %s senses to %s", f"{senses:,}", file)
+    langs = [lang for lang in HOWNET if options.lang in (None, lang)]
+    write_export(map(knowledge.lexicon, langs), args.output, force=args.force)
+
+
+def write_export(lexicons: Iterable["Lexicon"], output: str | None, *, force: bool) -> None:
+    """Writes every sense to `output`, which is checked before the lexicons are opened."""
+    from sfcw.lexicon.export import Export
+    from sfcw.tables import WRITERS, writer_for
+
+    file = output_file(output)
+    write = writer_for(file) if file else WRITERS[".jsonl"]
+    with writing(file, force=force) if file else nullcontext(sys.stdout.buffer) as stream:
+        opened = list(lexicons)
+        if not (senses := sum(map(len, opened))):
+            names = dict.fromkeys(name for lexicon in opened for name in lexicon.names)
+            raise InputError(f"{' and '.join(names) or 'HowNet'} has no words in this language")
+        write(Export(opened), stream)
+    if file:
+        _log.info("Wrote %s senses to %s", f"{senses:,}", file)
 
 
 def _chosen(names: Sequence[str]) -> list[Dataset]:

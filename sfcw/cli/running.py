@@ -33,7 +33,7 @@ def run_reporting_failures(command: Callable[[], int]) -> int:
     """An expected failure is one line on standard error, never a traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    # Idle threads of LightGBM and OpenBLAS spin by default, which is ten times slower on a machine with other work.
+    # Idle threads of OpenMP and OpenBLAS spin by default, which is ten times slower on a machine with other work.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     log, handler = logging.getLogger("sfcw"), logging.StreamHandler()

@@ -2,22 +2,27 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from sfcw.errors import InputError
 from sfcw.languages import HAN
 from sfcw.lexicon.taxonomy import hownet_taxonomy
-from sfcw.tables import Row, open_text, read_table
+from sfcw.tables import ColumnError, Row, open_text, read_table
 from sfcw.tables.cells import split_sememes
-from sfcw.tables.records import RECORD_LINE
+from sfcw.tables.columns import Columns
+from sfcw.tables.records import RECORD_LINE, flat_sememes
+from sfcw.tables.rows import named_values
 
 # A spreadsheet may have saved these with commas or semicolons, and with quotes.
 _TREE_ROW = re.compile(r'"?(wn:\w+)[\s,;"]+(?:(bn:\w+)[\s,;"]+)?(=?\{.*?)[\s,;"]*', re.IGNORECASE)
 _SET_ROW = re.compile(r'"?(bn:\d{8}[nvar])[\s,;"]+([^{\t]+)', re.IGNORECASE)
-_COLUMN_ADVICE = re.compile(r"; [^;]*--column.*")
+_WORD_ROW = re.compile(r'"?([^\t,;|"]+)"?[\t,;|]\s*"?(.*?)[\s,;"]*')
+_WORD_ROW_2000 = re.compile(r'"?([^\t,;]+?)[/\t,;]([A-Z]+)[/\t,;]"?([^|]+\|.*?)[\s,;"]*')
 _BINARY = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1")
 _LINES_SNIFFED = 40
+_TITLE_LINES = 4
 
 _Line = tuple[int, str]
 
@@ -29,7 +34,11 @@ def rows_of(file: Path) -> Iterator[Row]:
         return _babelsememe_trees(file)
     if _SET_ROW.fullmatch(first):
         return _babelsememe_sets(file)
-    return _words_and_sets(file) if _alternates(head) else _table(file)
+    if _WORD_ROW_2000.fullmatch(first) and not _has_header(first):
+        return _hownet_2000(file)
+    if _alternates(head):
+        return _words_and_sets(file)
+    return _words_beside_sets(file) if _has_sets_beside_words(head) else _table(file)
 
 
 def is_dictionary(file: Path) -> bool:
@@ -51,17 +60,49 @@ def _babelsememe_sets(file: Path) -> Iterator[Row]:
         yield Row(place, {"babelnet": babelnet, "sememes": split_sememes(sememes)})
 
 
+def _hownet_2000(file: Path) -> Iterator[Row]:
+    for place, (word, pos, definition) in _matching(file, _WORD_ROW_2000, "a word, its class and its definition"):
+        annotation = {"kdml": definition} if _is_tree(definition) else {"sememes": flat_sememes(definition)}
+        yield Row(place, named_values({"word": word, "pos": pos, **annotation}.items()))
+
+
+def _words_beside_sets(file: Path) -> Iterator[Row]:
+    for place, (word, annotation) in _matching(file, _WORD_ROW, "a word and its sememes"):
+        yield Row(place, named_values([("word", word), ("kdml" if _is_tree(annotation) else "sememes", annotation)]))
+
+
+def _has_sets_beside_words(head: list[_Line]) -> bool:
+    lines = [line for _, line in head if line]
+    annotations = [found[2] for line in lines if (found := _WORD_ROW.fullmatch(line))]
+    is_majority = 2 * sum(_is_tree(text) or _names_sememes(text) for text in annotations) > len(lines)
+    return is_majority and not any(map(_has_header, lines[:_TITLE_LINES]))
+
+
+def _has_header(line: str) -> bool:
+    return not {"kdml", "sememes"}.isdisjoint(map(Columns().meaning, re.split("[\t,;|]", line)[1:]))
+
+
+def _is_tree(annotation: str) -> bool:
+    return annotation.startswith("{") and annotation.endswith("}")
+
+
 def _words_and_sets(file: Path) -> Iterator[Row]:
     pairs = list(_pairs(_lines(file)))
     # A dictionary of Chinese has a few words in other scripts, such as DNA.
     is_chinese = sum(bool(HAN.search(word)) for (_, word), _ in pairs) > 0.9 * len(pairs)
     name, lang = file.name, "zh" if is_chinese else None
     for (number, word), (_, line) in pairs:
-        sememes = split_sememes(line)
         # One missing line would turn every later word into a sememe.
-        if not any(map(hownet_taxonomy().find, sememes)):
+        if not (sememes := _set_of(line)):
             raise InputError(f"{name}, line {number}: {word!r} has no line of HowNet's sememes after it")
         yield Row(f"{name}, line {number}", {"word": word, "lang": lang, "sememes": sememes})
+
+
+@lru_cache(1 << 15)
+def _set_of(line: str) -> list[str]:
+    """Empty unless the line names one of HowNet's sememes."""
+    sememes = split_sememes(line)
+    return sememes if any(map(hownet_taxonomy().find, sememes)) else []
 
 
 def _pairs(lines: Iterator[_Line]) -> Iterator[tuple[_Line, _Line]]:
@@ -83,15 +124,17 @@ def _alternates(head: list[_Line]) -> bool:
 
 
 def _names_sememes(line: str) -> bool:
-    return all(map(hownet_taxonomy().find, split_sememes(line) or [line]))
+    """The first name and half of all will do, since some have been renamed over the years."""
+    found = [bool(hownet_taxonomy().find(name)) for name in split_sememes(line) or [line]]
+    return found[0] and 2 * sum(found) >= len(found)
 
 
 def _table(file: Path) -> Iterator[Row]:
     try:
         yield from read_table(file)
-    except InputError as error:
-        advice = "; begin a knowledge base with a header such as word,pos,definition,kdml"
-        raise InputError(_COLUMN_ADVICE.sub(advice, str(error))) from None
+    except ColumnError as error:
+        advice = "begin a knowledge base with a header such as word,pos,definition,kdml"
+        raise InputError(f"{error.problem}; {advice}") from None
 
 
 def _matching(file: Path, pattern: re.Pattern[str], expected: str) -> Iterator[tuple[str, tuple[str, ...]]]:
@@ -100,7 +143,7 @@ def _matching(file: Path, pattern: re.Pattern[str], expected: str) -> Iterator[t
         if found := pattern.fullmatch(line):
             yield f"{name}, line {number}", found.groups()
         elif line:
-            raise InputError(f"{name}, line {number}: expected {expected}, separated by tabs")
+            raise InputError(f"{name}, line {number}: expected {expected}")
 
 
 def _head(file: Path) -> list[_Line]:

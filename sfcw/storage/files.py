@@ -1,7 +1,6 @@
 """The one way in which sfcw writes a file: whole or not at all, and never over another unless told to."""
 
 import os
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,24 +9,41 @@ from typing import BinaryIO
 from sfcw.errors import InputError
 
 
+def output_file(output: Path | str | None) -> Path | None:
+    """The file that `-o` names, or None for standard output."""
+    return None if output is None or output == "-" else Path(output).expanduser()
+
+
 def require_free(file: Path, *, force: bool) -> None:
     """Fails now if writing would, so that no work is wasted. An empty file holds nothing to lose."""
     if not file.parent.is_dir() or file.is_dir():
         raise InputError(f"cannot write {file}: name a file in a folder that exists")
-    if not force and file.exists() and file.stat().st_size:
+    if not force and file.is_file() and file.stat().st_size:
         raise InputError(f"{file} exists; choose another name, or replace it with --force")
 
 
 @contextmanager
-def writing(file: Path, *, force: bool) -> Iterator[BinaryIO]:
-    """A stream whose bytes become the file only if the block ends without an error."""
+def writing(file: Path, *, force: bool, folder: Path | None = None) -> Iterator[BinaryIO]:
+    """A stream whose bytes become the file only if the block ends without an error.
+
+    Until then they are in `folder`, or else beside the file. A link to the file, and its permissions, are kept.
+    """
     require_free(file, force=force)
-    unfinished = file.with_name(f"{file.name}.{uuid.uuid4().hex[:8]}.part")
+    if file.exists() and not file.is_file():
+        with file.open("wb") as pipe:
+            yield pipe
+        return
+    target = file.resolve()
+    unfinished = (folder or target.parent) / f"{target.name}.{os.urandom(4).hex()}.part"
     try:
         with unfinished.open("xb") as stream:
+            if target.exists():
+                unfinished.chmod(target.stat().st_mode | 0o200)
             yield stream
+            # After a power cut, a file that has its final name must be whole.
             stream.flush()
             os.fsync(stream.fileno())
-        unfinished.replace(file)
+        require_free(file, force=force)
+        unfinished.replace(target)
     finally:
         unfinished.unlink(missing_ok=True)

@@ -1,32 +1,44 @@
 """Compiled indexes: single files of named parts, mapped into memory and decoded only when asked for.
 
-A file is its parts, then a table of contents, then that table's offset. It holds MessagePack and raw numbers, never
-code. Since it is mapped once, a process can go on using an index that another has since replaced.
+A file is its parts, then a table of contents, then a trailer. It holds MessagePack and raw numbers, never code. Since
+it is mapped once, a process can go on using an index that another has since replaced.
 """
 
 import hashlib
 import logging
 import mmap
 import os
+import struct
+import threading
+import time
+import zlib
 from array import array
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeAlias, TypeVar
 
 import msgspec
 
+from sfcw.storage.files import writing
 from sfcw.storage.folders import indexes_folder
+from sfcw.storage.progress import preparing
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # Raise this whenever any index's content changes for the same sources.
-FORMAT = 3
+FORMAT = 4
+ON_EVERY_OPENING = "on_every_opening"
+"""A warning that is logged with this in its `extra` during a build is repeated whenever the index is opened."""
 
 T = TypeVar("T")
 _Contents = dict[str, tuple[int, int]]
 _Offsets: TypeAlias = "array[int]"
 _ALIGNMENT = 64
+# Where the contents begin, the checksum of all before the trailer, and the time that the file was stamped with.
+_TRAILER = struct.Struct("<QQQ")
 _log = logging.getLogger(__name__)
 
 
@@ -57,10 +69,17 @@ class Records(Generic[T]):
 
 class Index:
     def __init__(self, file: Path) -> None:
+        """Raises `ValueError` if the file is damaged. Only one that was touched since it was built is read through."""
         with file.open("rb") as stream:
             self._bytes = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
-        contents_at = int.from_bytes(self._bytes[-8:], "little")
-        self._contents = msgspec.msgpack.decode(self._bytes[contents_at:-8], type=_Contents)
+            modified = os.fstat(stream.fileno()).st_mtime
+        contents_at, checksum, stamp = _TRAILER.unpack(bytes(self._bytes[-_TRAILER.size :]).rjust(_TRAILER.size))
+        if modified != stamp:
+            if zlib.crc32(self._bytes[: -_TRAILER.size]) != checksum:
+                raise ValueError("wrong checksum")
+            with suppress(OSError, OverflowError):
+                os.utime(file, (stamp, stamp))
+        self._contents = msgspec.msgpack.decode(self._bytes[contents_at : -_TRAILER.size], type=_Contents)
 
     def value(self, name: str, shape: type[T]) -> T:
         return msgspec.msgpack.decode(self._part(name), type=shape)
@@ -83,6 +102,7 @@ class IndexWriter:
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
         self._contents: _Contents = {}
+        self._checksum = 0
 
     def value(self, name: str, value: object) -> None:
         self._part(name, [msgspec.msgpack.encode(value)])
@@ -96,16 +116,21 @@ class IndexWriter:
         self.value(f"{name}.layout", (values.dtype.str, values.shape))
 
     def finish(self) -> None:
-        contents_at = self._stream.tell()
-        self._stream.write(msgspec.msgpack.encode(self._contents) + contents_at.to_bytes(8, "little"))
+        self._part("contents", [msgspec.msgpack.encode(self._contents)])
+        # In the past, so that any later write changes it, and even, which every file system can hold.
+        stamp = int(time.time()) // 2 * 2 - 2
+        self._stream.write(_TRAILER.pack(self._contents["contents"][0], self._checksum, stamp))
 
     def _part(self, name: str, pieces: Iterable[bytes]) -> _Offsets:
-        self._stream.write(bytes(-self._stream.tell() % _ALIGNMENT))
+        self._write(bytes(-self._stream.tell() % _ALIGNMENT))
         start, offsets = self._stream.tell(), array("Q", [0])
-        for piece in pieces:
-            offsets.append(offsets[-1] + self._stream.write(piece))
+        offsets.extend(accumulate(map(self._write, pieces)))
         self._contents[name] = (start, start + offsets[-1])
         return offsets
+
+    def _write(self, piece: bytes) -> int:
+        self._checksum = zlib.crc32(piece, self._checksum)
+        return self._stream.write(piece)
 
 
 def open_index(
@@ -130,34 +155,52 @@ def open_index(
         if index := _open_if_whole(file):
             return index
         fetch()
-        _log.info("Indexing %s; this happens once", title)
-        unfinished = file.with_name(f"{family}.part")
-        try:
-            _write(unfinished, build)
-            for outdated in file.parent.glob(f"{family}-*.index"):
-                outdated.unlink(missing_ok=True)
-            return Index(unfinished.replace(file))
-        finally:
-            unfinished.unlink(missing_ok=True)
+        _delete(file.parent.glob(f"{family}-*.part"))
+        with preparing(title), writing(file, force=True) as stream, _lasting_warnings() as warnings:
+            writer = IndexWriter(stream)
+            build(writer)
+            writer.value(ON_EVERY_OPENING, warnings)
+            writer.finish()
+        _delete(outdated for outdated in file.parent.glob(f"{family}-*.index") if outdated != file)
+        return Index(file)
 
 
 def remove_indexes() -> None:
-    for file in indexes_folder().glob("*.index"):
-        file.unlink(missing_ok=True)
+    """All that is derived. A lock may be held, and stays."""
+    _delete(file for file in indexes_folder().glob("*") if file.is_file() and file.suffix != ".lock")
 
 
-def _write(file: Path, build: Callable[[IndexWriter], None]) -> None:
-    with file.open("wb") as stream:
-        writer = IndexWriter(stream)
-        build(writer)
-        writer.finish()
-        # After a power cut, a file that has its final name must be whole.
-        stream.flush()
-        os.fsync(stream.fileno())
+def _delete(files: Iterable[Path]) -> None:
+    for file in files:
+        # Windows keeps a file that another process has mapped.
+        with suppress(PermissionError):
+            file.unlink(missing_ok=True)
 
 
 def _open_if_whole(file: Path) -> Index | None:
     try:
-        return Index(file)
-    except (FileNotFoundError, ValueError, msgspec.DecodeError):
+        index = Index(file)
+        warnings = index.value(ON_EVERY_OPENING, list[str])
+    except (FileNotFoundError, ValueError, KeyError, msgspec.DecodeError):
         return None
+    for warning in warnings:
+        _log.warning("%s", warning)
+    return index
+
+
+@contextmanager
+def _lasting_warnings() -> Iterator[list[str]]:
+    warnings: list[str] = []
+    thread = threading.get_ident()
+
+    class Keeper(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            if record.thread == thread and hasattr(record, ON_EVERY_OPENING):
+                warnings.append(record.getMessage())
+
+    log, keeper = logging.getLogger("sfcw"), Keeper()
+    log.addHandler(keeper)
+    try:
+        yield warnings
+    finally:
+        log.removeHandler(keeper)

@@ -1,8 +1,20 @@
 """Users' files, in and out."""
 
-from sfcw.tables.columns import Row
-from sfcw.tables.reading import as_file, read_table
+from sfcw.tables.columns import ColumnError
+from sfcw.tables.reading import Table, as_file, open_table, read_table
+from sfcw.tables.rows import Row
 from sfcw.tables.text import open_text
-from sfcw.tables.writing import WRITERS, writer_for
+from sfcw.tables.writing import WRITERS, write_grid, writer_for
 
-__all__ = ["WRITERS", "Row", "as_file", "open_text", "read_table", "writer_for"]
+__all__ = [
+    "WRITERS",
+    "ColumnError",
+    "Row",
+    "Table",
+    "as_file",
+    "open_table",
+    "open_text",
+    "read_table",
+    "write_grid",
+    "writer_for",
+]

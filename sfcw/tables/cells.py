@@ -1,8 +1,15 @@
-"""Values that need care in a cell of text: lists of sememes, and what a spreadsheet would run as a formula."""
+"""Values that need care in a cell of text: lists, dates, and what a spreadsheet would run as a formula."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from typing import Any
 
 import msgspec
+
+WORD_LISTS = ("synonyms", "hypernyms", "translations")
+MOMENTS = (datetime, date, time, timedelta)
 
 _SEPARATOR = re.compile(r"[;,；，、\t\r\n]")
 _PAIR = re.compile(r"[^|\s][^|]*\|[^|\s]+")
@@ -12,10 +19,9 @@ _FORMULA = re.compile(r"(?![-+]\d+(\.\d+)?\Z)'*\s*[-+=@]")
 
 def split_sememes(cell: str) -> list[str]:
     """The names in a JSON list, or between commas or semicolons, or between spaces that are not inside a name."""
-    try:
-        return msgspec.json.decode(cell, type=list[str])
-    except msgspec.DecodeError:
-        pieces = _SEPARATOR.split(cell)
+    if (names := json_list(cell)) is not None:
+        return names
+    pieces = _SEPARATOR.split(cell)
     if len(pieces) == 1 and cell.count("|") != 1:
         pieces = _PAIR.findall(cell) if "|" in cell else cell.split()
     return [name for piece in pieces if (name := piece.strip(_WRAPPING))]
@@ -24,7 +30,45 @@ def split_sememes(cell: str) -> list[str]:
 def join_sememes(sememes: list[str]) -> str:
     """A cell that `split_sememes` reads back."""
     cell = "; ".join(sememes)
-    return cell if split_sememes(cell) == sememes else msgspec.json.encode(sememes).decode()
+    return cell if split_sememes(cell) == sememes else as_text(sememes)
+
+
+def join_words(words: Sequence[Any]) -> str:
+    """Words between commas, or JSON where that would not read back: an empty list says that there are none."""
+    is_plain = all(isinstance(word, str) and word[:1] not in "[ " and not _SEPARATOR.search(word) for word in words)
+    return ", ".join(words) if words and is_plain else as_text(words)
+
+
+def json_list(cell: str) -> list[str] | None:
+    if cell.startswith("["):
+        with suppress(msgspec.DecodeError):
+            return msgspec.json.decode(cell, type=list[str])
+    return None
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    return str(value) if isinstance(value, MOMENTS) else msgspec.json.encode(value).decode()
+
+
+def spreadsheet_type(value: object) -> type:
+    """A spreadsheet keeps 15 digits of a number, which would spoil a long id, and knows no time zones."""
+    is_spoilt = abs(value) >= 10**15 if isinstance(value, int) else getattr(value, "tzinfo", None)
+    return str if is_spoilt else type(value)
+
+
+def mark_moment(moment: date | time | timedelta) -> dict[str, str]:
+    """JSON has no dates, so one travels as `{"date": "2024-01-02"}`."""
+    kind = next(kind for kind in MOMENTS if isinstance(moment, kind))
+    return {kind.__name__: msgspec.to_builtins(moment) if isinstance(moment, timedelta) else moment.isoformat()}
+
+
+def unmark_moment(cell: Any) -> Any:
+    for kind in MOMENTS if isinstance(cell, dict) and len(cell) == 1 else ():
+        with suppress(KeyError, msgspec.ValidationError):
+            return msgspec.convert(cell[kind.__name__], kind)
+    return cell
 
 
 def guard(cell: str) -> str:

@@ -1,13 +1,14 @@
 """CSV, TSV and plain lists of words."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from sfcw.tables.cells import unguard
-from sfcw.tables.columns import Columns, Row
-from sfcw.tables.grid import HEADER_WITHIN, Line, filled_lines, find_header, grid_rows, is_list
+from sfcw.tables.columns import Columns
+from sfcw.tables.grid import Line, are_split, find_header, top_of
 
 # Not csv.Sniffer: it takes KDML's punctuation, or a letter of a word list, for the separator.
 _SEPARATORS = "\t,;|，"
@@ -16,30 +17,30 @@ _SAMPLE_LINES = 200
 _LONGEST_CELL = 10_000_000
 
 
-def delimited_rows(lines: Iterator[str], columns: Columns, name: str) -> Iterator[Row]:
-    sample = list(islice(lines, _SAMPLE_LINES))
-    separator, padded = _dialect(sample, columns)
-    return grid_rows(_split(chain(sample, lines), separator, padded), columns, f"{name}, line")
+def delimited_lines(text: Iterator[str], columns: Columns) -> Iterator[Line]:
+    sample = list(islice(text, _SAMPLE_LINES))
+    lines = _split(chain(sample, text), *_dialect(sample, columns))
+    # Only in sfcw's own results is an apostrophe before `=` sure not to be the user's.
+    if sample and re.search(r"\bstatus\b.*\b(kdml|sememes)\b", sample[0]):
+        return (line._replace(cells=list(map(unguard, line.cells))) for line in lines)
+    return lines
 
 
 def _dialect(sample: Sequence[str], columns: Columns) -> tuple[str, bool]:
     """The separator that best reveals a header, and whether that header has spaces after it."""
-    tops = {
-        separator: list(islice(filled_lines(_split(sample, separator)), HEADER_WITHIN))
-        for separator in (*_SEPARATORS, _NO_SEPARATOR)
-    }
+    tops = {separator: top_of(_split(sample, separator)) for separator in _SEPARATORS}
     headers = {
         separator: (header.recognised, line.filled, len(line.cells), line.cells)
         for separator, top in tops.items()
         if (header := find_header(top, columns)) and (line := top[header.position])
     }
+    # Words may hold a comma, but never a tab.
+    of_a_list = "\t" if any("\t" in line.strip() for line in sample) else _NO_SEPARATOR
     if not headers:
-        # Words may hold a comma, but never a tab.
-        tabbed = "\t" if any("\t" in line.strip() for line in sample) else _NO_SEPARATOR
-        return next((separator for separator in _SEPARATORS if not is_list(tops[separator])), tabbed), False
+        return next((separator for separator in _SEPARATORS if are_split(tops[separator])), of_a_list), False
     separator = max(headers, key=lambda separator: headers[separator][:3])
     cells = headers[separator][3]
-    return (separator, cells[1].startswith(" ")) if len(cells) > 1 else (_NO_SEPARATOR, False)
+    return (separator, cells[1].startswith(" ")) if len(cells) > 1 else (of_a_list, False)
 
 
 def _split(lines: Iterable[str], separator: str, padded: bool = False) -> Iterator[Line]:
@@ -61,7 +62,7 @@ def _split(lines: Iterable[str], separator: str, padded: bool = False) -> Iterat
             for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=padded, strict=True):
                 if len(taken) > 1 and quoting_is_optional and _swallowed_rows(taken, cells, width, separator):
                     raise csv.Error
-                yield Line(number, [unguard(cell) for cell in cells])
+                yield Line(number, cells)
                 number, width = number + len(taken), len(cells) or width
                 taken.clear()
             return

@@ -1,27 +1,29 @@
-"""Rows from a grid of text, as in a CSV file or a sheet: finds the header below any title, or does without."""
+"""Rows from a grid of cells, as in a CSV file or a sheet: finds the header below any title, or does without."""
 
-import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sfcw.errors import InputError
-from sfcw.tables.columns import Columns, Row, named_values
+from sfcw.tables.columns import SUBJECTS, ColumnError, Columns, unused_name
+from sfcw.tables.rows import Row, named_values
 
 HEADER_WITHIN = 30
 """How many filled lines are searched for the header."""
 
-_log = logging.getLogger(__name__)
+Note = Callable[[str], object]
+"""Tells the user of something in a file that was not read as a row, or was read in one of two ways."""
+
+_TITLE_LINES = 3
 
 
 class Line(NamedTuple):
     number: int
-    cells: list[str]
+    cells: list[Any]
     problem: str | None = None
 
     @property
     def filled(self) -> int:
-        return sum(bool(cell.strip()) for cell in self.cells)
+        return sum(map(_is_filled, self.cells))
 
 
 class Header(NamedTuple):
@@ -30,74 +32,101 @@ class Header(NamedTuple):
 
 
 def filled_lines(lines: Iterable[Line]) -> Iterator[Line]:
-    return (line for line in lines if line.problem or "".join(line.cells).strip())
+    return (line for line in lines if line.problem or any(map(_is_filled, line.cells)))
+
+
+def top_of(lines: Iterable[Line]) -> list[Line]:
+    return list(islice(filled_lines(lines), HEADER_WITHIN))
 
 
 def find_header(top: Sequence[Line], columns: Columns) -> Header | None:
     """The first of these filled lines that reads as a header, with nothing but a title above it."""
-    lone = None
-    for position, line in enumerate(top):
-        recognised = len({columns.meaning(cell) for cell in line.cells} - {None})
-        # `word` and `term` are words too, so one such cell makes a header only where no row of data could be.
-        if recognised > 1 or (recognised and line.filled > 1 and all(t.filled < line.filled for t in top[:position])):
-            return Header(recognised, position)
-        if recognised and not lone and (position == 0 or _is_set_apart(top[:position], line)):
-            lone = Header(recognised, position)
-    return lone
+    for position, line in enumerate(() if columns.are_numbered else top):
+        meanings = {columns.meaning(cell) for cell in line.cells} - {None}
+        if meanings and _is_header(top, position, meanings, columns):
+            return Header(len(meanings), position)
+    return None
 
 
-def is_list(top: Sequence[Line]) -> bool:
-    return 2 * sum(line.filled > 1 for line in top) <= len(top)
+def are_split(lines: Sequence[Line]) -> bool:
+    """Whether most of these lines have several cells, even if empty ones."""
+    return _mostly(len(line.cells) > 1 for line in lines)
 
 
-def grid_rows(lines: Iterable[Line], columns: Columns, place: str) -> Iterator[Row]:
+def grid_rows(lines: Iterable[Line], columns: Columns, place: str, note: Note) -> Iterator[Row]:
     """`place` is what goes before a line's number, such as `words.csv, line`."""
     lines = filled_lines(lines)
-    top = list(islice(lines, HEADER_WITHIN))
-    if not top:
+    if not (top := top_of(lines)):
         return
-    if header := find_header(top, columns):
-        heading_line, top = top[header.position], top[header.position + 1 :]
+    header = find_header(top, columns)
+    first = top[header.position if header else 0]
+    header_place, repeated = f"{place} {first.number}", first.cells if header and first.filled > 1 else None
+    if header:
+        headings, top = [str(cell).strip() for cell in first.cells], top[header.position + 1 :]
         if header.position:
-            _log.info("%s %d is the header; what is above it is skipped", place, heading_line.number)
-        headings = [cell.strip() for cell in heading_line.cells]
-        repeated = heading_line.cells if heading_line.filled > 1 else None
+            note(f"{header_place} is the header; what is above it is taken for a title")
     else:
-        heading_line, headings, repeated = top[0], _missing_header(top, columns, f"{place} {top[0].number}"), None
-    while not headings[-1]:
-        headings.pop()
-    width, header_place = len(headings), f"{place} {heading_line.number}"
-    unnamed = {f"column {number}" for number, heading in enumerate(headings, 1) if not heading}
-    names = columns.names([heading or f"column {number}" for number, heading in enumerate(headings, 1)], header_place)
-    columns.require(names, header_place)
+        headings = _missing_header(top, columns, header_place, note)
+    width = len(headings)
+    names = columns.checked_names([heading or f"column {n}" for n, heading in enumerate(headings, 1)], header_place)
+    unnamed = {name for name, heading in zip(names, headings, strict=True) if not heading}
+    taken, has_strayed = set(names), False
     for number, cells, problem in chain(top, lines):
         if cells == repeated:
             continue
-        if not problem and "".join(cells[width:]).strip():
-            problem = "more cells than the header has; name every column, and quote a cell that holds the separator"
-        values = named_values(names, cells + [""] * (width - len(cells)))
-        for name in unnamed:
-            if values.get(name) == "":
-                del values[name]
+        if header and any(map(_is_filled, cells[width:])):
+            if "sememes" in names:
+                problem = problem or "more cells than the header has; quote a cell that holds the separator"
+            elif not (problem or has_strayed):
+                note(f"{place} {number} has more cells than the header; such cells are kept in columns of their own")
+                has_strayed = True
+        while len(names) < len(cells):
+            names.append(unused_name(f"column {len(names) + 1}", taken))
+            unnamed.add(names[-1])
+        named = zip(names, cells + [""] * (width - len(cells)), strict=False)
+        values = named_values((name, cell) for name, cell in named if cell != "" or name not in unnamed)
         yield Row(f"{place} {number}", values, problem)
 
 
-def _is_set_apart(title: Sequence[Line], line: Line) -> bool:
-    """Whether a few lines of prose, and then an empty one, come before `line`."""
-    is_prose = any(" " in "".join(above.cells).strip() for above in title)
-    return is_prose and len(title) <= 3 and line.number > title[-1].number + 1
+def _is_header(top: Sequence[Line], position: int, meanings: set[str | None], columns: Columns) -> bool:
+    """Most headings are words too, so the lines around one must bear it out."""
+    above, line, below = top[:position], top[position], top[position + 1 :]
+    is_certain = len(meanings) > 1 or any(map(columns.is_certain, line.cells))
+    is_wide = line.filled > 1 and (not below or are_split(below))
+    if not above:
+        return is_certain or is_wide
+    if not meanings.isdisjoint(columns.chosen):
+        return True
+    if not is_wide or meanings.isdisjoint({"id", *SUBJECTS}):
+        return False
+    is_widest, is_near = all(title.filled < line.filled for title in above), position <= _TITLE_LINES
+    if len(meanings) > 1:
+        return is_widest or is_near
+    return is_widest and ((is_certain and is_near) or _mostly(row.filled > 1 for row in below))
 
 
-def _missing_header(top: Sequence[Line], columns: Columns, place: str) -> list[str]:
+def _missing_header(top: Sequence[Line], columns: Columns, place: str, note: Note) -> list[str]:
     """Headings for a grid that has none: its columns' numbers if the user chose by number, or else a list's."""
-    if columns.chosen and all(heading.isdecimal() for heading in columns.chosen.values()):
+    if columns.are_numbered:
         return [str(number) for number in range(1, max(len(line.cells) for line in top) + 1)]
+    if not columns.chosen and top[0].filled <= 1 and not _mostly(line.filled > 1 for line in top):
+        indent = next((n for n, cell in enumerate(top[0].cells) if _is_filled(cell)), 0)
+        if columns.meaning(word := top[0].cells[indent]) in SUBJECTS:
+            note(f"{place}: {word!r} is read as a word; delete it if it is a heading")
+        return [""] * indent + ["word"]
+    headings = [str(cell).strip() for cell in max(top[: _TITLE_LINES + 1], key=lambda line: line.filled).cells]
     if columns.chosen:
-        return [cell.strip() for cell in max(top, key=lambda line: line.filled).cells] or ["word"]
-    if is_list(top):
-        return [""] * next((i for i, cell in enumerate(top[0].cells) if cell.strip()), 0) + ["word"]
-    first = next(line for line in top if line.filled > 1)
-    raise InputError(
-        f"{place}: no header names a column of words ({', '.join(map(repr, first.cells[:8]))}); "
-        "use --column word=NAME, or --column word=1 if there is no header"
+        columns.checked_names(headings, place)
+    raise ColumnError(
+        f"{place}: no header names a column of words ({', '.join(map(repr, headings[:8]))})",
+        "say which it is with --column word=NAME, or --column word=1 if there is no header",
+        headings,
     )
+
+
+def _is_filled(cell: object) -> bool:
+    return bool(cell.strip()) if isinstance(cell, str) else True
+
+
+def _mostly(truths: Iterable[bool]) -> bool:
+    return sum(1 if truth else -1 for truth in truths) > 0

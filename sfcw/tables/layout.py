@@ -1,19 +1,23 @@
-"""Results laid out in columns: the keys of a result in their order, with `extra` spread into the user's own columns."""
+"""Results laid out in columns: the keys of a result in their order, among the user's own cells as they were typed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import Any
-
-import msgspec
 
 from sfcw.errors import InputError
 from sfcw.prediction import Prediction
-from sfcw.tables.cells import join_sememes
+from sfcw.tables.cells import join_sememes, join_words, spreadsheet_type, unmark_moment
 from sfcw.tables.columns import unused_name
+from sfcw.tables.results import EVIDENCE, FILLABLE, typed_heading
 
 MAX_EXTRA_COLUMNS = 2000
 
-_KEYS = Prediction.__struct_fields__
-_EXTRA_AT = _KEYS.index("extra")
+_KEYS = [key for key in Prediction.__struct_fields__ if key not in ("typed", *EVIDENCE)]
+_BEFORE, _AFTER = _KEYS[: _KEYS.index("extra")], _KEYS[_KEYS.index("extra") + 1 :]
+_ROW_KEYS = ("id", *FILLABLE, *EVIDENCE)
+# A copy of the tree, by which `sfcw lexicon import` tells the rows that a person has corrected.
+_LAST = ["filled", "original_kdml"]
+_before, _after = attrgetter(*_BEFORE), attrgetter(*_AFTER)
 
 
 class Layout:
@@ -21,47 +25,59 @@ class Layout:
 
     def __init__(self, results: Iterable[Prediction]) -> None:
         self.rows = 0
+        typed_types: dict[str, set[type]] = {key: set() for key in _ROW_KEYS}
         id_types: set[type] = set()
+        changed: set[str] = set()
         self._extra: dict[str, set[type]] = {}
         for result in results:
             self.rows += 1
-            id_types.add(_type_of(result.id))
-            for name, value in result.extra.items():
-                self._extra.setdefault(name, set()).add(_type_of(value))
+            id_types.add(spreadsheet_type(result.id))
+            for name in result.extra:
+                self._extra.setdefault(name, set()).add(spreadsheet_type(_own_cell(result, name)))
+            for key, cell in result.typed.items():
+                if key in typed_types:
+                    typed_types[key].add(spreadsheet_type(_typed_cell(cell)))
+                    if key in EVIDENCE or cell != getattr(result, key):
+                        changed.add(key)
             if len(self._extra) > MAX_EXTRA_COLUMNS:
                 raise InputError(f"the rows have over {MAX_EXTRA_COLUMNS:,} columns between them; write JSON Lines")
-        taken = set(_KEYS)
-        extra = {unused_name(name, taken): types for name, types in self._extra.items()}
-        self.headings = [*_KEYS[:_EXTRA_AT], *extra, *_KEYS[_EXTRA_AT + 1 :]]
-        self.types = {heading: types - {type(None)} for heading, types in (extra | {"id": id_types}).items()}
+        self._changed = [key for key in _ROW_KEYS if key in changed]
+        own = {key if key in EVIDENCE else typed_heading(key): typed_types[key] for key in self._changed}
+        taken = {*_KEYS, *_LAST, *own}
+        own |= {unused_name(name, taken): types for name, types in self._extra.items()}
+        self.headings = [*_BEFORE, *own, *_AFTER, *_LAST]
+        self.types = {heading: types - {type(None)} for heading, types in (own | {"id": id_types}).items()}
         """The types seen in each column whose values are the user's."""
+        self._sememes = self.headings.index("sememes")
+        self._texts = [self.headings.index(key) for key in ("kb", "warnings")]
 
     def values(self, result: Prediction) -> list[Any]:
-        values = list(msgspec.structs.astuple(result))
-        values[_EXTRA_AT : _EXTRA_AT + 1] = map(result.extra.get, self._extra)
-        return values
+        typed = result.typed
+        return [
+            *_before(result),
+            *(_typed_cell(typed.get(key)) for key in self._changed),
+            *(_own_cell(result, name) for name in self._extra),
+            *_after(result),
+            "; ".join(key for key in FILLABLE if key not in typed and getattr(result, key)) if typed else "",
+            result.kdml,
+        ]
 
-    def grid(self, results: Iterable[Prediction]) -> Iterator[Sequence[str | int | float]]:
-        """The header and the rows, as a spreadsheet shows them."""
-        yield self.headings
+    def cells(self, results: Iterable[Prediction]) -> Iterator[list[Any]]:
+        """The rows as a spreadsheet shows them."""
         for result in results:
-            yield list(map(_cell, self.headings, self.values(result)))
+            values = self.values(result)
+            values[self._sememes] = join_sememes(result.sememes)
+            for column in self._texts:
+                values[column] = "; ".join(values[column])
+            for column in range(len(values) - len(_LAST) - len(_AFTER), len(values)):
+                if values[column] == []:
+                    values[column] = None
+            yield values
 
 
-def as_text(value: object) -> str:
-    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+def _typed_cell(cell: Any) -> Any:
+    return join_words(cell) if isinstance(cell, list) else unmark_moment(cell)
 
 
-def _type_of(value: object) -> type:
-    # A spreadsheet keeps 15 digits of a number, which would spoil a long id.
-    return str if isinstance(value, int) and abs(value) >= 10**15 else type(value)
-
-
-def _cell(heading: str, value: Any) -> str | int | float:
-    if value is None or value == []:
-        return ""
-    if heading == "sememes":
-        return join_sememes(value)
-    if heading in ("kb", "warnings"):
-        return "; ".join(value)
-    return value if _type_of(value) in (int, float) else as_text(value)
+def _own_cell(result: Prediction, name: str) -> Any:
+    return unmark_moment(result.typed[name]) if name in result.typed else result.extra.get(name)

@@ -6,10 +6,8 @@ from typing import Any
 
 import msgspec
 
-from sfcw.errors import InputError
-from sfcw.languages import parse_pos
 from sfcw.prediction import Prediction
-from sfcw.tables.columns import Row, named_values
+from sfcw.tables.rows import Row, named_values
 
 RECORD_LINE = re.compile(r"\s*(NO\.|[WGSE]_[CE]|DEF|RMK)\s*=(.*)")
 
@@ -17,7 +15,16 @@ _LETTERS = {"zh": "C", "en": "E"}
 _KEYS = ("NO.", "W_C", "G_C", "S_C", "E_C", "W_E", "G_E", "S_E", "E_E", "DEF", "RMK")
 _CLASSES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv", None: ""}
 # What HowNet has no key for goes in the remark, as JSON.
-_REMARKED = ("format", "id", "synset", "babelnet", "definition", "status", "sememes", "confidence", "extra", "error")
+_REMARKED = (
+    *("format", "id", "synset", "babelnet", "definition"),
+    *("status", "origin", "sememes", "confidence", "extra", "typed", "error"),
+)
+_FLAT_NAME = re.compile(r"[^\W_][^,;=(){}\[\]]*(?=[,;)}\]]|$)")
+
+
+def flat_sememes(definition: str) -> list[str]:
+    """The names in a definition as HowNet 2000 wrote them, `human|人,#occupation|职位`, without marks and roles."""
+    return [name.strip() for name in _FLAT_NAME.findall(definition)]
 
 
 def record_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
@@ -38,30 +45,42 @@ def record_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
 
 
 def format_record(result: Prediction, number: int) -> str:
-    letter = _LETTERS[result.lang or "en"]
+    letter = _LETTERS.get(result.lang or "en", "E")
     remark = {name: value for name in _REMARKED if (value := getattr(result, name)) not in (None, [], {})}
+    if result.lang and result.lang not in _LETTERS:
+        remark["lang"] = result.lang
+    if result.kdml:
+        remark["original_kdml"] = result.kdml
     record = {
         "NO.": f"{number:012}",
         f"W_{letter}": " ".join((result.word or "").splitlines()),
         f"G_{letter}": _CLASSES[result.pos],
-        "DEF": result.kdml or "",
+        "DEF": result.kdml or _flat_definition(result.sememes),
         "RMK": msgspec.json.encode(remark).decode(),
     }
     return "".join(f"{key}={record.get(key, '')}\n" for key in _KEYS) + "\n"
 
 
+def _flat_definition(sememes: Iterable[str]) -> str:
+    """A set has no structure to write as a tree."""
+    return " ".join(",".join(sememes).split())
+
+
 def _rows(record: dict[str, str], place: str) -> Iterator[Row]:
     if not record:
         return
-    shared = {"kdml": record.get("DEF")} | (_remarked(record.get("RMK", "")) or {"id": record.get("NO.")})
+    definition, shared = record.get("DEF", ""), _remarked(record.get("RMK", "")) or {"id": record.get("NO.")}
+    if not isinstance(listed := shared.get("sememes"), list) or definition != _flat_definition(map(str, listed)):
+        is_tree = not definition or definition.lstrip("=").startswith("{") or "original_kdml" in shared
+        shared = {"kdml": definition} | shared if is_tree else shared | {"sememes": flat_sememes(definition)}
     words = [
-        {"word": word, "lang": lang, "pos": _word_class(record.get(f"G_{letter}", ""))}
+        # Notes may follow the part of speech.
+        {"word": word, "lang": lang, "pos": re.split(r"[\s\[]", record.get(f"G_{letter}", ""), maxsplit=1)[0]}
         for lang, letter in _LETTERS.items()
         if (word := record.get(f"W_{letter}"))
     ]
     for word_values in words or ([{}] if "format" in shared else []):
-        values = word_values | shared
-        yield Row(place, named_values(values.keys(), values.values()))
+        yield Row(place, named_values((word_values | shared).items()))
 
 
 def _remarked(remark: str) -> dict[str, Any] | None:
@@ -69,13 +88,3 @@ def _remarked(remark: str) -> dict[str, Any] | None:
         return msgspec.json.decode(remark, type=dict[str, Any]) if remark.startswith('{"format":') else None
     except (msgspec.DecodeError, RecursionError):
         return None
-
-
-def _word_class(grammar: str) -> str | None:
-    """The class without the notes that follow it, unless it is one of HowNet's own, such as `coor` or `stru`."""
-    name = re.split(r"[\s\[]", grammar, maxsplit=1)[0]
-    try:
-        parse_pos(name)
-    except InputError:
-        return None
-    return name

@@ -4,25 +4,32 @@ from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
-from sfcw.errors import InputError
+from sfcw.errors import InputError, UsageError
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
 _SAMPLE_LINES = 1000
 _BLOCK = 1 << 20
 
 
-def open_text(path: Path, name: str | None = None) -> TextIO:
+def open_text(path: Path, name: str | None = None, encoding: str | None = None) -> TextIO:
     """The file as text whose lines end in `\\n`. All of it is known to decode. Messages call it `name`."""
-    name = name or path.name
+    name, chosen = name or path.name, encoding
     try:
-        encoding = _encoding_of(path)
+        encoding = chosen or _encoding_of(path)
         if encoding is None:
-            raise InputError(f"{name} is not text in UTF-8, UTF-16, GB18030 or cp1252; save it as UTF-8")
+            raise InputError(f"{name} is not text in UTF-8, UTF-16, GB18030, Big5 or cp1252; save it as UTF-8")
         with path.open(encoding=encoding) as text:
             while text.read(_BLOCK):
                 pass
-        return path.open(encoding=encoding)
+        text = path.open(encoding=encoding)
+        if text.read(1) != "\ufeff":
+            text.seek(0)
+        return text
+    except LookupError:
+        raise UsageError(f"no encoding {chosen!r}; some are utf-8, utf-16, gb18030, big5 and cp1252") from None
     except UnicodeError:
+        if chosen:
+            raise InputError(f"{name} is not text in {chosen}") from None
         raise InputError(f"{name} is damaged, or mixes {encoding} with another encoding; save it as UTF-8") from None
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}") from None
@@ -39,7 +46,7 @@ def _encoding_of(path: Path) -> str | None:
     sample = b"".join(lines)
     found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS, no_match_encoding=None)
     # One pasted line makes a whole UTF-8 file pass for one of these. It must be refused, not read as nonsense.
-    is_mixed = str(found["encoding"]).lower() in ("gb18030", "windows-1252") and len(lines) < 2 * sum(
+    is_mixed = str(found["encoding"]).lower() in ("gb18030", "big5", "windows-1252") and len(lines) < 2 * sum(
         "\ufffd" not in line.decode(errors="replace") for line in lines
     )
     return "utf-8" if is_mixed else found["encoding"]

@@ -15,6 +15,7 @@ from sfcw.storage.index import IndexWriter, digest, open_index
 from sfcw.storage.progress import progress
 from sfcw.vectors.base import Floats
 
+_FASTTEXT_MARK = (793712314).to_bytes(4, "little")
 _HEADER = re.compile(r"(\d+)\s+(\d+)")
 _BINARY_HEADER = re.compile(rb"(\d+) ([1-9]\d{0,4})\s*\n")
 _ENDS_IN_A_NUMBER = re.compile(r" [-+]?\d+(\.\d*)?([eE][-+]?\d+)?$")
@@ -71,6 +72,9 @@ def _read(file: Path) -> Iterator[tuple[str, Floats]]:
     from sfcw.tables import open_text
 
     with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as stream:
+        if stream.read(len(_FASTTEXT_MARK)) == _FASTTEXT_MARK:
+            raise InputError(f"{file.name} is a fastText model, which sfcw cannot read; its .vec file will do")
+        stream.seek(0)
         if (header := _BINARY_HEADER.fullmatch(stream.readline(64))) and _is_binary(stream):
             yield from _binary_rows(stream, int(header[1]), int(header[2]), file.name)
             return

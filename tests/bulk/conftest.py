@@ -1,5 +1,6 @@
 import csv
 import json
+import signal
 import subprocess
 import sys
 import threading
@@ -51,6 +52,8 @@ def launch():
     def start(module, *arguments, **settings):
         command = [sys.executable, "-m", module, *map(str, arguments)]
         settings = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True} | settings
+        # A shell starts a background job with Ctrl-C ignored, and its children would inherit that.
+        settings.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         started.append(psutil.Popen(command, **settings))
         return started[-1]
 

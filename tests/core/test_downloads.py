@@ -162,5 +162,5 @@ def test_removing_everything_spares_the_replies(sfcw, home):
 
 
 def test_the_pinned_checksums_match_the_real_files(sfcw, real_data):
-    assert sfcw("data", "fetch").status == 0
+    assert sfcw("data", "fetch", *datasets()).status == 0
     assert sfcw("data").out.count("present") == len(datasets())

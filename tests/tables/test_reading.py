@@ -38,7 +38,7 @@ def save(tmp_path):
 def values(file, **columns):
     rows = list(read_table(file, columns))
     assert [row.problem for row in rows] == [None] * len(rows)
-    return [row.values for row in rows]
+    return [{name: value for name, value in row.values.items() if name != "typed"} for row in rows]
 
 
 def words(file):
@@ -102,14 +102,14 @@ def test_workbook_with_a_cover_sheet_and_a_title(save, caplog):
     file = save(workbook([["Read me first"]], table))
     assert values(file) == ROWS
     assert next(read_table(file)).place == "words, row 4"
-    assert "2 sheets" in caplog.text
+    assert "only the sheet 'Sheet1' is read, and not 'Sheet'" in caplog.text
 
 
 def test_workbook_cells_read_as_they_show(save):
     file = save(workbook([["id", "word", "added"], [7, True, datetime.date(2024, 1, 2)], [8.0, "#NAME?", 0.1 + 0.2]]))
     assert values(file) == [
-        {"id": "7", "word": "TRUE", "added": "2024-01-02"},
-        {"id": "8", "word": "#NAME?", "added": "0.3"},
+        {"id": 7, "word": "TRUE", "added": "2024-01-02"},
+        {"id": 8, "word": "#NAME?", "added": 0.3},
     ]
 
 
@@ -128,13 +128,20 @@ def test_parquet_keeps_types_that_json_has(tmp_path):
         ["kettle", "Washington, D.C.", "a;b"],
         ['"unclosed', "kettle", 'disk 5"'],
         ["PAR1", "PAR2"],
+        ["tree", "dog", "cat"],
+        ["语言", "医生"],
+        ["term", "school"],
+        ["ice cream", "hot dog", "word", "school"],
+        ["ash", "tree, oak", "term, definition", "elm", "yew"],
+        ["tree, oak", "ash", "elm"],
+        ["Apollo 11", "Windows 10", "vitamin a"],
     ],
 )
 def test_plain_list_loses_no_word(save, listed):
     assert words(save("\n".join(listed))) == listed
 
 
-@pytest.mark.parametrize("top", ["word\n", "Lemma\n", "Our new words\n\nword\n"])
+@pytest.mark.parametrize("top", ["word\n", "Word\n"])
 def test_list_with_a_header(save, top):
     assert words(save(f'{top}cat\n"Washington, D.C."\nyes, sir\nword\n')) == [
         "cat",
@@ -163,7 +170,7 @@ def test_unquoted_tsv_keeps_its_quotes(save):
     ("text", "cause"),
     [
         ('word,definition\ncat,"a pet\ndog,"a pet, too"\n', "quote is not closed"),
-        ("word,definition\ncat,a pet, furry\ndog,a pet\n", "more cells"),
+        ("word,sememes\ncat,beast, tame\ndog,livestock\n", "more cells"),
         ('\n{"word": "cat"\n{"word": "dog"}\n', "not a line of JSON"),
         ('\n17\n{"word": "dog"}\n', "not a JSON object"),
     ],

@@ -81,7 +81,7 @@ def test_csv_has_the_users_columns_and_no_formula():
 def test_workbook_has_no_formula_and_no_date_of_writing():
     book = openpyxl.load_workbook(io.BytesIO(written(RESULTS, ".xlsx")))
     cells = [cell for row in book.active for cell in row]
-    assert {cell.data_type for cell in cells} == {"s", "n"}
+    assert {cell.data_type for cell in cells} == {"s", "n", "b"}
     assert "=1+1" in [cell.value for cell in cells]
     assert book.properties.created.year == book.properties.modified.year == 2000
 

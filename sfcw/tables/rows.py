@@ -1,0 +1,68 @@
+"""A row's values. A cell that is tidied on the way in stays as it was under the key `typed`."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from sfcw.errors import InputError
+from sfcw.languages import parse_pos
+from sfcw.tables.cells import MOMENTS, WORD_LISTS, json_list, mark_moment, split_sememes
+from sfcw.tables.columns import RECOGNISED
+
+_PADDING = " \t\r\n\f\v\0\u200b\u3000\ufeff"
+
+
+class Row(NamedTuple):
+    """One row of a table. One that cannot be read has a `problem`, so that the others can go on."""
+
+    place: str
+    values: dict[str, Any]
+    problem: str | None = None
+
+
+def named_values(cells: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Recognised cells are tidied, and left out if empty. The others change only where JSON lacks their type."""
+    values: dict[str, Any] = {}
+    typed: dict[str, Any] = {}
+    for name, cell in cells:
+        value = cell
+        if isinstance(cell, MOMENTS):
+            typed[name] = mark_moment(cell)
+            [value] = typed[name].values()
+        if name in RECOGNISED:
+            # NaN, which alone is unequal to itself, is how a data frame says that a cell is empty.
+            if cell is None or cell == "" or cell != cell:
+                continue
+            if (value := _tidied(name, value)) != cell and not isinstance(cell, MOMENTS):
+                typed[name] = cell
+            if value is None:
+                continue
+        if name != "typed":
+            values[name] = value
+        elif isinstance(value, dict):
+            typed = value | typed
+        else:
+            values["typed (2)"] = value
+    return values | {"typed": typed} if typed else values
+
+
+def _tidied(name: str, cell: Any) -> Any:
+    if isinstance(cell, bool | int | float) and name not in ("id", "sememes"):
+        cell = str(cell).upper() if isinstance(cell, bool) else str(cell)
+    if not isinstance(cell, str):
+        return None if name == "pos" or (name == "sememes" and cell == []) else cell
+    text = cell.replace("\xa0", " ").strip(_PADDING)
+    if name == "sememes":
+        return split_sememes(text) or None
+    if name in WORD_LISTS and (words := json_list(text)) is not None:
+        return words
+    return None if name == "pos" and not _is_pos(text) else text or None
+
+
+@lru_cache(1024)
+def _is_pos(text: str) -> bool:
+    try:
+        parse_pos(text)
+    except InputError:
+        return False
+    return True

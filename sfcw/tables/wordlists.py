@@ -1,0 +1,103 @@
+"""This field's files that have one entry on a line and no header: CC-CEDICT, counted words, and lists of synsets."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sfcw.languages import HAN
+from sfcw.tables.rows import Row, named_values
+from sfcw.tables.tagsets import PKU
+
+Values = dict[str, Any]
+
+# A spreadsheet may have saved these with another separator, and with quotes.
+_GAP = r'[\s,;|"]+'
+_TAG = "|".join([*PKU, "n", "v", "a", "x"])
+_ASIDE = re.compile(r"\([^()]*\)|^\s*to ")
+_ENGLISH_PHRASE = re.compile(r"[A-Za-z][A-Za-z'-]*( [A-Za-z'-]+){0,2}")
+_NOT_A_MEANING = re.compile(r"CL:|(also|Taiwan|old) pr\.")
+_CROSS_REFERENCE = re.compile(r"(\w+ )?variant of |see (also )?[^ -~]|used in [^ -~]")
+
+
+class LineFormat(NamedTuple):
+    pattern: re.Pattern[str]
+    values: Callable[[re.Match[str]], Iterable[Values]]
+
+    def rows(self, lines: Iterable[str], name: str) -> Iterator[Row]:
+        for number, line in enumerate(map(str.strip, lines), 1):
+            found = self.pattern.fullmatch(line)
+            if found and not line.startswith("# "):
+                for values in self.values(found):
+                    filled = ((key, value) for key, value in values.items() if value)
+                    yield Row(f"{name}, line {number}", named_values(filled))
+            elif not _is_blank(line):
+                yield Row(f"{name}, line {number}", named_values([("word", line)]))
+
+
+def _cedict_senses(entry: re.Match[str]) -> Iterator[Values]:
+    parts = [part for part in entry["glosses"].split("/") if part.strip()]
+    glosses = [part for part in parts if not _NOT_A_MEANING.match(part)]
+    remarks = [part for part in parts if part not in glosses]
+    for gloss in glosses or [""]:
+        refers = _CROSS_REFERENCE.match(gloss)
+        phrases = (_ASIDE.sub("", _ASIDE.sub("", phrase)).strip() for phrase in gloss.split(";"))
+        yield {
+            "word": entry["simplified"],
+            "lang": "zh",
+            "definition": None if refers else gloss,
+            "translations": ", ".join(filter(_ENGLISH_PHRASE.fullmatch, phrases)),
+            "traditional": entry["traditional"],
+            "pinyin": entry["pinyin"],
+            "remarks": "; ".join([gloss, *remarks] if refers else remarks),
+        }
+
+
+def _counted_word(entry: re.Match[str]) -> Iterator[Values]:
+    word, count, tag = entry.groups()
+    values = {"word": word, "pos": PKU.get(tag, tag), "frequency": count and int(count)}
+    yield values | {"typed": {"pos": tag}} if tag else values
+
+
+def _groups(entry: re.Match[str]) -> list[Values]:
+    return [entry.groupdict()]
+
+
+_CEDICT = LineFormat(
+    re.compile(
+        rf'"?(?P<traditional>\S+?){_GAP}(?P<simplified>\S+?){_GAP}'
+        rf'\[+(?P<pinyin>[^\[\]]*)\]+{_GAP}/(?P<glosses>.*)/[\s,;|"]*'
+    ),
+    _cedict_senses,
+)
+_SYNSETS = LineFormat(
+    re.compile(
+        rf'"?(?P<synset>[nvar]\d{{8}}|\d{{8}}-[nvasr])(?:{_GAP}(?P<kind>(?:\w+:)?(?:lemma|def|exe)(?::\w+)?)(?={_GAP}))?'
+        rf'(?:{_GAP}(?P<label>.*?)"?)?'
+    ),
+    _groups,
+)
+_COUNTED = LineFormat(
+    re.compile(rf'"?(.+?)(?=[\s,;|"])(?:{_GAP}(\d{{1,15}}))?(?:{_GAP}({_TAG}))?[,;|"]*'), _counted_word
+)
+_LONGEST_SNIFFED = 2000
+_SURELY_COUNTS = 10
+
+
+def line_format(sample: Sequence[str]) -> LineFormat | None:
+    """The format that a file's first lines are in, if it is one of these."""
+    lines = [text for line in sample if not _is_blank(text := line.strip()) and len(text) < _LONGEST_SNIFFED]
+    for known in (_CEDICT, _SYNSETS):
+        if lines and known.pattern.fullmatch(lines[0]):
+            return known
+    counted = [found for line in lines if (found := _COUNTED.pattern.fullmatch(line)) and (found[2] or found[3])]
+    if not counted or any(re.search("[\t,;|]", found[1]) for found in counted):
+        return None
+    # jieba lets a word go without its count or its tag. In English, `Apollo 11` and `vitamin a` are words.
+    is_chinese = HAN.search(lines[0]) and 2 * sum(bool(HAN.search(found[1])) for found in counted) >= len(lines)
+    is_english = sum(bool(found[2]) for found in counted) == len(lines) >= _SURELY_COUNTS
+    return _COUNTED if is_chinese or is_english else None
+
+
+def _is_blank(line: str) -> bool:
+    """Comments count as blank. A hashtag is a word."""
+    return not line.strip(',;|"#') or bool(re.match(r'"?#[\s!,;]', line))
