@@ -1,0 +1,89 @@
+"""A Chinese word's senses: those annotated one by one, and those derived from a merged set or from dictionaries."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+
+from msgspec.structs import replace
+
+from sfcw.errors import DataError
+from sfcw.fields import Query
+from sfcw.languages import Pos, word_key
+from sfcw.lexicon import KnowledgeBases, Lexicon, Sense
+from sfcw.senses.base import WordSense
+from sfcw.senses.chinese.derivation import Deriver, Listed
+from sfcw.senses.chinese.model import packaged_model
+from sfcw.senses.chinese.readings import Dictionaries, is_character, is_merged
+from sfcw.senses.listing import annotated
+from sfcw.settings.options import Options
+from sfcw.thesauri import Thesauri
+
+_REMEMBERED = 1 << 14
+_STEP = 0.5
+"""Each of the lexicon's entries for a word has this much of the weight of the one before."""
+_RARE = 0.01
+
+
+class ChineseSenses:
+    def __init__(self, knowledge: KnowledgeBases, thesauri: Thesauri, options: Options, lang: str = "zh") -> None:
+        self._knowledge, usable = knowledge, None if options.backend == "none" else thesauri
+        self._words = lru_cache(1)(lambda lexicon: _Words(lexicon, knowledge, usable))
+
+    def rank(self, queries: Sequence[Query]) -> list[Sequence[WordSense]]:
+        words = self._words(self._knowledge.lexicon("zh"))
+        return [[found.sense for found in words.senses(query.word, query.pos)] for query in queries]
+
+
+class _Words:
+    """The senses of one lexicon's words, derived when they are first asked for."""
+
+    def __init__(self, lexicon: Lexicon, knowledge: KnowledgeBases, thesauri: Thesauri | None) -> None:
+        self._lexicon, self._knowledge, self._thesauri = lexicon, knowledge, thesauri
+        self.senses = lru_cache(_REMEMBERED)(self._senses)
+
+    def _senses(self, word: str, pos: Pos | None) -> list[Listed]:
+        key, lexicon = word_key(word), self._lexicon
+        entries = {number: lexicon.senses[number] for number in lexicon.look_up(word)}
+        own = {number: entry for number, entry in entries.items() if not is_character(entry, key)}
+        groups = [self._of_entry(number, entry, key, pos) for number, entry in own.items()]
+        if all(entry.origin != "annotated" for entry in own.values()):
+            # With nothing else to list, a word of one sense is better left to a scorer.
+            borrowed = self._borrowed(key, pos, least=1 if entries else 2)
+            groups.insert(sum(entry.origin == "checked" for entry in own.values()), borrowed)
+        weighted = [(_STEP**place, group) for place, group in enumerate(filter(None, groups))]
+        characters = [n for n, entry in entries.items() if n not in own and (word in entry.words or not weighted)]
+        weighted += [(_RARE, [Listed(annotated(lexicon, number, 1))]) for number in characters]
+        total = sum(weight * found.sense.chance for weight, group in weighted for found in group)
+        return [
+            found._replace(sense=replace(found.sense, chance=weight * found.sense.chance / total))
+            for weight, group in weighted
+            for found in group
+        ]
+
+    def _of_entry(self, number: int, entry: Sense, key: str, pos: Pos | None) -> list[Listed]:
+        if is_merged(entry) and self._deriver:
+            return self._kept(self._deriver.senses(key, frozenset(entry.sememes)), key, pos)
+        return [Listed(annotated(self._lexicon, number, 1))] if not pos or entry.pos in (pos, None) else []
+
+    def _borrowed(self, key: str, pos: Pos | None, least: int) -> list[Listed]:
+        """Only a knowledge base of merged sets is filled in from dictionaries."""
+        layers = self._lexicon.layers
+        if not (self._thesauri and layers and is_merged(layers[0].senses[0]) and self._deriver):
+            return []
+        found = self._deriver.senses(key, frozenset())
+        return self._kept(found, key, pos) if len(found) >= least else []
+
+    def _kept(self, derived: list[Listed], key: str, pos: Pos | None) -> list[Listed]:
+        """A derived sense's part of speech is a guess, so a word keeps all its senses rather than lose them all."""
+        derived = [found for found in derived if found.sense.kdml not in self._lexicon.replaced.get(key, ())]
+        fitting = [found._replace(sense=replace(found.sense, pos=pos)) for found in derived if pos in found.classes]
+        return fitting or derived
+
+    @cached_property
+    def _deriver(self) -> Deriver | None:
+        if next(self._lexicon.trees, None) is None:
+            return None
+        english = None
+        with suppress(DataError):
+            english = self._knowledge.lexicon("en", fall_back=False)
+        return Deriver(self._lexicon, Dictionaries(self._lexicon, english, self._thesauri), packaged_model())

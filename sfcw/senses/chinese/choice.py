@@ -1,0 +1,82 @@
+"""Chooses a word's senses from among its candidates."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sfcw.senses.chinese.candidates import Candidate
+from sfcw.senses.chinese.model import Features, chances
+from sfcw.senses.chinese.readings import Reading
+
+_Ranked = Sequence[tuple[float, Candidate]]
+
+# Each was varied on the fitting data, for the best F1 of true senses with listed ones, and of listed with true.
+_WHOLE_AT = 0.5
+_WHOLE_DISCOUNT = 0.1
+_BETTER_BY = 0.3
+_LEAST_SHARE = 0.05
+
+
+class Choice(NamedTuple):
+    sememes: frozenset[str]
+    matches: list[float]
+    chance: float
+    expected_f1: float
+
+
+def f1(first: frozenset[str], second: frozenset[str]) -> float:
+    return 2 * len(first & second) / (len(first) + len(second))
+
+
+def choose(
+    candidates: Sequence[Candidate], readings: Sequence[Reading], merged: frozenset[str], weights: Features
+) -> list[Choice]:
+    """A sense for each distinct reading, and then as many as it takes to have all of `merged`."""
+    if not candidates:
+        return []
+    ranked = list(zip(chances((found.features for found in candidates), weights), candidates, strict=True))
+    chosen = [found for chance, found in ranked if found.sememes == merged and chance >= _WHOLE_AT]
+    if not chosen:
+        parts = [(chance * (_WHOLE_DISCOUNT if found.sememes == merged else 1), found) for chance, found in ranked]
+        chosen = _covering(parts, merged, _explaining(parts, readings))
+    return _with_chances(chosen, ranked) if chosen else []
+
+
+def _explaining(ranked: _Ranked, readings: Sequence[Reading]) -> list[Candidate]:
+    """The likeliest candidate for each reading, unless one already chosen is about as near to it."""
+    picks = []
+    for place in range(len(readings)):
+        worths = [chance * found.matches[place] ** 2 for chance, found in ranked]
+        picks.append((max(worths), place, ranked[worths.index(max(worths))]))
+    least = _LEAST_SHARE * max(chance for chance, _ in ranked)
+    chosen: list[Candidate] = []
+    for _, place, (chance, found) in sorted(picks, key=lambda pick: -pick[0]):
+        explained = max((other.matches[place] for other in chosen), default=0.0)
+        if found.matches[place] > explained + _BETTER_BY and (chance >= least or readings[place].prominence >= 1):
+            chosen.append(found)
+    return chosen
+
+
+def _covering(ranked: _Ranked, merged: frozenset[str], chosen: list[Candidate]) -> list[Candidate]:
+    """Those chosen, and more until no sememe is left over."""
+    added: list[Candidate] = []
+    while left := merged.difference(*(found.sememes for found in chosen + added)):
+        worths = [chance * len(found.sememes & left) ** 2 / len(found.sememes) ** 0.5 for chance, found in ranked]
+        added.append(ranked[worths.index(max(worths))][1])
+    for found in added[::-1]:
+        if not found.sememes.difference(*(other.sememes for other in chosen + added if other is not found)):
+            added.remove(found)
+    return chosen + added
+
+
+def _with_chances(chosen: Sequence[Candidate], ranked: _Ranked) -> list[Choice]:
+    """Each sense stands for the candidates that are nearest to it."""
+    totals, agreements = [0.0] * len(chosen), [0.0] * len(chosen)
+    for chance, found in ranked:
+        nearness = [f1(found.sememes, sense.sememes) for sense in chosen]
+        nearest = nearness.index(max(nearness))
+        totals[nearest] += chance
+        agreements[nearest] += chance * nearness[nearest]
+    return [
+        Choice(sense.sememes, sense.matches, total, agreement / total)
+        for sense, total, agreement in zip(chosen, totals, agreements, strict=True)
+    ]

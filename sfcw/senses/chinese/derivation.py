@@ -1,0 +1,155 @@
+"""A Chinese word's senses, each with a tree, a gloss and its place in the order."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
+from math import log
+from types import MappingProxyType
+from typing import NamedTuple, get_args
+
+from sfcw.languages import Pos
+from sfcw.lexicon import Lexicon, hownet_taxonomy
+from sfcw.sememes import parse_kdml
+from sfcw.senses.base import WordSense
+from sfcw.senses.chinese.candidates import Candidate, borrowed, parts_of
+from sfcw.senses.chinese.choice import Choice, choose
+from sfcw.senses.chinese.inventory import Inventory
+from sfcw.senses.chinese.model import Features, Model, chances
+from sfcw.senses.chinese.readings import Dictionaries, Kind, Reading
+
+_Claim = Sequence[tuple[Reading, float]]
+"""The readings that are about a sense, each with the share of it that is."""
+
+_CLASSIFIERS = ("NounUnit|名量", "ActUnit|动量")
+_UNLISTED = 0.1
+_POS_OF_CLASS: dict[str, Pos | None] = {
+    "FuncWord|功能词": None,
+    "surname|姓": "n",
+    "entity|实体": "n",
+    "Attribute|属性": "n",
+    "event|事件": "v",
+    "AttributeValue|属性值": "a",
+}
+_NEAREST = 4
+_UNCLAIMED = 0.2
+"""A reading that matches its nearest sense this well is as likely to be about none of them."""
+_MOST_CONFIDENT = 0.95
+"""Even a set that is surely one sense has a tree that nobody annotated."""
+_ROOT_OF_POS = 2
+"""How much a root gains by being of a reading's part of speech. Chosen by the roots of the fitting data."""
+
+
+class Listed(NamedTuple):
+    sense: WordSense
+    readings: _Claim = ()
+    features: Mapping[str, float] = MappingProxyType({})
+    """What its place in the order rests on."""
+    classes: frozenset[Pos] = frozenset()
+    """Every part of speech that its root or a dictionary suggests."""
+
+
+class Deriver:
+    def __init__(self, lexicon: Lexicon, dictionaries: Dictionaries, model: Model) -> None:
+        self._lexicon, self._dictionaries, self._model = lexicon, dictionaries, model
+        self._inventory = Inventory(lexicon)
+
+    def candidates(self, merged: frozenset[str], readings: Sequence[Reading]) -> list[Candidate]:
+        return parts_of(merged, readings, self._inventory) if merged else borrowed(readings)
+
+    def senses(self, key: str, merged: frozenset[str]) -> list[Listed]:
+        """Commonest first. With no merged set, they are borrowed from the word's translations and synonyms."""
+        model, readings = self._model, self._dictionaries.readings(key)
+        weights, line = (model.parts, model.parts_f1) if merged else (model.borrowed, model.borrowed_f1)
+        choices = choose(self.candidates(merged, readings), readings, merged, weights)
+        if not choices:
+            return []
+        claims = _claims(choices, readings, merged)
+        trees = [self._tree(choice.sememes, claim) for choice, claim in zip(choices, claims, strict=True)]
+        features = [
+            _order_features(key, choice, claim, sememes[0])
+            for choice, claim, (_, sememes) in zip(choices, claims, trees, strict=True)
+        ]
+        found = []
+        for place, chance in enumerate(chances(features, model.order)):
+            claim, (kdml, sememes) = claims[place], trees[place]
+            votes = _pos_votes(claim, sememes[0])
+            confidence = min(line.slope * choices[place].expected_f1 + line.intercept, _MOST_CONFIDENT)
+            sense = WordSense(
+                chance=chance,
+                pos=max(votes, key=votes.__getitem__, default=None),
+                definition=_gloss(claim),
+                kdml=kdml,
+                sememes=sememes,
+                origin="derived",
+                confidence=round(max(confidence, 0), 4),
+            )
+            classes = frozenset(pos for pos, vote in votes.items() if 4 * vote >= max(votes.values()))
+            found.append(Listed(sense, claim, features[place], classes))
+        return sorted(found, key=lambda derived: -derived.sense.chance)
+
+    def _tree(self, sememes: frozenset[str], claim: _Claim) -> tuple[str, tuple[str, ...]]:
+        """A translation's tree if one has just these sememes. Otherwise the readings say which root to fit one to."""
+        exact: dict[str, float] = defaultdict(float)
+        roots = dict.fromkeys(sorted(sememes), 0.0)
+        for reading, share in claim:
+            for hint in reading.hints:
+                if hint.kdml and hint.sememes == sememes:
+                    exact[hint.kdml] += share * hint.weight
+            for root in roots:
+                roots[root] += _ROOT_OF_POS * share * (reading.pos is not None and reading.pos == _pos_of(root))
+        kdml = max(exact, key=exact.__getitem__, default=None) or self._lexicon.fitter.fit(roots)
+        assert kdml
+        return kdml, parse_kdml(kdml).sememes
+
+
+def _claims(choices: Sequence[Choice], readings: Sequence[Reading], merged: frozenset[str]) -> Sequence[_Claim]:
+    """Shares each reading out among the senses."""
+    if choices[0].sememes == merged and len(choices) == 1:
+        return [[(reading, 0.5 + match / 2) for reading, match in zip(readings, choices[0].matches, strict=True)]]
+    claims: list[list[tuple[Reading, float]]] = [[] for _ in choices]
+    for place, reading in enumerate(readings):
+        pulls = [choice.matches[place] ** 2 for choice in choices]
+        pulls[pulls.index(max(pulls))] *= _NEAREST
+        total = sum(pulls) + _UNCLAIMED**2
+        for claim, pull in zip(claims, pulls, strict=True):
+            if pull:
+                claim.append((reading, pull / total))
+    return claims
+
+
+def _order_features(key: str, choice: Choice, claim: _Claim, root: str) -> Features:
+    prominence = dict.fromkeys(get_args(Kind), _UNLISTED)
+    for reading, share in claim:
+        prominence[reading.kind] += share * reading.prominence
+    return {kind: log(total) for kind, total in prominence.items()} | {
+        "chance": log(choice.chance),
+        "size": log(len(choice.sememes)),
+        "named": any(name.endswith(f"|{key}") for name in choice.sememes),
+        "classifier": not choice.sememes.isdisjoint(_CLASSIFIERS),
+        f"{'character' if len(key) == 1 else 'word'}: {_pos_of(root) or 'other'}": 1,
+    }
+
+
+def _pos_votes(claim: _Claim, root: str) -> dict[Pos, float]:
+    votes: dict[Pos, float] = defaultdict(float)
+    if own := _pos_of(root):
+        votes[own] = 1
+    for reading, share in claim:
+        if reading.pos:
+            votes[reading.pos] += share * reading.prominence * (2 if reading.kind == "definition" else 1)
+    return votes
+
+
+def _gloss(claim: _Claim) -> str | None:
+    """From a reading that is mostly about this sense: a Chinese dictionary's before WordNet's."""
+    glossed = [
+        (r.kind != "synset", share * r.prominence, r.kind == "definition", r.gloss)
+        for r, share in claim
+        if r.gloss and share >= 0.5
+    ]
+    return max(glossed)[-1] if glossed else None
+
+
+@cache
+def _pos_of(sememe: str) -> Pos | None:
+    return next((_POS_OF_CLASS[name] for name in hownet_taxonomy().lineage(sememe) if name in _POS_OF_CLASS), None)
