@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from sfcw.lexicon.sense import Entry, Sense
+from sfcw.lexicon.sense import RankedSense, Sense
 from sfcw.lexicon.table import write_table
 from sfcw.storage.index import IndexWriter
 from sfcw.thesauri.compiling import grouped, word_keys
@@ -22,8 +22,8 @@ SETTLING = 500
 _Numbers = Mapping[str, Sequence[int]]
 
 
-def compile_lexicon(entries: Iterable[Entry], writer: IndexWriter, *, grows: bool = False) -> None:
-    by_language: dict[str, list[Entry]] = defaultdict(list, {EMPTY: []})
+def compile_lexicon(entries: Iterable[RankedSense], writer: IndexWriter, *, grows: bool = False) -> None:
+    by_language: dict[str, list[RankedSense]] = defaultdict(list, {EMPTY: []})
     for entry in _distinct(entries):
         by_language[entry.sense.lang].append(entry)
     parts, trees = [], Counter[tuple[str, tuple[str, ...]]]()
@@ -40,9 +40,9 @@ def compile_lexicon(entries: Iterable[Entry], writer: IndexWriter, *, grows: boo
     writer.records("trees", [(kdml, sememes, count) for (kdml, sememes), count in trees.items()])
 
 
-def _distinct(entries: Iterable[Entry]) -> Iterable[Entry]:
+def _distinct(entries: Iterable[RankedSense]) -> Iterable[RankedSense]:
     """Each sense once. A synset may have come as one row for each word."""
-    merged: dict[Sense, Entry] = {}
+    merged: dict[Sense, RankedSense] = {}
     for entry in entries:
         sense = entry.sense
         identity = replace(sense, words=()) if sense.synset or sense.babelnet else sense
@@ -50,11 +50,11 @@ def _distinct(entries: Iterable[Entry]) -> Iterable[Entry]:
             places = dict(first.placed_words)
             for word, place in entry.placed_words:
                 places.setdefault(word, place)
-            merged[identity] = Entry(replace(sense, words=tuple(places)), tuple(places.values()))
+            merged[identity] = RankedSense(replace(sense, words=tuple(places)), tuple(places.values()))
     return merged.values()
 
 
-def _by_word(entries: Sequence[Entry]) -> _Numbers:
+def _by_word(entries: Sequence[RankedSense]) -> _Numbers:
     keys = word_keys([word for entry in entries for word in entry.sense.words])
     ranks = [
         (entry.sense.is_unchecked, place, number)

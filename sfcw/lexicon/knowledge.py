@@ -11,7 +11,7 @@ from sfcw.languages import HOWNET, Lang
 from sfcw.lexicon.compiler import FORMAT, compile_lexicon
 from sfcw.lexicon.lexicon import Layer, Lexicon
 from sfcw.lexicon.openhownet import dictionary_file, read_openhownet
-from sfcw.lexicon.sense import Entry
+from sfcw.lexicon.sense import RankedSense
 from sfcw.lexicon.stack import Stack
 from sfcw.settings.options import Options
 from sfcw.storage.index import Index, IndexWriter, open_index
@@ -114,7 +114,7 @@ class KnowledgeBases:
             self._layers[source.identity, lang] = Layer(source.name, lang, self._indexes[source.identity], identity)
         return self._layers[source.identity, lang]
 
-    def _entries(self, source: Source) -> Iterable[Entry]:
+    def _entries(self, source: Source) -> Iterable[RankedSense]:
         from sfcw.lexicon.readers import read_entries
 
         if source is self._sources.get("openhownet"):

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from sfcw.languages import Lang, Pos, base_forms, word_key
 from sfcw.lexicon.compiler import EMPTY, compile_lexicon
-from sfcw.lexicon.sense import Entry, Sense
+from sfcw.lexicon.sense import RankedSense, Sense
 from sfcw.lexicon.structure import CountedTree, TreeFitter
 from sfcw.lexicon.table import SenseNumbers, SenseTable
 from sfcw.sememes import Tree, parse_kdml
@@ -118,7 +118,7 @@ class Lexicon(ABC):
         """A smaller lexicon, of one sense in every `step`."""
 
         def build(writer: IndexWriter) -> None:
-            compile_lexicon(map(Entry, islice(self.senses, 0, None, step)), writer)
+            compile_lexicon(map(RankedSense, islice(self.senses, 0, None, step)), writer)
 
         index = self.derived_index("a sample", step, None, build)
         return Layer(f"a sample of {' and '.join(self.names)}", self.lang, index, (self.identity, step))

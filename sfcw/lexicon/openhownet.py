@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sfcw.errors import DataError
-from sfcw.lexicon.sense import Entry
+from sfcw.lexicon.sense import RankedSense
 from sfcw.thesauri import Thesauri
 
 _REPAIR = 'run python -c "import OpenHowNet; OpenHowNet.download()"'
@@ -25,7 +25,7 @@ def dictionary_file() -> Path:
     return file
 
 
-def read_openhownet(thesauri: Thesauri) -> list[Entry]:
+def read_openhownet(thesauri: Thesauri) -> list[RankedSense]:
     from sfcw.lexicon.readers import entries_of_rows
     from sfcw.tables.records import record_rows
 

@@ -16,7 +16,7 @@ from sfcw.languages import Lang, hownet_language_of, parse_language, parse_pos, 
 from sfcw.lexicon.checking import Kind, Problem, check_tree, full_name
 from sfcw.lexicon.halves import completed_names
 from sfcw.lexicon.results import confidence_in, is_result, judged
-from sfcw.lexicon.sense import MERGED_COLUMN, RANK_COLUMN, Entry, Sense
+from sfcw.lexicon.sense import MERGED_COLUMN, RANK_COLUMN, RankedSense, Sense
 from sfcw.lexicon.taxonomy import hownet_taxonomy
 from sfcw.prediction import Origin
 from sfcw.thesauri import Thesauri
@@ -48,13 +48,13 @@ class _Cells(msgspec.Struct, gc=False):
     sememes: tuple[str, ...] | None = None
 
 
-def read_entries(file: Path, thesauri: Thesauri) -> list[Entry]:
+def read_entries(file: Path, thesauri: Thesauri) -> list[RankedSense]:
     from sfcw.lexicon.formats import is_dictionary, rows_of
 
     return entries_of_rows(rows_of(file), thesauri, lenient=is_dictionary(file))
 
 
-def entries_of_rows(rows: "Iterable[Row]", thesauri: Thesauri, *, lenient: bool) -> list[Entry]:
+def entries_of_rows(rows: "Iterable[Row]", thesauri: Thesauri, *, lenient: bool) -> list[RankedSense]:
     """`lenient` is for HowNet's own records. They are not the user's work, so a bad one stops no others."""
     reader = _Reader(thesauri)
     faults: dict[str, str] = {}
@@ -82,13 +82,13 @@ def sense_of_row(row: Mapping[str, Any], thesauri: Thesauri) -> Sense:
     return _Reader(thesauri).entry(row, "").sense
 
 
-def entries_of_row(row: Mapping[str, Any], thesauri: Thesauri) -> Iterator[Entry]:
-    yield Entry(sense_of_row(row, thesauri))
+def entries_of_row(row: Mapping[str, Any], thesauri: Thesauri) -> Iterator[RankedSense]:
+    yield RankedSense(sense_of_row(row, thesauri))
 
 
 class _Reader:
     def __init__(self, thesauri: Thesauri) -> None:
-        self.entries: list[Entry] = []
+        self.entries: list[RankedSense] = []
         self._thesauri = thesauri
         self._synsets_of = cache(lambda word: thesauri.wordnet.concepts_of(word_key(word)))
         self._first_used: dict[tuple[Kind, str], str] = {}
@@ -103,9 +103,9 @@ class _Reader:
                 continue
             sense, places = self.entry(values, place)
             origin, confidence = _standing(values)
-            self.entries.append(Entry(replace(sense, origin=origin, confidence=confidence), places))
+            self.entries.append(RankedSense(replace(sense, origin=origin, confidence=confidence), places))
 
-    def entry(self, row: Mapping[str, Any], place: str) -> Entry:
+    def entry(self, row: Mapping[str, Any], place: str) -> RankedSense:
         """What the row leaves out comes from its synset, if it names one."""
         try:
             cells = msgspec.convert(row, _Cells)
@@ -142,11 +142,11 @@ class _Reader:
             sense = Sense(
                 (word,) if word else (), lang, sememes, kdml, pos, definition, wordnet, babelnet, merged=merged
             )
-            return Entry(sense, _rank(own[RANK_COLUMN]) if word and RANK_COLUMN in own else ())
+            return RankedSense(sense, _rank(own[RANK_COLUMN]) if word and RANK_COLUMN in own else ())
         synset = self._thesauri.wordnet.require(wordnet)
         words = (word,) if word else synset.words
         sense = Sense(words, lang, sememes, kdml, synset.pos, definition or synset.gloss, synset.id, babelnet)
-        return Entry(sense, () if word else self._places(words, wordnet))
+        return RankedSense(sense, () if word else self._places(words, wordnet))
 
     def warnings(self) -> Iterator[str]:
         in_trees = {sememe for sense, _ in self.entries if sense.kdml for sememe in sense.sememes}
@@ -188,14 +188,14 @@ def _renamed(name: str) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
-def _with_full_names(entries: list[Entry]) -> list[Entry]:
+def _with_full_names(entries: list[RankedSense]) -> list[RankedSense]:
     numbers = [number for number, entry in enumerate(entries) if not entry.sense.kdml]
     if len(numbers) < _SETS_TO_LEARN_FROM:
         return entries
     sets = [("".join(entries[number].sense.words[:1]), entries[number].sense.sememes) for number in numbers]
     for number, sememes in zip(numbers, completed_names(sets, hownet_taxonomy()), strict=True):
         if sememes != (entry := entries[number]).sense.sememes:
-            entries[number] = Entry(replace(entry.sense, sememes=sememes), entry.places)
+            entries[number] = RankedSense(replace(entry.sense, sememes=sememes), entry.places)
     return entries
 
 

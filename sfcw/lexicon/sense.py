@@ -45,7 +45,7 @@ class Sense(msgspec.Struct, frozen=True, array_like=True, gc=False):
         )
 
 
-class Entry(NamedTuple):
+class RankedSense(NamedTuple):
     """A sense as a reader gives it."""
 
     sense: Sense

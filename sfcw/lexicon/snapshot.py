@@ -12,7 +12,7 @@ from sfcw.lexicon.changes import UserSense, changes_in, read_bytes, senses_after
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.compiler import FORMAT, compile_lexicon
 from sfcw.lexicon.lexicon import Layer
-from sfcw.lexicon.sense import Entry, Sense
+from sfcw.lexicon.sense import RankedSense, Sense
 from sfcw.storage.index import Index, IndexWriter, open_index
 
 _log = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ class Snapshot:
         entries = []
         replaced: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
         for own in senses_after(changes_in(self._text, self._file.name)).values():
-            entries.append(Entry(sense := self._sense(own)))
+            entries.append(RankedSense(sense := self._sense(own)))
             if own.replaces and own.word and sense.kdml:
                 replaced[own.lang][word_key(own.word)][own.replaces] = sense.kdml
         compile_lexicon(entries, writer, grows=True)

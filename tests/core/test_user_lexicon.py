@@ -8,8 +8,8 @@ import sys
 import pytest
 from support.wordnet import IDS
 
-from sfcw.lexicon.user import UserLexicon
 from sfcw.errors import InputError
+from sfcw.lexicon.user import UserLexicon
 
 DOG, TOOL, FISH = "{livestock|牲畜}", "{tool|用具}", "{fish|鱼}"
 WEATHER, COMPUTER = "{CloudMist|云雾}", "{computer|电脑:domain={internet|因特网}}"
