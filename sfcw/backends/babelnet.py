@@ -1,4 +1,4 @@
-"""Looks up a synset or a word through BabelNet's HTTP API. Its answers are cached, replayed and counted like an LLM's."""
+"""Looks up a synset or a word through BabelNet's HTTP API. Answers are cached, replayed and counted like an LLM's."""
 
 import gzip
 import os
