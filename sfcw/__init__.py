@@ -3,13 +3,14 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sfcw.errors import SfcwError
+    from sfcw.lexicon.user import UserLexicon
     from sfcw.lookup import Lookup
     from sfcw.prediction import Prediction
     from sfcw.predictor import Predictor
     from sfcw.sememes import Node, Tree, parse_kdml
 
 __version__ = "0.1.0"
-__all__ = ["Lookup", "Node", "Prediction", "Predictor", "SfcwError", "Tree", "parse_kdml"]
+__all__ = ["Lookup", "Node", "Prediction", "Predictor", "SfcwError", "Tree", "UserLexicon", "parse_kdml"]
 
 _MODULES = {
     "Lookup": "lookup",
@@ -18,6 +19,7 @@ _MODULES = {
     "Predictor": "predictor",
     "SfcwError": "errors",
     "Tree": "sememes",
+    "UserLexicon": "lexicon.user",
     "parse_kdml": "sememes",
 }
 

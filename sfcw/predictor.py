@@ -24,7 +24,7 @@ from sfcw.llm.usage import Usage
 from sfcw.pipeline import Pipeline
 from sfcw.pipeline.answers import Unreviewed, settled
 from sfcw.pipeline.gather import Gatherer
-from sfcw.pipeline.resolve import Item, Resolver, Row, may_name_babelnet
+from sfcw.pipeline.resolve import Item, Resolver, WordOrRow, may_name_babelnet
 from sfcw.pipeline.score import score
 from sfcw.prediction import Prediction
 from sfcw.senses.base import WordSense
@@ -37,9 +37,9 @@ if TYPE_CHECKING:
     from sfcw.backends.babelnet import BabelNet
     from sfcw.pipeline.review import Reviewer
 
-__all__ = ["Item", "Predictor", "Row"]
+__all__ = ["Item", "Predictor", "WordOrRow"]
 
-Prefetched = Case | Prediction  # TRANSITIONAL
+Row = WordOrRow  # TRANSITIONAL
 T = TypeVar("T")
 
 _BATCH = 2048
@@ -110,7 +110,7 @@ class Predictor:
         """Whether these rows may need a network. If not, `score` alone does all that `predict_many` would."""
         return bool(self.options.provider or self.options.review) or any(map(may_name_babelnet, rows))
 
-    def rank_senses(self, rows: Iterable[Row]) -> list[Sequence[WordSense]]:
+    def rank_senses(self, rows: Iterable[WordOrRow]) -> list[Sequence[WordSense]]:
         """Each row's senses, the likeliest first, with nothing predicted. A bad row has none."""
         return [case.senses if isinstance(case, Case) else () for case in self._resolve(rows)]
 

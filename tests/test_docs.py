@@ -6,6 +6,7 @@ empty folder and with no downloads. `<!-- not run -->` on the line before a bloc
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,7 @@ from urllib.parse import unquote
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
+RELEASE = "8cdef8a"
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^(<!-- not run -->\n+)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (sfcw(?:\\\n|.)*)", re.MULTILINE)
@@ -30,11 +32,21 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@each_page
-def test_the_examples_run(page, tmp_path, monkeypatch):
+def released(*arguments):
+    """Asks git about the last release, and gives nothing where there is no history."""
+    if not shutil.which("git"):
+        return ""
+    return subprocess.run(["git", *arguments], cwd=ROOT, capture_output=True, encoding="utf-8").stdout
+
+
+@pytest.fixture
+def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    text, namespace = page.read_text("utf-8"), {"__name__": "__main__"}
+
+
+def run_examples(text, page):
+    namespace = {"__name__": "__main__"}
     for block in BLOCK.finditer(text):
         left_out, language, code = block.groups()
         if language == "python" and not left_out:
@@ -43,6 +55,20 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         for command in COMMAND.findall(code) if language == "console" and not left_out else ():
             done = subprocess.run(command, shell=True, stdin=subprocess.DEVNULL, capture_output=True, timeout=300)
             assert done.returncode == 0, f"{command}\n{done.stderr.decode()}"
+
+
+@each_page
+def test_the_examples_run(page, empty_folder):
+    run_examples(page.read_text("utf-8"), page)
+
+
+@pytest.mark.parametrize(
+    "name", re.findall(r".*\.md", released("ls-tree", "--name-only", RELEASE, "docs/")) + ["README.md"]
+)
+def test_the_last_releases_examples_run_unchanged(name, empty_folder):
+    if not (text := released("show", f"{RELEASE}:{name}")):
+        pytest.skip(f"needs commit {RELEASE} in git's history")
+    run_examples(text, name)
 
 
 @each_page

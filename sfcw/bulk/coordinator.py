@@ -32,7 +32,7 @@ _MOST_THREADS = 64
 _ERRORS_SHOWN = 20
 _log = logging.getLogger(__name__)
 
-Entry = tuple[Row, bytes | None]
+Task = tuple[Row, bytes | None]
 """A row, with the result that an earlier run left if that can be kept."""
 
 
@@ -48,13 +48,13 @@ class Coordinator:
         self._errors = 0
 
     def results(self, rows: Iterable[Row], earlier: Iterable[bytes | None] = ()) -> Generator[Written, None, None]:
-        entries = zip(rows, chain(earlier, repeat(None)), strict=False)
-        first = list(islice(entries, ROWS_PER_WORKER * _cores()))
+        tasks = zip(rows, chain(earlier, repeat(None)), strict=False)
+        first = list(islice(tasks, ROWS_PER_WORKER * _cores()))
         if not first:
             return
         with self._workers(first) as workers, _threads() as threads:
-            under_way: deque[tuple[list[Entry], Pending]] = deque()
-            for chunk in self._chunks(chain(first, entries)):
+            under_way: deque[tuple[list[Task], Pending]] = deque()
+            for chunk in self._chunks(chain(first, tasks)):
                 under_way.append((chunk, self._start(_items(chunk), workers, threads)))
                 capacity = workers.capacity
                 while under_way and (len(under_way) >= capacity or under_way[0][1].done()):
@@ -90,7 +90,7 @@ class Coordinator:
         )
 
     @contextmanager
-    def _workers(self, first: Sequence[Entry]) -> Iterator[Workers]:
+    def _workers(self, first: Sequence[Task]) -> Iterator[Workers]:
         if self._scheduler:
             try:
                 from sfcw.bulk.cluster import open_cluster
@@ -109,28 +109,28 @@ class Coordinator:
         else:
             yield InProcess(self._predictor)
 
-    def _prepare(self, entries: Sequence[Entry]) -> None:
+    def _prepare(self, tasks: Sequence[Task]) -> None:
         """Builds the indexes here, with every core, and not in one worker while the others wait."""
-        words = (str(row.values.get("word", "")) for row, _ in entries if not row.problem)
+        words = (str(row.values.get("word", "")) for row, _ in tasks if not row.problem)
         chosen = self._predictor.options.lang
         for lang in [chosen] if chosen else sorted(set(map(hownet_language_of, words))):
             self._predictor.prepare(lang)
 
-    def _chunks(self, entries: Iterator[Entry]) -> Iterator[list[Entry]]:
+    def _chunks(self, tasks: Iterator[Task]) -> Iterator[list[Task]]:
         options = self._predictor.options
         while True:
             # Replies are cached as they come, so a chunk that keeps the provider busy risks nothing by being slow.
             wanted = _CALLS_PER_SLOT * options.concurrency if options.provider or options.review else self._chunk_size
             chunk = []
-            for entry in islice(entries, _LARGEST_CHUNK):
-                chunk.append(entry)
-                if not (wanted := wanted - (entry[1] is None)):
+            for task in islice(tasks, _LARGEST_CHUNK):
+                chunk.append(task)
+                if not (wanted := wanted - (task[1] is None)):
                     break
             if not chunk:
                 return
             yield chunk
 
-    def _collect(self, chunk: Sequence[Entry], pending: Pending) -> Written:
+    def _collect(self, chunk: Sequence[Task], pending: Pending) -> Written:
         results, seconds = pending.result()
         lines = as_lines(results)
         scored = sum(kept is None for _, kept in chunk)
@@ -158,7 +158,7 @@ class Coordinator:
             _log.warning("Further errors are in the results only")
 
 
-def _items(chunk: Sequence[Entry]) -> list[Item]:
+def _items(chunk: Sequence[Task]) -> list[Item]:
     return [failed_row(row.values, row.problem) if row.problem else row.values for row, kept in chunk if kept is None]
 
 

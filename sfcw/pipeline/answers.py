@@ -11,6 +11,7 @@ from sfcw.pipeline.resources import Pipeline
 from sfcw.prediction import Alternative, KnownSense, Notice, Origin, Prediction, RankedSememe
 from sfcw.scorers import Verdict
 from sfcw.sememes import parse_kdml
+from sfcw.sememes.sets import f1
 from sfcw.senses.base import WordSense
 
 NEARLY_SURE = 0.99
@@ -77,8 +78,7 @@ def confidence_in(senses: Sequence[WordSense]) -> float | None:
     first = senses[0]
     if first.confidence is None:
         return None
-    ours = set(first.sememes)
-    shared = sum(s.chance * 2 * len(ours.intersection(s.sememes)) / (len(ours) + len(s.sememes)) for s in senses)
+    shared = sum(sense.chance * f1(first.sememes, sense.sememes) for sense in senses)
     return round(min(first.confidence * shared, NEARLY_SURE), 4)
 
 

@@ -1,26 +1,31 @@
 """The first stage: a row's language, its ids, its word's senses, and which of them it means."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, get_args
 
 from msgspec.structs import replace
 
 from sfcw.errors import CallError, DataError, RowError
-from sfcw.fields import Case, Query
+from sfcw.fields import Case, FieldKind, Query
 from sfcw.fields.query import failed_row
 from sfcw.languages import HOWNET, language, word_key
 from sfcw.lexicon import Lexicon
 from sfcw.pipeline.resources import Pipeline
 from sfcw.prediction import Notice, Prediction
+from sfcw.sememes.sets import f1
 from sfcw.senses.base import WordSense
-from sfcw.senses.listing import annotated
+from sfcw.senses.listing import annotated, ranked
 from sfcw.thesauri import Thesauri
 from sfcw.thesauri.ids import looks_like_id, synset_id
 
-Row = str | Mapping[str, Any]
-Item = Row | Case | Prediction
+_OWN_FIELDS = 8
+"""A sense that agrees with a row's own synonyms by half is as likely as one 55 times as common that does not at all."""
+
+WordOrRow = str | Mapping[str, Any]
+Item = WordOrRow | Case | Prediction
 """A row at any point of its way."""
 
 
@@ -53,9 +58,8 @@ def with_senses(case: Case, senses: Sequence[WordSense], thesauri: Thesauri) -> 
 
 def sense_query(row: Query, sense: WordSense, thesauri: Thesauri) -> Query:
     """What a scorer is asked about one sense of the row's word."""
-    query = replace(
-        row, word=sense.lemma or row.word, definition=sense.definition, pos=sense.pos or row.pos, synset=sense.synset
-    )
+    word, pos = sense.lemma or row.word, sense.pos or row.pos
+    query = replace(row, word=word, definition=sense.definition, pos=pos, synset=sense.synset, context=None)
     if row.lang in HOWNET or not sense.synset:
         return query
     return in_english(query, thesauri.wordnet.require(sense.synset).words[0])
@@ -87,7 +91,7 @@ class Resolver:
                 resolved[place] = case
         return resolved
 
-    def _read(self, row: Row) -> Case | Prediction:
+    def _read(self, row: WordOrRow) -> Case | Prediction:
         values = {"word": row} if isinstance(row, str) else row
         if not isinstance(values, Mapping):
             return Prediction(status="error", error=f"a row is a word or a mapping, not {type(values).__name__}")
@@ -162,12 +166,32 @@ class Resolver:
     def _meaning(self, case: Case, senses: Sequence[WordSense], pipeline: Pipeline) -> Case:
         lang = case.query.lang
         if not senses and lang not in HOWNET:
-            lacking = f"the {language(lang).name} wordnet lacks this word; an LLM, named by --backend, can define it"
+            lacking = f"no {language(lang).name} wordnet in use has this word; an LLM named by --backend can define it"
             return replace(case, abstains=True).noting(Notice(lacking))
         if senses and lang not in HOWNET and pipeline.options.ignore_known:
             case = replace(case, hidden=frozenset(_by_id(pipeline.lexicon, senses[0].synset, None)))
             senses = [replace(senses[0], kdml=None, sememes=())]
+        row = case.query
+        if senses and lang in HOWNET and (row.synonyms or row.hypernyms or row.translations):
+            senses = _by_own_fields(case, senses, pipeline)
         return with_senses(case, senses, pipeline.thesauri) if senses else case
+
+
+def _by_own_fields(case: Case, senses: Sequence[WordSense], pipeline: Pipeline) -> Sequence[WordSense]:
+    """The senses, weighed by how well they agree with the words that the row gives. Those words, and not a synset that
+    nobody has said is meant, describe a sense that would have to be predicted."""
+    source, members = pipeline.context.fields, []
+    for kind in get_args(FieldKind):
+        if (words := case.query.given(kind)) and (lexicon := source.lexicon_of(kind)):
+            found = source.field(case, kind, "input", words).members
+            members += [[lexicon.senses[number].sememes for number in member.senses] for member in found]
+
+    def weight(sense: WordSense) -> float:
+        agreements = [max(f1(sense.sememes, theirs) for theirs in member) for member in members]
+        return sense.chance * math.exp(_OWN_FIELDS * sum(agreements) / (len(agreements) or 1))
+
+    weighed = ranked(replace(sense, chance=weight(sense)) for sense in senses)
+    return weighed if weighed[0].sememes else ()
 
 
 def _by_id(lexicon: Lexicon, synset: str | None, babelnet: str | None) -> Sequence[int]:
