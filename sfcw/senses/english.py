@@ -1,8 +1,9 @@
 """An English word's senses: the lexicon's, WordNet's and those of function words, weighed by frequency."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -17,6 +18,9 @@ from sfcw.settings.options import Options
 from sfcw.thesauri import Thesauri, WordNet
 from sfcw.thesauri.inflection import regular_bases
 
+if TYPE_CHECKING:
+    from sfcw.senses.context import ContextModel
+
 _STEP = 0.5
 """Where there are only ranks and no counts, each sense has this much of the weight of the one before."""
 _GRAMMAR = 10
@@ -28,17 +32,33 @@ class EnglishSenses:
     def __init__(self, knowledge: KnowledgeBases, thesauri: Thesauri, options: Options) -> None:
         self._knowledge, self._thesauri, self._options = knowledge, thesauri, options
         self._lexicon: Lexicon | None = None
-        self._senses = lru_cache(1 << 14)(self._find)
+        self.by_frequency = lru_cache(1 << 14)(self._find)
 
     def rank(self, queries: Sequence[Query]) -> list[Sequence[WordSense]]:
         lexicon = self._knowledge.lexicon("en")
         if lexicon is not self._lexicon:
             self._lexicon = lexicon
-            self._senses.cache_clear()
-        found: list[Sequence[WordSense]] = [
-            self._senses(lexicon, query.word, query.pos, bool(query.context)) for query in queries
-        ]
+            self.by_frequency.cache_clear()
+        found: list[Sequence[WordSense]] = []
+        for query in queries:
+            senses = self.by_frequency(lexicon, query.word, query.pos, bool(query.context))
+            found.append(self.context.weigh(query.word, query.context, senses) if query.context and senses else senses)
         return found
+
+    @cached_property
+    def context(self) -> "ContextModel":
+        from sfcw.senses.context import ContextModel
+        from sfcw.senses.topics import Topics
+        from sfcw.vectors import DEFAULT_MODEL, open_vectors
+
+        # The topics are in the default model's space, and nobody who chose other vectors wants that downloaded.
+        if self._wordnet and self._options.vectors in (None, DEFAULT_MODEL):
+            try:
+                vectors = open_vectors(DEFAULT_MODEL, offline=self._options.offline)
+                return ContextModel(self._wordnet, Topics(self._wordnet, vectors))
+            except DataError as error:
+                _log.warning("Reading sentences without embeddings: %s", error)
+        return ContextModel(self._wordnet, None)
 
     def _find(self, lexicon: Lexicon, word: str, pos: Pos | None, in_text: bool) -> tuple[WordSense, ...]:
         own = lexicon.look_up(word, pos)
@@ -71,15 +91,8 @@ class EnglishSenses:
             if listed and not any(sense.synset for sense in listed):
                 senses += [replace(sense, chance=sense.chance * mine[0].weight) for sense in listed]
                 continue
-            senses += [sense for r in mine for sense in of_synset(lexicon, r.synset, r.weight, shown)]
-            # What WordNet lacks leads if the lexicon puts it first, and otherwise follows the commonest sense.
-            ids, top = {reading.synset.id for reading in readings}, (mine or readings)[0].weight
-            others = [sense for sense in listed if sense.synset not in ids]
-            leads = others[:1] == listed[:1]
-            senses += [
-                replace(sense, chance=top * _STEP ** (place - 1 if leads else place + 1))
-                for place, sense in enumerate(others)
-            ]
+            synsets = [sense for r in mine for sense in of_synset(lexicon, r.synset, r.weight, shown)]
+            senses += _merged(synsets, listed, lexicon.replaced.get(lemma, {}), (mine or readings)[0].weight)
         return senses
 
     def _is_name(self, lexicon: Lexicon, own: list[int], word: str) -> bool:
@@ -104,6 +117,27 @@ class EnglishSenses:
 
 def _in_order(lexicon: Lexicon, numbers: Sequence[int], lemma: str | None = None) -> list[WordSense]:
     return [annotated(lexicon, number, _STEP**place, lemma) for place, number in enumerate(numbers)]
+
+
+def _merged(
+    synsets: list[WordSense], listed: list[WordSense], replaced: Mapping[str, str], top: float
+) -> list[WordSense]:
+    """WordNet's senses, and the lexicon's others. `replaced` has the user's tree for each sense that they corrected."""
+    ids = {sense.synset for sense in synsets}
+    others = [sense for sense in listed if sense.synset not in ids]
+    merged = []
+    for sense in synsets:
+        if kdml := replaced.get(sense.synset or "") or replaced.get(sense.kdml or ""):
+            merged += [replace(other, chance=sense.chance) for other in others if other.kdml == kdml][:1]
+            others = [other for other in others if other.kdml != kdml]
+        else:
+            merged.append(sense)
+    least = min((sense.chance for sense in merged if sense.chance), default=top)
+    # What WordNet lacks leads if the lexicon puts it first, and otherwise follows the commonest sense.
+    first = top / _STEP if others[:1] == listed[:1] else top * _STEP
+    for place, sense in enumerate(others):
+        merged.append(replace(sense, chance=(least * _STEP if sense.origin == "predicted" else first) * _STEP**place))
+    return merged
 
 
 def _by_rule(lexicon: Lexicon, word: str, pos: Pos | None) -> list[WordSense]:

@@ -14,7 +14,7 @@ _NAME = re.compile(r"(?:wn:)?(?:synset\(')?(.+)[.#]([nvasr])[.#](\d{1,2})(?:'\))
 _SENSE_KEY = re.compile(r"(?:wn:)?([^%]+%[1-5]:\d\d:\d\d)(?::{0,2}|(:[^:]+:\d\d))")
 # With fewer digits and no prefix, it is a word such as `i386`.
 _INTERLINGUAL = re.compile(r"(?:c?ili[-:]|(?=i\d{4}))i(\d{1,6})")
-_BABELNET = re.compile(r"bn:\d{8}[nvar]")
+_USUAL = re.compile(r"[wb]n:\d{8}[nvar]")
 # These include misspelt ids and other versions' ids, which must be refused and not predicted as words.
 _MEANT_AS_ID = re.compile(
     r"p?wn[\d.]*:|bn:|c?ili[-:]i?\d|\S+%\d:\d|\S*(?<!\d)\d{8}[-_.#:]?[nvasr]$|[a-z][\w.-]*[-:]\d{8}"
@@ -26,6 +26,8 @@ def synset_id(text: str) -> str | None:
 
     That is one of `wn:02084071n`, `wn31:02086723n`, `bn:00015267n`, `ili:i46360`, `dog.n.01` and `dog%1:05:00::`.
     """
+    if _USUAL.fullmatch(text):
+        return text
     text = _plain(text)
     if found := _OFFSET.fullmatch(text):
         return offset_id(int(found[2]), found[3], "wn31" if found[1] else "wn")
@@ -37,7 +39,7 @@ def synset_id(text: str) -> str | None:
         return f"{found[1]}{found[2] or '::'}".replace(" ", "_")
     if found := _INTERLINGUAL.fullmatch(text):
         return f"ili:i{int(found[1])}"
-    return text if _BABELNET.fullmatch(text) else None
+    return text if _USUAL.fullmatch(text) else None
 
 
 def require_id(text: str) -> str:

@@ -24,7 +24,7 @@ from sfcw.thesauri.wordnet import WordNet
 from sfcw.thesauri.wordnet_compiler import compile_names, compile_wordnet
 
 # Raise this whenever a thesaurus's index changes for the same sources.
-_FORMAT = 1
+_FORMAT = 2
 _Compiler = Callable[..., None]
 _PINNED = ("wordnet", "cilin", "new-cilin")
 
