@@ -37,6 +37,8 @@ class KnowledgeBases:
             from sfcw.lexicon.snapshot import Snapshot
 
             self._own = Snapshot(Path(options.lexicon).expanduser())
+        self.follows_changes = True
+        """Turned off by a job whose rows must all be answered from one state of the user's own lexicon."""
         self._indexes: dict[str, Index] = {}
         self._layers: dict[tuple[str, Lang], Layer] = {}
         self._lexicons: dict[Lang, Lexicon] = {}
@@ -71,7 +73,7 @@ class KnowledgeBases:
     def refresh(self) -> None:
         """Takes in what has been written to the user's own lexicon since. It costs one look at the file."""
         with self._lock:
-            if self._own and not self._own.is_current():
+            if self._own and self.follows_changes and not self._own.is_current():
                 self._own = self._own.renewed()
                 self._lexicons.clear()
 

@@ -7,6 +7,8 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple, Protocol, TypeVar
 
+from msgspec.structs import replace
+
 from sfcw.languages import Lang, Pos, base_forms, word_key
 from sfcw.lexicon.compiler import EMPTY, compile_lexicon
 from sfcw.lexicon.sense import RankedSense, Sense
@@ -114,14 +116,15 @@ class Lexicon(ABC):
         """The words that carry exactly this tree."""
         return [word for sense in self._senses_by_kdml.get(kdml, ()) for word in self.senses[sense].words[:1]]
 
-    def sample(self, step: int) -> "Lexicon":
-        """A smaller lexicon, of one sense in every `step`."""
+    def sample(self, step: int, *, as_sets: bool = False) -> "Lexicon":
+        """A smaller lexicon, of one sense in every `step`. `as_sets` leaves out their trees."""
 
         def build(writer: IndexWriter) -> None:
-            compile_lexicon(map(RankedSense, islice(self.senses, 0, None, step)), writer)
+            senses = islice(self.senses, 0, None, step)
+            compile_lexicon((RankedSense(replace(s, kdml=None) if as_sets else s) for s in senses), writer)
 
-        index = self.derived_index("a sample", step, None, build)
-        return Layer(f"a sample of {' and '.join(self.names)}", self.lang, index, (self.identity, step))
+        index = self.derived_index("a sample", (step, as_sets), None, build)
+        return Layer(f"a sample of {' and '.join(self.names)}", self.lang, index, (self.identity, step, as_sets))
 
     def derived_index(
         self, title: str, identity: object, version: object, build: Callable[[IndexWriter], None]
@@ -196,7 +199,7 @@ class Layer(Lexicon):
 
     @property
     def trees(self) -> Iterator[CountedTree]:
-        return iter(self.index.records("trees", CountedTree))
+        return iter(self.index.records("trees", tuple[str, tuple[str, ...], int]))
 
     def _value(self, name: str, shape: type[T]) -> T:
         return self.index.value(f"{self._part}.{name}", shape)

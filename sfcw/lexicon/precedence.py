@@ -26,8 +26,8 @@ class Overlay(msgspec.Struct, frozen=True):
 def overlay_of(bases: Sequence[Layer], own: Layer | None, starts: Mapping[Layer, int], replaced: Replaced) -> Overlay:
     """`starts` has the number of each source's first sense. Of the source at 0, only what others touch is read."""
     largest = min(starts, key=starts.__getitem__)
-    others = [source for source in starts if source is not largest]
-    keys = dict.fromkeys([*(key for source in others for key in source.by_word), *replaced])
+    others = [source for source in starts if source is not largest or source is own]
+    keys = dict.fromkeys(key for source in others for key in source.by_word)
     ids = dict.fromkeys(found for source in others for found in source.by_id)
     for sense in [largest.senses[number] for found in ids for number in largest.by_id.get(found, ())]:
         keys |= dict.fromkeys(map(word_key, sense.words))
@@ -85,12 +85,9 @@ class _Merged:
 
     def add_above(self, own: _Share, replaced: Replaced) -> None:
         self._senses |= own.senses
-        for key, replacements in replaced.items():
-            for name, kdml in replacements.items():
-                heirs = [number for number in own.by_word[key] if own.senses[number].kdml == kdml]
-                for number in [
-                    n for n in self.by_word[key] if n not in own.senses and _is_named(self._senses[n], name)
-                ]:
+        for key, numbers in own.by_word.items():
+            for number in tuple(self.by_word[key]):
+                if number not in own.senses and (heirs := self._heirs(number, numbers, replaced.get(key, {}))):
                     self._supersede(number, key, heirs)
         for table, additions in ((self.by_word, own.by_word), (self.by_id, own.by_id)):
             for name, numbers in additions.items():
@@ -104,6 +101,12 @@ class _Merged:
 
     def _firm(self, numbers: Iterable[int]) -> list[int]:
         return [number for number in numbers if not self._senses[number].is_unchecked]
+
+    def _heirs(self, number: int, own: list[int], replacements: Mapping[str, str]) -> list[int]:
+        """Those of the user's senses that replace this one, or that are this one as they accepted it."""
+        sense = self._senses[number]
+        trees = [kdml for name, kdml in replacements.items() if _is_named(sense, name)]
+        return [n for n in own if self._senses[n].kdml in trees or _meaning(self._senses[n]) == _meaning(sense)]
 
     def _supersede(self, number: int, key: str, heirs: list[int]) -> None:
         """A correction takes the sense's place: for one word, or for all of them if it is that very synset."""
@@ -135,6 +138,10 @@ class _Merged:
 
     def _change(self, number: int, **changes: object) -> None:
         self._senses[number] = self.changed[number] = replace(self._senses[number], **changes)
+
+
+def _meaning(sense: Sense) -> tuple[str | None, ...]:
+    return sense.kdml, sense.pos, sense.synset or sense.definition
 
 
 def _is_covered(pos: Pos | None, earlier: set[Pos | None]) -> bool:

@@ -200,10 +200,10 @@ def _with_full_names(entries: list[RankedSense]) -> list[RankedSense]:
 
 
 def _standing(row: Mapping[str, Any]) -> tuple[Origin, float | None]:
-    origin, confidence = row.get("origin") or "annotated", confidence_in(row)
+    origin: Origin = row.get("origin") or "annotated"
     if origin not in get_args(Origin):
         raise InputError(f"unknown origin {origin!r}; use {', '.join(get_args(Origin))}")
-    return origin, 1.0 if origin in ("annotated", "checked") else confidence
+    return origin, 1.0 if origin in ("annotated", "checked") else confidence_in(row)
 
 
 def _rank(rank: Any) -> tuple[int, ...]:

@@ -75,7 +75,8 @@ class Stack(Lexicon):
 
     @property
     def trees(self) -> Iterator[CountedTree]:
-        with_trees = [source for source in self._sources if next(source.trees, None)]
+        # Not the user's: a handful of trees would be forced on every set.
+        with_trees = [source for source in self._bases if next(source.trees, None)]
         if len(with_trees) == 1:
             return with_trees[0].trees
         counts = Counter[tuple[str, tuple[str, ...]]]()

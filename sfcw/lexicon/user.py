@@ -93,7 +93,8 @@ class UserLexicon:
         from sfcw.lexicon.importing import plan_import
         from sfcw.tables import read_table
 
-        rows = list(read_table(os.fspath(table), columns))
+        options = self._options or Options()
+        rows = list(read_table(os.fspath(table), columns, encoding=options.encoding, sheet=options.sheet))
         with self._writing() as stream:
             report = plan_import(rows, self)
             return msgspec.structs.replace(report, added=self._append(stream, report.added))

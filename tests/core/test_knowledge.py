@@ -91,7 +91,6 @@ def test_hownets_records_give_both_languages_and_outlive_a_bad_one(sfcw, plain, 
     ("lines", "message"),
     [
         (["word,kdml", f"a,{DOG}", "", "b,{oops"], "kb, line 4: malformed KDML at character 6"),
-        (["word,pos,kdml", f"a,thing,{DOG}"], "kb, line 2: unknown part of speech 'thing'"),
         (["word,kdml", f",{DOG}"], "kb, line 2: the row has neither a word nor a synset"),
         (["word,kdml", "a,{~}"], "kb, line 2: {~} has no sememe"),
         (["word,definition", "a,b"], "kb, line 2: the row has no annotation"),

@@ -74,6 +74,17 @@ def test_a_synset_is_replaced_for_all_its_words_and_is_no_more_evidence(lexicon,
     assert [combined.senses[number].kdml for number in combined.wordless] == [DOG]
 
 
+def test_an_accepted_annotation_is_listed_once(mine, plain, table):
+    mine.add("dog", TOOL, pos="n")
+    senses = plain(kb=table(("dog", "n", DOG), ("dog", "n", TOOL)), lexicon=mine.file).predict("dog").senses
+    assert [(sense.kdml, sense.origin) for sense in senses] == [(DOG, "annotated"), (TOOL, "checked")]
+
+
+def test_a_few_trees_of_ones_own_are_not_forced_on_sets(mine, plain, write):
+    mine.add("鲩", FISH)
+    assert plain(kb=write("sets.txt", "医生", "人 医治"), lexicon=mine.file).predict("医生").kdml is None
+
+
 def test_a_replacement_must_name_a_sense_of_the_word(lexicon, mine, table):
     outcome = lexicon("add", "dog", FISH, "--replaces", TOOL, "--kb", table(("dog", "n", DOG)))
     assert (outcome.status, "'dog' has no sense" in outcome.err, mine.senses()) == (1, True, [])
