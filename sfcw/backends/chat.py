@@ -111,8 +111,13 @@ def _question(query: Query, senses: Sequence[WordSense]) -> Question:
         return Question(query, kinds)
     if senses and not query.context:
         return Question(msgspec.structs.replace(query, definition=senses[0].definition, pos=senses[0].pos), kinds)
-    glosses = [(sense.pos, sense.definition or sense.kdml or ", ".join(sense.sememes)) for sense in senses]
-    return Question(query, kinds, defines=True, senses=glosses)
+    return Question(query, kinds, defines=True, senses=[(sense.pos, _gloss(sense)) for sense in senses])
+
+
+def _gloss(sense: WordSense) -> str:
+    """A sense that is no synset may have no gloss, or one that was matched to its sememes by a guess."""
+    sememes = "" if sense.synset and sense.definition else sense.kdml or ", ".join(sense.sememes)
+    return f"{sense.definition or ''} {sememes}"
 
 
 def _words(reply: Reply, headword: str) -> Sequence[str]:
