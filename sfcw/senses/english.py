@@ -127,7 +127,8 @@ def _merged(
     others = [sense for sense in listed if sense.synset not in ids]
     merged = []
     for sense in synsets:
-        if kdml := replaced.get(sense.synset or "") or replaced.get(sense.kdml or ""):
+        kdml = replaced.get(sense.synset or "") or replaced.get(sense.kdml or "")
+        if kdml and kdml != sense.kdml:
             merged += [replace(other, chance=sense.chance) for other in others if other.kdml == kdml][:1]
             others = [other for other in others if other.kdml != kdml]
         else:
