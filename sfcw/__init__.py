@@ -8,9 +8,24 @@ if TYPE_CHECKING:
     from sfcw.prediction import Prediction
     from sfcw.predictor import Predictor
     from sfcw.sememes import Node, Tree, parse_kdml
+    from sfcw.text.frames import to_frame
+    from sfcw.text.matrix import sememe_matrix
+    from sfcw.text.tagger import Tagger
 
 __version__ = "0.1.0"
-__all__ = ["Lookup", "Node", "Prediction", "Predictor", "SfcwError", "Tree", "UserLexicon", "parse_kdml"]
+__all__ = [
+    "Lookup",
+    "Node",
+    "Prediction",
+    "Predictor",
+    "SfcwError",
+    "Tagger",
+    "Tree",
+    "UserLexicon",
+    "parse_kdml",
+    "sememe_matrix",
+    "to_frame",
+]
 
 _MODULES = {
     "Lookup": "lookup",
@@ -18,9 +33,12 @@ _MODULES = {
     "Prediction": "prediction",
     "Predictor": "predictor",
     "SfcwError": "errors",
+    "Tagger": "text.tagger",
     "Tree": "sememes",
     "UserLexicon": "lexicon.user",
     "parse_kdml": "sememes",
+    "sememe_matrix": "text.matrix",
+    "to_frame": "text.frames",
 }
 
 

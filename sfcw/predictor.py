@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -11,31 +11,25 @@ import msgspec
 from msgspec.structs import replace
 
 import sfcw
-from sfcw.backends.chat import LlmBackend
-from sfcw.backends.context import BackendContext, is_llm, load_backend
 from sfcw.errors import RowError, UsageError
-from sfcw.fields import Backend, Case, Query
+from sfcw.fields import Case
 from sfcw.fields.source import NamedBackend
 from sfcw.languages import Lang, language
 from sfcw.lexicon import KnowledgeBases
-from sfcw.llm.broker import Broker
-from sfcw.llm.replay import with_recorded_llms
 from sfcw.llm.usage import Usage
 from sfcw.pipeline import Pipeline
-from sfcw.pipeline.answers import Unreviewed, settled
-from sfcw.pipeline.gather import Gatherer
+from sfcw.pipeline.answers import Unreviewed, after_review, held_to
 from sfcw.pipeline.resolve import Item, Resolver, WordOrRow, may_name_babelnet
 from sfcw.pipeline.score import score
 from sfcw.prediction import Prediction
 from sfcw.senses.base import WordSense
 from sfcw.settings import registry
-from sfcw.settings.options import THESAURI_OR_NONE, Options
+from sfcw.settings.options import Options
 from sfcw.storage.index import digest, file_digest
 from sfcw.thesauri import Thesauri
 
 if TYPE_CHECKING:
-    from sfcw.backends.babelnet import BabelNet
-    from sfcw.pipeline.review import Reviewer
+    from sfcw.pipeline.providers import Providers
 
 __all__ = ["Item", "Predictor", "WordOrRow"]
 
@@ -45,7 +39,6 @@ T = TypeVar("T")
 _BATCH = 2048
 # These change how a run goes, not what it answers.
 _WITHOUT_EFFECT = ("concurrency", "timeout", "retries", "max_calls", "offline", "starter_fallback", "prompts_out")
-_NO_REVIEWER = "--review needs an LLM; name one with --reviewer, or with --backend to take the fields from it too"
 
 
 class Predictor:
@@ -59,19 +52,16 @@ class Predictor:
         options = options.replace(**settings) if options else Options.load(**settings)
         self.thesauri = Thesauri(options)
         self.knowledge = KnowledgeBases(options, self.thesauri)
-        self._broker = Broker(options)
-        self._configure(with_recorded_llms(options, lambda: self._broker.recording))
-
-    @property
-    def usage(self) -> Usage:
+        self.usage = Usage()
         """The calls, cache hits and tokens so far, with those of every predictor made by `with_options`."""
-        return self._broker.usage
+        self._configure(options)
+        if options.provider or options.review or options.replay or options.dry_run or options.prompts_out:
+            self.options = self._providers.options
 
     @property
     def uses_llm(self) -> bool:
         """Whether a provider was chosen, or has been asked."""
-        chosen = any(isinstance(backend, LlmBackend) for backend in self._backends.values())
-        return chosen or self.options.dry_run or self.usage != Usage()
+        return bool(self._has_providers and self._providers.llms) or self.options.dry_run or self.usage != Usage()
 
     def predict(
         self, word: str, definition: str | None = None, *, explain: bool | None = None, **row: Any
@@ -118,7 +108,9 @@ class Predictor:
         """Resolves the rows and makes every call for their fields. Only a bad row becomes a prediction."""
         items = self._resolve(rows)
         if name := self.options.provider:
-            provider = NamedBackend(name, self._backend_named(name))
+            from sfcw.pipeline.gather import Gatherer
+
+            provider = NamedBackend(name, self._providers.backend(name))
             explain = self.options.explain if explain is None else explain
             items = self._by_language(items, lambda cases, own: Gatherer(provider, own).gather(cases, explain=explain))
         if self.options.review:
@@ -132,7 +124,8 @@ class Predictor:
 
     def stop(self) -> None:
         """Ends the calls of every thread: drops those that are queued, and waits for those that have been sent."""
-        self._broker.stop()
+        if self._has_providers:
+            self._providers.broker.stop()
 
     def prepare(self, lang: str = "en", *, warm: bool = True) -> None:
         """Fetches, indexes and loads now all that this language needs, by answering a word in each way."""
@@ -148,10 +141,9 @@ class Predictor:
             other.thesauri = Thesauri(options)
         if {"kb", "lexicon", "thesaurus"} & changes.keys():
             other.knowledge = KnowledgeBases(options, other.thesauri)
-        if any(getattr(options, name) != getattr(self.options, name) for name in Broker.OPTIONS):
-            other._broker = Broker(options, self.usage)
-        is_new_replay = options.replay != self.options.replay
-        other._configure(with_recorded_llms(options, lambda: other._broker.recording) if is_new_replay else options)
+        other._configure(options)
+        other._providers = type(self._providers)(options, other.thesauri, self.usage, self._providers)
+        other.options = other._providers.options
         return other
 
     def fingerprint(self) -> str:
@@ -160,24 +152,26 @@ class Predictor:
         settings = {name: value for name, value in options.items() if name not in _WITHOUT_EFFECT}
         named = (options[name] for name in ("thesaurus", "vectors", "weights", "prompt", "replay"))
         files = [file_digest(file) for name in named if name and (file := Path(name).expanduser()).is_file()]
-        llms = [backend.identity for backend in self._backends.values() if isinstance(backend, LlmBackend)]
-        return digest(settings, files, self.knowledge.version, llms, sfcw.__version__)
+        return digest(settings, files, self.knowledge.version, self._providers.llms, sfcw.__version__)
 
     def pipeline(self, lang: str) -> Pipeline:
         """That of the lexicon which answers this language. It is made anew once the user's own senses change."""
         lexicon = self.knowledge.lexicon(language(lang).hownet)
         found = self._pipelines.get(lexicon.lang)
         if found is None or found.lexicon is not lexicon:
-            found = Pipeline(lexicon, self.knowledge, self.thesauri, self.options, self._backend_named)
+            found = Pipeline(
+                lexicon, self.knowledge, self.thesauri, self.options, lambda name: self._providers.backend(name)
+            )
             self._pipelines[lexicon.lang] = found
         return found
 
     def _resolve(self, items: Iterable[Item]) -> list[Case | Prediction]:
         self.knowledge.refresh()
-        return Resolver(cache(self.pipeline), self.options.lang, self._ask_babelnet).resolve(items)
+        resolver = Resolver(cache(self.pipeline), self.options.lang, lambda row: self._providers.babelnet.describe(row))
+        return resolver.resolve(items)
 
     def _review(self, items: Sequence[Item], scored: Sequence[Prediction]) -> list[Prediction]:
-        from sfcw.pipeline.review import Draft
+        from sfcw.pipeline.review import Draft, Reviewer
 
         drafts: dict[Pipeline, dict[int, Draft]] = {}
         for row, (case, prediction) in enumerate(zip(items, scored, strict=True)):
@@ -186,8 +180,9 @@ class Predictor:
                 drafts.setdefault(self.pipeline(case.query.lang), {})[row] = draft
         results = list(scored)
         for pipeline, own in drafts.items():
-            for row, reviewed in zip(own, self._reviewer(pipeline).review(list(own.values())), strict=True):
-                results[row] = settled(reviewed, self.options.min_confidence)
+            pipeline.reviewer = pipeline.reviewer or Reviewer(self._providers.reviewer(), pipeline.context)
+            for row, reviewed in zip(own, pipeline.reviewer.review(list(own.values())), strict=True):
+                results[row] = held_to(self.options.min_confidence, after_review(own[row].prediction, reviewed))
         return results
 
     def _by_language(
@@ -201,48 +196,19 @@ class Predictor:
         done = {lang: iter(stage(own, self.pipeline(lang))) for lang, own in cases.items()}
         return [next(done[item.query.lang]) if isinstance(item, Case) else item for item in items]
 
+    @cached_property
+    def _providers(self) -> "Providers":
+        from sfcw.pipeline.providers import Providers
+
+        return Providers(self.options, self.thesauri, self.usage)
+
+    @property
+    def _has_providers(self) -> bool:
+        return "_providers" in vars(self)
+
     def _configure(self, options: Options) -> None:
         self.options = options
-        self._backends: dict[str, Backend] = {}
         self._pipelines: dict[Lang, Pipeline] = {}
-        self._babelnet: BabelNet | None = None
-        self._check_names()
-        self._check_llms()
-
-    def _backend_named(self, name: str) -> Backend:
-        if name not in self._backends:
-            self._backends[name] = load_backend(name, BackendContext(self.options, self.thesauri, self._broker))
-        return self._backends[name]
-
-    def _reviewer(self, pipeline: Pipeline) -> "Reviewer":
-        from sfcw.pipeline.review import Reviewer
-
-        llm = self._backend_named(self.options.reviewer or self.options.backend or "")
-        if not isinstance(llm, LlmBackend):
-            raise UsageError(_NO_REVIEWER)
-        if pipeline.reviewer is None:
-            pipeline.reviewer = Reviewer(llm, pipeline.context)
-        return pipeline.reviewer
-
-    def _ask_babelnet(self, query: Query) -> Query:
-        from sfcw.backends.babelnet import BabelNet
-
-        self._babelnet = self._babelnet or BabelNet(self._broker, self.options.timeout)
-        return self._babelnet.describe(query)
-
-    def _check_llms(self) -> None:
-        """Makes the LLM backends, which build no client yet, so that a wrong name or a missing model is found now."""
-        options = self.options
-        reviewer = options.reviewer or options.backend or "none"
-        if options.review and reviewer in THESAURI_OR_NONE:
-            raise UsageError(_NO_REVIEWER)
-        if options.prompts_out and not options.dry_run:
-            raise UsageError("--prompts-out needs --dry-run")
-        for name in (options.backend, reviewer if options.review else None):
-            if name and name not in THESAURI_OR_NONE and (is_llm(name) or name not in registry.installed("backends")):
-                self._backend_named(name)
-
-    def _check_names(self) -> None:
         defaults = Options()
         if self.options.scorer != defaults.scorer:
             registry.require("scorers", self.options.scorer)

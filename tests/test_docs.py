@@ -63,7 +63,7 @@ def test_the_examples_run(page, empty_folder):
 
 
 @pytest.mark.parametrize(
-    "name", re.findall(r".*\.md", released("ls-tree", "--name-only", RELEASE, "docs/")) + ["README.md"]
+    "name", ["README.md", *re.findall(r".*md", released("ls-tree", "--name-only", RELEASE, "docs/"))]
 )
 def test_the_last_releases_examples_run_unchanged(name, empty_folder):
     if not (text := released("show", f"{RELEASE}:{name}")):

@@ -14,7 +14,7 @@ from distributed import Client, KilledWorker, Worker, WorkerPlugin, get_worker
 from distributed.comm.core import CommClosedError
 from filelock import FileLock
 
-from sfcw.bulk.scoring import Pending, Scored, Workers, become_worker, score
+from sfcw.bulk.scoring import Pending, Scored, Workers, become_worker, score, worker_predictor
 from sfcw.errors import SfcwError, UsageError
 from sfcw.lexicon.knowledge import NAMES
 from sfcw.predictor import Item, Predictor
@@ -119,7 +119,7 @@ class _Kit(WorkerPlugin):
         received = indexes_folder().with_name("received")
         paths = {name: str(_keep(received / copy, self._contents[name])) for name, copy in self._copies.items()}
         moved = {option: paths[name] for option in _FILE_OPTIONS if (name := getattr(self._options, option)) in paths}
-        return Predictor(self._options.replace(kb=[paths.get(name, name) for name in self._options.kb], **moved))
+        return worker_predictor(self._options.replace(kb=[paths.get(name, name) for name in self._options.kb], **moved))
 
 
 def _score(kit: str, parcel: _Parcel, is_last_stage: bool) -> Scored:

@@ -52,7 +52,7 @@ class Coordinator:
         first = list(islice(tasks, ROWS_PER_WORKER * _cores()))
         if not first:
             return
-        with self._workers(first) as workers, _threads() as threads:
+        with _one_state(self._predictor), self._workers(first) as workers, _threads() as threads:
             under_way: deque[tuple[list[Task], Pending]] = deque()
             for chunk in self._chunks(chain(first, tasks)):
                 under_way.append((chunk, self._start(_items(chunk), workers, threads)))
@@ -160,6 +160,17 @@ class Coordinator:
 
 def _items(chunk: Sequence[Task]) -> list[Item]:
     return [failed_row(row.values, row.problem) if row.problem else row.values for row, kept in chunk if kept is None]
+
+
+@contextmanager
+def _one_state(predictor: Predictor) -> Iterator[None]:
+    """A run answers from the user's lexicon as it was at the start."""
+    predictor.knowledge.refresh()
+    before, predictor.knowledge.follows_changes = predictor.knowledge.follows_changes, False
+    try:
+        yield
+    finally:
+        predictor.knowledge.follows_changes = before
 
 
 @contextmanager

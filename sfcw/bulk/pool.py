@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 
-from sfcw.bulk.scoring import Pending, Scored, Workers, become_worker, score
+from sfcw.bulk.scoring import Pending, Scored, Workers, become_worker, score, worker_predictor
 from sfcw.errors import SfcwError
 from sfcw.predictor import Item, Predictor
 from sfcw.settings.options import Options
@@ -67,7 +67,7 @@ def _start_worker(options: Options) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # The coordinating process opens the same things, and has given their warnings already.
     logging.getLogger("sfcw").setLevel(logging.ERROR)
-    _predictor = Predictor(options)
+    _predictor = worker_predictor(options)
 
 
 def _exit_with_parent() -> None:

@@ -12,6 +12,7 @@ import msgspec
 
 from sfcw.prediction import Prediction
 from sfcw.predictor import Item, Predictor
+from sfcw.settings.options import Options
 
 
 class Scored(NamedTuple):
@@ -44,6 +45,12 @@ def become_worker() -> None:
     """Keeps this process to one core. It must come before numpy or ONNX is loaded."""
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     collect_garbage_rarely()
+
+
+def worker_predictor(options: Options) -> Predictor:
+    predictor = Predictor(options)
+    predictor.knowledge.follows_changes = False
+    return predictor
 
 
 def score(predictor: Predictor, items: Sequence[Item], is_last_stage: bool) -> Scored:

@@ -59,15 +59,18 @@ def answer(case: Case, scored: Mapping[int | None, Scored], pipeline: Pipeline) 
         result = result.noting(notice)
     if case.to_review:
         return Unreviewed(**asdict(result), neighbours=scored[0].verdict.neighbours if 0 in scored else ())
-    return settled(result, pipeline.options.min_confidence)
+    return held_to(pipeline.options.min_confidence, result)
 
 
-def settled(prediction: Prediction, least: float) -> Prediction:
-    """With a reviewer's tree as its first sense too, or with no answer if its confidence is below the `least`."""
-    if prediction.reviewed and prediction.senses:
-        senses = [sense for sense in prediction.senses if sense.definition != prediction.definition]
-        own = (getattr(prediction, name) for name in KnownSense.__struct_fields__)
-        prediction = replace(prediction, senses=[KnownSense(*own), *senses])
+def after_review(before: Prediction, reviewed: Prediction) -> Prediction:
+    """A reviewer's tree is that of the first sense too."""
+    if not (reviewed.reviewed and before.senses):
+        return reviewed
+    own = KnownSense(*(getattr(reviewed, name) for name in KnownSense.__struct_fields__))
+    return replace(reviewed, senses=[own, *before.senses[bool(before.sememes) :]])
+
+
+def held_to(least: float, prediction: Prediction) -> Prediction:
     if prediction.confidence is None or prediction.confidence >= least:
         return prediction
     return prediction.unanswered("abstained").noting(Notice(f"confidence is below {least}"))

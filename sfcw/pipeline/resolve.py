@@ -151,10 +151,6 @@ class Resolver:
 
     def _choose_senses(self, lang: str, cases: Sequence[Case]) -> list[Case]:
         pipeline = self._pipeline(lang)
-        if lang == "zh" and not __import__("importlib.util").util.find_spec("sfcw.senses.chinese"):  # TRANSITIONAL
-            found = (pipeline.lexicon.look_up(case.query.word, case.query.pos) for case in cases)
-            listed = ([annotated(pipeline.lexicon, n, 1 / len(own)) for n in own] for own in found)
-            return [self._meaning(case, senses, pipeline) for case, senses in zip(cases, listed, strict=True)]
         try:
             ranked = pipeline.finder(lang).rank([case.query for case in cases])
         except (RowError, DataError) as error:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from sfcw.backends.thesaurus import ThesaurusBackend
 from sfcw.errors import DataError
 from sfcw.fields import Backend, FieldKind, FieldSource, Query
 from sfcw.fields.source import NamedBackend
@@ -51,9 +50,11 @@ class Pipeline:
                 if owner in registry.installed("scorers"):
                     self.scorer(owner)
 
-    def over(self, lexicon: Lexicon) -> "Pipeline":
-        """The same settings and backends, with another lexicon."""
-        return Pipeline(lexicon, self.knowledge, self.thesauri, self.options, self._backend_named)
+    def over(self, lexicon: Lexicon, other_lexicon: Lexicon | None = None) -> "Pipeline":
+        """The same settings and backends, with other lexicons."""
+        other = Pipeline(lexicon, self.knowledge, self.thesauri, self.options, self._backend_named)
+        other._other_lexicon = other_lexicon
+        return other
 
     def finder(self, lang: str) -> SenseFinder:
         if lang not in self._finders:
@@ -69,7 +70,7 @@ class Pipeline:
     def context(self) -> ScorerContext:
         fields = FieldSource(self.lexicon, lambda: self._other_lexicon, self._thesaurus_for, self.options.parts)
         backend = self.thesaurus and self.thesaurus.backend
-        thesaurus = backend.thesaurus if isinstance(backend, ThesaurusBackend) else None
+        thesaurus = self.thesauri.of(self.lexicon.lang) if backend else None
         return ScorerContext(self.lexicon, fields, self.options, self.thesauri, thesaurus, backend)
 
     @cached_property
@@ -90,12 +91,11 @@ class Pipeline:
     @cached_property
     def thesaurus(self) -> NamedBackend | None:
         """One that the user did not name is done without when it cannot be had."""
-        named = self.options.backend
-        if named == "none":
-            return None
-        if named in THESAURI:
-            return NamedBackend(named, self._backend_named(named))
         name = self.thesauri.backend_of(self.lexicon.lang)
+        if self.options.backend in THESAURI:
+            return NamedBackend(name, self._backend_named(name))
+        if self.options.backend == "none":
+            return None
         return self._if_at_hand(name, lambda: NamedBackend(name, self._backend_named(name)))
 
     def _thesaurus_for(self, kind: FieldKind) -> NamedBackend | None:
