@@ -16,8 +16,7 @@ from sfcw.thesauri.compiling import grouped, word_keys
 FORMAT = 1
 EMPTY = "none"
 """The part of an index that stands for any language that it lacks."""
-SETTLING = 500
-"""In a file that grows, all but the last senses stay as they are until this many more have come."""
+_SETTLING = 500
 
 _Numbers = Mapping[str, Sequence[int]]
 
@@ -30,14 +29,19 @@ def compile_lexicon(entries: Iterable[RankedSense], writer: IndexWriter, *, grow
     for lang, own in by_language.items():
         senses, by_word = [entry.sense for entry in own], _by_word(own)
         trees.update((sense.kdml, sense.sememes) for sense in senses if sense.kdml)
-        settled = (len(senses) - 1) // SETTLING * SETTLING if grows else 0
-        slices = {f"{lang}.settled": (0, settled), f"{lang}.tail": (settled, len(senses))} if settled > 0 else {}
+        settled = settled_count(len(senses)) if grows else 0
+        slices = {f"{lang}.settled": (0, settled), f"{lang}.tail": (settled, len(senses))} if settled else {}
         _write(writer, lang, senses, by_word)
         for part, (start, end) in slices.items():
             _write(writer, part, senses[start:end], _within(by_word, start, end))
         parts += [lang, *slices]
     writer.value("parts", parts)
     writer.records("trees", [(kdml, sememes, count) for (kdml, sememes), count in trees.items()])
+
+
+def settled_count(senses: int) -> int:
+    """How many of a growing file's senses are in its large layer, which changes once in some hundreds of additions."""
+    return max(senses - 1, 0) // _SETTLING * _SETTLING
 
 
 def _distinct(entries: Iterable[RankedSense]) -> Iterable[RankedSense]:

@@ -79,7 +79,7 @@ class KnowledgeBases:
 
     def user_lexicons(self) -> list[Lexicon]:
         """The user's own senses alone, in each language."""
-        return [self._own.layer(lang) for lang in HOWNET] if self._own else []
+        return [self._own.over([], [], lang) for lang in HOWNET] if self._own else []
 
     def shortfall(self, lang: Lang) -> str | None:
         """A warning for a language that the choice of knowledge bases has left with nothing, or next to nothing."""
@@ -98,9 +98,8 @@ class KnowledgeBases:
     def _stack(self, sources: Sequence[Source], lang: Lang) -> Lexicon:
         # hownet has neither English words nor trees, so English does not wait for it.
         serving = [source for source in sources if lang == "zh" or source.identity != "hownet"] or sources
-        own = self._own.layer(lang) if self._own else None
-        names = (own.names if own else []) + [source.name for source in sources]
-        return Stack(names, lang, [self._layer(source, lang) for source in serving], own)
+        layers, names = [self._layer(source, lang) for source in serving], [source.name for source in sources]
+        return self._own.over(layers, names, lang) if self._own else Stack(names, lang, layers)
 
     def _layer(self, source: Source, lang: Lang) -> Layer:
         def build(writer: IndexWriter) -> None:

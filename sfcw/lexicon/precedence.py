@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 
 import msgspec
 from msgspec.structs import replace
 
 from sfcw.languages import Pos, word_key
-from sfcw.lexicon.lexicon import Layer, Replaced
+from sfcw.lexicon.lexicon import Lexicon, Replaced
 from sfcw.lexicon.sense import Sense
 from sfcw.lexicon.table import SenseNumbers, SenseTable
 from sfcw.sememes import parse_kdml
@@ -23,7 +24,9 @@ class Overlay(msgspec.Struct, frozen=True):
     senses: dict[int, Sense] = {}
 
 
-def overlay_of(bases: Sequence[Layer], own: Layer | None, starts: Mapping[Layer, int], replaced: Replaced) -> Overlay:
+def overlay_of(
+    bases: Sequence[Lexicon], own: Lexicon | None, starts: Mapping[Lexicon, int], replaced: Replaced
+) -> Overlay:
     """`starts` has the number of each source's first sense. Of the source at 0, only what others touch is read."""
     largest = min(starts, key=starts.__getitem__)
     others = [source for source in starts if source is not largest or source is own]
@@ -33,7 +36,7 @@ def overlay_of(bases: Sequence[Layer], own: Layer | None, starts: Mapping[Layer,
         keys |= dict.fromkeys(map(word_key, sense.words))
         ids |= dict.fromkeys(sense.ids)
 
-    def share(source: Layer) -> _Share:
+    def share(source: Lexicon) -> _Share:
         return _Share(source, starts[source], keys, ids)
 
     merged = _Merged()
@@ -47,7 +50,7 @@ def overlay_of(bases: Sequence[Layer], own: Layer | None, starts: Mapping[Layer,
 class _Share:
     """A source's senses under some words and ids, numbered as in the combination."""
 
-    def __init__(self, source: Layer, start: int, keys: Iterable[str], ids: Iterable[str]) -> None:
+    def __init__(self, source: Lexicon, start: int, keys: Iterable[str], ids: Iterable[str]) -> None:
         def renumbered(table: SenseTable, names: Iterable[str]) -> _Numbers:
             return {name: [start + number for number in found] for name in names if (found := table.get(name))}
 
@@ -91,7 +94,9 @@ class _Merged:
                     self._supersede(number, key, heirs)
         for table, additions in ((self.by_word, own.by_word), (self.by_id, own.by_id)):
             for name, numbers in additions.items():
-                table[name][:0] = [number for number in numbers if number not in table[name]]
+                # Ahead of all but those that the user added earlier.
+                start = len(list(takewhile(lambda n: self._senses[n].origin == "checked", table[name])))
+                table[name][start:start] = [number for number in numbers if number not in table[name]]
 
     def ranked(self, table: _Numbers, names: Iterable[str]) -> SenseNumbers:
         def rank(numbers: list[int]) -> Iterable[int]:

@@ -12,7 +12,9 @@ from sfcw.thesauri import Thesauri
 
 _STATUSES, _ORIGINS = get_args(Status), get_args(Origin)
 _MARK_HEADINGS = frozenset({"accept", "accepted", "接受"})
-_YES = frozenset({"x", "y", "yes", "true", "1", "1.0", "ok", "checked", "✓", "✔", "√", "是", "对", "對", *_MARK_HEADINGS})
+_YES = frozenset(
+    {"x", "y", "yes", "true", "1", "1.0", "ok", "checked", "✓", "✔", "√", "是", "对", "對", *_MARK_HEADINGS}
+)
 _NO = frozenset({"n", "no", "false", "0", "0.0", "reject", "rejected", "✗", "否", "错", "錯"})
 
 Judgement = Literal["edited", "accepted", "rejected", "unchecked", "unanswered"]

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -10,10 +11,11 @@ from sfcw.errors import InputError
 from sfcw.languages import Lang, word_key
 from sfcw.lexicon.changes import UserSense, changes_in, read_bytes, senses_after
 from sfcw.lexicon.checking import check_tree
-from sfcw.lexicon.compiler import FORMAT, compile_lexicon
-from sfcw.lexicon.lexicon import Layer
+from sfcw.lexicon.compiler import FORMAT, compile_lexicon, settled_count
+from sfcw.lexicon.lexicon import Layer, Lexicon
 from sfcw.lexicon.sense import RankedSense, Sense
-from sfcw.storage.index import Index, IndexWriter, open_index
+from sfcw.lexicon.stack import Stack
+from sfcw.storage.index import Index, IndexWriter, digest, open_index
 
 _log = logging.getLogger(__name__)
 
@@ -34,21 +36,44 @@ class Snapshot:
     def renewed(self) -> "Snapshot":
         return Snapshot(self._file)
 
-    def layer(self, lang: Lang) -> Layer:
-        return Layer(self._file.name, lang, self._index, ("own", str(self._file)))
+    def over(self, bases: Sequence[Lexicon], names: Sequence[str], lang: Lang) -> Lexicon:
+        """These senses on top of knowledge bases. One more sense leaves all but the last layer as it was."""
+        name = self._file.name
+        for part, index in self._indexes.items():
+            bases = [Stack([name, *names], lang, bases, Layer(name, lang, index, (str(self._file), part)))]
+        return bases[0]
 
     @cached_property
-    def _index(self) -> Index:
-        return open_index(self._file.name, ("own", str(self._file)), (FORMAT, self.version), self._compile)
+    def _indexes(self) -> dict[str, Index]:
+        """The tail's index names the version of the settled one, so that a file seen before is not decoded."""
 
-    def _compile(self, writer: IndexWriter) -> None:
+        def build_tail(writer: IndexWriter) -> None:
+            settled, tail = self._parts
+            self._compile(tail, writer)
+            writer.value("settled", digest(settled) if settled else "")
+
+        tail = self._open("tail", self.version, build_tail)
+        if not (version := tail.value("settled", str)):
+            return {"tail": tail}
+        return {"settled": self._open("settled", version, lambda to: self._compile(self._parts[0], to)), "tail": tail}
+
+    @cached_property
+    def _parts(self) -> tuple[list[UserSense], list[UserSense]]:
+        senses = list(senses_after(changes_in(self._text, self._file.name)).values())
+        settled = settled_count(len(senses))
+        return senses[:settled], senses[settled:]
+
+    def _open(self, part: str, version: str, build: Callable[[IndexWriter], None]) -> Index:
+        return open_index(self._file.name, (str(self._file), part), (FORMAT, version), build)
+
+    def _compile(self, senses: Sequence[UserSense], writer: IndexWriter) -> None:
         entries = []
         replaced: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
-        for own in senses_after(changes_in(self._text, self._file.name)).values():
+        for own in senses:
             entries.append(RankedSense(sense := self._sense(own)))
             if own.replaces and own.word and sense.kdml:
                 replaced[own.lang][word_key(own.word)][own.replaces] = sense.kdml
-        compile_lexicon(entries, writer, grows=True)
+        compile_lexicon(entries, writer)
         writer.value("replaced", replaced)
 
     def _sense(self, own: UserSense) -> Sense:

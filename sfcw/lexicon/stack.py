@@ -16,12 +16,12 @@ from sfcw.storage.index import IndexWriter
 
 
 class Stack(Lexicon):
-    """Knowledge bases in order of precedence, under the user's own senses.
+    """Knowledge bases in order of precedence, under a layer of the user's own senses.
 
     The largest comes first in the numbering, so that its tables serve as they are.
     """
 
-    def __init__(self, names: Sequence[str], lang: Lang, bases: Sequence[Layer], own: Layer | None = None) -> None:
+    def __init__(self, names: Sequence[str], lang: Lang, bases: Sequence[Lexicon], own: Layer | None = None) -> None:
         self._bases, self._own = bases, own
         self._sources = [*bases, own] if own is not None else list(bases)
         self._by_size = sorted(filter(len, self._sources), key=len, reverse=True) or self._sources[:1]
@@ -30,7 +30,9 @@ class Stack(Lexicon):
         replaced = {} if own is None else own.index.value("replaced", dict[str, Replaced]).get(lang, {})
         versions = [source.version for source in self._sources], replaced
         super().__init__(names, lang, self._largest.senses, [source.identity for source in self._sources], versions)
-        self.replaced, self._overlay = replaced, Overlay()
+        earlier = {key: names for base in bases for key, names in base.replaced.items()}
+        self.replaced = earlier | {key: {**earlier.get(key, {}), **names} for key, names in replaced.items()}
+        self._overlay = Overlay()
         if len(self._by_size) > 1:
             self._overlay = self.derived_index("the overlap", None, None, self._compile).value("overlay", Overlay)
             self.senses = _Senses(self._by_size, self._starts, self._overlay.senses)
@@ -95,7 +97,7 @@ class Stack(Lexicon):
 
 
 class _Senses:
-    def __init__(self, sources: Sequence[Layer], starts: Sequence[int], changed: Mapping[int, Sense]) -> None:
+    def __init__(self, sources: Sequence[Lexicon], starts: Sequence[int], changed: Mapping[int, Sense]) -> None:
         self._sources, self._starts, self._changed = sources, starts, changed
 
     def __len__(self) -> int:

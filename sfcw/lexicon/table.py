@@ -19,7 +19,7 @@ class SenseTable(Mapping[str, tuple[int, ...]]):
         self._found, self._unread = changes.copy(), set(range(len(shards)))
 
     def changed(self, changes: SenseNumbers) -> "SenseTable":
-        return SenseTable(self._shards, changes) if changes else self
+        return SenseTable(self._shards, self._changes | changes) if changes else self
 
     def get(self, name: str, default: Any = None) -> Any:
         if self._unread and (number := _shard_of(name, len(self._shards))) in self._unread:

@@ -128,7 +128,8 @@ class UserLexicon:
         from sfcw.lexicon.snapshot import Snapshot
         from sfcw.tables import WRITERS, writer_for
 
-        rows = Export(list(map(Snapshot(self.file).layer, HOWNET)))
+        snapshot = Snapshot(self.file)
+        rows = Export([snapshot.over([], [], lang) for lang in HOWNET])
         if output is None:
             WRITERS[".jsonl"](rows, sys.stdout.buffer)
             return

@@ -30,6 +30,21 @@ def test_a_sense_added_in_one_language_leaves_the_other_as_it_was(plain, tmp_pat
     assert versions(plain(kb="starter", lexicon=mine.file)) == before
 
 
+def test_a_large_lexicon_of_ones_own_settles_and_answers_the_same(plain, table, tmp_path):
+    mine, kb = UserLexicon(tmp_path / "mine.jsonl"), table(("dog", "n", DOG), ("cat", "n", DOG), name="base.tsv")
+    mine.add("dog", TOOL, replaces=DOG)
+    mine.import_table(table(*((f"word{number}", "n", TOOL) for number in range(510))))
+    before = versions(plain(kb=kb, lexicon=mine.file))
+    mine.add("dog", FISH)
+    mine.add("cat", FISH, replaces=DOG)
+    predictor = plain(kb=kb, lexicon=mine.file)
+    after, lexicon = versions(predictor), predictor.knowledge.lexicon("en")
+    assert ([size for size, _ in after], after[:2]) == ([500, 2, 13], before[:2])
+    results = predictor.predict_many(["dog", "cat", "word3", "word509"])
+    assert [[sense.kdml for sense in result.senses] for result in results] == [[TOOL, FISH], [FISH], [TOOL], [TOOL]]
+    assert (lexicon.wordless, set(lexicon.replaced)) == ([500, 501], {"dog", "cat"})
+
+
 def test_a_file_is_read_once_for_both_languages(plain, table, caplog):
     knowledge = plain(kb=table(("dog", "n", "{humn}"), ("狗", "n", DOG))).knowledge
     assert (len(knowledge.lexicon("en")), len(knowledge.lexicon("zh"))) == (1, 1)
