@@ -80,4 +80,5 @@ def _typed_cell(cell: Any) -> Any:
 
 
 def _own_cell(result: Prediction, name: str) -> Any:
-    return unmark_moment(result.typed[name]) if name in result.typed else result.extra.get(name)
+    is_tidied = name in result.typed and name not in _ROW_KEYS
+    return unmark_moment(result.typed[name]) if is_tidied else result.extra.get(name)

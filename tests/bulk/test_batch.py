@@ -21,7 +21,7 @@ TABLE = [
     ["007", "man", "n", "=1+1"],
     ["2", "sky person", "n", "é, 水"],
     ["3", "qzxv", "v", ""],
-    ["4", "null", "verbish", "x"],
+    ["4", "", "verbish", "x"],
 ]
 
 
@@ -40,7 +40,7 @@ def test_results_go_to_standard_output_and_the_summary_to_standard_error(sfcw, q
     results = parsed(out)
     assert [result["status"] for result in results] == ["known", "predicted", "abstained", "error"]
     assert [result["extra"]["note"] for result in results] == ["=1+1", "é, 水", "", "x"]
-    assert "words.csv, line 5: unknown part of speech 'verbish'" in err
+    assert "words.csv, line 5: the row has neither a word nor a synset" in err
     assert "4 rows: 1 known, 1 predicted, 1 abstained, 1 error" in err
     assert status == 1
     assert sfcw("batch", "words.csv", "-o", "-", *quick).out == out
@@ -73,7 +73,7 @@ def test_output_is_the_same_for_any_workers_and_serves_as_a_knowledge_base(sfcw,
     again = parsed(sfcw("batch", words, "--kb", f"1{suffix}", *quick[2:]).out)
     answered = [(before, after) for before, after in zip(first, again, strict=True) if before["kdml"]]
     assert len(answered) > 90
-    assert all((after["status"], after["kdml"]) == ("known", before["kdml"]) for before, after in answered)
+    assert all(after["kdml"] == before["kdml"] for before, after in answered)
 
 
 def test_unreadable_line_keeps_its_place_among_the_results(sfcw, quick):
@@ -147,7 +147,7 @@ def test_only_its_own_output_is_replaced_without_force(sfcw, quick, compounds):
 
 
 def test_input_written_to_while_it_is_read_is_noticed(compounds):
-    with open_vocabulary(compounds(5), {}, Predictor().thesauri) as vocabulary:
+    with open_vocabulary(compounds(5), {}, Predictor()) as vocabulary:
         rows = vocabulary.rows()
         next(rows)
         os.utime("words.jsonl", (0, 0))

@@ -28,7 +28,7 @@ def test_an_open_index_outlives_its_replacement(plain, table):
     assert running.predict("rex").kdml == "{fish|鱼}"
 
 
-def test_an_index_cut_anywhere_is_rebuilt(home):
+def test_an_index_cut_or_changed_anywhere_is_rebuilt(home):
     def opened():
         return open_index("words", "identity", 1, lambda writer: writer.records("words", ["a", "b"]))
 
@@ -36,8 +36,17 @@ def test_an_index_cut_anywhere_is_rebuilt(home):
     (file,) = home.glob("indexes/*.index")
     whole = file.read_bytes()
     for length in range(len(whole)):
-        file.write_bytes(whole[:length])
-        assert list(opened().records("words", str)) == ["a", "b"]
+        for damaged in (whole[:length], whole[:length] + bytes([whole[length] ^ 1]) + whole[length + 1 :]):
+            file.write_bytes(damaged)
+            assert list(opened().records("words", str)) == ["a", "b"]
+
+
+def test_removing_indexes_leaves_nothing_derived(sfcw, home):
+    sfcw("predict", "dog", "--kb", "starter")
+    for name in ("model.vectors", "model.vectors-journal", "crashed.part"):
+        (home / "indexes" / name).touch()
+    assert sfcw("data", "remove", "indexes").status == 0
+    assert {file.suffix for file in (home / "indexes").iterdir()} <= {".lock"}
 
 
 def test_a_failed_build_leaves_no_index(plain, table, home):
