@@ -38,7 +38,7 @@ class Journal:
         """For each row after those that `resume` counted, its earlier result, or None if it must be tried again."""
         if self._earlier.exists():
             with self._earlier.open("rb") as earlier:
-                yield from (None if OUTCOMES.decode(line).failed_at_provider else line for line in earlier)
+                yield from (None if OUTCOMES.decode(line).retry else line for line in earlier)
 
     def append(self, lines: bytes) -> None:
         with self.file.open("ab") as results:

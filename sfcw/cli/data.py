@@ -103,7 +103,7 @@ def _remove(args: argparse.Namespace) -> None:
 def _prepare(args: argparse.Namespace) -> None:
     predictor = open_predictor(options_from(args, starter_fallback=False))
     for lang in [predictor.options.lang] if predictor.options.lang else HOWNET:
-        predictor.prepare(lang, warm=True)
+        predictor.prepare(lang)
         print(f"{lang}: ready")
 
 

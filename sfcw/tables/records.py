@@ -47,7 +47,7 @@ def record_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
 def format_record(result: Prediction, number: int) -> str:
     letter = _LETTERS.get(result.lang or "en", "E")
     remark = {name: value for name in _REMARKED if (value := getattr(result, name)) not in (None, [], {})}
-    if result.lang and result.lang not in _LETTERS:
+    if result.lang not in _LETTERS:
         remark["lang"] = result.lang
     if result.kdml:
         remark["original_kdml"] = result.kdml

@@ -35,7 +35,8 @@ def named_values(cells: Iterable[tuple[str, Any]]) -> dict[str, Any]:
                 continue
             if (value := _tidied(name, value)) != cell and not isinstance(cell, MOMENTS):
                 typed[name] = cell
-            if value is None:
+            # A result has no place for the user's annotation but among the other columns.
+            if value is None and name not in ("kdml", "sememes"):
                 continue
         if name != "typed":
             values[name] = value
