@@ -53,7 +53,7 @@ def write_export(lexicons: Iterable[Lexicon], file: Path | None, *, force: bool)
         opened = list(lexicons)
         if not (senses := sum(map(len, opened))):
             names = dict.fromkeys(name for lexicon in opened for name in lexicon.names)
-            raise InputError(f"{' and '.join(names) or 'HowNet'} has no words in this language")
+            raise InputError(f"{' and '.join(names) or 'HowNet'} has no words{' in this language' * (len(opened) < 2)}")
         write(Export(opened), stream)
     if file:
         _log.info("Wrote %s senses to %s", f"{senses:,}", file)

@@ -7,7 +7,7 @@ from itertools import takewhile
 import msgspec
 from msgspec.structs import replace
 
-from sfcw.languages import Pos, word_key
+from sfcw.languages import word_key
 from sfcw.lexicon.lexicon import Lexicon, Replaced
 from sfcw.lexicon.sense import Sense
 from sfcw.lexicon.table import SenseNumbers, SenseTable
@@ -74,9 +74,9 @@ class _Merged:
             if (earlier := next(filter(None, (self._firm(self.by_id.get(found, ())) for found in sense.ids)), None))
         }
         for key, numbers in later.by_word.items():
-            taken = {self._senses[number].pos for number in self._firm(self.by_word[key])}
+            rivals = [self._senses[number] for number in self._firm(self.by_word[key])]
             for number in numbers:
-                if taken and _is_covered(later.senses[number].pos, taken):
+                if any(_covers(rival, later.senses[number]) for rival in rivals):
                     self._drop_word(number, key)
                 else:
                     self.by_word[key] += overriding.get(number, [number])
@@ -149,9 +149,12 @@ def _meaning(sense: Sense) -> tuple[str | None, ...]:
     return sense.kdml, sense.pos, sense.synset or sense.definition
 
 
-def _is_covered(pos: Pos | None, earlier: set[Pos | None]) -> bool:
-    """Whether an earlier knowledge base has the word in this part of speech. None stands for any."""
-    return pos is None or None in earlier or pos in earlier
+def _covers(earlier: Sense, later: Sense) -> bool:
+    """Whether the two senses of a word share a part of speech, where None stands for any."""
+    # One corrected row, for `EV`, says nothing about `eV`.
+    if earlier.origin == "checked" and set(earlier.words).isdisjoint(later.words):
+        return False
+    return None in (earlier.pos, later.pos) or earlier.pos == later.pos
 
 
 def _is_named(sense: Sense, name: str) -> bool:

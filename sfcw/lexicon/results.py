@@ -46,8 +46,13 @@ def judged(row: Mapping[str, Any], thesauri: Thesauri) -> ResultRow:
         origin = row.get("origin") or ("predicted" if row.get("status") == "predicted" else "annotated")
         return ResultRow("unchecked", {**row, "origin": origin}, others, offered)
     values = {**row, "origin": "checked", "confidence": 1.0}
-    if is_edited and senses:
-        values |= _without_borrowed(row, senses[0], thesauri)
+    if is_edited and senses and (synset := row.get("synset") and thesauri.wordnet.get(str(row["synset"]))):
+        # The row may have been answered from a sense that it is not: a corrected `EV` is no longer the electron volt.
+        is_its_word = row.get("word") in synset.words or row.get("lang") not in (None, "en")
+        if not is_its_word or row.get("definition") != senses[0].get("definition"):
+            definition = None if row.get("definition") == synset.gloss else row.get("definition")
+            values |= {"synset": None, "babelnet": None, "definition": definition}
+        others = others if is_its_word else []
     return ResultRow("edited" if is_edited else "accepted", values, others, offered if is_edited else row.get("kdml"))
 
 
@@ -88,15 +93,6 @@ def _is_edited(row: Mapping[str, Any], offered: object) -> bool:
     ranking = row.get("ranking")
     ranked = ranking if isinstance(ranking, str) else msgspec.json.encode(ranking).decode()
     return any(sememe not in listed and sememe not in ranked for sememe in sememes)
-
-
-def _without_borrowed(row: Mapping[str, Any], sense: Mapping[str, Any], thesauri: Thesauri) -> dict[str, None]:
-    """The cells to empty if a row came from a sense that it is not: a corrected `EV` is no longer the electron volt."""
-    synset = thesauri.wordnet.get(str(row["synset"])) if row.get("synset") else None
-    if not synset or (row.get("word") in synset.words and row.get("definition") == sense.get("definition")):
-        return {}
-    is_gloss = row.get("definition") == synset.gloss
-    return dict.fromkeys(["synset", "babelnet", *(["definition"] if is_gloss else [])])
 
 
 def _decoded_senses(senses: object) -> list[dict[str, Any]]:

@@ -4,7 +4,6 @@ import getpass
 import logging
 import os
 import secrets
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -21,7 +20,6 @@ from sfcw.lexicon.changes import FORMAT, Change, UserSense, changes_in, in_force
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.readers import sense_of_row
 from sfcw.settings.options import Options
-from sfcw.storage.files import writing
 from sfcw.thesauri import Thesauri
 from sfcw.thesauri.ids import looks_like_id, require_id
 
@@ -124,21 +122,13 @@ class UserLexicon:
 
     def export(self, output: str | os.PathLike[str] | None = None, *, force: bool = False) -> None:
         """Writes the senses in the format that the file's ending names, or as JSON Lines on standard output."""
-        from sfcw.lexicon.export import Export
+        from sfcw.lexicon.export import write_export
         from sfcw.lexicon.snapshot import Snapshot
-        from sfcw.tables import WRITERS, writer_for
 
-        snapshot = Snapshot(self.file)
-        rows = Export([snapshot.over([], [], lang) for lang in HOWNET])
-        if output is None:
-            WRITERS[".jsonl"](rows, sys.stdout.buffer)
-            return
-        file = Path(output).expanduser()
-        if file.resolve() == self.file:
+        file, snapshot = None if output is None else Path(output).expanduser(), Snapshot(self.file)
+        if file and file.resolve() == self.file:
             raise InputError(f"{file} is the lexicon itself; choose another name")
-        write = writer_for(file)
-        with writing(file, force=force) as stream:
-            write(rows, stream)
+        write_export((snapshot.over([], [], lang) for lang in HOWNET), file, force=force)
 
     def checked(self, row: Mapping[str, Any]) -> UserSense:
         """The sense that a row describes, or an `InputError` that says what is wrong with it."""

@@ -6,7 +6,7 @@ import json
 import pytest
 from support.wordnet import IDS
 
-from sfcw.lexicon.user import UserLexicon
+from sfcw import UserLexicon
 
 DOG, TOOL, FISH = "{livestock|牲畜}", "{tool|用具}", "{fish|鱼}"
 DOCTOR = "{human|人:{doctor|医治:agent={~}}}"
@@ -95,6 +95,12 @@ def test_a_correction_reaches_a_synset_only_through_one_of_its_words(write, plai
     out = write("out.jsonl", json.dumps(sense | {"word": word, "status": "known", "senses": [sense], "kdml": FISH}))
     predictor = plain(kb=[out, write("trees.txt", f"{IDS['dog.n']}\tbn:00000001n\t={DOG}")], thesaurus=wordnet)
     assert (predictor.predict(word).kdml, predictor.predict("hound").kdml) == (FISH, synsets_tree)
+
+
+def test_a_corrected_row_leaves_another_spelling_its_sense(write, plain, table):
+    out = write("out.csv", "word,pos,status,kdml,original_kdml", f"EV,n,known,{TOOL},{FISH}")
+    results = plain(kb=[out, table(("eV", "n", FISH))]).predict_many(["EV", "eV"])
+    assert [result.kdml for result in results] == [TOOL, FISH]
 
 
 @pytest.mark.parametrize(("word", "content"), [("dog", "no words"), ("狗", "only one sense")])

@@ -5,8 +5,12 @@ from support.wordnet import IDS
 
 
 def contents(predictor):
-    lexicons = map(predictor.knowledge.lexicon, ("en", "zh"))
-    return [(list(lexicon.senses), lexicon.by_word, lexicon.by_id) for lexicon in lexicons]
+    lexicons = list(map(predictor.knowledge.lexicon, ("en", "zh")))
+    return [
+        {name: [lexicon.senses[number] for number in numbers] for name, numbers in table.items()}
+        for lexicon in lexicons
+        for table in (lexicon.by_word, lexicon.by_id)
+    ]
 
 
 @pytest.mark.parametrize("ending", ["jsonl", "csv", "tsv", "xlsx", "parquet", "hownet"])
@@ -36,6 +40,13 @@ def test_an_export_reads_back_with_nothing_lost(sfcw, plain, write, wordnet, tmp
 def test_babelsememe_reads_back_with_nothing_lost(sfcw, plain, real_data, tmp_path):
     assert sfcw("data", "export", "babelsememe", "-o", tmp_path / "all.jsonl").status == 0
     assert contents(plain(kb=tmp_path / "all.jsonl")) == contents(plain(kb="babelsememe"))
+
+
+def test_sets_are_exported_as_hownets_records(sfcw, plain, write, tmp_path):
+    kb, out = write("hownet.txt", "医生", "人 医治"), tmp_path / "out.hownet"
+    assert sfcw("data", "export", kb, "-o", out).status == 0
+    assert "DEF=human|人,doctor|医治\n" in out.read_text("utf-8")
+    assert contents(plain(kb=out)) == contents(plain(kb=kb))
 
 
 def test_an_export_replaces_a_file_only_by_force(sfcw, write, tmp_path):

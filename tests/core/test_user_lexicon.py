@@ -8,8 +8,8 @@ import sys
 import pytest
 from support.wordnet import IDS
 
+from sfcw import UserLexicon
 from sfcw.errors import InputError
-from sfcw.lexicon.user import UserLexicon
 
 DOG, TOOL, FISH = "{livestock|牲畜}", "{tool|用具}", "{fish|鱼}"
 WEATHER, COMPUTER = "{CloudMist|云雾}", "{computer|电脑:domain={internet|因特网}}"
@@ -202,7 +202,7 @@ def test_a_line_that_cannot_be_read_is_named(lexicon, mine, line, message):
 
 WRITER = """
 import sys
-from sfcw.lexicon.user import UserLexicon
+from sfcw import UserLexicon
 mine = UserLexicon(sys.argv[1])
 for number in range(int(sys.argv[3])):
     print(mine.add(f"{sys.argv[2]}{number}", "{tool}").sense.word, flush=True)
