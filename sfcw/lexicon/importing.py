@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from sfcw.errors import InputError
 from sfcw.lexicon.changes import Change, UserSense, in_force, senses_after
-from sfcw.lexicon.results import ResultRow, confidence_in, is_result, judged
+from sfcw.lexicon.results import ResultRow, as_result, confidence_in, judged
 from sfcw.tables import Row
 
 if TYPE_CHECKING:
@@ -46,13 +46,14 @@ def plan_import(rows: Iterable[Row], lexicon: "UserLexicon") -> ImportReport:
         try:
             if problem:
                 raise InputError(problem)
-            row = judged(values, lexicon.thesauri) if is_result(values) else _written(values)
+            result = as_result(values)
+            row = judged(result, lexicon.thesauri) if result else _written(values)
             sense = lexicon.checked(row.values) if row.values.get("origin") == "checked" else None
             if sense is None or sense in present:
                 report.left.setdefault("already there" if sense else _REASONS[row.judgement], []).append(place)
                 continue
             replaces = str(values.get("replaces") or "").strip() or _corrected(sense, row.offered, earlier)
-            report.added.append(lexicon.addition(sense, replaces, senses, row.offered, confidence_in(values)))
+            report.added.append(lexicon.addition(sense, replaces, senses, row.offered, confidence_in(result or {})))
             present.add(sense)
         except InputError as error:
             report.problems.append(f"{place}: {error}")

@@ -15,7 +15,7 @@ from sfcw.errors import InputError
 from sfcw.languages import Lang, hownet_language_of, parse_language, parse_pos, word_key
 from sfcw.lexicon.checking import Kind, Problem, check_tree, full_name
 from sfcw.lexicon.halves import completed_names
-from sfcw.lexicon.results import confidence_in, is_result, judged
+from sfcw.lexicon.results import as_result, confidence_in, judged
 from sfcw.lexicon.sense import MERGED_COLUMN, RANK_COLUMN, RankedSense, Sense
 from sfcw.lexicon.taxonomy import hownet_taxonomy
 from sfcw.prediction import Origin
@@ -94,10 +94,10 @@ class _Reader:
         self._first_used: dict[tuple[Kind, str], str] = {}
 
     def read(self, row: Mapping[str, Any], place: str) -> None:
-        if not is_result(row):
+        if (cells := as_result(row)) is None:
             self.entries.append(self.entry(row, place))
             return
-        result = judged(row, self._thesauri)
+        result = judged(cells, self._thesauri)
         for values in filter(None, [result.values, *result.others]):
             if values.get("lang") not in (None, "en", "zh") and not values.get("synset"):
                 continue

@@ -1,6 +1,8 @@
 """sfcw's own results, read back after a person may have corrected them."""
 
+import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
 import msgspec
@@ -11,11 +13,12 @@ from sfcw.prediction import Origin, Status
 from sfcw.thesauri import Thesauri
 
 _STATUSES, _ORIGINS = get_args(Status), get_args(Origin)
-_MARK_HEADINGS = frozenset({"accept", "accepted", "接受"})
-_YES = frozenset(
-    {"x", "y", "yes", "true", "1", "1.0", "ok", "checked", "✓", "✔", "√", "是", "对", "對", *_MARK_HEADINGS}
-)
-_NO = frozenset({"n", "no", "false", "0", "0.0", "reject", "rejected", "✗", "否", "错", "錯"})
+_HEADINGS = {
+    **{name.replace("_", ""): name for name in ("status", "origin", "original_kdml", "confidence", "senses", "scorer")},
+    **dict.fromkeys(("accept", "accepted", "接受"), "accept"),
+}
+_YES = {"x", "y", "yes", "true", "1", "1.0", "ok", "accept", "accepted", "checked", "✓", "✔", "√", "是", "对", "接受"}
+_NO = {"n", "no", "false", "0", "0.0", "reject", "rejected", "✗", "否", "错"}
 
 Judgement = Literal["edited", "accepted", "rejected", "unchecked", "unanswered"]
 
@@ -30,9 +33,17 @@ class ResultRow(NamedTuple):
     """The tree as sfcw wrote it, where the row still shows that."""
 
 
-def is_result(row: Mapping[str, Any]) -> bool:
-    """A person's own table may have a `status` too, with other words in it."""
-    return row.get("status") in _STATUSES or "original_kdml" in row or row.get("origin") in _ORIGINS
+def as_result(row: Mapping[str, Any]) -> dict[str, Any] | None:
+    """The row under a result's own headings, however they have been restyled. None if it is no result."""
+    extra = row.get("extra")
+    cells = {**extra, **row} if isinstance(extra, dict) else row
+    if not (headings := _result_headings(tuple(cells))):
+        return None
+    result = {**row, **{name: cells[heading] for name, heading in headings.items()}}
+    result |= {name: cell.strip().lower() for name in ("status", "origin") if isinstance(cell := result.get(name), str)}
+    # A person's own table may have a `status` or an `origin` too, with other words in it.
+    is_ours = result.get("status") in _STATUSES or result.get("origin") in _ORIGINS
+    return result if is_ours or not {"original_kdml", "scorer", "accept"}.isdisjoint(headings) else None
 
 
 def judged(row: Mapping[str, Any], thesauri: Thesauri) -> ResultRow:
@@ -43,7 +54,9 @@ def judged(row: Mapping[str, Any], thesauri: Thesauri) -> ResultRow:
         return ResultRow("rejected" if mark is False else "unanswered", {}, others)
     is_edited = _is_edited(row, offered)
     if not (is_edited or mark):
-        origin = row.get("origin") or ("predicted" if row.get("status") == "predicted" else "annotated")
+        origin = row.get("origin") or (
+            "predicted" if row.get("status") == "predicted" or row.get("scorer") else "annotated"
+        )
         return ResultRow("unchecked", {**row, "origin": origin}, others, offered)
     values = {**row, "origin": "checked", "confidence": 1.0}
     if is_edited and senses and (synset := row.get("synset") and thesauri.wordnet.get(str(row["synset"]))):
@@ -64,17 +77,20 @@ def confidence_in(row: Mapping[str, Any]) -> float | None:
     return confidence if 0 <= confidence <= 1 else None
 
 
+@lru_cache(256)
+def _result_headings(headings: tuple[str, ...]) -> dict[str, str]:
+    found = ((_HEADINGS.get(re.sub(r"[\W_]", "", heading.lower())), heading) for heading in headings)
+    # Where a user's own `Status` stands beside sfcw's `status`, the exact spelling counts.
+    return {name: name if name in headings else heading for name, heading in found if name}
+
+
 def _mark(row: Mapping[str, Any]) -> bool | None:
-    """What a column such as `accept` says, or a status that has been typed over."""
-    extra = row.get("extra")
-    for heading, cell in (*row.items(), *(extra.items() if isinstance(extra, dict) else ())):
-        if heading == "status" or heading.strip().lower() in _MARK_HEADINGS:
-            word = "" if cell is None else str(cell).strip().lower()
-            if word in _YES or word in _NO:
-                return word in _YES
-            if word and heading != "status":
-                raise InputError(f"{cell!r} under {heading!r} is neither yes nor no")
-    return None
+    """What the column `accept` says, or a status that has been typed over."""
+    accept = "" if row.get("accept") is None else str(row["accept"]).strip().lower()
+    if accept and accept not in _YES | _NO:
+        raise InputError(f"{row['accept']!r} under `accept` is neither yes nor no")
+    word = accept or str(row.get("status"))
+    return word in _YES if word in _YES | _NO else None
 
 
 def _is_edited(row: Mapping[str, Any], offered: object) -> bool:

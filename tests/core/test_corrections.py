@@ -68,8 +68,15 @@ def test_a_row_at_fault_is_named_and_the_others_come_in(sfcw, corrected, tmp_pat
     outcome = sfcw("lexicon", "import", corrected("csv", changes | {"qzxv": {"kdml": FISH}}), "--lexicon", mine.file)
     assert (outcome.status, [sense.word for sense in mine.senses()]) == (1, ["qzxv"])
     assert "line 2: 'anmal' is not among HowNet's sememes (did you mean animal|兽" in outcome.err
-    assert "line 4: 'maybe' under 'Accept' is neither yes nor no" in outcome.err
+    assert "line 4: 'maybe' under `accept` is neither yes nor no" in outcome.err
     assert "left 1 row marked as not accepted (line 5)" in outcome.out
+
+
+@pytest.mark.parametrize("header", ["WORD,KDML,Status,Original KDML", "word,kdml,scorer,original_kdml"])
+def test_a_result_is_still_one_after_its_header_is_changed(write, tmp_path, header):
+    mine = UserLexicon(tmp_path / "mine.jsonl")
+    mine.import_table(write("out.csv", header, f"carp,{FISH},Predicted,{DOG}", f"guess,{DOG},Predicted,{DOG}"))
+    assert [sense.word for sense in mine.senses()] == ["carp"]
 
 
 def test_every_row_of_a_table_of_ones_own_is_imported(write, plain, kb, tmp_path):
