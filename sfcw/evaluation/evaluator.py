@@ -5,30 +5,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import msgspec
-
 from sfcw.errors import BackendError, InputError, UsageError
-from sfcw.evaluation.annotations import Example, Guess
-from sfcw.evaluation.asking import ask_for_fields, provider_failure
-from sfcw.evaluation.files import FieldTable, read_gold, read_guesses, with_fields
-from sfcw.evaluation.metrics import Metric, Scored, confidence_figures, gains, means, set_scores, tree_scores
+from sfcw.evaluation.answers import Example, Guess
+from sfcw.evaluation.asking import ask_for_fields
+from sfcw.evaluation.files import FIELDS, FieldTable, read_gold, read_guesses, with_fields
+from sfcw.evaluation.metrics import Metric, Scored, all_figures, gains, means, metric_for, set_scores, tree_scores
 from sfcw.evaluation.protocols import PROTOCOLS
-from sfcw.evaluation.report import Report, Review, spelt_option
+from sfcw.evaluation.report import Comparison, Report, Review, spelt_option, stated_options
 from sfcw.evaluation.splits import Split, Splits
 from sfcw.evaluation.studies import Run, check_possible, study
 from sfcw.fields import Query
-from sfcw.languages import word_key
+from sfcw.languages import language, word_key
 from sfcw.prediction import Prediction
 from sfcw.predictor import Predictor
-from sfcw.settings.options import THESAURI_OR_NONE, Options
+from sfcw.settings.options import THESAURI_OR_NONE
 from sfcw.storage.progress import progress
 
-_ALWAYS_STATED = ("kb", "scorer", "fallback")
-_STATED_IF_SET = (
-    *("backend", "model", "thesaurus", "vectors", "weights", "prompt", "parameters"),
-    *("lang", "ignore_known", "top", "depth", "min_confidence"),
-)
-_FILE_OPTIONS = ("thesaurus", "weights", "prompt")
 _PAPER_LEAKS = (
     "This protocol leaks: a synonym from the same synset carries the very answer. It says nothing about new words."
 )
@@ -36,7 +28,8 @@ _PAPER_LEAKS = (
 
 class Outcome(NamedTuple):
     report: Report
-    rows: list[Scored]
+    rows: dict[str, list[Scored]]
+    """By the name of the protocol, or of each file of predictions."""
 
 
 @dataclass
@@ -46,8 +39,8 @@ class Evaluator:
     explicit: Collection[str] = ()
     """The options that were given for this run, and so override a protocol's. The settings file does not."""
     limit: int | None = None
-    fields: FieldTable | None = None
-    predictions: str | None = None
+    fields: FieldTable = field(default_factory=dict)
+    predictions: Sequence[str] = ()
     studies: Sequence[str] = ()
     splits: Splits = field(init=False)
 
@@ -57,10 +50,11 @@ class Evaluator:
     def check(self, name: str) -> None:
         """Refuses a protocol that cannot be run as asked, before anything is fetched."""
         protocol = PROTOCOLS[name]
-        if protocol.takes_fields and not self.fields and (self.predictions or not self._named_llm):
+        can_ask = not (self.fields or self.predictions)
+        if protocol.fields and not (protocol.has_fields_in(self.fields) or (can_ask and self._named_llm)):
             raise UsageError(
-                f"the {name} protocol needs an LLM's fields; pass --fields FILE, a table of synset, synonyms and "
-                "hypernyms" + ("" if self.predictions else ", or an LLM as --backend")
+                f"the {name} protocol needs an LLM's fields; pass --fields FILE, a table of synset, "
+                + ", ".join([*protocol.fields, "or an LLM as --backend"] if can_ask else protocol.fields)
             )
         check_possible(self.studies, has_trees=protocol.lang == "en", has_predictor=not self.predictions)
 
@@ -69,51 +63,56 @@ class Evaluator:
         self.check(name)
         protocol = PROTOCOLS[name]
         report = Report(name=name, split=split, published=protocol.published)
-        examples = self._chosen(protocol.examples(self.splits, split), self.fields if protocol.takes_fields else None)
+        examples = self._chosen(protocol.examples(self.splits, split), protocol.fields)
+        studies = list(dict.fromkeys([*(["translation"] if protocol.other_kb else []), *self.studies]))
         if protocol.leaks:
             report.leaks, report.notes = True, [_PAPER_LEAKS]
-        if self.predictions:
-            return self._score_file(report, examples, self.predictions)
-
-        asks = protocol.takes_fields and not self.fields
+        asks = bool(protocol.fields) and not self.fields
         settled = self._settle_options(report, asks=asks)
         # The user's LLM can give the fields, or review, without being the backend under which rows are scored.
         with_llm = self.predictor.with_options(**{key: value for key, value in settled.items() if key != "backend"})
-        predictor = with_llm.with_options(backend=settled["backend"], review=False)
+        reviewer = with_llm.options.review and (with_llm.options.reviewer or with_llm.options.backend)
+        predictor = with_llm.with_options(backend=settled["backend"], reviewer=reviewer or None)
+        if self.predictions:
+            return self._score_files(report, examples, predictor, studies)
         if report.overridden:
-            stated = _stated(predictor, also=report.overridden)
+            stated = stated_options(predictor.options, also=report.overridden)
             changes = " ".join(spelt_option(option, stated[option]) for option in report.overridden)
             report.notes.append(f"Not the {name} protocol as defined: it is overridden by {changes}.")
         if asks:
-            examples = _ask(report, examples, with_llm)
+            examples = _ask(report, examples, with_llm, protocol.fields)
         if not protocol.leaks:
             _check_for_leaks(report, examples, predictor)
-        return self._predict(report, examples, predictor, with_llm)
+        return _predict(report, examples, predictor, studies)
 
-    def gold(self, file: str, columns: Mapping[str, str] | None = None, *, keep_known: bool = False) -> Outcome | None:
-        """Each row's own entry in the knowledge base is hidden from it, unless `keep_known`."""
-        report = Report(name=Path(file).name)
-        examples = self._chosen(read_gold(file, columns, to_predict=not self.predictions), self.fields)
+    def gold(self, file: str, inputs: str | None, columns: Mapping[str, str], *, keep_known: bool) -> Outcome | None:
+        """A lexicon is scored against itself by hiding each row's own entry. Other rows are predicted as they are."""
+        report, options = Report(name=Path(file).name), self.predictor.options
+        examples = self._chosen(
+            read_gold(file, inputs, columns, self.predictor, to_predict=not self.predictions), FIELDS
+        )
         has_trees = all(example.answer.tree for example in examples)
         check_possible(self.studies, has_trees=has_trees, has_predictor=not self.predictions)
         if self.predictions:
-            return self._score_file(report, examples, self.predictions)
+            return self._score_files(report, examples, self.predictor, self.studies)
 
-        predictor = self.predictor.with_options(ignore_known=not keep_known)
-        if keep_known:
+        chooses = any("context" in row or answer.roots or answer.synsets for row, answer, _ in examples)
+        hides = not keep_known and (options.ignore_known or not (inputs or chooses))
+        predictor = self.predictor.with_options(ignore_known=hides)
+        if not hides:
             _check_for_leaks(report, examples, predictor)
         else:
             report.leaks = False
             report.notes.append("Each row's own entry in the knowledge base is hidden from it; --keep-known shows it.")
-        return self._predict(report, examples, predictor, predictor)
+        return _predict(report, examples, predictor, self.studies)
 
     @property
     def _named_llm(self) -> bool:
         is_named = "backend" in self.explicit or "replay" in self.explicit
         return is_named and self.predictor.options.backend not in (None, *THESAURI_OR_NONE)
 
-    def _chosen(self, examples: list[Example], fields: FieldTable | None) -> list[Example]:
-        if fields and not (examples := with_fields(examples, fields)):
+    def _chosen(self, examples: list[Example], fields: Sequence[str]) -> list[Example]:
+        if fields and self.fields and not (examples := with_fields(examples, self.fields, fields)):
             raise InputError("--fields has fields for none of these rows; check its ids, and --split")
         return examples[: self.limit]
 
@@ -122,44 +121,65 @@ class Evaluator:
         protocol = PROTOCOLS[report.name]
         fixed: dict[str, Any] = {"kb": (), **protocol.options}
         given = {name: getattr(self.predictor.options, name) for name in fixed if name in self.explicit}
-        thesaurus = "wordnet" if protocol.lang == "en" else "cilin"
+        thesaurus = language(protocol.lang).thesaurus
         if asks or (fixed["backend"] is None and given.get("backend") == thesaurus):
             given.pop("backend", None)
         report.overridden = [name for name, value in given.items() if value != fixed[name]]
         settled = fixed | given
-        return settled | {"kb": settled["kb"] or self.splits.training_file(protocol.lang)}
+        return settled | {"kb": settled["kb"] or (self.splits.training_file(protocol.lang), *protocol.other_kb)}
 
-    def _predict(
-        self, report: Report, examples: list[Example], predictor: Predictor, reviewer: Predictor
-    ) -> Outcome | None:
-        before = predictor.predict_many(progress([example.row for example in examples], report.name), review=False)
-        after = reviewer.review(before)
-        if predictor.options.dry_run:
-            return None
-        report.options = _stated(predictor)
-        failures = (provider_failure(prediction.warnings) for prediction in after if not prediction.error)
-        report.note_failures("Rows scored without a call that failed", list(filter(None, failures)))
-        run = _run(report, examples, list(map(Guess.of, after)), predictor)
-        if (options := reviewer.options).review:
-            report.notes.append(f"Reviewed by {options.reviewer or options.backend}, below {options.review_below}.")
-            report.review = _review(run, before, after)
-        return self._finish(report, run)
-
-    def _score_file(self, report: Report, examples: list[Example], file: str) -> Outcome:
-        report.notes.append(f"The predictions are those in {Path(file).name}, whatever options made them.")
-        return self._finish(report, _run(report, examples, read_guesses(file, examples), None))
-
-    def _finish(self, report: Report, run: Run) -> Outcome:
-        rows = run.scored()
-        report.rows, report.figures = len(rows), means(rows) | confidence_figures(rows)
-        report.note_failures("Rows that failed, and score zero", [guess.error for guess in run.guesses if guess.error])
-        check_possible(self.studies, has_trees=run.metric is tree_scores, has_predictor=bool(run.predictor))
-        report.studies = {name: study(name, run) for name in self.studies}
+    def _score_files(
+        self, report: Report, examples: list[Example], predictor: Predictor, studies: Sequence[str]
+    ) -> Outcome:
+        """The first file is the report's own, and each of the others is compared with it."""
+        names = [Path(file).name for file in self.predictions]
+        names = names if len(set(names)) == len(names) else list(self.predictions)
+        report.notes.append(f"The predictions are those in {', then '.join(names)}, whatever options made them.")
+        files = [read_guesses(file, examples) for file in self.predictions]
+        metric = _metric(report, examples, files)
+        first, *others = (Run(report.name, examples, guesses, metric, predictor) for guesses in files)
+        rows = {names[0]: _finish(report, first, studies)}
+        for name, run in zip(names[1:], others, strict=True):
+            _note_zeros(report, run, f"Rows of {name}")
+            rows[name] = run.scored()
+            report.comparisons.append(Comparison(name, all_figures(rows[name]), gains(rows[names[0]], rows[name])))
         return Outcome(report, rows)
 
 
-def _ask(report: Report, examples: list[Example], llm: Predictor) -> list[Example]:
-    answered, failures = ask_for_fields(examples, llm)
+def _predict(report: Report, examples: list[Example], predictor: Predictor, studies: Sequence[str]) -> Outcome | None:
+    rows, options = [example.row for example in examples], predictor.options
+    after = predictor.predict_many(progress(rows, report.name))
+    if options.dry_run:
+        return None
+    report.options = stated_options(options)
+    failures = ["; ".join(prediction.warnings) for prediction in after if prediction.retry and not prediction.error]
+    report.note_failures("Rows scored without a call that failed", failures)
+    guesses = list(map(Guess.of, after))
+    run = Run(report.name, examples, guesses, _metric(report, examples, [guesses]), predictor)
+    if options.review:
+        report.notes.append(f"Reviewed by {options.reviewer or options.backend}, below {options.review_below}.")
+        report.review = _review(run, predictor.with_options(review=False).predict_many(rows), after)
+    return Outcome(report, {report.name: _finish(report, run, studies)})
+
+
+def _finish(report: Report, run: Run, studies: Sequence[str]) -> list[Scored]:
+    rows = run.scored()
+    report.rows, report.figures = len(rows), all_figures(rows)
+    _note_zeros(report, run, "Rows")
+    check_possible(studies, has_trees=run.metric is tree_scores, has_predictor=True)
+    report.studies = {name: study(name, run) for name in studies}
+    return rows
+
+
+def _note_zeros(report: Report, run: Run, rows: str) -> None:
+    report.note_failures(f"{rows} that failed, and score zero", [guess.error for guess in run.guesses if guess.error])
+    numbered = enumerate(zip(run.examples, run.guesses, strict=True), 1)
+    malformed = [f"row {case.row.get('id', n)}, {guess.malformed}" for n, (case, guess) in numbered if guess.malformed]
+    report.note(f"{rows} with a malformed tree, which score zero", malformed)
+
+
+def _ask(report: Report, examples: list[Example], llm: Predictor, fields: Sequence[str]) -> list[Example]:
+    answered, failures = ask_for_fields(examples, llm, fields)
     if not answered and not llm.options.dry_run:
         raise BackendError(f"{llm.options.backend} gave fields for no row: {failures[0]}")
     report.notes.append(f"The fields are from {llm.options.backend}.")
@@ -167,30 +187,28 @@ def _ask(report: Report, examples: list[Example], llm: Predictor) -> list[Exampl
     return answered
 
 
-def _run(report: Report, examples: list[Example], guesses: list[Guess], predictor: Predictor | None) -> Run:
-    trees = sum(bool(example.answer.tree) for example in examples)
-    answered = [guess.annotation for guess in guesses if guess.annotation.sememes]
-    metric: Metric = set_scores
-    if 0 < trees < len(examples):
+def _metric(report: Report, examples: Sequence[Example], runs: Sequence[Sequence[Guess]]) -> Metric:
+    metric = metric_for([example.answer for example in examples])
+    if metric is set_scores and (trees := sum(bool(example.answer.tree) for example in examples)):
         report.notes.append(f"Scored as sets, since only {trees:,} of the answers are trees.")
-    elif trees and answered and not any(annotation.tree for annotation in answered):
+    sets_only = ({guess.answer.tree for guess in guesses if guess.answer.sememes} == {None} for guesses in runs)
+    if metric is tree_scores and any(sets_only):
         report.notes.append("Scored as sets, since no prediction has a tree.")
-    elif trees:
-        metric = tree_scores
-    return Run(report.name, examples, guesses, metric, predictor)
+        return set_scores
+    return metric
 
 
 def _review(run: Run, before: Sequence[Prediction], after: Sequence[Prediction]) -> Review:
     unreviewed = run._replace(guesses=list(map(Guess.of, before))).scored()
-    # A tree that was sent comes back reviewed, or else with a warning or an error.
-    sent = 100 * sum(bool(old.kdml) and new != old for old, new in zip(before, after, strict=True)) / len(after)
+    # A row that was sent comes back reviewed, or else with a warning or an error.
+    sent = 100 * sum(new != old for old, new in zip(before, after, strict=True)) / len(after)
     return Review(round(sent, 3), means(unreviewed), gains(unreviewed, run.scored()))
 
 
 def _check_for_leaks(report: Report, examples: Sequence[Example], predictor: Predictor) -> None:
     def has_own_entry(example: Example) -> bool:
         query = Query.from_row(example.row, predictor.options.lang)
-        lexicon = predictor.knowledge.lexicon(query.lang)
+        lexicon = predictor.knowledge.lexicon(language(query.lang).hownet)
         if own_id := example.synset or query.babelnet:
             return own_id in lexicon.by_id
         return bool(lexicon.senses_of(word_key(query.word), query.pos))
@@ -199,13 +217,3 @@ def _check_for_leaks(report: Report, examples: Sequence[Example], predictor: Pre
     report.leaks = bool(found)
     if found:
         report.notes.append(f"Answers may leak: the knowledge base has an entry for {found:,} of these rows.")
-
-
-def _stated(predictor: Predictor, also: Sequence[str] = ()) -> dict[str, Any]:
-    """The options that can change a figure. Files go by their names, and no address is repeated."""
-    values, defaults = msgspec.structs.asdict(predictor.options), Options()
-    changed = (name for name in _STATED_IF_SET if values[name] != getattr(defaults, name))
-    stated = {name: values[name] for name in (*_ALWAYS_STATED, *changed, *also)}
-    stated |= {name: Path(stated[name]).name for name in _FILE_OPTIONS if stated.get(name)}
-    stated["kb"] = [Path(name).name for name in stated["kb"]]
-    return stated

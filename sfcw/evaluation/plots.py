@@ -1,11 +1,13 @@
 """Draws how far confidence can be trusted: reliability, and accuracy against coverage."""
 
 from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
 from itertools import accumulate
 from pathlib import Path
 
 from sfcw.errors import UsageError
-from sfcw.evaluation.metrics import Scored, reliability, surest_first
+from sfcw.evaluation.metrics import Scored, has_confidence, reliability, surest_first
+from sfcw.storage.files import require_free, writing
 
 FORMATS = (".png", ".svg", ".pdf")
 
@@ -13,18 +15,23 @@ _LEAST_COVERAGE = 0.05
 """A mean of fewer rows is mostly noise."""
 
 
-def check_plot_file(file: Path) -> None:
+def check_plot_file(file: Path, *, force: bool) -> None:
     if file.suffix.lower() not in FORMATS:
         raise UsageError(f"no format for {file.name!r}; end its name with one of {', '.join(FORMATS)}")
     if not file.parent.is_dir():
         raise UsageError(f"cannot write {file}: there is no folder {file.parent}")
+    if not find_spec("matplotlib"):
+        raise UsageError("--plot needs matplotlib; install sfcw[plot]")
+    require_free(file, force=force)
 
 
-def draw(runs: Mapping[str, Sequence[Scored]], file: Path) -> None:
+def draw(runs: Mapping[str, Sequence[Scored]], file: Path, *, force: bool) -> None:
     """One curve in each panel for each run that has confidence."""
-    runs = {name: rows for name, rows in runs.items() if any(row.confidence for row in rows)}
+    runs = {name: rows for name, rows in runs.items() if has_confidence(rows)}
     if not runs:
-        raise UsageError("nothing to plot: these predictions have no confidence; use --scorer fusion")
+        raise UsageError(
+            "nothing to plot: these predictions have no confidence, which --scorer fusion gives, or no set F1"
+        )
     # A bare Figure draws through Agg, and needs no display.
     from matplotlib.figure import Figure
 
@@ -42,7 +49,8 @@ def draw(runs: Mapping[str, Sequence[Scored]], file: Path) -> None:
     for panel in (left, right):
         panel.set(xlim=(0, 100), ylim=(0, 100))
         panel.grid(alpha=0.3)
-    figure.savefig(file)
+    with writing(file, force=force) as stream:
+        figure.savefig(stream, format=file.suffix[1:].lower())
 
 
 def _coverage(rows: Sequence[Scored]) -> list[tuple[float, float]]:

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, get_args
 import msgspec
 
 from sfcw.evaluation import published
-from sfcw.evaluation.annotations import Example
+from sfcw.evaluation.answers import Example
 from sfcw.evaluation.files import FieldTable, with_fields
-from sfcw.evaluation.splits import Split, Splits, write_if_changed
+from sfcw.evaluation.published import Published
+from sfcw.evaluation.splits import TRAINING_FILES, Split, Splits, write_changed
 from sfcw.languages import Lang
 
 
@@ -19,9 +20,19 @@ class Protocol(NamedTuple):
     examples: Callable[[Splits, Split], list[Example]]
     options: Mapping[str, Any]
     """What it fixes. Without `kb`, the knowledge base is the training split. No `backend` is the thesaurus."""
-    published: published.Published
-    takes_fields: bool = False
+    published: Published
+    fields: tuple[str, ...] = ()
+    """Those that an LLM gives to each row."""
+    other_kb: tuple[str, ...] = ()
+    """The knowledge base of HowNet's other language, beside the training split."""
     leaks: bool = False
+
+    def has_fields_in(self, table: FieldTable) -> bool:
+        given = {name for fields in table.values() for name in fields}
+        return not given.isdisjoint(self.fields) and ("translations" in given or "translations" not in self.fields)
+
+
+_PAPER_FIELDS = ("synonyms", "hypernyms")
 
 
 PROTOCOLS = {
@@ -33,7 +44,7 @@ PROTOCOLS = {
         Splits.words,
         {"backend": "none"},
         published.ENGLISH,
-        takes_fields=True,
+        fields=_PAPER_FIELDS,
     ),
     "paper": Protocol(
         "a word whose synonyms already carry its sense",
@@ -41,7 +52,7 @@ PROTOCOLS = {
         Splits.words,
         {"kb": ("babelsememe",), "backend": "none", "scorer": "sfcw", "fallback": "none"},
         published.SFCW,
-        takes_fields=True,
+        fields=_PAPER_FIELDS,
         leaks=True,
     ),
     "zh": Protocol(
@@ -54,25 +65,53 @@ PROTOCOLS = {
         {"backend": "none", "top": 100},
         {"SPWE": published.CHINESE["SPWE"]},
     ),
+    "first": Protocol(
+        "a bare word whose commonest sense is not annotated", "en", Splits.first_senses, {"backend": None}, {}
+    ),
+    "borrowed": Protocol("an old spelling with a new definition", "en", Splits.borrowed_words, {"backend": "none"}, {}),
+    "synset-with-chinese": Protocol(
+        "synset, with HowNet's Chinese words",
+        "en",
+        Splits.synsets,
+        {"backend": None},
+        published.ENGLISH,
+        other_kb=("hownet",),
+    ),
+    "translated": Protocol(
+        "fields, with an LLM's translations and HowNet's Chinese words",
+        "en",
+        Splits.words,
+        {"backend": "none"},
+        published.ENGLISH,
+        fields=(*_PAPER_FIELDS, "translations"),
+        other_kb=("hownet",),
+    ),
+    "zh-with-english": Protocol(
+        "zh, with BabelSememe's English trees",
+        "zh",
+        Splits.chinese_words,
+        {"backend": None, "top": 100},
+        published.CHINESE,
+        other_kb=("babelsememe",),
+    ),
 }
 
 
-def write_splits(folder: Path, names: Iterable[str], splits: Splits, fields: FieldTable | None) -> list[Path]:
+def write_splits(folder: Path, names: Iterable[str], splits: Splits, fields: FieldTable, *, force: bool) -> list[Path]:
     """The protocols' training files, and their dev and test rows as tables of answers. Gives the files."""
-    files: dict[Path, None] = {}
+    files: dict[str, bytes] = {}
     for name in names:
         protocol = PROTOCOLS[name]
-        files[splits.training_file(protocol.lang, folder)] = None
+        files[TRAINING_FILES[protocol.lang]] = splits.training(protocol.lang)
         for split in get_args(Split):
             examples = protocol.examples(splits, split)
-            if protocol.takes_fields and fields:
-                examples = with_fields(examples, fields)
+            if protocol.fields:
+                examples = with_fields(examples, fields, protocol.fields)
             if examples:
-                write_if_changed(file := folder / f"{name}-{split}.jsonl", b"".join(map(_gold_line, examples)))
-                files[file] = None
-    return list(files)
+                files[f"{name}-{split}.jsonl"] = b"".join(map(_gold_line, examples))
+    return write_changed(folder, files, force=force)
 
 
 def _gold_line(example: Example) -> bytes:
-    tree, sememes = example.answer
+    tree, sememes, *_ = example.answer
     return msgspec.json.encode({**example.row, **({"kdml": str(tree)} if tree else {"sememes": sememes})}) + b"\n"

@@ -1,12 +1,15 @@
 """What an evaluation found: one JSON object for a script, or tables for a person."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from sfcw.evaluation.metrics import Figure, Figures
 from sfcw.evaluation.published import Published
+from sfcw.settings.options import Options
 
 FORMAT = 1
 
@@ -16,13 +19,24 @@ _HEADINGS = {
     "edge": "Edge",
     "vertex": "Vertex",
     "map": "MAP",
+    "tree_f1": "Tree F1",
     "set_f1": "Set F1",
+    "sure_right": "Sure and right",
+    "sure_wrong": "Sure and wrong",
+    "synset": "Right synset",
+    "spearman": "Spearman",
     "abstained": "Abstained",
 }
 _FOOTNOTES = {"exact": "exact trees", "set_f1_surest_half": "set F1 of the surest half"}
+_ALWAYS_STATED = ("kb", "scorer", "fallback")
+_STATED_IF_SET = (
+    *("lexicon", "backend", "model", "thesaurus", "vectors", "weights", "prompt", "parameters"),
+    *("lang", "ignore_known", "top", "depth", "min_confidence"),
+)
+_FILE_OPTIONS = ("lexicon", "thesaurus", "weights", "prompt")
 
 
-class Line(msgspec.Struct, frozen=True):
+class Result(msgspec.Struct, frozen=True):
     """One variant of the predictor, or one group of rows."""
 
     label: str
@@ -33,13 +47,21 @@ class Line(msgspec.Struct, frozen=True):
 
 class Table(msgspec.Struct, frozen=True):
     title: str
-    lines: list[Line]
+    lines: list[Result]
 
 
 class Review(msgspec.Struct, frozen=True):
     sent: float
     """The percentage of rows that were sent to the LLM."""
     before: Figures
+    gain: Figures
+
+
+class Comparison(msgspec.Struct, frozen=True):
+    """A further file of predictions, and its gain over the first on the same rows."""
+
+    name: str
+    figures: Figures
     gain: Figures
 
 
@@ -60,12 +82,16 @@ class Report(msgspec.Struct, kw_only=True):
     figures: Figures = {}
     published: Published = {}
     review: Review | None = None
+    comparisons: list[Comparison] = []
     studies: dict[str, Table] = {}
 
-    def note_failures(self, what: str, causes: Sequence[str]) -> None:
+    def note(self, what: str, causes: Sequence[str]) -> None:
         if causes:
-            self.errors += len(causes)
             self.notes.append(f"{what}: {len(causes):,}. The first: {causes[0]}")
+
+    def note_failures(self, what: str, causes: Sequence[str]) -> None:
+        self.errors += len(causes)
+        self.note(what, causes)
 
     def to_json(self) -> str:
         return msgspec.json.encode(self).decode()
@@ -80,10 +106,12 @@ def _report(report: Report) -> Iterator[str]:
         yield " ".join(spelt_option(name, value) for name, value in report.options.items() if value != [])
     yield from report.notes
     yield ""
-    lines = [Line("measured", report.rows, report.figures)]
+    lines = [Result("first" if report.comparisons else "measured", report.rows, report.figures)]
     if review := report.review:
         stages = {"before review": review.before, "after review": report.figures, "gain": review.gain}
-        lines = [Line(label, report.rows, figures) for label, figures in stages.items()]
+        lines = [Result(label, report.rows, figures) for label, figures in stages.items()]
+    for other in report.comparisons:
+        lines += [Result(other.name, report.rows, other.figures), Result("  gain", report.rows, other.gain)]
     yield from _table("percent, ±95% interval", lines, report.published)
     facts = [
         f"{fact} {_cell(report.figures[name]).strip()}" for name, fact in _FOOTNOTES.items() if name in report.figures
@@ -99,6 +127,16 @@ def _report(report: Report) -> Iterator[str]:
         yield from _table(table.title, table.lines, {})
 
 
+def stated_options(options: Options, also: Sequence[str] = ()) -> dict[str, Any]:
+    """The options that can change a figure. Files go by their names, and no address is repeated."""
+    values, defaults = msgspec.structs.asdict(options), Options()
+    changed = (name for name in _STATED_IF_SET if values[name] != getattr(defaults, name))
+    stated = {name: values[name] for name in (*_ALWAYS_STATED, *changed, *also)}
+    stated |= {name: Path(stated[name]).name for name in _FILE_OPTIONS if stated.get(name)}
+    stated["kb"] = [Path(name).name for name in stated["kb"]]
+    return stated
+
+
 def spelt_option(name: str, value: Any) -> str:
     """As on the command line."""
     if isinstance(value, dict):
@@ -107,7 +145,7 @@ def spelt_option(name: str, value: Any) -> str:
     return flag if value is True else " ".join(f"{flag} {v}" for v in (value if isinstance(value, list) else [value]))
 
 
-def _table(title: str, lines: Sequence[Line], published: Published) -> Iterator[str]:
+def _table(title: str, lines: Sequence[Result], published: Published) -> Iterator[str]:
     """A line's own published figure stands beside it, and other methods' below the table."""
     columns = [[title, *(line.label for line in lines), *(f"published: {method}" for method in published)]]
     if len({line.rows for line in lines}) > 1:
@@ -117,8 +155,11 @@ def _table(title: str, lines: Sequence[Line], published: Published) -> Iterator[
         columns.append([_HEADINGS[name], *(_cell(line.figures[name]) for line in lines), *below])
         if name in lines[0].published:
             columns.append(["Published", *(_as_published(line.published[name]) for line in lines)])
+    errors = [line.figures.get("calibration_error") for line in lines]
+    if sum(map(bool, errors)) > 1:
+        columns.append(["Calibration error", *(_cell(error) if error else "" for error in errors)])
     widths = [max(map(len, column)) for column in columns]
-    for cells in zip(*columns, strict=True):
+    for cells in zip_longest(*columns, fillvalue=""):
         yield "  ".join(map(str.ljust, cells, widths)).rstrip()
 
 

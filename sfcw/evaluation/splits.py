@@ -1,16 +1,19 @@
 """The benchmark's training, dev and test splits, made from the pinned downloads."""
 
-import os
+import random
+import re
 import zipfile
 import zlib
 from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from sfcw.evaluation.annotations import Annotation, Example
+from sfcw.evaluation.answers import Answer, Example
 from sfcw.languages import Lang
 from sfcw.storage.downloads import datasets
+from sfcw.storage.files import require_free, writing
 from sfcw.storage.folders import indexes_folder
 
 Split = Literal["dev", "test"]
@@ -23,7 +26,8 @@ _LINES: dict[Split, slice] = {"dev": slice(_TRAINING_LINES, 36_000), "test": sli
 # Chinese words are split by the last two digits of their CRC-32.
 _FOLDS: dict[Split, frozenset[int]] = {"dev": frozenset({1, 11}), "test": frozenset(range(0, 100, 10))}
 _COMMONEST_SEMEMES = 1_400
-_WORDNET_FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+_WORDNET_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "r": "data.adv"}
+_SENSE_FILE = "index.sense"
 
 
 class Splits:
@@ -36,7 +40,7 @@ class Splits:
         """A row's id counts lines, so that it gives no synset away."""
         rows = (line.split("\t") for line in self._babelsememe[_LINES[split]])
         return [
-            Example({"id": f"{split}{number}", "synset": synset}, Annotation.read(kdml), synset)
+            Example({"id": f"{split}{number}", "synset": synset}, Answer.read(kdml), synset)
             for number, (synset, _, kdml, *_) in enumerate(rows)
         ]
 
@@ -47,19 +51,40 @@ class Splits:
             for example in self.synsets(split)
         ]
 
+    def first_senses(self, split: Split) -> list[Example]:
+        """The bare words whose commonest sense is held out, and of which another sense is left to train on."""
+        chosen = [
+            example._replace(row={"word": word, "pos": pos})
+            for example in self.words(split)
+            if (word := example.row["word"]) in self._trained_words[pos := example.row["pos"]]
+            and self._first_synsets[word, pos] == example.synset
+        ]
+        return [example._replace(row={"id": str(n), **example.row}) for n, example in enumerate(chosen)]
+
+    def borrowed_words(self, split: Split) -> list[Example]:
+        """Each definition under a random word of the training split, as if that word had gained a meaning."""
+        chance, spellings = random.Random(0), {pos: sorted(words) for pos, words in self._trained_words.items()}
+        return [
+            Example({**row, "id": str(n), "word": chance.choice(spellings[row["pos"]])}, answer, synset)
+            for n, (row, answer, synset) in enumerate(self.words(split))
+        ]
+
     def chinese_words(self, split: Split) -> list[Example]:
         return [
-            Example({"id": word, "word": word}, Annotation.read(None, sememes))
+            Example({"id": word, "word": word}, Answer.read(None, sememes))
             for word, sememes in self._hownet.items()
             if _fold(word) in _FOLDS[split]
         ]
 
-    def training_file(self, lang: Lang, folder: Path | None = None) -> Path:
-        """The knowledge base without the dev and test rows, kept beside the indexes unless `folder` is given."""
-        lines = self._english_training() if lang == "en" else self._chinese_training()
-        file = (folder or indexes_folder().with_name("splits")) / TRAINING_FILES[lang]
-        write_if_changed(file, "".join(f"{line}\n" for line in lines).encode())
-        return file
+    def training(self, lang: Lang) -> bytes:
+        """The knowledge base without the dev and test rows."""
+        lines = {"en": self._english_training, "zh": self._chinese_training}[lang]()
+        return "".join(f"{line}\n" for line in lines).encode()
+
+    def training_file(self, lang: Lang) -> Path:
+        """Kept beside the indexes."""
+        folder = indexes_folder().with_name("splits")
+        return write_changed(folder, {TRAINING_FILES[lang]: self.training(lang)}, force=True)[0]
 
     def _english_training(self) -> list[str]:
         held_out = {line.partition("\t")[0] for line in self._babelsememe[_TRAINING_LINES:]}
@@ -70,13 +95,31 @@ class Splits:
         return [f"{word}\n{' '.join(found)}" for word, found in self._hownet.items() if _fold(word) not in held_out]
 
     def _describe(self, synset: str) -> dict[str, str]:
-        """From the synset's own line, which its id points at. The definition ends where the examples begin."""
-        offset, pos = int(synset[3:-1]), synset[-1]
-        data = self._wordnet[pos]
-        head, _, gloss = data[offset : data.index(b"\n", offset)].decode().partition("|")
-        word = head.split()[4].partition("(")[0].replace("_", " ")
+        """The definition ends where the examples begin."""
+        words, gloss = self._synset(synset)
         definition, quote, _ = gloss.partition('"')
-        return {"word": word, "definition": definition.strip().removesuffix(";" if quote else "").strip(), "pos": pos}
+        definition = definition.strip().removesuffix(";" if quote else "").strip()
+        return {"word": words[0], "definition": definition, "pos": synset[-1]}
+
+    def _synset(self, synset: str) -> tuple[list[str], str]:
+        """Its words and its gloss, from its own line, which its id points at."""
+        offset, data = int(synset[3:-1]), self._wordnet[_WORDNET_FILES[synset[-1]]]
+        head, _, gloss = data[offset : data.index(b"\n", offset)].decode().partition("|")
+        _, _, _, count, *cells = head.split()
+        return [word.partition("(")[0].replace("_", " ") for word in cells[: 2 * int(count, 16) : 2]], gloss
+
+    @cached_property
+    def _trained_words(self) -> dict[str, set[str]]:
+        """The training split's single words in lower case, by part of speech."""
+        words: dict[str, set[str]] = {pos: set() for pos in _WORDNET_FILES}
+        for synset, _, _ in (line.partition("\t") for line in self._english_training()):
+            words[synset[-1]].update(word for word in self._synset(synset)[0] if word.islower() and " " not in word)
+        return words
+
+    @cached_property
+    def _first_synsets(self) -> dict[tuple[str, str], str]:
+        firsts = re.findall(r"(?m)^(\S+)%(\d)\S* (\d+) 1 ", self._wordnet[_SENSE_FILE].decode())
+        return {(word, (pos := "nvara"[int(kind) - 1])): f"wn:{offset}{pos}" for word, kind, offset in firsts}
 
     @cached_property
     def _babelsememe(self) -> list[str]:
@@ -85,7 +128,7 @@ class Splits:
     @cached_property
     def _wordnet(self) -> dict[str, bytes]:
         with zipfile.ZipFile(self._download("wordnet")) as archive:
-            return {pos: archive.read(f"wordnet/data.{name}") for pos, name in _WORDNET_FILES.items()}
+            return {name: archive.read(f"wordnet/{name}") for name in (*_WORDNET_FILES.values(), _SENSE_FILE)}
 
     @cached_property
     def _hownet(self) -> dict[str, list[str]]:
@@ -103,14 +146,17 @@ class Splits:
         return datasets()[name].fetch(offline=self._offline)[0]
 
 
-def write_if_changed(file: Path, content: bytes) -> None:
-    """Another process sees the old file or the new one, never a part."""
-    if file.is_file() and file.read_bytes() == content:
-        return
-    file.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = file.with_name(f"{file.name}.{os.getpid()}.part")
-    unfinished.write_bytes(content)
-    unfinished.replace(file)
+def write_changed(folder: Path, contents: Mapping[str, bytes], *, force: bool) -> list[Path]:
+    """Leaves alone the files that already hold their content, and writes none unless it may write them all."""
+    folder.mkdir(parents=True, exist_ok=True)
+    files = {folder / name: content for name, content in contents.items()}
+    changed = [file for file, content in files.items() if not file.is_file() or file.read_bytes() != content]
+    for file in changed:
+        require_free(file, force=force)
+    for file in changed:
+        with writing(file, force=force) as stream:
+            stream.write(files[file])
+    return list(files)
 
 
 def _fold(word: str) -> int:

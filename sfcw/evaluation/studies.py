@@ -10,9 +10,10 @@ import msgspec
 
 from sfcw.errors import UsageError
 from sfcw.evaluation import published
-from sfcw.evaluation.annotations import Example, Guess
+from sfcw.evaluation.answers import Example, Guess
 from sfcw.evaluation.metrics import Metric, Scored, means, score_rows, tree_scores
-from sfcw.evaluation.report import Line, Table
+from sfcw.evaluation.report import Result, Table
+from sfcw.evaluation.translations import by_translation, unannotated_estimate
 from sfcw.languages import parse_pos
 from sfcw.predictor import Predictor
 from sfcw.storage.progress import progress
@@ -24,13 +25,13 @@ _log = logging.getLogger(__name__)
 
 
 class Run(NamedTuple):
-    """What a study starts from. There is no predictor behind predictions that came from a file."""
+    """What a study starts from."""
 
     name: str
     examples: Sequence[Example]
     guesses: Sequence[Guess]
     metric: Metric
-    predictor: Predictor | None
+    predictor: Predictor
 
     def scored(self) -> list[Scored]:
         return score_rows(self.metric, self.guesses, (example.answer for example in self.examples))
@@ -51,26 +52,27 @@ class Sweep(NamedTuple):
     published_on: str | None = None
     """The protocol whose figures can stand beside the paper's."""
 
-    def lines(self, run: Run) -> Iterator[Line]:
-        assert run.predictor
+    def lines(self, run: Run) -> Iterator[Result]:
         for variant in progress(list(self.variants()), self.title):
             parameters = {**run.predictor.options.parameters, **variant.parameters}
-            predictor = run.predictor.with_options(scorer=variant.scorer, fallback="none", parameters=parameters)
-            predictions = predictor.predict_many([example.row for example in run.examples], review=False)
+            predictor = run.predictor.with_options(
+                scorer=variant.scorer, fallback="none", parameters=parameters, review=False
+            )
+            predictions = predictor.predict_many([example.row for example in run.examples])
             if failed := next(
                 (new for new, old in zip(predictions, run.guesses, strict=True) if new.error and not old.error), None
             ):
                 _log.warning("%s: rows that failed score zero (%s)", variant.label, failed.error)
             figures = means(run._replace(guesses=list(map(Guess.of, predictions))).scored())
             beside = variant.published if run.name == self.published_on else {}
-            yield Line(variant.label, len(predictions), figures, beside)
+            yield Result(variant.label, len(predictions), figures, beside)
 
 
 class Breakdown(NamedTuple):
     """Regroups the rows that have been predicted."""
 
     title: str
-    lines: Callable[[Run], Iterator[Line]]
+    lines: Callable[[Run], Iterator[Result]]
     needs_trees: bool = True
 
 
@@ -110,7 +112,7 @@ def _evidence_left_out() -> Iterator[Variant]:
         yield Variant(f"without {group}", "fusion", {"fusion.without": group})
 
 
-def _by_pos(run: Run) -> Iterator[Line]:
+def _by_pos(run: Run) -> Iterator[Result]:
     def name(example: Example) -> str:
         if example.synset and example.synset.startswith("wn:"):
             return _POS_NAMES[example.synset[-1]]
@@ -121,31 +123,37 @@ def _by_pos(run: Run) -> Iterator[Line]:
     return _grouped(run, list(map(name, run.examples)), [*_POS_NAMES.values(), "other", "not given"])
 
 
-def _by_depth(run: Run) -> Iterator[Line]:
+def _by_depth(run: Run) -> Iterator[Result]:
     return _by_count(run, [example.answer.tree.depth for example in run.examples if example.answer.tree], _DEEPEST)
 
 
-def _by_size(run: Run) -> Iterator[Line]:
-    return _by_count(run, [len(example.answer.sememes) for example in run.examples], _LARGEST)
+def _by_size(run: Run) -> Iterator[Result]:
+    return _by_count(run, [len(example.answer.sememes) or 1 for example in run.examples], _LARGEST)
 
 
-def _first_layers(run: Run) -> Iterator[Line]:
+def _by_translation(run: Run) -> Iterator[Result]:
+    yield from (results := list(by_translation(run.examples, run.scored(), run.predictor)))
+    if all(example.row.keys() <= {"id", "synset"} for example in run.examples):
+        yield from unannotated_estimate(results, run.predictor)
+
+
+def _first_layers(run: Run) -> Iterator[Result]:
     for depth in range(1, _DEEPEST + 1):
-        guesses = (guess._replace(annotation=guess.annotation.cut(depth)) for guess in run.guesses)
+        guesses = (guess._replace(answer=guess.answer.cut(depth)) for guess in run.guesses)
         answers = (example.answer.cut(depth) for example in run.examples)
-        yield Line(str(depth), len(run.examples), means(score_rows(tree_scores, guesses, answers)))
+        yield Result(str(depth), len(run.examples), means(score_rows(tree_scores, guesses, answers)))
 
 
-def _by_count(run: Run, counts: Sequence[int], most: int) -> Iterator[Line]:
+def _by_count(run: Run, counts: Sequence[int], most: int) -> Iterator[Result]:
     labels = [*map(str, range(1, most)), f"{most} or more"]
     return _grouped(run, [labels[min(count, most) - 1] for count in counts], labels)
 
 
-def _grouped(run: Run, label_of_row: Sequence[str], labels: Sequence[str]) -> Iterator[Line]:
+def _grouped(run: Run, label_of_row: Sequence[str], labels: Sequence[str]) -> Iterator[Result]:
     groups = defaultdict(list)
     for label, row in zip(label_of_row, run.scored(), strict=True):
         groups[label].append(row)
-    return (Line(label, len(groups[label]), means(groups[label])) for label in labels if label in groups)
+    return (Result(label, len(groups[label]), means(groups[label])) for label in labels if label in groups)
 
 
 STUDIES: dict[str, Sweep | Breakdown] = {
@@ -153,6 +161,7 @@ STUDIES: dict[str, Sweep | Breakdown] = {
     "depth": Breakdown("depth of the answer", _by_depth),
     "size": Breakdown("sememes in the answer", _by_size, needs_trees=False),
     "layers": Breakdown("layers kept of both trees", _first_layers),
+    "translation": Breakdown("a translation that HowNet has", _by_translation, needs_trees=False),
     "threshold": Sweep("sfcw's threshold", _thresholds, published_on="paper"),
     "fields": Sweep("sfcw's fields", _field_choices),
     "family": Sweep("the ASPSW family", _aspsw_family, published_on="zh"),
@@ -168,7 +177,7 @@ def check_possible(names: Sequence[str], *, has_trees: bool, has_predictor: bool
         if isinstance(study, Sweep) and not has_predictor:
             raise UsageError(f"--study {name} predicts the rows again, so it cannot go with --predictions")
         if isinstance(study, Breakdown) and study.needs_trees and not has_trees:
-            raise UsageError(f"--study {name} needs trees, and these rows are scored as sets")
+            raise UsageError(f"--study {name} needs trees, and these rows are not scored as trees")
 
 
 def study(name: str, run: Run) -> Table:

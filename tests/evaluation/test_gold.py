@@ -54,7 +54,7 @@ def test_only_the_rows_that_have_fields_are_scored(evaluate, folder, key):
 
 @pytest.mark.parametrize(
     ("fields", "message"),
-    [("id,synonyms\nz,mallet\n", "fields for none of these rows"), ("id,word\na,gavel\n", "no `synonyms` or")],
+    [("id,synonyms\nz,mallet\n", "fields for none of these rows"), ("id,word\na,gavel\n", "no `synonyms`, ")],
 )
 def test_fields_that_fit_no_row_are_refused(evaluate, folder, fields, message):
     (folder / "fields.csv").write_text(fields)
@@ -85,7 +85,6 @@ def test_rows_without_ids_must_be_in_the_same_order(evaluate, folder):
         (f"word,kdml\ngavel,{TOOL}\nvet,\n", "gold.csv, line 3: the row has no answer"),
         ("word,kdml\ngavel,{~}\n", "gold.csv, line 2: the row has no answer"),
         ("word,kdml\ngavel,{tool\n", "gold.csv, line 2: malformed KDML"),
-        (f"word,pos,kdml\ngavel,thing,{TOOL}\n", "gold.csv, line 2: unknown part of speech"),
         (f"id,kdml\n1,{TOOL}\n", "gold.csv, line 2: the row has neither a word nor a synset"),
         ("word,kdml\n", "gold.csv has no rows"),
     ],

@@ -1,12 +1,13 @@
 """The metrics, on predictions from a file, against figures worked out by hand."""
 
 import json
+import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sfcw.evaluation.annotations import Annotation, Guess
+from sfcw.evaluation.answers import Answer, Guess
 from sfcw.evaluation.metrics import Scored, gains, tree_scores
 
 HUMAN, TOOL, WATER, MEASURE = "human|人", "tool|用具", "water|水", "measure|测量"
@@ -120,10 +121,9 @@ def test_trees_are_scored_as_sets_where_one_side_lacks_them(score, answers, pred
 @pytest.mark.parametrize(
     ("predictions", "message"),
     [
-        ([{"kdml": "{tool"}], "out.jsonl, line 1: malformed KDML"),
         ([{"kdml": METER, "confidence": 71}], "line 1: the `ranking` or the `confidence`"),
         ([{"kdml": METER, "ranking": "first"}], "line 1: the `ranking` or the `confidence`"),
-        ([{"kdml": 3}], "`kdml` must be text"),
+        ([{"sememes": [3]}], "`sememes` must be text"),
         ([{"id": "other", "kdml": METER}], "none of the rows' ids"),
         ([{"kdml": METER}, {"id": 0, "kdml": f"{{{HUMAN}}}"}], "different predictions with the id '0'"),
         ([], "out.jsonl has no rows"),
@@ -136,6 +136,7 @@ def test_bad_predictions_are_refused(score, predictions, message):
 
 
 def test_the_plot_is_drawn_only_from_confidence(score, tmp_path):
+    pytest.importorskip("matplotlib")
     picture = tmp_path / "plot.png"
     outcome = score([{"kdml": METER}], [{"kdml": METER}], "--plot", picture)
     assert "no confidence" in outcome.err
@@ -143,6 +144,14 @@ def test_the_plot_is_drawn_only_from_confidence(score, tmp_path):
     assert not picture.exists()
     assert score([{"kdml": METER}], [{"kdml": METER, "confidence": 0.5}], "--plot", picture).status == 0
     assert picture.read_bytes().startswith(b"\x89PNG")
+    assert "--force" in score([{"kdml": METER}], [{"kdml": METER, "confidence": 0.5}], "--plot", picture).err
+
+
+def test_without_matplotlib_the_extra_is_named_before_any_work(score, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    outcome = score([{"kdml": METER}], [{"kdml": METER, "confidence": 0.5}], "--plot", tmp_path / "plot.png")
+    assert (outcome.status, outcome.out) == (2, "")
+    assert "install sfcw[plot]" in outcome.err
 
 
 names = st.sampled_from([HUMAN, TOOL, WATER])
@@ -150,7 +159,7 @@ trees = st.recursive(
     names.map("{{{}}}".format),
     lambda below: st.builds(lambda name, nodes: f"{{{name}:{','.join(nodes)}}}", names, st.lists(below, min_size=1)),
     max_leaves=8,
-).map(Annotation.read)
+).map(Answer.read)
 
 
 @given(trees, trees)

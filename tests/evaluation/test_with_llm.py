@@ -29,15 +29,15 @@ def test_review_gives_the_figures_before_and_after_and_the_share_sent(sfcw, reco
     rows = [f"gavel,hammer,{TOOL}", f"smith,hammer,{HUMAN}", f"vet,hammer,{HUMAN}", f"qzxv,,{TOOL}"]
     (tmp_path / "gold.csv").write_text("\n".join(["word,synonyms,kdml", *rows]), "utf-8")
     command = ["eval", "--gold", tmp_path / "gold.csv", "--kb", tmp_path / "kb.csv", "--backend", "none", *SFCW_ALONE]
-    replies = {"gavel": "PICK: 1", "smith": f"PICK: 1\nTREE: {HUMAN}", "vet": "I cannot say."}
+    replies = {"gavel": "PICK: 1", "smith": f"PICK: 1\nTREE: {HUMAN}", "vet": "I cannot say.", "qzxv": "PICK: 0"}
     recording = record([*command, "--reviewer", "openai"], lambda line: replies[line["word"]])
 
     report = json.loads(sfcw(*command, "--review", "--replay", recording).out)
     stages = (report["review"]["before"], report["figures"], report["review"]["gain"])
     assert [figures["strict"]["value"] for figures in stages] == [25, 50, 25]
-    assert report["review"]["sent"] == 75
+    assert report["review"]["sent"] == 100
     text = sfcw(*command[:-1], "--review", "--replay", recording).out
-    assert all(part in text for part in ("before review", "after review", "gain", "75.0% of rows sent"))
+    assert all(part in text for part in ("before review", "after review", "gain", "100.0% of rows sent"))
 
 
 def test_an_llms_fields_score_as_the_same_fields_from_a_file(sfcw, real_data, record, tmp_path):

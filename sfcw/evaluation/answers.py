@@ -1,0 +1,68 @@
+"""The two sides that are compared: a row with its right answer, and what was predicted for it."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+from sfcw.errors import KdmlError
+from sfcw.lexicon import hownet_taxonomy
+from sfcw.prediction import Prediction
+from sfcw.sememes import Tree, parse_kdml
+from sfcw.sememes.kdml import sememe_name
+
+
+class Answer(NamedTuple):
+    """A tree with its sememes, a set alone, the roots or synsets that would be right, or nothing."""
+
+    tree: Tree | None = None
+    sememes: tuple[str, ...] = ()
+    roots: tuple[str, ...] = ()
+    synsets: tuple[str, ...] = ()
+
+    @classmethod
+    def read(
+        cls, kdml: str | None, sememes: Iterable[str] = (), roots: Iterable[str] = (), synsets: Iterable[str] = ()
+    ) -> "Answer":
+        tree = parse_kdml(kdml).renamed(_full_name) if kdml else None
+        listed = tuple(dict.fromkeys(map(_full_name, sememes)))
+        return cls(tree, listed or (tree.sememes if tree else ()), tuple(map(_full_name, roots)), tuple(synsets))
+
+    def cut(self, depth: int) -> "Answer":
+        return Answer(tree := self.tree.cut(depth), tree.sememes) if self.tree else self
+
+
+class Example(NamedTuple):
+    row: Mapping[str, Any]
+    """All that the predictor may see."""
+    answer: Answer
+    synset: str | None = None
+    """The synset behind the row, even where the row does not give it away."""
+
+
+class Guess(NamedTuple):
+    """What counts of a prediction. The default is a row that has none."""
+
+    answer: Answer = Answer()
+    ranking: tuple[str, ...] = ()
+    confidence: float | None = None
+    error: str | None = None
+    malformed: str | None = None
+    """What is wrong with its tree."""
+
+    @classmethod
+    def of(cls, prediction: Prediction) -> "Guess":
+        try:
+            answer = Answer.read(prediction.kdml, prediction.sememes, synsets=filter(None, [prediction.synset]))
+        except KdmlError as error:
+            return cls(confidence=prediction.confidence, malformed=str(error))
+        ranking = tuple(_full_name(ranked.sememe) for ranked in prediction.ranking)
+        return cls(answer, ranking, prediction.confidence, prediction.error)
+
+    @property
+    def abstained(self) -> bool:
+        return not (self.answer.sememes or self.answer.synsets or self.error or self.malformed)
+
+
+@cache
+def _full_name(name: str) -> str:
+    return hownet_taxonomy().full_name(sememe_name(name))
