@@ -1,0 +1,38 @@
+"""`sfcw tag`: sememes for each content word of a text."""
+
+import argparse
+import logging
+
+from sfcw.bulk.scoring import collect_garbage_rarely
+from sfcw.cli.options import add_input_options, add_prediction_options, options_from
+from sfcw.cli.running import open_predictor
+from sfcw.text.job import FORMATS, tag_file
+from sfcw.text.tagger import Tagger
+
+_log = logging.getLogger(__name__)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("input", metavar="IN", help="plain text, or CoNLL-U that is already tagged; - for standard input")
+    add("-o", "--output", metavar="OUT", help=f"ending in {', '.join(FORMATS)} (default: standard output)")
+    add("--force", action="store_true", help="replace an output, or an unfinished run, that is not this run's")
+    add("--spacy-model", metavar="NAME", help="the pipeline that reads plain text (default: the language's small one)")
+    add_input_options(parser)
+    add_prediction_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    collect_garbage_rarely()
+    predictor = open_predictor(options_from(args, starter_fallback=False))
+    try:
+        tally = tag_file(Tagger(predictor, spacy_model=args.spacy_model), args.input, args.output, force=args.force)
+    except KeyboardInterrupt:
+        if args.output not in (None, "-") and not predictor.options.dry_run:
+            _log.info("The same command will go on from here")
+        raise
+    if failed := tally.statuses["error"]:
+        _log.warning("Passages with a word that failed: %s. Its `error` says why", f"{failed:,}")
+    if tally.to_retry:
+        _log.warning("The provider failed on some words; the same command will try those again")
+    return 1 if failed else 0

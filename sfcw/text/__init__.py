@@ -1,0 +1,1 @@
+"""Sememes for the words of a text, and as arrays for a model."""

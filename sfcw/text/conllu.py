@@ -1,0 +1,122 @@
+"""CoNLL-U, the format of Universal Dependencies, in and out."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
+
+from sfcw.errors import InputError
+from sfcw.text.passages import language_of_text
+from sfcw.text.words import Sentence, TaggedWord, Token
+
+MOST_LINES = 10_000
+"""In one sentence."""
+
+_COLUMNS = 10
+_ID = re.compile(r"(\d+)(?:([-.])(\d+))?", re.ASCII)
+_FIRST_WORD = re.compile(r"(?m)\A(?:#.*\n|\s*\n)*[01](?:[-.]\d+)?(?:\t.*?){9}")
+_TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
+_OURS = re.compile("Sememe(?:s|Tree|Confidence|Synset|Entry|Of)=")
+# As Universal Dependencies escapes SpacesAfter.
+_ESCAPES = str.maketrans({"\\": r"\\", "|": r"\p", "\t": r"\t", "\n": r"\n", "\r": r"\r"})
+
+
+def looks_like_conllu(beginning: str) -> bool:
+    return bool(_FIRST_WORD.match(beginning))
+
+
+def read_conllu(lines: Iterable[str], name: str, lang: str | None) -> Iterator[Sentence]:
+    """Offsets count in the text that the sentences make when each is put on a line of its own."""
+    start = 0
+    for is_blank, numbered in groupby(enumerate(lines, 1), lambda pair: pair[1].isspace()):
+        if is_blank:
+            continue
+        block: dict[int, str] = {}
+        for number, line in numbered:
+            block[number] = line.rstrip()
+            if len(block) > MOST_LINES:
+                raise InputError(f"{name}, line {number}: a sentence has over {MOST_LINES:,} lines")
+        text, tokens = _parse(block, name)
+        yield Sentence(text, start, lang or language_of_text(text), tokens, list(block.values()))
+        start += len(text) + 1 if tokens else 0
+
+
+def as_conllu(sentence: Sentence, words: Sequence[TaggedWord]) -> str:
+    """The sentence's lines with the sememes in MISC, in place of any that were there. Nothing else changes."""
+    added = {str(word.tokens[0]): _attributes(word) for word in words}
+    added |= {str(later): [f"SememeOf={word.tokens[0]}"] for word in words for later in word.tokens[1:]}
+    lines = []
+    for line in sentence.lines or _lines(sentence):
+        if not line.startswith("#"):
+            line, _, misc = line.rpartition("\t")
+            kept = [item for item in misc.split("|") if misc != "_" and not _OURS.match(item)]
+            line += "\t" + ("|".join(kept + added.get(line.partition("\t")[0], [])) or "_")
+        lines.append(f"{line}\n")
+    return "".join(lines) + "\n"
+
+
+def _parse(block: dict[int, str], name: str) -> tuple[str, list[Token]]:
+    rows: list[list[str]] = []
+    written: list[tuple[list[str], int]] = []  # what stands in the text, and how many words it is
+    text, covered = "", 0
+    for number, line in block.items():
+        if line.startswith("#"):
+            text = found[1] if (found := _TEXT.fullmatch(line)) else text
+            continue
+        cells = line.split("\t")
+        if len(cells) != _COLUMNS or not (found := _ID.fullmatch(cells[0])):
+            raise InputError(f"{name}, line {number}: not CoNLL-U, which has an id and 9 more columns, between tabs")
+        if found[2] == ".":
+            continue
+        if int(found[1]) != len(rows) + 1:
+            repair = "sentences are parted by an empty line"
+            raise InputError(f"{name}, line {number}: word {found[1]} stands where {len(rows) + 1} is due; {repair}")
+        if len(rows) >= covered:
+            covered = max(int(found[3] or 0), len(rows) + 1)
+            written.append((cells, covered - len(rows)))
+        if not found[2]:
+            rows.append(cells)
+    if rows and all(cells[3] == "_" for cells in rows):
+        raise InputError(f"{name}, line {min(block)}: the sentence has no UPOS tags; tag it, or give it as plain text")
+    if not (starts := _starts([cells[1] for cells, _ in written], text)):
+        text = "".join(cells[1] + ("" if "SpaceAfter=No" in cells[9] else " ") for cells, _ in written)
+        starts = _starts([cells[1] for cells, _ in written], text)
+    spans = [(at, at + len(cells[1])) for at, (cells, count) in zip(starts, written, strict=True) for _ in range(count)]
+    return text.rstrip(), [_token(cells, *span) for cells, span in zip(rows, spans, strict=False)]
+
+
+def _starts(forms: Sequence[str], text: str) -> list[int]:
+    """Empty unless the text has them all, in order."""
+    starts, end = [], 0
+    for form in forms:
+        if (start := text.find(form, end)) < 0:
+            return []
+        starts.append(start)
+        end = start + len(form)
+    return starts
+
+
+def _token(cells: Sequence[str], start: int, end: int) -> Token:
+    _, form, lemma, tag, _, _, head, relation, *_ = cells
+    return Token(
+        form, form if lemma == "_" else lemma, tag, start, end, int(head) if head.isdecimal() else None, relation
+    )
+
+
+def _lines(sentence: Sentence) -> Iterator[str]:
+    yield f"# text = {' '.join(sentence.text.split())}"
+    touching = [token.end == after.start for token, after in pairwise(sentence.tokens)]
+    for number, (token, touches) in enumerate(zip(sentence.tokens, [*touching, False], strict=True), 1):
+        head = "_" if token.head is None else token.head
+        cells = (number, token.text, token.lemma, token.tag or "_", "_", "_", head, token.relation or "_", "_")
+        yield "\t".join(map(str, (*cells, "SpaceAfter=No" if touches else "_")))
+
+
+def _attributes(word: TaggedWord) -> list[str]:
+    values = {
+        "SememeEntry": len(word.tokens) > 1 and word.lemma,
+        "Sememes": ",".join(word.sememes),
+        "SememeTree": word.kdml,
+        "SememeSynset": word.synset,
+        "SememeConfidence": word.sememes and word.confidence is not None and f"{word.confidence:g}",
+    }
+    return [f"{name}={str(value).translate(_ESCAPES)}" for name, value in values.items() if value]

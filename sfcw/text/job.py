@@ -1,0 +1,145 @@
+"""Tags a file of any size, as a job that streams and can go on from where it stopped."""
+
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice, repeat
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+import msgspec
+
+from sfcw.bulk.coordinator import Written
+from sfcw.bulk.job import Job, run_job
+from sfcw.bulk.output import LinesWriter, Run
+from sfcw.bulk.tally import OUTCOMES, Outcome, Tally
+from sfcw.errors import UsageError
+from sfcw.settings.options import Options
+from sfcw.storage.files import output_file
+from sfcw.storage.index import digest, file_digest
+from sfcw.tables import as_file, open_text, write_grid
+from sfcw.tables.cells import join_sememes
+from sfcw.tables.parquet import require_parquet
+from sfcw.text.conllu import as_conllu, looks_like_conllu, read_conllu
+from sfcw.text.passages import Passage, chunks, passages
+from sfcw.text.tagger import Tagger, numbered
+from sfcw.text.words import Sentence, TaggedWord
+
+FORMATS = (".jsonl", ".ndjson", ".conllu", ".csv", ".tsv", ".xlsx", ".parquet")
+
+_SAMPLE = 100_000
+_encode_lines = msgspec.json.Encoder().encode_lines
+
+
+class _TaggedPassage(Outcome, kw_only=True):
+    """A line of the journal."""
+
+    sentences: list[list[TaggedWord]]
+    conllu: list[str]
+
+
+_decode = msgspec.json.Decoder(_TaggedPassage).decode
+
+
+class _Text(NamedTuple):
+    file: Path
+    name: str
+    options: Options
+
+    def is_conllu(self) -> bool:
+        with open_text(self.file, self.name, self.options.encoding) as text:
+            return self.name.lower().endswith((".conllu", ".conllu.gz")) or looks_like_conllu(text.read(_SAMPLE))
+
+    def passages(self) -> Iterator[Passage | Sentence]:
+        with open_text(self.file, self.name, self.options.encoding) as text:
+            yield from read_conllu(text, self.name, self.options.lang) if self.is_conllu() else passages(text)
+
+
+def tag_file(tagger: Tagger, source: Path | str, output: Path | str | None = None, *, force: bool = False) -> Tally:
+    """Plain text or CoNLL-U, from a file or standard input (`-`). The tally counts passages.
+
+    Without `output`, JSON Lines go to standard output. A dry run writes nothing.
+    """
+    file, predictor = output_file(output), tagger.predictor
+    suffix = _format_of(file) if file else None
+    with as_file(source) as (copy, name):
+        text = _Text(copy, name, predictor.options)
+        # Reading is quick, and finds a fault in the last line before any work is done.
+        count, is_conllu = sum(1 for _ in text.passages()), text.is_conllu()
+        results = partial(_results, tagger, text, suffix == ".conllu")
+        if predictor.options.dry_run:
+            deque(results(0, iter(())), maxlen=0)
+            return Tally()
+        job = Job(
+            source,
+            lambda: Run(file_digest(copy), digest(predictor.fingerprint(), tagger.spacy_model, "tag")),
+            lambda: count,
+            results if file else lambda done, earlier: _as_words(results(done, earlier)),
+            _writer(suffix, adds_ids=not is_conllu) if suffix else None,
+            unit="passage",
+        )
+        return run_job(job, file, force=force)
+
+
+def _format_of(file: Path) -> str:
+    if (suffix := file.suffix.lower()) not in FORMATS:
+        raise UsageError(f"no format for {file.name!r}; end its name with one of {', '.join(FORMATS)}")
+    if suffix == ".parquet":
+        require_parquet()
+    return suffix
+
+
+def _results(
+    tagger: Tagger, text: _Text, keeps_conllu: bool, done: int, earlier: Iterator[bytes | None]
+) -> Generator[Written, None, None]:
+    earlier = chain(earlier, repeat(None))
+    for chunk in chunks(islice(text.passages(), done, None)):
+        kept = list(islice(earlier, len(chunk)))
+        due = [passage for passage, line in zip(chunk, kept, strict=True) if line is None]
+        parsed = [[each] for each in due if isinstance(each, Sentence)]
+        parsed += tagger.parse([each for each in due if isinstance(each, Passage)])
+        tagged = iter(tagger.tag_sentences(list(chain.from_iterable(parsed))))
+        new = (_line(sentences, list(islice(tagged, len(sentences))), keeps_conllu) for sentences in parsed)
+        lines = b"".join(line or next(new) for line in kept)
+        yield Written(lines, OUTCOMES.decode_lines(lines))
+
+
+def _line(sentences: list[Sentence], tagged: list[list[TaggedWord]], keeps_conllu: bool) -> bytes:
+    words = list(chain.from_iterable(tagged))
+    error = next((word.error for word in words if word.error), None)
+    conllu = list(map(as_conllu, sentences, tagged)) if keeps_conllu else []
+    outcome = ("error" if error else "predicted", error, any(word.retry for word in words))
+    return _encode_lines([_TaggedPassage(*outcome, sentences=tagged, conllu=conllu)])
+
+
+def _as_words(results: Iterable[Written]) -> Generator[Written, None, None]:
+    before = 0
+    for lines, outcomes in results:
+        sentences = list(_sentences(lines.splitlines()))
+        yield Written(_encode_lines(numbered(sentences, before + 1)), outcomes)
+        before += len(sentences)
+
+
+def _sentences(lines: Iterable[bytes]) -> Iterator[list[TaggedWord]]:
+    return (words for line in lines for words in _decode(line).sentences)
+
+
+def _writer(suffix: str, *, adds_ids: bool) -> LinesWriter:
+    def write(lines: Iterable[bytes], stream: BinaryIO) -> None:
+        words = numbered(_sentences(lines))
+        if suffix == ".conllu":
+            blocks = enumerate((block for line in lines for block in _decode(line).conllu), 1)
+            stream.writelines((f"# sent_id = {n}\n{block}" if adds_ids else block).encode() for n, block in blocks)
+        elif suffix in (".jsonl", ".ndjson"):
+            stream.writelines(_encode_lines([word]) for word in words)
+        else:
+            fields = msgspec.structs.fields(TaggedWord)
+            types = [float if field.name == "confidence" else field.type for field in fields]
+            write_grid(suffix, [field.name for field in fields], map(_cells, words), stream, types)
+
+    return write
+
+
+def _cells(word: TaggedWord) -> list[Any]:
+    lists = {"tokens": " ".join(map(str, word.tokens)), "sememes": join_sememes(list(word.sememes))}
+    return list((msgspec.structs.asdict(word) | lists).values())

@@ -1,0 +1,60 @@
+"""Cuts a plain text of any size into passages that are small enough to parse, between sentences where it can."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TextIO, TypeVar
+
+from sfcw.languages import HAN, language_of
+from sfcw.text.words import Sentence
+
+LONGEST = 3_000
+
+_CHUNK = 20_000
+
+# A line that ends in mid-sentence was wrapped, and goes on.
+_END = re.compile(r"""(?:[.!?。！？…]["'”’」』)）]*[^\S\n]*\n|\n[^\S\n]*\n)\s*""")
+_LESSER_ENDS = (re.compile(r"(?s).*(?:[.!?]\s|[。！？])"), re.compile(r"(?s).*[\s，；]"))
+_WORD = re.compile(rf"{HAN.pattern}|(?:(?!{HAN.pattern})[^\W\d_])+")
+
+
+class Passage(NamedTuple):
+    text: str
+    start: int
+
+
+T = TypeVar("T", bound=Passage | Sentence)
+
+
+def passages(text: TextIO) -> Iterator[Passage]:
+    start, unread = 0, ""
+    while unread := unread + text.read(LONGEST - len(unread)):
+        found = _END.search(unread)
+        if not found and len(unread) == LONGEST:
+            found = next(filter(None, (end.match(unread) for end in _LESSER_ENDS)), None)
+        length = found.end() if found else len(unread)
+        if not unread[:length].isspace():
+            yield Passage(unread[:length], start)
+        start, unread = start + length, unread[length:]
+
+
+def chunks(items: Iterable[T]) -> Iterator[list[T]]:
+    """Enough text at once to be tagged at full speed, and little enough to be tagged in a second."""
+    chunk, size = [], 0
+    for item in items:
+        chunk.append(item)
+        if (size := size + len(item.text) + 1) >= _CHUNK:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+def language_of_text(text: str) -> str:
+    """That of most of its words. Each Chinese character counts as one, and Japanese is known by its kana."""
+    if text.isascii():
+        return "en"
+    counts = Counter(map(language_of, _WORD.findall(text)))
+    if 10 * counts["ja"] > counts["zh"]:
+        counts["ja"] += counts.pop("zh", 0)
+    return max(counts, key=counts.__getitem__, default="en")

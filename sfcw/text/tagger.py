@@ -1,0 +1,198 @@
+"""Chooses a sense for each content word of a text, and scores each sense once."""
+
+import io
+from collections import OrderedDict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from sfcw.errors import DataError, InputError
+from sfcw.fields import Case, Query
+from sfcw.fields.query import MAX_DEFINITION_LENGTH, checked_text
+from sfcw.languages import Pos, language, parse_language, word_key
+from sfcw.pipeline.answers import confidence_in
+from sfcw.pipeline.resolve import with_senses
+from sfcw.prediction import Origin, Prediction, Status
+from sfcw.predictor import Item, Predictor
+from sfcw.senses.base import WordSense
+from sfcw.text.entries import Headword, IsEntry, entries
+from sfcw.text.parsing import parse
+from sfcw.text.passages import Passage, chunks, passages
+from sfcw.text.words import MAX_TEXT_LENGTH, Sentence, TaggedWord
+
+SENSES_KEPT = 200_000
+"""More than WordNet has. Past this, the sense that has gone longest unused is forgotten."""
+
+
+class _Use(NamedTuple):
+    sentence: Sentence
+    entry: Headword
+
+    @property
+    def row(self) -> dict[str, Any]:
+        return {"word": self.entry.lemma, "pos": self.entry.pos, "lang": self.sentence.lang}
+
+    @property
+    def context(self) -> str:
+        """Of a sentence that is too long, the part around the word."""
+        text, start = self.sentence.text, self.sentence.tokens[self.entry.tokens[0] - 1].start
+        start = max(min(start - MAX_DEFINITION_LENGTH // 2, len(text) - MAX_DEFINITION_LENGTH), 0)
+        return text[start : start + MAX_DEFINITION_LENGTH]
+
+
+class _Answer(NamedTuple):
+    """What is kept of a sense's prediction."""
+
+    status: Status
+    origin: Origin | None = None
+    kdml: str | None = None
+    sememes: tuple[str, ...] = ()
+    confidence: float | None = None
+    error: str | None = None
+    retry: bool = False
+
+    @classmethod
+    def of(cls, found: Prediction) -> "_Answer":
+        return cls(
+            found.status, found.origin, found.kdml, (*found.sememes,), found.confidence, found.error, found.retry
+        )
+
+
+class Tagger:
+    """Made from a `Predictor`, or from the keywords of one. It remembers senses, so keep it, and on one thread."""
+
+    def __init__(
+        self, predictor: Predictor | None = None, /, *, spacy_model: str | None = None, **settings: Any
+    ) -> None:
+        if predictor is None:
+            predictor = Predictor(**settings)
+        elif settings:
+            predictor = predictor.with_options(**settings)
+        self.predictor, self.spacy_model = predictor, spacy_model
+        self._answers: OrderedDict[Hashable, _Answer] = OrderedDict()
+        self._knowledge: object = None
+
+    def tag(self, text: str, lang: str | None = None) -> list[TaggedWord]:
+        """The content words of a plain text, in order."""
+        if len(text) > MAX_TEXT_LENGTH:
+            raise InputError(f"the text has over {MAX_TEXT_LENGTH:,} characters; cut it up, or use `sfcw tag`")
+        checked_text(text, "text", MAX_TEXT_LENGTH)
+        tagged = []
+        for some in chunks(passages(io.StringIO(text))):
+            tagged += self.tag_sentences([sentence for own in self.parse(some, lang) for sentence in own])
+        return list(numbered(tagged))
+
+    def parse(self, some: Sequence[Passage], lang: str | None = None) -> list[list[Sentence]]:
+        return parse(some, parse_language(lang) if lang else self.predictor.options.lang, self.spacy_model)
+
+    def tag_sentences(self, sentences: Sequence[Sentence]) -> list[list[TaggedWord]]:
+        """The content words of each sentence."""
+        self.predictor.knowledge.refresh()
+        if (version := self.predictor.knowledge.version) != self._knowledge:
+            self._knowledge = version
+            self._answers.clear()
+        dictionary = cache(self._dictionary)
+        found = [[_Use(each, entry) for entry in entries(each, dictionary(each.lang))] for each in sentences]
+        uses = [use for own in found for use in own]
+        senses = self._senses(uses)
+        words = map(self._word, uses, senses, self._answered(uses, senses))
+        return [list(islice(words, len(own))) for own in found]
+
+    def _dictionary(self, lang: str) -> IsEntry:
+        lexicon = self.predictor.knowledge.lexicon(language(lang).hownet)
+        try:
+            thesaurus = None if self.predictor.options.backend == "none" else self.predictor.thesauri.of(lang)
+        except DataError:  # Predicting says what is missing.
+            thesaurus = None
+
+        def is_entry(lemma: str, pos: Pos) -> bool:
+            key = word_key(lemma)
+            if lexicon.lang == lang and lexicon.senses_of(key, pos):
+                return True
+            return bool(thesaurus and any(thesaurus.concept(n).pos in (pos, None) for n in thesaurus.concepts_of(key)))
+
+        return is_entry
+
+    def _senses(self, uses: Sequence[_Use]) -> list[Sequence[WordSense]]:
+        rows = [use.row | {"context": use.context} for use in uses]
+        senses = self.predictor.rank_senses(rows)
+        # Taggers and dictionaries often differ on a word's class, as on participles and nouns that modify.
+        lacking = [at for at, own in enumerate(senses) if not own]
+        for at, own in zip(
+            lacking, self.predictor.rank_senses(rows[at] | {"pos": None} for at in lacking), strict=True
+        ):
+            senses[at] = own
+        return senses
+
+    def _answered(self, uses: Sequence[_Use], senses: Sequence[Sequence[WordSense]]) -> list[_Answer]:
+        """No sense is scored with its sentence, so its answer is the same wherever it first occurs."""
+        keys = [_key(use, own[0] if own else None) for use, own in zip(uses, senses, strict=True)]
+        unknown = {key: at for at, key in enumerate(keys) if key not in self._answers}
+        questions = [self._question(uses[at], senses[at]) for at in unknown.values()]
+        predictions = self.predictor.predict_many(questions, explain=False)
+        self._answers.update(zip(unknown, map(_Answer.of, predictions), strict=True))
+        answers = [self._answers[key] for key in keys]
+        for key, answer in dict(zip(keys, answers, strict=True)).items():
+            if answer.retry:
+                del self._answers[key]
+            else:
+                self._answers.move_to_end(key)
+        while len(self._answers) > SENSES_KEPT:
+            self._answers.popitem(last=False)
+        return answers
+
+    def _question(self, use: _Use, senses: Sequence[WordSense]) -> Item:
+        if not senses:
+            return use.row
+        if _is_english_synset(use, senses[0]):
+            return {"synset": senses[0].synset}
+        query = Query(word=use.entry.lemma, pos=use.entry.pos, lang=use.sentence.lang)
+        return with_senses(Case(query, word_key(query.word)), senses[:1], self.predictor.thesauri)
+
+    def _word(self, use: _Use, senses: Sequence[WordSense], answer: _Answer) -> TaggedWord:
+        (sentence, entry), sense = use, senses[0] if senses else WordSense(chance=1)
+        confidence = answer.confidence
+        if senses and answer.sememes:
+            meant = replace(sense, sememes=sense.sememes or answer.sememes, confidence=confidence)
+            confidence = confidence_in([meant, *senses[1:]])
+        if confidence is not None and confidence < self.predictor.options.min_confidence:
+            answer = _Answer("abstained", retry=answer.retry)
+        start, end = sentence.tokens[entry.tokens[0] - 1].start, sentence.tokens[entry.tokens[-1] - 1].end
+        return TaggedWord(
+            text=sentence.text[start:end],
+            lemma=sense.lemma or entry.lemma,
+            pos=sense.pos or entry.pos,
+            lang=sentence.lang,
+            start=sentence.start + start,
+            end=sentence.start + end,
+            sentence_start=sentence.start,
+            sentence_end=sentence.start + len(sentence.text),
+            tokens=entry.tokens,
+            synset=sense.synset,
+            definition=sense.definition,
+            **answer._asdict() | {"confidence": confidence},
+        )
+
+
+def numbered(sentences: Iterable[Iterable[TaggedWord]], first: int = 1) -> Iterator[TaggedWord]:
+    for number, words in enumerate(sentences, first):
+        for word in words:
+            word.sentence = number
+            yield word
+
+
+def _key(use: _Use, sense: WordSense | None) -> Hashable:
+    lang, (lemma, pos, _) = use.sentence.lang, use.entry
+    if sense is None:
+        return lang, lemma, pos
+    if sense.sememes:
+        return lang, sense.kdml, sense.sememes, sense.origin, sense.confidence
+    return sense.synset if _is_english_synset(use, sense) else (lang, lemma, pos, sense.synset, sense.definition)
+
+
+def _is_english_synset(use: _Use, sense: WordSense) -> bool:
+    """One that is yet to be predicted, and that is the same sense under each of its words."""
+    return bool(sense.synset) and not sense.sememes and language(use.sentence.lang).hownet == "en"
