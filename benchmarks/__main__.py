@@ -1,50 +1,58 @@
-"""Prints each speed ratio from one run, with both of its times."""
+"""Prints each speed ratio from one run, with both of its figures."""
 
 import argparse
-import subprocess
+import multiprocessing
 import sys
-from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
 
-from benchmarks import default_scorer, sfcw_scorer, spwe_scorer, start_up
-from benchmarks.timing import environment
-from benchmarks.workload import CHECKOUT, Workload
-
-
-def _on_its_own(name: str) -> Callable[[Workload], None]:
-    """These time or weigh their own process, so each gets a fresh one."""
-
-    def measure(_: Workload) -> None:
-        if subprocess.call([sys.executable, "-m", f"benchmarks.{name}"], env=environment(), cwd=CHECKOUT):
-            sys.exit(f"the benchmark {name} failed")
-
-    return measure
-
+from benchmarks.workload import Workload
 
 BENCHMARKS = {
-    "sfcw": sfcw_scorer.measure,
-    "spwe": spwe_scorer.measure,
-    "default": default_scorer.measure,
-    "start": start_up.measure,
-    **{name: _on_its_own(name) for name in ("scale", "service", "llm")},
+    "first": "defaults:first_word",
+    "word": "defaults:new_words",
+    "batch": "defaults:batches",
+    "tag": "tagging:speed",
+    "interfaces": "interfaces:measure",
+    "sfcw": "sfcw_scorer:measure",
+    "spwe": "spwe_scorer:measure",
+    "default": "default_scorer:measure",
+    "start": "start_up:measure",
+    "lexicon": "lexicon:measure",
+    "scale": "scale:measure",
+    "llm": "llm:measure",
+    "service": "service:measure",
+    "tag-memory": "tagging:memory",
+    "fit": "defaults:fitting",
 }
 
 
-def main() -> None:
+def _measure(name: str, workload: Workload) -> None:
+    resolve_name(f"benchmarks.{BENCHMARKS[name]}")(workload)
+
+
+def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(BENCHMARKS)} (default: all)")
-    parser.add_argument("--splits", type=Path, metavar="FOLDER", help="what `sfcw eval --write-splits` wrote")
-    parser.add_argument("--limit", type=int, metavar="N", help="try sfcw, spwe and default on only N rows")
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help=f"{', '.join(BENCHMARKS)} (default: all)")
+    add("--scale", type=float, default=1, metavar="X", help="multiply sizes and repeats by this, such as 0.1")
+    add("--seconds", type=float, default=600, help="how long the service is under load (default: 600)")
+    add("--text", type=Path, metavar="FILE", help="English to tag (default: made from WordNet's examples)")
     args = parser.parse_args()
     if unknown := [name for name in args.names if name not in BENCHMARKS]:
         parser.error(f"no benchmark {unknown[0]!r}; use {', '.join(BENCHMARKS)}")
-    if args.splits and not (args.splits / "en-train.tsv").is_file():
-        parser.error(f"{args.splits} has no en-train.tsv; write it with `sfcw eval --write-splits`")
-    workload = Workload(args.splits, args.limit)
+    workload, failed = Workload(args.scale, args.seconds, args.text), []
     for name in args.names or BENCHMARKS:
         print(f"== {name}", flush=True)
-        BENCHMARKS[name](workload)
+        # A fresh process each, because a child's peak memory starts from its parent's.
+        process = multiprocessing.get_context("spawn").Process(target=_measure, args=(name, workload))
+        process.start()
+        process.join()
+        failed += [name] if process.exitcode else []
+    if failed:
+        print(f"failed: {', '.join(failed)}", file=sys.stderr)
+    return bool(failed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

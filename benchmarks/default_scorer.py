@@ -1,13 +1,14 @@
 """The default scorer on the test words with their definitions, against only embedding them.
 
-Both embed alike: the same ONNX model, one text a call, on every core.
+Both embed alike: the same ONNX model, one text a call, on every core. Each definition ends in a full stop that
+WordNet's lacks, so that neither side finds its vector in the packaged table.
 """
 
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.timing import batch_seconds, read_rows, report, run, write_rows
+from benchmarks.timing import batch_seconds, report, run, write_rows
 from benchmarks.workload import Workload
 
 _ONLY_EMBED = """
@@ -20,8 +21,7 @@ open_vectors(DEFAULT_MODEL, offline=False).encode([f"{row['word']}: {row['defini
 
 
 def measure(workload: Workload) -> None:
-    answered = read_rows(workload.splits / "word-test.jsonl")[: workload.limit]
-    rows = [{name: row[name] for name in ("id", "word", "definition", "pos")} for row in answered]
+    rows = [{**row, "definition": f"{row['definition']}."} for row in workload.test_rows("word")]
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "in.jsonl")
         run(sys.executable, "-c", _ONLY_EMBED, write_rows(source, rows[:1]))

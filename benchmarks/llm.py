@@ -1,9 +1,8 @@
 """How close concurrent LLM calls come to the ideal time, against a slow server on this machine.
 
-Run `python -m benchmarks.llm`. It takes about four minutes, nearly all of them the plain loop's waiting.
+The plain loop only waits, so it is timed on a few words and extrapolated.
 """
 
-import argparse
 import json
 import multiprocessing
 import os
@@ -13,6 +12,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from multiprocessing.connection import Connection
 from unittest.mock import patch
 
+from benchmarks.workload import Workload
+
+WORDS, LOOPED_WORDS = 1000, 50
 LATENCY = 0.2
 CONCURRENCY = 32
 
@@ -72,7 +74,8 @@ def _time_plain_loop(url: str, words: list[str]) -> float:
     return time.perf_counter() - start
 
 
-def main(count: int = 1000) -> None:
+def measure(workload: Workload) -> None:
+    count = workload.size(WORDS)
     port_in, port_out = multiprocessing.Pipe(duplex=False)
     server = multiprocessing.Process(target=_serve, args=(port_out,), daemon=True)
     server.start()
@@ -84,13 +87,7 @@ def main(count: int = 1000) -> None:
         ideal = count * LATENCY / CONCURRENCY
         print(f"{count:,} words, {LATENCY * 1000:.0f} ms a call, {CONCURRENCY} at a time")
         print(f"sfcw: {ours:.2f} s, {ours / ideal:.2f} times the ideal of {ideal:.2f} s", flush=True)
-        loop = _time_plain_loop(url, words)
+        loop = _time_plain_loop(url, words[:LOOPED_WORDS]) * count / min(count, LOOPED_WORDS)
         print(f"a plain loop over the openai client: {loop:.1f} s; sfcw is {loop / ours:.1f} times faster")
     finally:
         server.terminate()
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--words", type=int, default=1000)
-    main(parser.parse_args().words)

@@ -4,8 +4,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.timing import batch_seconds, report, run, write_rows
-from benchmarks.workload import CHECKOUT, Workload
+from benchmarks.timing import CHECKOUT, batch_seconds, report, run, write_rows
+from benchmarks.workload import Workload
 
 BASELINE = CHECKOUT.parent / "shared" / "bench" / "baseline.py"
 
@@ -17,7 +17,7 @@ def measure(workload: Workload) -> None:
     kb = workload.training_file
     annotated = {line.partition("\t")[0] for line in kb.read_text("utf-8").splitlines()}
     synsets = [synset.id for synset in workload.predictor.thesauri.wordnet if synset.id not in annotated]
-    rows = [{"id": synset, "synset": synset} for synset in synsets[: workload.limit]]
+    rows = [{"id": synset, "synset": synset} for synset in synsets[: workload.size(len(synsets))]]
     ours = batch_seconds(rows, "--kb", kb, "--scorer", "sfcw", "--fallback", "none")
     with tempfile.TemporaryDirectory() as folder:
         source = write_rows(Path(folder, "in.jsonl"), rows)

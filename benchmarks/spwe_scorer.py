@@ -22,8 +22,7 @@ LOOPED_QUERIES = 10
 
 
 def measure(workload: Workload) -> None:
-    queries = min(workload.limit or QUERIES, QUERIES)
-    size = WORDS * queries // QUERIES
+    queries, size = workload.size(QUERIES), workload.size(WORDS)
     words = [f"word{number}" for number in range(size + queries)]
     vectors = np.random.default_rng(0).standard_normal((len(words), DIMENSIONS), np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -16,6 +16,7 @@ from typing import NamedTuple
 Argument = str | Path
 Row = Mapping[str, object]
 
+CHECKOUT = Path(__file__).resolve().parent.parent
 SFCW = Path(sysconfig.get_path("scripts"), "sfcw")
 
 # Users have bytecode caching on, and let OpenBLAS choose its own kernels.
@@ -62,9 +63,13 @@ def batch_seconds(rows: Sequence[Row], *options: Argument) -> float:
         source, output = Path(folder, "in.jsonl"), Path(folder, "out.jsonl")
         run_batch(write_rows(source, rows[:: max(len(rows) // 50, 1)]), output, *options)
         cost = run_batch(write_rows(source, rows), output, *options)
-        statuses = Counter(row["status"] for row in read_rows(output))
-    print(f"{len(rows):,} rows: {', '.join(f'{count:,} {status}' for status, count in statuses.most_common())}")
+        print(f"{len(rows):,} rows: {count_statuses(output)}")
     return cost.seconds
+
+
+def count_statuses(results: Path) -> str:
+    statuses = Counter(row["status"] for row in read_rows(results))
+    return ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
 
 
 def write_rows(file: Path, rows: Iterable[Row]) -> Path:
@@ -75,6 +80,14 @@ def write_rows(file: Path, rows: Iterable[Row]) -> Path:
 
 def read_rows(file: Path) -> list[Row]:
     return list(map(json.loads, file.read_bytes().splitlines()))
+
+
+def compare(title: str, figures: Mapping[str, float], unit: str = "s") -> None:
+    """The earlier release's figure and then this checkout's, or that alone."""
+    first, *_, last = [*figures.values()] * 2
+    ratio = f"{first / last:.2f} times as fast" if unit == "s" else f"{last / first:.2f} times as much"
+    both = ", ".join(f"{name} {figure:,.{2 if unit == 's' else 0}f} {unit}" for name, figure in figures.items())
+    print(f"{title}: {ratio} ({both})" if len(figures) > 1 else f"{title}: {both}", flush=True)
 
 
 def report(first: tuple[str, float], second: tuple[str, float]) -> None:

@@ -1,0 +1,59 @@
+"""What most people do, with default settings, beside the last release. Each figure is of a whole process."""
+
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from benchmarks.releases import releases
+from benchmarks.timing import compare, count_statuses, run, write_rows
+from benchmarks.workload import Workload
+
+NEW_WORDS = {
+    "English": ("doomscroller", "-d", "a person who keeps reading bad news on a phone"),
+    "Chinese": ("外卖骑手", "-d", "骑车给顾客送外卖食品的人"),
+}
+REPEATS = 7
+
+_FETCH_MODEL = "from sfcw.vectors import *; open_vectors(DEFAULT_MODEL, offline=False).encode(['no table has this'])"
+
+
+def first_word(workload: Workload) -> None:
+    seconds = {}
+    run(sys.executable, "-c", _FETCH_MODEL)
+    for release in releases(workload):
+        release.empty_home()
+        seconds[release.name] = release.run("predict", *NEW_WORDS["English"]).seconds
+    compare("the first new English word, from an empty home", seconds)
+
+
+def new_words(workload: Workload) -> None:
+    both, repeats = releases(workload), workload.size(REPEATS)
+    for language, word in NEW_WORDS.items():
+        seconds = {release.name: release.median_seconds(repeats, "predict", *word) for release in both}
+        compare(f"one new {language} word, median of {repeats}", seconds)
+
+
+def batches(workload: Workload) -> None:
+    both = releases(workload)
+    for protocol, counted in (("synset", "synsets"), ("zh", "Chinese words")):
+        rows, seconds = workload.test_rows(protocol), {}
+        with tempfile.TemporaryDirectory() as folder:
+            whole, few = write_rows(Path(folder, "all.jsonl"), rows), write_rows(Path(folder, "few.jsonl"), rows[::99])
+            for release in both:
+                release.run("batch", few, "--ignore-known")  # builds the indexes
+                output = Path(folder, f"{release.name}.jsonl")
+                seconds[release.name] = release.run("batch", whole, "-o", output, "--ignore-known").seconds
+                print(f"{release.name}: {count_statuses(output)}")
+        compare(f"batch of {len(rows):,} {counted}, --ignore-known", seconds)
+
+
+def fitting(workload: Workload) -> None:
+    """Only memory is compared, so the two run at once."""
+    lines = workload.training_file.read_bytes().splitlines(keepends=True)
+    kb = workload.folder / "fit-kb.tsv"
+    kb.write_bytes(b"".join(lines[: workload.size(len(lines))]))
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
+        runs = {r.name: pool.submit(r.run, "fit", "--kb", kb, "-o", Path(folder, r.name)) for r in releases(workload)}
+        megabytes = {name: future.result().megabytes for name, future in runs.items()}
+    compare(f"peak memory of fit on {workload.size(len(lines)):,} senses", megabytes, "MB")
