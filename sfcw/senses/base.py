@@ -1,7 +1,7 @@
 """One of a word's senses, whether or not anyone has annotated it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import msgspec
 
@@ -29,6 +29,14 @@ class WordSense(msgspec.Struct, frozen=True, kw_only=True):
     lemma: str | None = None
     """The word that has this sense, if the row's word was read as a form of it."""
     warning: str | None = None
+
+
+class Citation(NamedTuple):
+    """A word in a sentence, with its senses by frequency."""
+
+    word: str
+    text: str
+    senses: tuple[WordSense, ...]
 
 
 class SenseFinder(Protocol):

@@ -6,9 +6,10 @@ whether the sentence uses none of them. `sfcw.senses.fitting` makes their weight
 
 import math
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
+from operator import attrgetter, mul
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,11 +18,12 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from sfcw.languages import content_stems, word_key
-from sfcw.senses.base import WordSense
+from sfcw.languages import word_key
+from sfcw.senses.base import Citation, WordSense
 from sfcw.senses.function_words import is_function_sense
-from sfcw.senses.sentences import CLASSES, Reader, Sentence
+from sfcw.senses.sentences import CLASSES, Reader, Sentence, Use
 from sfcw.senses.topics import Topics, as_bytes, as_floats, unit
+from sfcw.senses.usage import open_usages, plain_usage, wording
 from sfcw.thesauri import WordNet
 from sfcw.thesauri.inflection import regular_bases
 from sfcw.vectors import sentence
@@ -42,14 +44,13 @@ FEATURES = (
 DOUBTS = ("always", "senses", *_FITS)
 """The features of the chance that the sense is not listed."""
 
-_SHORT = len(_FIXED) + len(_FITS) + 2
-_DETERMINER = CLASSES.index("determiner")
+_COLUMN = {name: column for column, name in enumerate(FEATURES)}
+_FIT_COLUMNS = slice(len(_FIXED), len(_FIXED) + len(_FITS))
+_CHUNK = 512
 _GRAMMAR = 3.0
-"""The log odds that a function word gains, or loses after a determiner, as in `a can` or `her will`."""
+"""The log odds that a function word gains, or loses where grammar rules it out."""
 _NEW_NAME = 3.0
 """The log odds of an unlisted sense that a capital gains within a sentence, if no sense is spelt with one."""
-_USUAL_LINKS = 4
-"""Stands in for a sense that is no synset."""
 _MOST_CHARACTERS = 500
 """The model reads little more than this."""
 
@@ -68,10 +69,11 @@ class _Profile(NamedTuple):
     followers: list[dict[str, float]]
     vectors: NDArray[np.int8] | None
     """Each sense's topic, then each sense's wording."""
+    undefined: list[int]
+    """The senses that no definition describes, so that they cannot be seen to fit."""
     is_grammar: bool
     """Whether the first sense is that of a function word."""
-    is_undescribed: NDArray[np.bool_]
-    has_name: bool
+    may_be_new_name: bool
 
 
 class _Context(NamedTuple):
@@ -84,124 +86,125 @@ class _Context(NamedTuple):
 class ContextModel:
     def __init__(self, wordnet: WordNet | None, topics: Topics | None) -> None:
         self._wordnet, self._topics = wordnet, topics
+        self._usages = open_usages(wordnet) if wordnet else None
         self._reader = Reader(wordnet.bases if wordnet else regular_bases)
-        self.profile = lru_cache(1 << 13)(self._profile)
-        self._context = lru_cache(1 << 8)(self._read)
+        self._profile = lru_cache(1 << 14)(self._make_profile)
         weights = msgspec.json.decode(WEIGHTS.read_bytes(), type=dict[str, Weights])["vectors" if topics else "words"]
         self._weights = np.array([weights.senses.get(name, 0) for name in FEATURES], np.float32)
         self._doubts = [weights.unlisted.get(name, 0) for name in DOUBTS]
 
-    def weigh(self, word: str, text: str, senses: tuple[WordSense, ...]) -> list[WordSense]:
-        profile = self.profile(word, senses)
-        features = self.features(word, text, profile)
-        scores = features @ self._weights
-        if profile.is_grammar:
-            use = self._context(_around(word, text)).sentence.find(self._reader.keys(word))
-            scores[0] += -_GRAMMAR if use and use.before.kind == _DETERMINER else _GRAMMAR
-        chances = np.exp(scores - scores.max())
-        chances /= chances.sum()
-        odds = sum(map(float.__mul__, doubts(features, chances), self._doubts))
-        if not (word.islower() or profile.has_name) and re.search(rf"[a-z,] {re.escape(word)}", text):
-            odds += _NEW_NAME
-        # A closed class takes no new senses, and a sense with no definition cannot be seen to fit.
-        sure = float(chances @ profile.is_undescribed)
-        listed = sure + (1 - sure) / (1 + math.exp(odds))
-        weighed = [
-            replace(sense, chance=listed * chance) for sense, chance in zip(senses, chances.tolist(), strict=True)
-        ]
-        return sorted(weighed, key=lambda sense: -sense.chance)
+    def weigh(self, citations: Sequence[Citation]) -> Iterator[list[WordSense]]:
+        """Each one's senses with their chances in its sentence, likeliest first."""
+        for (word, text, senses), (profile, use, features) in zip(citations, self._study(citations), strict=True):
+            scores = features @ self._weights
+            if profile.is_grammar:
+                scores[0] += -_GRAMMAR if use and _is_content_word(use, senses) else _GRAMMAR
+            chances = np.exp(scores - scores.max())
+            chances /= chances.sum()
+            odds = sum(map(mul, doubts(features, chances), self._doubts))
+            if profile.may_be_new_name and re.search(rf"[a-z,] {re.escape(word)}", text):
+                odds += _NEW_NAME
+            shares = chances.tolist()
+            unlisted = (1 - sum(shares[place] for place in profile.undefined)) / (1 + math.exp(-odds))
+            weighed = [replace(s, chance=(1 - unlisted) * share) for s, share in zip(senses, shares, strict=True)]
+            yield sorted(weighed, key=attrgetter("chance"), reverse=True)
 
-    def features(self, word: str, text: str, profile: _Profile) -> Floats:
-        """A row of `FEATURES` for each sense."""
-        context = self._context(_around(word, text))
-        use = context.sentence.find(self._reader.keys(word))
-        size, fits = len(profile.stems), len(_FIXED)
-        features = np.zeros((size, len(FEATURES)), np.float32)
-        features[:, :fits] = profile.fixed
-        if profile.vectors is not None and context.token_vectors is not None:
-            nearness = np.ones(len(context.token_vectors), np.float32)
-            if use:
-                nearness[: use.start] = _nearness(use.start)[::-1]
-                nearness[use.start : use.end] = 0
-                nearness[use.end :] = _nearness(len(nearness) - use.end)
-            vectors = as_floats(profile.vectors)
-            features[:, fits] = vectors[:size] @ context.vector
-            features[:, fits + 1 : fits + 3] = (vectors @ unit(nearness @ context.token_vectors)).reshape(2, size).T
-        features[:, fits + 3] = [math.log1p(len(stems & context.stems)) for stems in profile.stems]
-        if profile.is_undescribed.any() and not profile.is_undescribed.all():
-            features[profile.is_undescribed, 2 : fits + 4] = features[~profile.is_undescribed, 2 : fits + 4].mean(
-                axis=0
-            )
-        if use:
-            features[:, fits + 4] = [followers.get(use.after.key, 0) for followers in profile.followers]
-            if use.first.key != self._reader.keys(word)[0]:
-                possible = {pos for _, pos in use.first.bases}
-                features[:, fits + 5] = profile.parts @ np.array([pos not in possible for pos in _PARTS], np.float32)
-            for kind in (use.before.kind, len(CLASSES) + use.after.kind):
-                features[:, _SHORT + kind * len(_PARTS) : _SHORT + (kind + 1) * len(_PARTS)] = profile.parts
-        return features
+    def features(self, citations: Sequence[Citation]) -> list[Floats]:
+        """For each one, a row of `FEATURES` for each of its senses."""
+        return [features for _, _, features in self._study(citations)]
 
-    def _read(self, text: str) -> _Context:
-        read = self._reader.read(text)
-        stems = [token.stem for token in read.tokens]
-        if not self._topics:
-            return _Context(read, frozenset(stems), None, None)
-        return _Context(read, frozenset(stems), self._topics.of_sentence(text), self._topics.of_stems(stems))
+    def _study(self, citations: Sequence[Citation]) -> Iterator[tuple[_Profile, Use | None, Floats]]:
+        for start in range(0, len(citations), _CHUNK):
+            chunk = citations[start : start + _CHUNK]
+            texts = [_around(word, text) for word, text, _ in chunk]
+            contexts = self._read(list(dict.fromkeys(texts)))
+            for (word, _, senses), text in zip(chunk, texts, strict=True):
+                profile, use = self._profile(word, senses), contexts[text].sentence.find(word)
+                yield profile, use, _features(profile, contexts[text], use)
 
-    def _profile(self, word: str, senses: tuple[WordSense, ...]) -> _Profile:
-        wordnet, topics = self._wordnet, self._topics
-        own_stems = content_stems(" ".join([word, *(sense.lemma or "" for sense in senses)]))
-        fixed, stems, followers, topic_rows, wording_rows, has_name = [], [], [], [], [], False
+    def _read(self, texts: list[str]) -> dict[str, _Context]:
+        contexts, topics = {}, self._topics
+        for text, vector in zip(texts, topics.of_sentences(texts) if topics else repeat(None), strict=False):
+            read = self._reader.read(text)
+            stems = [token.stem for token in read.tokens]
+            contexts[text] = _Context(read, frozenset(stems), vector, topics.of_stems(stems) if topics else None)
+        return contexts
+
+    def _make_profile(self, word: str, senses: tuple[WordSense, ...]) -> _Profile:
+        wordnet, topics, key = self._wordnet, self._topics, word_key(word)
+        fixed, usages, topic_rows, is_spelt_so = [], [], [], False
         for place, sense in enumerate(senses):
             number = wordnet.number(sense.synset) if wordnet and sense.synset else None
-            words, examples, links = (word,), [], _USUAL_LINKS
-            if wordnet and number is not None:
-                words, examples = wordnet.concept(number).words, wordnet.examples(number)
-                links = len(wordnet.linked([number], "hypernym", "hyponym", "similar", "derived", "meronym"))
-                has_name |= word in words
+            if wordnet and self._usages and number is not None:
+                words, usage = wordnet.concept(number).words, self._usages[number]
+                topic_rows += [topics.of_synset(number)] if topics else []
             else:
-                has_name = True
-            is_first_lemma = word_key(words[0]) == (sense.lemma or word_key(word))
-            fixed.append((math.log(sense.chance + 1e-12), place == 0, is_first_lemma, math.log1p(links)))
-            wording = dict.fromkeys(content_stems(" ".join([*words, sense.definition or "", *examples])))
-            stems.append(frozenset(wording).difference(own_stems))
-            followers.append(self._followers(words, examples))
-            if topics:
-                wording_rows.append(topics.of_stems(wording).sum(axis=0))
-                if number is None:
-                    topic_rows.append(as_bytes(topics.of_sentence(sentence(words, sense.definition))))
-                else:
-                    topic_rows.append(topics.of_synset(number))
-        is_grammar = np.array([is_function_sense(word, sense) for sense in senses])
+                words, usage = (word,), plain_usage(word, sense.definition)
+                topic_rows += [*as_bytes(topics.of_sentences([sentence(words, sense.definition)]))] if topics else []
+            is_first_lemma = word_key(words[0]) == (sense.lemma or key)
+            fixed.append((math.log(sense.chance + 1e-12), place == 0, is_first_lemma, math.log1p(usage.links)))
+            usages.append(usage)
+            is_spelt_so |= word in words
+        vectors = None
+        if topics:
+            wordings = np.array([topics.of_stems(usage.stems).sum(axis=0) for usage in usages])
+            vectors = np.concatenate([topic_rows, as_bytes(unit(wordings))])
+        own_stems = wording([word, *(sense.lemma for sense in senses)])
+        grammar = [is_function_sense(key, sense) for sense in senses]
         return _Profile(
             np.array(fixed, np.float32),
             np.array([[sense.pos == pos for pos in _PARTS] for sense in senses], np.float32),
-            stems,
-            followers,
-            np.concatenate([topic_rows, as_bytes(unit(np.array(wording_rows)))]) if topics else None,
-            bool(is_grammar[0]),
-            is_grammar | np.array([not sense.definition for sense in senses]),
-            has_name,
+            [frozenset(usage.stems).difference(own_stems) for usage in usages],
+            [usage.followers for usage in usages],
+            vectors,
+            [place for place, sense in enumerate(senses) if grammar[place] or not sense.definition],
+            grammar[0],
+            not (word.islower() or is_spelt_so),
         )
 
-    def _followers(self, words: Sequence[str], examples: Sequence[str]) -> dict[str, float]:
-        """The share of a synset's examples in which each word comes next."""
-        uses = []
-        for example in map(self._reader.read, examples):
-            uses += [use for word in words if (use := example.find(self._reader.keys(word)))][:1]
-        counts = Counter(use.after.key for use in uses if use.after.key.isalpha())
-        return {key: count / len(uses) for key, count in counts.items()}
+
+def _features(profile: _Profile, context: _Context, use: Use | None) -> Floats:
+    size = len(profile.stems)
+    features = np.zeros((size, len(FEATURES)), np.float32)
+    features[:, : len(_FIXED)] = profile.fixed
+    if profile.vectors is not None and context.token_vectors is not None:
+        tokens = len(context.token_vectors)
+        nearness = _nearness(use.start, use.end, tokens) if use else np.ones(tokens, np.float32)
+        vectors = as_floats(profile.vectors)
+        fits = vectors @ unit(nearness @ context.token_vectors)
+        features[:, _COLUMN["sentence"]] = vectors[:size] @ context.vector
+        features[:, _COLUMN["nearby words"]] = fits[:size]
+        features[:, _COLUMN["nearby words and wording"]] = fits[size:]
+    features[:, _COLUMN["shared words"]] = [math.log1p(len(stems & context.stems)) for stems in profile.stems]
+    if 0 < len(profile.undefined) < size:
+        features[profile.undefined, _FIT_COLUMNS] = np.delete(features, profile.undefined, 0)[:, _FIT_COLUMNS].mean(0)
+    if use and size > 1:
+        features[:, _COLUMN["next word as in examples"]] = [own.get(use.after.key, 0) for own in profile.followers]
+        if use.is_inflected:
+            possible = {pos for _, pos in use.first.bases}
+            features[:, _COLUMN["wrong form"]] = profile.parts @ [pos not in possible for pos in _PARTS]
+        for name in (f"n after {use.before.kind}", f"n before {use.after.kind}"):
+            features[:, _COLUMN[name] : _COLUMN[name] + len(_PARTS)] = profile.parts
+    return features
 
 
 def doubts(features: Floats, chances: Floats) -> list[float]:
     """The values of `DOUBTS`: above all, how well the sense that is meant is expected to fit."""
-    fits: list[float] = (chances @ features[:, len(_FIXED) : len(_FIXED) + len(_FITS)]).tolist()
+    fits: list[float] = (chances @ features[:, _FIT_COLUMNS]).tolist()
     return [1.0, math.log(len(chances)), *fits]
 
 
-@lru_cache(1 << 8)
-def _nearness(length: int) -> Floats:
-    return 1 / (np.arange(length, dtype=np.float32) + 1.5)
+def _is_content_word(use: Use, senses: Sequence[WordSense]) -> bool:
+    """Whether what is usually a function word is a noun here, as in `a can`, or a verb, as in `I like`."""
+    if use.first.kind == "prep" and use.before.kind in ("subject", "aux", "to"):
+        return any(sense.pos == "v" for sense in senses)
+    return use.before.kind == "determiner"
+
+
+def _nearness(start: int, end: int, tokens: int) -> Floats:
+    """The weight of each token of a sentence, for the word at `start:end`."""
+    distances = [*range(start, 0, -1), *[math.inf] * (end - start), *range(1, tokens - end + 1)]
+    return 1 / (np.array(distances, np.float32) + 0.5)
 
 
 def _around(word: str, text: str) -> str:

@@ -11,7 +11,7 @@ from sfcw.errors import DataError
 from sfcw.fields import Query
 from sfcw.languages import Pos, word_key
 from sfcw.lexicon import KnowledgeBases, Lexicon
-from sfcw.senses.base import WordSense
+from sfcw.senses.base import Citation, WordSense
 from sfcw.senses.function_words import function_sense
 from sfcw.senses.listing import annotated, of_synset, ranked
 from sfcw.settings.options import Options
@@ -40,9 +40,14 @@ class EnglishSenses:
             self._lexicon = lexicon
             self.by_frequency.cache_clear()
         found: list[Sequence[WordSense]] = []
+        cited = {}
         for query in queries:
             senses = self.by_frequency(lexicon, query.word, query.pos, bool(query.context))
-            found.append(self.context.weigh(query.word, query.context, senses) if query.context and senses else senses)
+            if query.context and senses:
+                cited[len(found)] = Citation(query.word, query.context, senses)
+            found.append(senses)
+        for place, weighed in zip(cited, self.context.weigh(list(cited.values())) if cited else (), strict=True):
+            found[place] = weighed
         return found
 
     @cached_property

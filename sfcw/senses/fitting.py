@@ -6,7 +6,8 @@ A row has a `word`, its `pos` and a `context`. The answer on the same line lists
 import random
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from scipy.optimize import minimize
 
 from sfcw.fields import Query
 from sfcw.lexicon import KnowledgeBases
+from sfcw.senses.base import Citation
 from sfcw.senses.context import DOUBTS, FEATURES, WEIGHTS, Weights, doubts
 from sfcw.senses.english import EnglishSenses
 from sfcw.settings.options import Options
@@ -40,13 +42,15 @@ def fit(options: Options, rows: Sequence[Query], answers: Sequence[Sequence[str]
     knowledge = KnowledgeBases(options, thesauri)
     finder, lexicon = EnglishSenses(knowledge, thesauri, options), knowledge.lexicon("en")
 
-    def choice(row: Query, synsets: Sequence[str] = ()) -> Choice:
-        senses = finder.by_frequency(lexicon, row.word, row.pos, True)
-        features = finder.context.features(row.word, row.context or "", finder.context.profile(row.word, senses))
-        return Choice(features, [sense.synset in synsets for sense in senses])
+    def choices(rows: Sequence[Query], answers: Iterable[Sequence[str]]) -> list[Choice]:
+        cited = [Citation(r.word, r.context or "", finder.by_frequency(lexicon, r.word, r.pos, True)) for r in rows]
+        return [
+            Choice(features, [sense.synset in right for sense in citation.senses])
+            for citation, features, right in zip(cited, finder.context.features(cited), answers, strict=False)
+        ]
 
-    tagged = list(map(choice, rows, answers))
-    untagged = [choice(msgspec.structs.replace(row, pos=None), right) for row, right in zip(rows, answers, strict=True)]
+    tagged = choices(rows, answers)
+    untagged = choices([msgspec.structs.replace(row, pos=None) for row in rows], answers)
     weights = _best_weights([found for found in tagged + untagged if any(found.is_right)])
 
     def doubt(found: Choice, is_unlisted: bool, weight: float) -> Choice:
@@ -54,11 +58,9 @@ def fit(options: Options, rows: Sequence[Query], answers: Sequence[Sequence[str]
         values = doubts(found.features, chances / chances.sum())
         return Choice(np.array([values, [0] * len(values)], np.float32), (is_unlisted, not is_unlisted), weight)
 
-    borrowed = _borrowed(rows)
+    borrowed = choices(_borrowed(rows), repeat(()))
     share = _UNLISTED / (1 - _UNLISTED) * len(rows) / len(borrowed)
-    unlisted = _best_weights(
-        [doubt(c, False, 1) for c in tagged] + [doubt(choice(row), True, share) for row in borrowed]
-    )
+    unlisted = _best_weights([doubt(c, False, 1) for c in tagged] + [doubt(c, True, share) for c in borrowed])
     return Weights(_named(FEATURES, weights), _named(DOUBTS, unlisted))
 
 

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from sfcw.languages import parse_pos, word_key
+from sfcw.languages import parse_pos
 from sfcw.sememes import parse_kdml
 from sfcw.senses.base import WordSense
 
@@ -33,5 +33,5 @@ def function_sense(key: str) -> WordSense | None:
     )
 
 
-def is_function_sense(word: str, sense: WordSense) -> bool:
-    return function_words().get(word_key(word), ())[1:] == (sense.definition, sense.kdml)
+def is_function_sense(key: str, sense: WordSense) -> bool:
+    return function_words().get(key, ())[1:] == (sense.definition, sense.kdml)

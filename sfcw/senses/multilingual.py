@@ -18,5 +18,8 @@ class MultilingualSenses:
         if self._options.backend == "none":
             return [() for _ in queries]
         wordnet, lexicon = self._thesauri.wordnet_in(self._lang), self._knowledge.lexicon("en")
-        found = (wordnet.readings(query.word, query.pos) for query in queries)
-        return [ranked(s for r in readings for s in of_synset(lexicon, r.synset, r.weight)) for readings in found]
+        found: list[Sequence[WordSense]] = []
+        for query in queries:
+            readings = wordnet.readings(query.word, query.pos, query.definition or query.context)
+            found.append(ranked(s for r in readings for s in of_synset(lexicon, r.synset, r.weight)))
+        return found

@@ -15,7 +15,7 @@ CLASSES = ("determiner", "subject", "object", "to", "of", "aux", "be", "have", "
 
 _TOKEN = re.compile(r"\w+(?:'\w+)?|[^\w\s]")
 _CLASS_WORDS = {
-    "determiner": "a an the my your his her its our their this no every each",
+    "determiner": "a an the my your his her its our their no every",
     "subject": "i you he she we they who",
     "object": "me him us them it",
     "to": "to",
@@ -30,12 +30,12 @@ class Token(NamedTuple):
     key: str
     stem: str
     """Empty for a stop word or a mark."""
-    kind: int
-    """Its place in `CLASSES`."""
+    kind: str
+    """One of `CLASSES`."""
     bases: tuple[tuple[str, Pos], ...]
 
 
-_EDGE = Token("", "", CLASSES.index("mark"), ())
+_EDGE = Token("", "", "mark", ())
 
 
 class Use(NamedTuple):
@@ -46,6 +46,14 @@ class Use(NamedTuple):
     before: Token
     first: Token
     after: Token
+    is_inflected: bool
+
+
+def _keys(text: str) -> list[str]:
+    return [key.removesuffix("'s") for key in _TOKEN.findall(word_key(text))]
+
+
+_word_keys = lru_cache(1 << 14)(_keys)
 
 
 class Sentence:
@@ -56,15 +64,14 @@ class Sentence:
             for key in {token.key, *(base for base, _ in token.bases)}:
                 self._places.setdefault(key, []).append(place)
 
-    def find(self, keys: list[str]) -> Use | None:
+    def find(self, word: str) -> Use | None:
         """The first use of a word or a phrase, inflected or not."""
+        keys = _word_keys(word)
         for start in self._places.get(keys[0], ()) if keys else ():
             if all(start + step in self._places.get(key, ()) for step, key in enumerate(keys[1:], 1)):
                 end = start + len(keys)
-                before = self.tokens[start - 1] if start else _EDGE
-                return Use(
-                    start, end, before, self.tokens[start], self.tokens[end] if end < len(self.tokens) else _EDGE
-                )
+                first, after = self.tokens[start], self.tokens[end] if end < len(self.tokens) else _EDGE
+                return Use(start, end, self.tokens[start - 1] if start else _EDGE, first, after, first.key != keys[0])
         return None
 
 
@@ -73,14 +80,10 @@ class Reader:
         self._bases = bases
         self._token = lru_cache(1 << 16)(self._read_token)
 
-    def keys(self, text: str) -> list[str]:
-        return _TOKEN.findall(word_key(text))
-
     def read(self, text: str) -> Sentence:
-        return Sentence(list(map(self._token, self.keys(text))))
+        return Sentence(list(map(self._token, _keys(text))))
 
     def _read_token(self, key: str) -> Token:
-        key = key.removesuffix("'s")
         kind = _CLASS_OF.get(key) or function_words().get(key, ("other" if key[0].isalnum() else "mark",))[0]
         stem = "".join(content_stems(key)[:1]) if key not in function_words() else ""
-        return Token(key, stem, CLASSES.index(kind if kind in CLASSES else "other"), tuple(self._bases(key)))
+        return Token(key, stem, kind if kind in CLASSES else "other", tuple(self._bases(key)))

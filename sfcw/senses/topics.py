@@ -1,12 +1,13 @@
 """Vectors for what synsets and words are about, made from the vectors of WordNet's glosses."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sfcw.languages import content_stems
+from sfcw.senses.usage import open_usages
 from sfcw.storage.index import IndexWriter, open_index
 from sfcw.storage.keyed import Keyed, write_keyed
 from sfcw.thesauri import Relation, WordNet
@@ -27,17 +28,17 @@ class Topics:
         version = (_FORMAT, wordnet.version, vectors.version)
         index = open_index("WordNet's topics", wordnet.name, version, lambda writer: _compile(writer, wordnet, vectors))
         self._synsets, self._stems, self._rarity = (index.array(name) for name in ("synsets", "stems", "rarity"))
-        self._rows = Keyed(index, "rows", int)
+        self._row = lru_cache(1 << 16)(Keyed(index, "rows", int).get)
 
     def of_synset(self, number: int) -> NDArray[np.int8]:
         return np.asarray(self._synsets[number])
 
-    def of_sentence(self, text: str) -> Floats:
-        return unit(self._vectors.encode([text])[0])
+    def of_sentences(self, texts: Sequence[str]) -> Floats:
+        return unit(self._vectors.encode(texts))
 
     def of_stems(self, stems: Iterable[str]) -> Floats:
         """A row for each stem, longer for a rarer one. One that WordNet never uses gets zeros."""
-        rows = np.array([self._rows.get(stem) or 0 for stem in stems], np.intp)
+        rows = np.array([self._row(stem) or 0 for stem in stems], np.intp)
         return np.asarray(self._stems[rows] * self._rarity[rows, None])
 
 
@@ -59,10 +60,9 @@ def _compile(writer: IndexWriter, wordnet: WordNet, vectors: Vectors) -> None:
 
     rows = {"": 0}
     texts, used, starts = [], [], [0]
-    for number, synset in enumerate(wordnet):
+    for synset, usage in zip(wordnet, open_usages(wordnet), strict=True):
         texts.append(sentence(synset.words, synset.gloss))
-        entry = " ".join([*synset.words, synset.gloss or "", *wordnet.examples(number)])
-        used += [rows.setdefault(stem, len(rows)) for stem in dict.fromkeys(content_stems(entry))]
+        used += [rows.setdefault(stem, len(rows)) for stem in usage.stems]
         starts.append(len(used))
     size = len(texts)
     uses = csr_array((np.ones(len(used), np.float32), used, starts), (size, len(rows)))

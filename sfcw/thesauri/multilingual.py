@@ -1,5 +1,6 @@
 """Other languages' words for WordNet's synsets, from files of the Open Multilingual Wordnet."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -21,6 +22,8 @@ _HEADER = re.compile(r"#[^\t\n]*\t([a-z]{3})\t")
 # The Chinese Open Wordnet marks the ending of an adjective or an adverb, as in 美丽+的.
 _ENDING = re.compile(r"\+[\u4e00-\u9fff].*")
 _OTHER_SPELLING = 0.02
+_FIT = 12
+"""The log odds that a perfect fit to a definition is worth."""
 
 
 class OtherWordnet(Synsets):
@@ -53,11 +56,11 @@ class OtherWordnet(Synsets):
     ) -> Match | None:
         if synset:
             return self._wordnet.match(word, synset=synset)
-        found = tuple(reading.number for reading in self.readings(word, pos))
+        found = tuple(reading.number for reading in self.readings(word, pos, definition))
         return Match(found[:1], certain=len(found) == 1) if found else None
 
-    def readings(self, word: str, pos: Pos | None = None) -> list[Reading]:
-        """The word's synsets, likeliest first.
+    def readings(self, word: str, pos: Pos | None = None, text: str | None = None) -> list[Reading]:
+        """The word's synsets, likeliest first. `text` is a definition or a sentence, in this language or English.
 
         These wordnets give no frequencies, and were partly made by translating each sense of an English word alike.
         So a synset counts for more if its English words are common in that sense, and mostly have that sense.
@@ -72,8 +75,19 @@ class OtherWordnet(Synsets):
                 # `Essen` is not `essen`, nor `marché` `marche`.
                 spelling = 1 if word in self._words[number] else _OTHER_SPELLING
                 weight = votes**2 * spelling * (1 + tagged) ** 0.5 * uses[0][1] ** 0.5
+                weight = weight**0.5 * math.exp(_FIT * self._fit(word, text, number)) if text else weight
                 found.append(Reading(number, synset, key, weight, tagged))
         return sorted(found, key=lambda reading: -reading.weight)
+
+    def _fit(self, word: str, text: str, number: int) -> float:
+        near = [number, *self.linked([number], "hypernym", "hyponym", "similar", "holonym", "meronym", "domain")]
+        keys, plain = (
+            {word_key(found) for other in near for found in self._words[other]} - {word_key(word)},
+            word_key(text),
+        )
+        # Nothing here can split or inflect the language, so a word counts inside another, unless it is very short.
+        shared = sum(key in plain for key in keys if len(key) > 3 or not key.isascii())
+        return self._wordnet.overlap(word, text, number) + math.log1p(shared) / 3
 
     def _use(self, english_key: str, number: int) -> tuple[int, float]:
         """How often an English word was tagged with a synset, and what share of its uses that is."""

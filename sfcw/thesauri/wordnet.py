@@ -133,13 +133,15 @@ class WordNet(Synsets):
         readings = self.readings(word, pos)
         if not readings or not definition:
             return Match((readings[0].number,), certain=len(readings) == 1) if readings else None
-        overlaps = [self._overlap(_stems(definition), _stems(word), reading.number) for reading in readings]
+        overlaps = [self.overlap(word, definition, reading.number) for reading in readings]
         best = max(overlaps)
         if not best and readings[0].synset.gloss != definition:
             return None
         return Match((readings[overlaps.index(best)].number,), certain=best >= (0.3 if len(readings) == 1 else 0.6))
 
-    def _overlap(self, stems: frozenset[str], own_stems: frozenset[str], number: int) -> float:
+    def overlap(self, word: str, definition: str, number: int) -> float:
+        """How much a definition of the word shares with a synset's gloss and its neighbours: about 1 for all."""
+        stems, own_stems = _stems(definition), _stems(word)
         sense, *near = map(self.concept, [number, *self.linked([number], "hypernym", "similar", "domain")])
         gloss = _stems(sense.gloss)
         texts = [" ".join(sense.words), *(text for other in near for text in (" ".join(other.words), other.gloss))]
