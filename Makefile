@@ -4,6 +4,8 @@ VENV ?= .venv
 PINS ?=
 
 BIN := $(VENV)/bin
+LOWEST ?= $(VENV)/lowest
+UV_INSTALL := $(LOWEST)/bin/uv pip install --quiet --python $(LOWEST)
 # The demo downloads nothing.
 PREDICT := $(BIN)/sfcw predict --kb starter --vectors none --offline
 
@@ -11,7 +13,7 @@ ifneq ($(wildcard ../shared/data),)
 export SFCW_MIRROR ?= $(CURDIR)/../shared/data
 endif
 
-.PHONY: demo test check install bench
+.PHONY: demo test check install bench lowest vectors
 
 demo: $(VENV)/has-base
 	@$(PREDICT) --backend none "dog doctor" -d "a doctor who treats animals"
@@ -33,13 +35,25 @@ check: $(VENV)/has-check
 
 install: $(VENV)/has-all
 
-bench: $(VENV)/has-check
+bench: $(VENV)/has-bench
 	$(BIN)/python -m benchmarks
+
+# The core tests, on the oldest version of each dependency that pyproject.toml allows. pip cannot choose those.
+lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/pip install --quiet --disable-pip-version-check uv
+	$(UV_INSTALL) --resolution lowest-direct --editable '.[parquet]'
+	$(UV_INSTALL) hypothesis openpyxl psutil pytest
+	$(LOWEST)/bin/pytest tests/core tests/tables
+
+vectors: $(VENV)/has-base
+	$(BIN)/python -c 'from sfcw.vectors.table import remake; remake()'
 
 extras-base :=
 extras-test := [dev]
-extras-check := [dev,langchain,cluster,openhownet]
-extras-all := [dev,langchain,cluster,openhownet,local]
+extras-check := [dev,langchain,cluster,openhownet,spacy]
+extras-bench := [dev,langchain,cluster,spacy,bench]
+extras-all := [dev,langchain,cluster,openhownet,spacy,parquet,plot,pandas,local]
 
 # An environment that uv made is uv's to fill.
 $(VENV)/has-%: pyproject.toml

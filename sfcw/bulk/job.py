@@ -126,10 +126,9 @@ def _progress(job: Job, done: int) -> Iterator[Callable[[int], object]]:
     if not sys.stderr.isatty():
         yield lambda items: None
         return
-    from tqdm.contrib.logging import tqdm_logging_redirect
+    from tqdm import tqdm
 
-    loggers, unit = [logging.getLogger("sfcw")], f" {job.unit}s"
-    with tqdm_logging_redirect(total=job.count(), initial=done, unit=unit, leave=False, loggers=loggers) as bar:
+    with tqdm(total=job.count(), initial=done, unit=f" {job.unit}s", leave=False) as bar:
         yield bar.update
 
 

@@ -5,7 +5,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING
 
 from sfcw.errors import SfcwError, UsageError
@@ -16,6 +16,14 @@ if TYPE_CHECKING:
 
 _INTERRUPTED = 130
 _opened: list["Predictor"] = []
+
+
+class _AboveBars(logging.StreamHandler):  # type: ignore[type-arg]
+    def emit(self, record: logging.LogRecord) -> None:
+        # Without tqdm there is no bar, and importing it is slow.
+        bars = getattr(sys.modules.get("tqdm"), "tqdm", None)
+        with bars.external_write_mode(self.stream) if bars else nullcontext():
+            super().emit(record)
 
 
 def open_predictor(options: "Options") -> "Predictor":
@@ -36,7 +44,7 @@ def run_reporting_failures(command: Callable[[], int]) -> int:
     # Idle threads of OpenMP and OpenBLAS spin by default, which is ten times slower on a machine with other work.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-    log, handler = logging.getLogger("sfcw"), logging.StreamHandler()
+    log, handler = logging.getLogger("sfcw"), _AboveBars()
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:

@@ -4,7 +4,6 @@ import hashlib
 import logging
 import os
 import shutil
-import sys
 import tomllib
 import zipfile
 import zlib
@@ -18,6 +17,7 @@ import msgspec
 from sfcw.errors import DataError
 from sfcw.storage.folders import downloads_folder
 from sfcw.storage.index import file_digest
+from sfcw.storage.progress import preparing
 
 _TIMEOUT_SECONDS = 15
 _log = logging.getLogger(__name__)
@@ -62,9 +62,8 @@ class Dataset(msgspec.Struct, frozen=True):
 
         def transfer(source: str, unfinished: str, _: object) -> None:
             if is_remote:
-                pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=_TIMEOUT_SECONDS)(
-                    source, unfinished, None
-                )
+                with preparing(file.name, announce=False) as step:
+                    pooch.HTTPDownloader(progressbar=step, timeout=_TIMEOUT_SECONDS)(source, unfinished, None)
             else:
                 shutil.copyfile(source, unfinished)
             if not self._matches(file.name, Path(unfinished)):

@@ -8,7 +8,6 @@ import psutil
 import pytest
 
 from sfcw.bulk.journal import Journal
-from sfcw.fields.source import PROVIDER_FAILED
 from sfcw.prediction import Prediction
 
 ROWS = 20_000
@@ -120,7 +119,7 @@ def test_changes_are_never_mixed_in(sfcw, quick, compounds, fill_disk):
 
 def test_journal_stopped_while_rows_were_tried_again(tmp_path):
     def line(word, failed=False):
-        result = Prediction(word=word, status="abstained", warnings=[PROVIDER_FAILED] * failed)
+        result = Prediction(word=word, status="abstained", retry=failed)
         return result.to_json().encode() + b"\n"
 
     journal = Journal(tmp_path)

@@ -1,4 +1,8 @@
+import io
 import os
+import re
+import sys
+import time
 
 import pytest
 from support.processes import finish, start
@@ -10,6 +14,32 @@ from sfcw.storage.index import open_index
 def test_an_index_is_built_once(sfcw):
     first, second = (sfcw("predict", "dog", "--kb", "starter") for _ in range(2))
     assert ("Indexing starter" in first.err, second.err, first.out) == (True, "", second.out)
+
+
+def test_several_indexes_are_announced_once_and_share_a_bar(caplog, monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    def build_until_shown(title):
+        while f"left: {title}" not in screen.getvalue():
+            time.sleep(0.01)
+
+    monkeypatch.setattr(sys, "stderr", screen := Terminal())
+    caplog.set_level("INFO")
+    for title in ("nouns", "verbs"):
+        open_index(title, "identity", 1, lambda writer, title=title: build_until_shown(title))
+    assert caplog.text.count("this happens once") == 1
+    assert re.search(r"Preparing \|.{20}\| about \d\d:\d\d left: verbs", screen.getvalue())
+    assert "\n" not in screen.getvalue()
+
+
+def test_preparing_ahead_leaves_a_prediction_nothing_to_build(sfcw, home):
+    options = ("--kb", "starter", "--backend", "none")
+    assert sfcw("data", "prepare", *options).status == 0
+    prepared = set(home.glob("indexes/*.index"))
+    assert sfcw("predict", "dog doctor", "-d", "a doctor who treats animals", *options).status == 0
+    assert set(home.glob("indexes/*.index")) == prepared
 
 
 def test_an_index_is_rebuilt_on_a_change_that_keeps_the_size_and_date(plain, table, home):

@@ -10,6 +10,7 @@ from support.processes import run_sfcw
 from sfcw import Predictor
 from sfcw.errors import DataError, InputError
 from sfcw.vectors import open_vectors
+from sfcw.vectors.memory import encode_remembering
 from sfcw.vectors.onnx import OnnxVectors
 
 WORDS = {"dog": [1, 0, 0.5], "Ice_Cream": [0, -2, 0.25], "医": [0, 1, 0], "生": [3, 0, 0]}
@@ -89,6 +90,7 @@ def test_a_bad_line_is_reported_by_number(load, line):
         ("empty.txt", b"", "has no vectors"),
         ("words.txt", b"dog\ncat\n", "line 1"),
         ("cut.bin", as_binary(WORDS)[:-5], "ends inside vector 4 of 4"),
+        ("model.bin", b"\xba\x16\x4f\x2f\x0c\0\0\0", r"is a fastText model.*its \.vec file will do"),
         ("plain.gz", FORMS["glove.txt"], "not a word2vec or GloVe file"),
         ("cut.gz", gzip.compress(FORMS["glove.txt"], mtime=0)[:-12], "not a word2vec or GloVe file"),
         ("damaged.gz", gzip.compress(b"", mtime=0)[:10] + b"\xff" * 20, "not a word2vec or GloVe file"),
@@ -127,6 +129,28 @@ def test_without_the_default_model_there_is_a_result_and_a_warning(starter, home
 def test_a_models_vector_does_not_depend_on_its_batch(minilm):
     model, texts = open_vectors(minilm, offline=True), ["dog", "a person who treats teeth", "word " * 500]
     assert np.array_equal(model.encode(texts), [model.encode([text])[0] for text in texts])
+
+
+class Lengths:
+    name, version, reads_sentences = "lengths", "1", True
+
+    def encode(self, texts):
+        return np.array([[len(text), 1234.5] for text in texts], np.float32)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda whole: whole[:5000],
+        lambda whole: whole[::-1],
+        lambda whole: whole.replace(struct.pack("f", 1234.5), b"oops"),
+    ],
+)
+def test_remembered_vectors_that_are_damaged_are_made_again(home, damage):
+    expected = encode_remembering(Lengths(), ["dog", "puppy"]).tolist()
+    (file,) = home.glob("indexes/*.vectors")
+    file.write_bytes(damage(file.read_bytes()))
+    assert encode_remembering(Lengths(), ["dog", "puppy"]).tolist() == expected == [[3, 1234.5], [5, 1234.5]]
 
 
 def test_adding_a_row_embeds_only_that_row(minilm, write, monkeypatch):

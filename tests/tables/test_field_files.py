@@ -67,7 +67,8 @@ def test_wiktionary_gives_a_row_for_each_sense(saved):
     translations = [{"code": "cmn", "word": "電腦 /电脑"}, {"code": "fr", "word": "ordinateur"}]
     entries = [
         {"word": "crane", "pos": "noun", "senses": senses, "synonyms": [{"word": "hoist"}], **english},
-        {"word": "PC", "pos": "abbrev", "senses": [{"glosses": ["A computer."]}], "translations": translations} | english,
+        {"word": "PC", "pos": "abbrev", "senses": [{"glosses": ["A computer."]}], "translations": translations}
+        | english,
         {"word": "oxen", "senses": [{"glosses": ["plural of ox"], "form_of": [{"word": "ox"}]}], **english},
         {"word": "水表", "lang": "Mandarin", "lang_code": "cmn", "senses": [{"tags": ["no-gloss"]}]},
         {"title": "crain", "redirect": "crane", "pos": "hard-redirect"},
