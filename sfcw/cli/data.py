@@ -3,24 +3,18 @@
 import argparse
 import logging
 import re
-import sys
-from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from sfcw.cli.display import as_json, columns
 from sfcw.cli.options import add_knowledge_options, add_prediction_options, options_from
 from sfcw.cli.running import open_predictor
-from sfcw.errors import DataError, InputError, UsageError
+from sfcw.errors import DataError, UsageError
 from sfcw.languages import HOWNET
 from sfcw.settings.options import Options
 from sfcw.storage.downloads import Dataset, datasets
-from sfcw.storage.files import output_file, writing
+from sfcw.storage.files import output_file
 from sfcw.storage.folders import downloads_folder
 from sfcw.storage.index import remove_indexes
-
-if TYPE_CHECKING:
-    from sfcw.lexicon import Lexicon
 
 _INDEXES = "indexes"
 _ON_REQUEST = re.compile(r"ili-|(wordnet|wiktionary)-(?!zh)")
@@ -109,29 +103,13 @@ def _prepare(args: argparse.Namespace) -> None:
 
 def _export(args: argparse.Namespace) -> None:
     from sfcw.lexicon import KnowledgeBases
+    from sfcw.lexicon.export import write_export
     from sfcw.thesauri import Thesauri
 
     options = options_from(args, kb=[*args.names, *(args.kb or ())] or None, starter_fallback=False)
     knowledge = KnowledgeBases(options, Thesauri(options))
     langs = [lang for lang in HOWNET if options.lang in (None, lang)]
-    write_export(map(knowledge.lexicon, langs), args.output, force=args.force)
-
-
-def write_export(lexicons: Iterable["Lexicon"], output: str | None, *, force: bool) -> None:
-    """Writes every sense to `output`, which is checked before the lexicons are opened."""
-    from sfcw.lexicon.export import Export
-    from sfcw.tables import WRITERS, writer_for
-
-    file = output_file(output)
-    write = writer_for(file) if file else WRITERS[".jsonl"]
-    with writing(file, force=force) if file else nullcontext(sys.stdout.buffer) as stream:
-        opened = list(lexicons)
-        if not (senses := sum(map(len, opened))):
-            names = dict.fromkeys(name for lexicon in opened for name in lexicon.names)
-            raise InputError(f"{' and '.join(names) or 'HowNet'} has no words in this language")
-        write(Export(opened), stream)
-    if file:
-        _log.info("Wrote %s senses to %s", f"{senses:,}", file)
+    write_export(map(knowledge.lexicon, langs), output_file(args.output), force=args.force)
 
 
 def _chosen(names: Sequence[str]) -> list[Dataset]:

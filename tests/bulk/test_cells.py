@@ -96,7 +96,8 @@ def test_numbers_and_dates_stay_so(predictor, suffix):
     for row in (["word", "day", *own], ["man", when.date(), *own.values()], [None, when.date(), *own.values()]):
         book.active.append(row)
     book.save("in.xlsx")
-    assert annotate(predictor, "in.xlsx", output := Path(f"out{suffix}")).statuses["error"] == 1
+    output = Path(f"out{suffix}")
+    assert annotate(predictor, "in.xlsx", output).statuses["error"] == 1
     for cells in cells_of(output):
         assert [(cells[name], type(cells[name])) for name in own] == [(cell, type(cell)) for cell in own.values()]
         assert cells["day"].timetuple()[:3] == (2024, 1, 2)

@@ -161,7 +161,7 @@ def test_the_sheet_with_words_is_read_unless_another_is_chosen(tmp_path):
         assert [row.values["word"] for _ in range(2) for row in table.rows()] == ["cat", "cat"]
     assert notes == ["book.xlsx: only the sheet 'Nouns' is read, and not 'Key', 'Verbs'"]
     assert read(file, "word", sheet="verbs") == [("run",), ("walk",)]
-    with pytest.raises(InputError, match="no sheet 'Other'.*'Key', 'Nouns', 'Verbs'"):
+    with pytest.raises(InputError, match=r"no sheet 'Other'.*'Key', 'Nouns', 'Verbs'"):
         read(file, sheet="Other")
 
 
