@@ -88,10 +88,10 @@ class Predictor:
             return self.score(rows, explain=explain)
         predictions: list[Prediction] = []
         unread = iter(rows)
-        while batch := list(islice(unread, _BATCH)):
-            waiting = [row for row, item in enumerate(batch) if self.may_wait([item])]
-            gathered = dict(zip(waiting, self.prefetch([batch[row] for row in waiting], explain=explain), strict=True))
-            items = [gathered.get(row, item) for row, item in enumerate(batch)]
+        while items := list(islice(unread, _BATCH)):
+            if waiting := [row for row, item in enumerate(items) if self.may_wait([item])]:
+                gathered = dict(zip(waiting, self.prefetch([items[n] for n in waiting], explain=explain), strict=True))
+                items = [gathered.get(row, item) for row, item in enumerate(items)]
             scored = score(items) if score else self.score(items, explain=explain)
             predictions += self._review(items, scored) if self.options.review else scored
         return predictions

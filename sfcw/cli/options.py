@@ -49,7 +49,7 @@ def _add_group(parser: argparse.ArgumentParser, group: type[InputOptions]) -> No
             spelt,
             dest=name,
             action="append" if get_origin(kind) in (tuple, dict) else "store",
-            type=types.get(flag.metavar),
+            type=types.get(flag.metavar, str),
             metavar=flag.metavar,
             help=f"{flag.help} (default: {default})" if default else flag.help,
         )

@@ -16,11 +16,11 @@ MAX_WORD_LENGTH = 200
 MAX_DEFINITION_LENGTH = 4_000
 MAX_FIELD_WORDS = 200
 
-KEYS = (
-    *("id", "word", "synset", "babelnet", "definition", "context", "pos", "lang"),
-    *("synonyms", "hypernyms", "translations"),
-)
-COLUMNS = frozenset({*KEYS, "extra", "typed"})
+_LIMITS = dict.fromkeys(["word", "synset", "babelnet", "pos", "lang"], MAX_WORD_LENGTH)
+_LIMITS |= dict.fromkeys(["definition", "context"], MAX_DEFINITION_LENGTH)
+_WORD_LISTS = {"synonym": "synonyms", "taxonomic": "hypernyms", "translation": "translations"}
+KEYS = frozenset({"id", *_LIMITS, *_WORD_LISTS.values()})
+COLUMNS = KEYS | {"extra", "typed"}
 _SEPARATOR = re.compile("[,，、;；\n]")
 
 
@@ -43,62 +43,62 @@ class Query(msgspec.Struct, frozen=True, kw_only=True):
 
     def given(self, kind: str) -> tuple[str, ...] | None:
         """The row's own words for this kind of field."""
-        return {"synonym": self.synonyms, "taxonomic": self.hypernyms, "translation": self.translations}.get(kind)
+        return getattr(self, _WORD_LISTS[kind]) if kind in _WORD_LISTS else None
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any], lang: str | None = None) -> "Query":
         """`lang` serves a row that names no language; without either, the script decides."""
-        word = _text(row, "word", MAX_WORD_LENGTH) or ""
-        ids = [found for name in ("synset", "babelnet") if (found := _text(row, name, MAX_WORD_LENGTH))]
-        if looks_like_id(word):
+        cells = _cells(row)
+        texts = {name: checked_text(cells[name], name, _LIMITS[name]) or None for name in cells if name in _LIMITS}
+        word = texts.get("word") or ""
+        ids = [found for name in ("synset", "babelnet") if (found := texts.get(name))]
+        if word and looks_like_id(word):
             word, ids = "", [*ids, word]
         if not word and not ids:
             raise RowError("the row has neither a word nor a synset")
-        ids = [require_id(text) for text in ids]
-        pos, own_lang = _text(row, "pos", MAX_WORD_LENGTH), _text(row, "lang", MAX_WORD_LENGTH)
+        by_kind = {found.startswith("bn:"): found for found in map(require_id, reversed(ids))}
+        pos, own_lang = texts.get("pos"), texts.get("lang")
         return cls(
             word=word,
             lang=language_of(word, parse_language(own_lang) if own_lang else lang),
-            definition=_text(row, "definition", MAX_DEFINITION_LENGTH),
+            definition=texts.get("definition"),
             pos=parse_pos(pos) if pos else None,
-            synset=next((found for found in ids if not found.startswith("bn:")), None),
-            babelnet=next((found for found in ids if found.startswith("bn:")), None),
-            synonyms=_words(row, "synonyms"),
-            hypernyms=_words(row, "hypernyms"),
-            translations=_words(row, "translations"),
-            context=_text(row, "context", MAX_DEFINITION_LENGTH),
-            id=row_id(row),
+            synset=by_kind.get(False),
+            babelnet=by_kind.get(True),
+            context=texts.get("context"),
+            id=row_id(cells),
             extra=other_columns(row),
-            typed=typed_cells(row),
+            typed=_typed(cells, row),
+            **{name: _words(cells[name], name) for name in _WORD_LISTS.values() if name in cells},
         )
 
 
 def row_id(row: Mapping[str, Any]) -> str | int | None:
-    value = _cell(row, "id")
-    return value if value is None or type(value) in (str, int) else str(value)
+    value = row.get("id")
+    return value if type(value) in (str, int) else None if _is_empty(value) else str(value)
 
 
 def other_columns(row: Mapping[str, Any]) -> dict[str, Any]:
     others = {name: value for name, value in row.items() if name not in COLUMNS}
     if (extra := row.get("extra")) is not None:
         others |= extra if isinstance(extra, dict) else {"extra": extra}
-    if not isinstance(typed := _cell(row, "typed"), dict | None):
+    if not (_is_empty(typed := row.get("typed")) or isinstance(typed, dict)):
         others["typed"] = typed
     return others
 
 
-def typed_cells(row: Mapping[str, Any]) -> dict[str, Any]:
-    """The row's own keys as they were given. A table's reader passes, under `typed`, those that it has changed."""
-    cells = {name: _plain(value) for name, value in row.items() if name in KEYS and _cell(row, name) is not None}
-    return cells | typed if isinstance(typed := row.get("typed"), dict) else cells
-
-
 def failed_row(row: Mapping[str, Any], error: str) -> Prediction:
     """The result of a row that could not be read, with all that it held."""
-    typed = typed_cells(row)
+    typed = _typed(_cells(row), row)
     names = ("word", "definition", "synset", "babelnet")
     texts: dict[str, Any] = {name: _plain(row[name]) for name in names if isinstance(row.get(name), str)}
     return Prediction(id=row_id(row), extra=other_columns(row), typed=typed, status="error", error=error, **texts)
+
+
+def _typed(cells: Mapping[str, Any], row: Mapping[str, Any]) -> dict[str, Any]:
+    """The row's own keys as they were given. A table's reader passes, under `typed`, those that it has changed."""
+    plain = {name: _plain(value) for name, value in cells.items()}
+    return plain | typed if isinstance(typed := row.get("typed"), dict) else plain
 
 
 def _plain(value: object) -> object:
@@ -113,19 +113,17 @@ def _plain(value: object) -> object:
         return str(value)
 
 
-def _cell(row: Mapping[str, Any], name: str) -> Any:
+def _cells(row: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in row.items() if name in KEYS and not _is_empty(value)}
+
+
+def _is_empty(value: object) -> bool:
     """pandas gives NaN for an empty cell."""
-    value = row.get(name)
-    return None if isinstance(value, float) and math.isnan(value) else value
-
-
-def _text(row: Mapping[str, Any], name: str, limit: int) -> str | None:
-    value = _cell(row, name)
-    return None if value is None else checked_text(value, name, limit) or None
+    return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def checked_text(value: object, name: str, limit: int = MAX_WORD_LENGTH) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
+    if not isinstance(value, str) and (isinstance(value, bool) or not isinstance(value, int | float)):
         raise RowError(f"`{name}` must be text, not {type(value).__name__}")
     text = str(value).strip()
     if len(text) > limit:
@@ -135,10 +133,7 @@ def checked_text(value: object, name: str, limit: int = MAX_WORD_LENGTH) -> str:
     return text
 
 
-def _words(row: Mapping[str, Any], name: str) -> tuple[str, ...] | None:
-    value = _cell(row, name)
-    if value is None:
-        return None
+def _words(value: object, name: str) -> tuple[str, ...] | None:
     items = (
         value if isinstance(value, list | tuple) else _SEPARATOR.split(checked_text(value, name, MAX_DEFINITION_LENGTH))
     )

@@ -1,6 +1,7 @@
 """The first stage: a row's language, its ids, its word's senses, and which of them it means."""
 
 import math
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 
 from sfcw.errors import CallError, DataError, RowError
 from sfcw.fields import Case, FieldKind, Query
-from sfcw.fields.query import failed_row
+from sfcw.fields.query import MAX_WORD_LENGTH, failed_row
 from sfcw.languages import HOWNET, language, word_key
 from sfcw.lexicon import Lexicon
 from sfcw.pipeline.resources import Pipeline
@@ -19,7 +20,7 @@ from sfcw.sememes.sets import f1
 from sfcw.senses.base import WordSense
 from sfcw.senses.listing import annotated, ranked
 from sfcw.thesauri import Thesauri
-from sfcw.thesauri.ids import looks_like_id, synset_id
+from sfcw.thesauri.ids import synset_id
 
 _OWN_FIELDS = 8
 """A sense that agrees with a row's own synonyms by half is as likely as one 55 times as common that does not at all."""
@@ -43,9 +44,10 @@ def may_name_babelnet(row: Item) -> bool:
         row = {"word": row}
     if not isinstance(row, Mapping):
         return False
-    texts = (text.strip() for name in ("word", "synset", "babelnet") if isinstance(text := row.get(name), str))
-    ids = [synset_id(text) or "" for text in texts if ":" in text or looks_like_id(text)]
-    return bool(ids) and all(found.startswith("bn:") for found in ids)
+    texts = [text for name in ("word", "synset", "babelnet") if isinstance(text := row.get(name), str)]
+    if "bn:" not in unicodedata.normalize("NFKC", "".join(texts)).lower():
+        return False
+    return all(found.startswith("bn:") for text in texts if (found := synset_id(text.strip()[:MAX_WORD_LENGTH])))
 
 
 def with_senses(case: Case, senses: Sequence[WordSense], thesauri: Thesauri) -> Case:

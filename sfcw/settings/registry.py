@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 from sfcw.errors import PluginError, UsageError
 
 if TYPE_CHECKING:
-    from importlib.metadata import EntryPoint, EntryPoints
+    from importlib.metadata import EntryPoint
 
 Group = Literal["backends", "scorers", "selections", "filters", "similarities", "centers"]
 GROUPS: tuple[Group, ...] = get_args(Group)
@@ -40,7 +40,7 @@ def load(group: Group, name: str) -> Any:
 
 
 @cache
-def _entry_points() -> "EntryPoints":
+def _entry_points() -> Any:
     """Every installed package is read for them, so that is done once for all the groups."""
     from importlib.metadata import entry_points
 
