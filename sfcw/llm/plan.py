@@ -3,8 +3,7 @@
 import threading
 from pathlib import Path
 
-from sfcw.errors import UsageError
-from sfcw.fields.source import NotAskedError
+from sfcw.errors import NotAskedError, UsageError
 from sfcw.llm.records import Record, Reply, require_nothing_lost, write_recording
 from sfcw.llm.usage import Usage
 from sfcw.settings.options import Options

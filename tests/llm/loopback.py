@@ -1,5 +1,6 @@
 """A server on this machine that speaks OpenAI's chat API, and misbehaves on request."""
 
+import gzip
 import json
 import re
 import sys
@@ -9,6 +10,8 @@ from typing import NamedTuple
 
 CUT = object()
 """Closes the connection in the middle of a response."""
+DRIP = object()
+"""Sends a space now and then, until the client hangs up."""
 
 
 class Response(NamedTuple):
@@ -32,14 +35,25 @@ class Request(NamedTuple):
 
     @property
     def task(self):
-        marks = {"review": "PICK", "synonyms": "synonyms|同义词", "hypernyms": "hypernyms|上位词", "parts": ""}
+        marks = {
+            "review": "PICK",
+            "entry": "JSON",
+            "synonyms": "synonyms|同义",
+            "hypernyms": "hypernyms|上位",
+            "parts": "",
+        }
         opening = self.prompt if "PICK" in self.prompt else self.prompt.partition("\n")[0]
         return next(task for task, mark in marks.items() if re.search(mark, opening))
 
+    @property
+    def keys(self):
+        """Those that an entry is asked to have."""
+        return re.findall(r'^"(\w+)"[:：]', self.prompt, re.MULTILINE)
 
-def completion(content, finish="stop", **message):
+
+def completion(content, finish="stop", tokens=50, **message):
     choice = {"index": 0, "finish_reason": finish, "message": {"role": "assistant", "content": content, **message}}
-    usage = {"prompt_tokens": 50, "completion_tokens": 5, "total_tokens": 55}
+    usage = {"prompt_tokens": tokens, "completion_tokens": 5, "total_tokens": 55}
     return Response(200, {"id": "1", "object": "chat.completion", "model": "m", "choices": [choice], "usage": usage})
 
 
@@ -49,7 +63,7 @@ def failure(status, message="went wrong", kind="error", retry_after="0"):
 
 
 class Server(ThreadingHTTPServer):
-    """`answer` takes a `Request`, and gives a reply's text, a `Response` or `CUT`."""
+    """`answer` takes a `Request`, and gives a reply's text, a `Response`, `CUT` or `DRIP`."""
 
     request_queue_size = 128
 
@@ -58,7 +72,7 @@ class Server(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.answer = lambda request: "hammer, saw"
         self.requests = []
-        self.closing = threading.Event()
+        self.closing, self.hung_up = threading.Event(), threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def close(self):
@@ -80,9 +94,13 @@ class _Handler(BaseHTTPRequestHandler):
         request = Request(self.path, {k.lower(): v for k, v in self.headers.items()}, json.loads(body or "{}"))
         self.server.requests.append(request)
         answer = self.server.answer(request)
+        if answer is DRIP:
+            return self._drip()
         response = answer if isinstance(answer, Response) else completion("lost" if answer is CUT else answer)
         is_page = isinstance(response.body, str)
         payload = (response.body if is_page else json.dumps(response.body)).encode()
+        if ("Content-Encoding", "gzip") in response.headers:
+            payload = gzip.compress(payload)
         self.send_response(response.status)
         kind = "text/html" if is_page else "application/json"
         for name, value in (("Content-Type", kind), ("Content-Length", len(payload)), *response.headers):
@@ -90,6 +108,18 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(payload[:20] if answer is CUT else payload)
         self.close_connection = answer is CUT
+        return None
+
+    def _drip(self):
+        self.send_response(200)
+        self.send_header("Content-Length", 10**6)
+        self.end_headers()
+        try:
+            while not self.server.closing.wait(0.02):
+                self.wfile.write(b" ")
+        except ConnectionError:
+            self.server.hung_up.set()
+        self.close_connection = True
 
     def do_GET(self):
         self.do_POST()

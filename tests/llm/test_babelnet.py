@@ -18,12 +18,21 @@ def synset(gloss, *lemmas):
     return {"senses": senses, "glosses": [{"gloss": gloss, "language": "EN"}]}
 
 
+def with_aliases(answer, *aliases):
+    graded = [(alias, "POTENTIAL_NEAR_SYNONYM_OR_WORSE") for alias in aliases]
+    graded += [(sense["properties"]["fullLemma"], "HIGH_QUALITY") for sense in answer["senses"]]
+    lemmas = ({"fullLemma": word, "language": "EN", "lemma": {"lemma": word, "type": kind}} for word, kind in graded)
+    return answer | {"senses": [{"properties": lemma} for lemma in lemmas]}
+
+
 def edge(group, target):
     return {"language": "EN", "pointer": {"relationGroup": group, "isAutomatic": False}, "target": target}
 
 
 ANSWERS = {
-    ("getSynset", ID): synset("A heavy tool.", "Sledge_maul_(tool)", "whacker"),
+    ("getSynset", ID): with_aliases(synset("A heavy tool.", "Sledge_maul_(tool)", "whacker"), "Big_one"),
+    ("getSynsetIds", "masse"): [{"id": "bn:99000004v", "pos": "VERB"}, {"id": ID, "pos": "NOUN"}],
+    ("getSynsetIds", "xqz"): [],
     ("getOutgoingEdges", ID): [edge("HYPONYM", "bn:99000003n"), edge("HYPERNYM", "bn:99000002n")],
     ("getSynset", "bn:99000002n"): synset("A tool for nails.", "hammer"),
 }
@@ -34,8 +43,9 @@ def babelnet(request):
     query = parse_qs(url.query)
     if query["key"] != [KEY]:
         return Response(403, {"message": "Your key is not valid or the daily requests limit has been reached."})
-    found = ANSWERS.get((url.path.removeprefix("/v1/"), query["id"][0]))
-    return Response(200, found) if found else Response(400, {"message": "BabelSynset not found."})
+    found = ANSWERS.get((url.path.removeprefix("/v1/"), (query.get("id") or query["lemma"])[0]))
+    encoding = (("Content-Encoding", request.headers["accept-encoding"]),)
+    return Response(*((400, {"message": "BabelSynset not found."}) if found is None else (200, found)), encoding)
 
 
 @pytest.fixture(autouse=True)
@@ -60,6 +70,15 @@ def test_an_id_is_resolved_then_cached_and_replayed(server, sfcw, tmp_path, monk
     assert Predictor(**PLAIN, replay=file, offline=True).predict(ID, explain=True) == result
     assert len(server.requests) == 3
     assert "secret" not in file.read_text() + caplog.text
+
+
+def test_a_word_that_its_wordnet_lacks(server):
+    made = Predictor(**PLAIN | {"backend": "babelnet"})
+    rows = [{"word": "masse", "lang": "fr", "pos": "n"}, {"word": "xqz", "lang": "fr"}, "water meter"]
+    found, unknown, english = made.predict_many(rows)
+    assert (found.word, found.lang, found.definition, found.tree.root) == ("masse", "fr", "A heavy tool.", "tool|用具")
+    assert (unknown.status, english.status, len(server.requests)) == ("abstained", "predicted", 3)
+    assert "searchLang=FR" in server.requests[0].path
 
 
 def test_without_a_key_the_error_says_what_to_do(server, monkeypatch):

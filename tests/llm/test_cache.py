@@ -11,6 +11,7 @@ import pytest
 
 from sfcw import Predictor
 from sfcw.errors import BackendError, InputError, UsageError
+from sfcw.llm.records import Record
 
 PLAIN = {"kb": "starter", "scorer": "sfcw", "fallback": "none"}
 # Format 1, as users have stored it. The key is the cache's for this record.
@@ -106,6 +107,28 @@ def test_export_is_sorted_and_import_restores_it(sfcw, predictor, recording, ser
     assert "Added 0 replies" in sfcw("cache", "import", file).err
     assert recording().read_text() == exported
     assert predictor(max_calls=0).predict("zapper").status == "predicted"
+
+
+def test_an_export_that_fails_halfway_leaves_the_earlier_one(sfcw, predictor, recording, monkeypatch):
+    predictor().predict("whacker")
+    before = (file := recording()).read_bytes()
+    predictor().predict("basher")
+
+    def to_json(record):
+        if record.word == "whacker":
+            raise OSError("the disk is full")
+        return "{}"
+
+    monkeypatch.setattr(Record, "to_json", to_json)
+    assert "the disk is full" in sfcw("cache", "export", file).err
+    assert (file.read_bytes(), list(file.parent.iterdir())) == (before, [file])
+
+
+def test_export_replaces_another_file_only_by_force(sfcw, tmp_path):
+    (file := tmp_path / "words.txt").write_text("whacker\n")
+    assert "is not a recording" in sfcw("cache", "export", file).err
+    assert file.read_text() == "whacker\n"
+    assert sfcw("cache", "export", file, "--force").status == 0
 
 
 @pytest.mark.parametrize(("typed", "left"), [("", 1), ("n\n", 1), ("y\n", 0)])

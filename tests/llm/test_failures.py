@@ -5,7 +5,7 @@ import time
 from email.utils import formatdate
 
 import pytest
-from llm.loopback import CUT, Response, completion, failure
+from llm.loopback import CUT, DRIP, Response, completion, failure
 
 from sfcw.errors import BackendError
 from sfcw.llm.connection import MAX_FAILURES_IN_A_ROW, Connection
@@ -13,6 +13,15 @@ from sfcw.llm.connection import MAX_FAILURES_IN_A_ROW, Connection
 KEY = "sk-very-secret"
 WORDS = ["first", "broken one", "third"]
 ROWS = [{"word": word, "definition": "a thing"} for word in WORDS]
+
+
+def gemini_limit(quota):
+    details = [{"violations": [{"quotaId": f"GenerateRequestsPer{quota}PerProjectPerModel"}]}, {"retryDelay": "37s"}]
+    return Response(429, [{"error": {"code": 429, "message": "You exceeded your current quota", "details": details}}])
+
+
+GEMINI_FILTER = Response(200, {"choices": [{"index": 0, "finish_reason": "content_filter: PROHIBITED_CONTENT"}]})
+AZURE_FILTER = failure(400, "The response was filtered", "content_filter")
 
 
 @pytest.fixture
@@ -36,6 +45,8 @@ def breaking(server, how):
         (failure(404, "The model does not exist"), "not a known model or address"),
         (failure(429, "You exceeded your current quota", "insufficient_quota"), "no credit or quota"),
         (failure(402, "Insufficient Balance"), "no credit or quota"),
+        (gemini_limit("Day"), "no credit or quota"),
+        (failure(400, "You have reached your specified API usage limits."), "no credit or quota"),
         (failure(400, "Unsupported parameter: 'max_tokens'"), "rejects a setting"),
     ],
 )
@@ -66,6 +77,16 @@ def test_errors_that_stop_the_run(predictor, server, client, monkeypatch, respon
         (failure(400, "This model's maximum context length is 8 tokens"), "rejected the request", 1),
         (CUT, "the connection to", 3),
         ("silence", "timed out", 3),
+        (DRIP, "timed out", 3),
+        (completion("ham", "insufficient_system_resource"), "was interrupted", 3),
+        (completion(None, "aborted"), "was interrupted", 3),
+        (completion(""), "a reply with no text", 1),
+        (completion(" \n"), "a reply with no text", 1),
+        (completion("<think>It is a tool.\nhammer, saw"), "only its reasoning", 1),
+        (completion("<think>It is a tool.</think>"), "only its reasoning", 1),
+        (completion("<think>It is a", "length"), "cut off before it answered", 1),
+        (GEMINI_FILTER, "refused to answer", 1),
+        (AZURE_FILTER, "refused to answer", 1),
         (Response(200, "<!DOCTYPE html><html>Sign in</html>"), "not a reply", 1),
         (Response(200, {"choices": []}), "not a reply", 1),
         (completion(None), "a reply with no text", 1),
@@ -76,9 +97,10 @@ def test_errors_that_stop_the_run(predictor, server, client, monkeypatch, respon
 )
 def test_errors_that_fail_one_call(predictor, server, client, waits, response, cause, tries):
     breaking(server, lambda: str(server.closing.wait()) if response == "silence" else response)
-    made = predictor(retries=2, timeout=0.5 if response == "silence" else 60, parameters={"sfcw.fields": "synonym"})
+    made = predictor(retries=2, timeout=0.5 if cause == "timed out" else 60, parameters={"sfcw.fields": "synonym"})
     first, broken, third = made.predict_many(ROWS)
     assert (first.status, broken.status, third.status) == ("predicted", "error", "predicted")
+    assert broken.retry
     assert broken.warnings[0].startswith("provider failed")
     assert cause in broken.error
     assert sum(request.word == WORDS[1] for request in server.requests) == tries
@@ -104,6 +126,51 @@ def test_retry_after_is_honoured(predictor, server, client, waits):
     server.answer = lambda request: next(answers)
     assert predictor().predict("whacker").central.word == "saw"
     assert waits == [7, pytest.approx(80, abs=20), pytest.approx(2, abs=0.25)]
+
+
+def test_the_wait_in_geminis_body_is_honoured(predictor, server, client, waits):
+    answers = iter([gemini_limit("Minute"), "saw"])
+    server.answer = lambda request: next(answers)
+    assert (predictor().predict("whacker").central.word, waits) == ("saw", [37])
+
+
+def test_a_late_reply_is_hung_up_on(predictor, server):
+    server.answer = lambda request: DRIP
+    predictor(timeout=0.2, retries=0, parameters={"sfcw.fields": "synonym"}).predict("whacker")
+    assert server.hung_up.wait(20)
+
+
+@pytest.mark.parametrize("response", [GEMINI_FILTER, AZURE_FILTER, completion("")])
+def test_many_refusals_in_a_row_are_no_outage(predictor, server, response):
+    server.answer = lambda request: response
+    made = predictor(concurrency=1, parameters={"sfcw.fields": "synonym"})
+    assert all(result.retry for result in made.predict_many([f"word{n}" for n in range(MAX_FAILURES_IN_A_ROW + 10)]))
+
+
+@pytest.mark.parametrize("tokens", ["many", "50", 1.5, None, -1, {"text": 3}, float("nan")])
+def test_token_counts_that_are_not_numbers(predictor, server, client, sfcw, tokens):
+    server.answer = lambda request: completion("saw", tokens=tokens)
+    made = predictor()
+    assert [made.predict("whacker").central.word for _ in range(2)] == ["saw", "saw"]
+    assert made.usage.calls == 1
+    assert sfcw("cache", "stats").status == 0
+
+
+def test_an_address_with_a_query_works_and_its_secrets_reach_nothing(sfcw, predictor, server, client, home):
+    address = server.url.replace("//", "//me:pass-word@") + "?api-version=1&code=top-secret&pin=x9z"
+    assert predictor(base_url=address).predict("whacker").status == "predicted"
+    assert server.requests[0].path == "/v1/chat/completions?api-version=1&code=top-secret&pin=x9z"
+    server.answer = lambda request: failure(400, f"no route for {request.path}, or for top-secret with pass-word")
+    failed = predictor(base_url=address).predict("basher")
+    assert "no route for /v1/chat/completions" in failed.error
+    sfcw("cache", "export", home / "replies.jsonl")
+    told = failed.to_json() + (home / "replies.jsonl").read_text()
+    assert [secret for secret in ("top-secret", "pass-word", "x9z") if secret in told] == []
+
+
+def test_ollama_is_told_not_to_think(predictor, server):
+    predictor(backend="ollama").predict("whacker")
+    assert server.requests[0].body["reasoning_effort"] == "none"
 
 
 def test_a_provider_that_always_fails_stops_the_run(predictor, server):

@@ -95,6 +95,11 @@ def test_a_bad_prompt_is_refused(predictor, tmp_path, text):
         predictor(prompt=tmp_path / "mine.txt")
 
 
+@pytest.mark.parametrize("module", ["llm.clients.openai", "llm.tasks.entry", "llm.broker", "backends.babelnet"])
+def test_a_module_can_be_imported_first(module):
+    subprocess.run([sys.executable, "-c", f"import sfcw.{module}"], check=True)
+
+
 def test_importing_the_predictor_imports_nothing_slow():
     slow = {"openai", "langchain", "torch", "diskcache", "numpy", "tenacity"}
     code = f"import sys, sfcw; sfcw.Predictor(backend='ollama'); print({slow} & set(sys.modules))"
@@ -111,7 +116,7 @@ def test_the_demo_replays(request, kb, scorer):
     replaying = Predictor(kb=kb, scorer=scorer, replay=folder / "demo.jsonl", explain=True, parts="llm")
     results = replaying.predict_many([{"word": word, "definition": definition} for word, definition in rows])
     assert {(result.status, result.backend) for result in results} == {("predicted", "demo")}
-    assert (replaying.usage.calls, replaying.usage.cache_hits) == (0, 3 * len(rows))
+    assert (replaying.usage.calls, replaying.usage.cache_hits) == (0, (3 if scorer else 1) * len(rows))
 
 
 def test_untidy_throttled_replies_give_the_trees_of_clean_fields(

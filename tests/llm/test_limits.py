@@ -116,3 +116,15 @@ def test_prompts_out_needs_a_dry_run_and_spares_the_recording(predictor, tmp_pat
         predictor(prompts_out=file)
     with pytest.raises(UsageError, match="would overwrite"):
         predictor(prompts_out=file, replay=file, dry_run=True)
+
+
+def test_prompts_out_replaces_only_unanswered_prompts(predictor, tmp_path):
+    file = tmp_path / "prompts.jsonl"
+    for word in ("whacker", "basher"):
+        predictor(dry_run=True, prompts_out=file).predict(word)
+    assert "whacker" not in file.read_text()
+    for precious in (file.read_text().replace('"reply":null', '"reply":"saw"', 1), "word\nwhacker\n", '{"word": "a"}'):
+        file.write_text(precious)
+        with pytest.raises(UsageError, match="choose another name"):
+            predictor(dry_run=True, prompts_out=file)
+        assert file.read_text() == precious

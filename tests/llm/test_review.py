@@ -16,6 +16,7 @@ dial\t{tool|用具:{measure|测量:instrument={~}}}
 pipe\t{tool|用具:{transport|运送:instrument={~}}}
 gizmo\t{gizmo|小玩意}
 水表\t{tool|用具}
+仪表\t{tool|用具:{measure|测量:instrument={~}}}
 """
 MEASURE, TRANSPORT = (f"{{tool|用具:{{{event}:instrument={{~}}}}}}" for event in ("measure|测量", "transport|运送"))
 ROW = {"word": "Dial", "definition": "a kind of meter", "pos": "n", "synonyms": "gauge, meter, pipe"}
@@ -89,6 +90,47 @@ def test_depth_and_top_are_honoured(reviewed):
     assert (result.kdml, len(result.ranking)) == ("{part|部件}", 2)
 
 
+def test_the_reviewer_sees_neighbours_and_translations(predictor, server):
+    predictor().predict_many([ROW | {"translations": "仪表, 表盘"}])
+    prompt = server.requests[0].prompt
+    assert f"Nearest annotated senses:\n- gauge: {MEASURE}\n" in prompt
+    assert f"Translations:\n- 仪表: {MEASURE}" in prompt
+
+
+@pytest.fixture
+def fusion(predictor, server):
+    def predict(reply, **options):
+        server.answer = lambda request: reply
+        return predictor(kb="starter", scorer="fusion", **options).predict("whacker", "a thing for hitting")
+
+    return predict
+
+
+def test_only_uncertain_rows_are_sent(fusion, predictor, server):
+    confidence = fusion("", review=False).confidence
+    assert not fusion("PICK: 1", review_below=confidence).reviewed
+    assert predictor(review_below=1).predict("gauge").status == "known"
+    assert not server.requests
+    assert fusion("PICK: 1", review_below=confidence + 0.001).reviewed
+
+
+def test_a_reviewers_agreement_raises_the_confidence_and_can_save_a_row(fusion):
+    before = fusion("", review=False).confidence
+    options = {"review_below": 1, "min_confidence": before + 0.001}
+    assert fusion("", review=False, **options).status == "abstained"
+    after = fusion("PICK: 1", **options)
+    assert after.status == "predicted"
+    assert before < after.confidence < 1
+
+
+@pytest.mark.parametrize(("reply", "kdml"), [("PICK: 0\nTREE: {part|部件}", "{part|部件}"), ("PICK: 0", None)])
+def test_a_row_that_abstained_is_reviewed(predictor, server, reply, kdml):
+    server.answer = lambda request: reply
+    result = predictor().predict("qzxv")
+    assert (result.status, result.kdml) == ("predicted" if kdml else "abstained", kdml)
+    assert not kdml or (0 < result.confidence < 0.7 and result.origin == "predicted")
+
+
 def test_the_backend_reviews_by_default_and_in_chinese(predictor, server):
     server.answer = lambda request: "PICK: 1\nTREE: {part|部件}" if request.task == "review" else "水表"
     result = predictor(backend="openai", reviewer=None, review=True).predict("流量计")
@@ -123,7 +165,7 @@ def test_review_needs_an_llm():
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_the_primer_uses_real_sememes(lang):
-    text = (bundled_folder("prompts") / lang / "review.v1.txt").read_text("utf-8")
+    text = (bundled_folder("prompts") / lang / "review.v2.txt").read_text("utf-8")
     sememes = re.findall(r'[{"](\w+\|\w+)', text)
     assert len(sememes) > 10
     assert [sememe for sememe in sememes if sememe not in hownet_taxonomy()] == []

@@ -60,6 +60,8 @@ class LangChainBackend(ChatBackend):
                 return disconnected(self.identity, error)
             case exceptions.ModelRefusalError():
                 return RefusalError(f"{self.identity} refused to answer: {error}")
+            case AttributeError(obj=None, name="get"):  # LangChain trips over a filtered choice, which has no message.
+                return RefusalError(f"{self.identity} refused to answer")
             case IndexError():  # LangChain takes the first of no choices.
                 return not_a_reply(self.identity)
         return super().failure(error)
