@@ -47,7 +47,7 @@ _ROLES = {
     "frequency": ("how often", "as often as"),
     "host": ("the bearer", "as a property of"),
     "HostOf": ("the property borne", "having"),
-    "instrument": ("the tool", "using"),
+    "instrument": ("the thing used", "using"),
     "isa": ("the class", "classed as"),
     "location": ("the place", "at"),
     "LocationFin": ("the destination", "going to"),
@@ -114,7 +114,7 @@ def role_words(role: str) -> RoleWords:
 
 
 def paraphrase(tree: Tree) -> str:
-    """Such as: A kind of “tool”, which is the tool in “measure” (with the content “water”)."""
+    """Such as: A kind of “tool”, which is the thing used in “measure” (with the content “water”)."""
     parts = (", ".join([f"kind of {_name(root)}", *map(_clause, root.children)]) for root in tree.roots)
     return f"A {'; also a '.join(parts)}."
 

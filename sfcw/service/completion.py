@@ -60,11 +60,11 @@ class Completer:
             words[lexicon.annotation_of[senses[0]]].append((-len(senses), len(word) < 2, word))
         # A short tree shows best what a name does in it, and a word with many senses is a familiar one.
         annotations = {number: lexicon.annotation(number) for number in words}
-        for number in sorted(words, key=lambda number: (len(annotations[number].sememes), min(words[number]))):
-            kdml, sememes = annotations[number]
-            keys: list[tuple[Kind, str]] = [("sememe", sememe) for sememe in sememes]
-            keys += [("role", role) for role in set(_ROLE.findall(kdml or ""))]
-            for key in keys:
-                self._uses[key] += len(words[number])
-                if (room := _EXAMPLES - len(self._examples[key])) > 0:
-                    self._examples[key] += [word for *_, word in sorted(words[number])[: min(room, 3)]]
+        order = sorted(words, key=lambda number: (len(annotations[number].sememes), min(words[number])))
+        uses: list[tuple[Kind, str, int]] = [("sememe", annotations[n].sememes[0], n) for n in order]
+        uses += [("sememe", sememe, n) for n in order for sememe in annotations[n].sememes[1:]]
+        uses += [("role", role, n) for n in order for role in set(_ROLE.findall(annotations[n].kdml or ""))]
+        for kind, name, number in uses:
+            self._uses[kind, name] += len(words[number])
+            if (room := _EXAMPLES - len(self._examples[kind, name])) > 0:
+                self._examples[kind, name] += [word for *_, word in sorted(words[number])[: min(room, 3)]]

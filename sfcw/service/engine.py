@@ -16,7 +16,7 @@ from sfcw.lookup import Lookup
 from sfcw.prediction import Prediction
 from sfcw.predictor import Item
 from sfcw.service.batcher import Batcher
-from sfcw.service.messages import Row
+from sfcw.service.messages import RequestRow
 from sfcw.service.monitoring import Metrics
 from sfcw.service.variants import Variant, Variants
 
@@ -43,7 +43,7 @@ class Engine:
         finally:
             self._queued[queue] -= 1
 
-    async def predict_one(self, variant: Variant, row: Row) -> Prediction:
+    async def predict_one(self, variant: Variant, row: RequestRow) -> Prediction:
         """A row that is itself at fault raises `RowError`, before it waits for anything if its form shows that."""
         Query.from_row(row)
         with self.place_in_queue(asks_provider=variant.asks_provider):

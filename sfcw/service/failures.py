@@ -9,14 +9,16 @@ from starlette.exceptions import HTTPException
 
 from sfcw.errors import BackendError, CallError, InputError, SfcwError, UsageError
 from sfcw.service.messages import json_response
+from sfcw.tables import ColumnError
 
 _log = logging.getLogger(__name__)
 
 
-class Failure(msgspec.Struct):
-    """The cause and, where there is one, the repair."""
+class Failure(msgspec.Struct, omit_defaults=True):
+    """The cause and, where there is one, the repair. `headings` are those of a file whose columns must be named."""
 
     error: str
+    headings: list[str] | None = None
 
 
 def failure_response(error: Exception) -> Response:
@@ -25,6 +27,8 @@ def failure_response(error: Exception) -> Response:
             return json_response(Failure(error.detail), error.status_code, error.headers)
         case RequestValidationError():
             return json_response(Failure(f"bad path: {error.errors()[0]['msg']}"), 422)
+        case ColumnError():
+            return json_response(Failure(error.problem, error.headings), 422)
         case InputError() | UsageError():
             return json_response(Failure(str(error)), 422)
         case SfcwError():

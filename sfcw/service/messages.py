@@ -44,7 +44,7 @@ ROW_SCHEMA = {
     "examples": [{"word": "water meter", "definition": "meter for measuring the flow of water", "pos": "n"}],
 }
 # The predictor checks rows, as it does for every caller; the schema only describes them.
-Row = Annotated[dict[str, Any], msgspec.Meta(extra_json_schema=ROW_SCHEMA)]
+RequestRow = Annotated[dict[str, Any], msgspec.Meta(extra_json_schema=ROW_SCHEMA)]
 PartOfSpeech = Annotated[Pos | None, msgspec.Meta(description="Considers only the senses of this part of speech.")]
 Top = Annotated[int, msgspec.Meta(ge=1, le=1_000, description="How many words to list.")]
 
@@ -93,9 +93,9 @@ def decode(text: bytes | bytearray, shape: type[T]) -> T:
         raise InputError(f"bad request body: nested deeper than the limit of {MAX_DEPTH}") from None
 
 
-def refuse_over(limit: int, count: int, unit: str) -> None:
+def refuse_over(limit: int, count: int, unit: str, command: str = "sfcw batch") -> None:
     if count > limit:
-        raise HTTPException(413, f"the request has over {limit:,} {unit}; send it in parts, or use `sfcw batch`")
+        raise HTTPException(413, f"the request has over {limit:,} {unit}; send it in parts, or use `{command}`")
 
 
 def json_response(value: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:

@@ -15,6 +15,7 @@ from sfcw.predictor import Predictor
 from sfcw.service.completion import Completer
 from sfcw.service.messages import Parameters
 from sfcw.settings.options import THESAURI_OR_NONE
+from sfcw.text.tagger import Tagger
 
 THESAURUS = "thesaurus"
 """Names the default backend: WordNet for English, and Cilin for Chinese."""
@@ -61,6 +62,7 @@ class Variants:
         # These run whole on the scorer's thread, where nothing may wait for another machine.
         own_backend = None if _is_provider(self.backends[0]) else options.backend
         self.lookup = Lookup(predictor, backend=own_backend, review=False, offline=True)
+        self.tagger = Tagger(self.lookup.predictor)
         self.completer = cache(self._completer)
 
     @property

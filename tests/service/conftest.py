@@ -1,5 +1,7 @@
-"""A real server on loopback, and a chat provider beside it whose replies a test can hold back."""
+"""A real server on loopback, and a chat provider beside it whose replies a test can hold back. Also a real Chromium."""
 
+import json
+import shutil
 import socket
 import threading
 from contextlib import ExitStack
@@ -8,9 +10,15 @@ import httpx
 import pytest
 import uvicorn
 from llm.loopback import Server, failure
+from playwright.sync_api import expect, sync_playwright
 
 from sfcw import Predictor
 from sfcw.service import create_app
+
+QUIET = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
+    "--disable-sync"
+)
 
 
 @pytest.fixture
@@ -64,3 +72,45 @@ def provider(monkeypatch):
     yield server
     server.release.set()
     server.close()
+
+
+@pytest.fixture
+def knowledge(tmp_path):
+    """Writes a knowledge base of these rows."""
+
+    def write(rows):
+        file = tmp_path / "knowledge.jsonl"
+        file.write_text("\n".join(map(json.dumps, rows)))
+        return file
+
+    return write
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs chromium on PATH")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET.split())
+
+
+@pytest.fixture
+def visit(browser, serve):
+    """Opens a page of a client's service. No script may fail, and nothing may be loaded from elsewhere."""
+    contexts, faults = [], []
+
+    def open_page(client, path="/", **options):
+        address = str(client.base_url)
+        contexts.append(browser.new_context(base_url=address, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+        page.on("request", lambda sent: sent.url.startswith((address, "data:", "blob:")) or faults.append(sent.url))
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

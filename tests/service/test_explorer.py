@@ -1,51 +1,16 @@
 """The page, in a real Chromium."""
 
-import csv
 import json
-import shutil
+import re
 from itertools import combinations
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from sfcw.scorers.sfcw import Sfcw
 from sfcw.service import Access
 
-QUIET = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
-    "--disable-sync"
-)
 MEDIC = "/?word=medic&definition=a+doctor+in+an+army"
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET.split())
-
-
-@pytest.fixture
-def visit(browser, serve):
-    """Opens a page of a client's service. No script may fail, and nothing may be loaded from elsewhere."""
-    contexts, faults = [], []
-
-    def open_page(client, path="/", **options):
-        address = str(client.base_url)
-        contexts.append(browser.new_context(base_url=address, **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        page.on("request", lambda sent: sent.url.startswith((address, "data:", "blob:")) or faults.append(sent.url))
-        page.goto(path)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
 
 
 def predict(page, word, definition=""):
@@ -65,7 +30,7 @@ def test_a_prediction_is_drawn_copied_and_kept_in_the_address(visit, client):
         expect(page.get_by_role("button", name=button)).to_be_hidden()
         assert page.evaluate("navigator.clipboard.readText()") == expected
     page.get_by_role("link", name="bank").click()
-    expect(page.locator(".answer .badge")).to_have_text("known")
+    expect(page.locator(".answer .badge")).to_have_text("annotated")
     page.go_back()
     page.reload()
     expect(page.locator(".answer h2")).to_have_text("medic")
@@ -93,7 +58,7 @@ def test_a_server_error_shows_its_cause_and_the_page_goes_on(visit, serve, provi
     predict(page, "medic", "a doctor")
     expect(page.get_by_role("alert")).to_contain_text("did not accept the key")
     predict(page, "dog")
-    expect(page.locator(".answer .badge")).to_have_text("known")
+    expect(page.locator(".answer .badge")).to_have_text("annotated")
 
 
 def test_html_stays_text(visit, serve, provider, tmp_path):
@@ -107,6 +72,7 @@ def test_html_stays_text(visit, serve, provider, tmp_path):
     expect(page.locator(".stage .root")).to_contain_text("<img>")
     expect(page.locator(".senses")).to_contain_text(markup)
     page.get_by_role("link", name="Word list").click()
+    expect(page.get_by_text("Drop a file here")).to_be_visible()
     page.set_input_files(
         "[type=file]", {"name": "<img>.jsonl", "mimeType": "", "buffer": json.dumps([markup]).encode()}
     )
@@ -152,43 +118,136 @@ def test_a_crowded_field_fits_a_phone_in_the_dark(visit, serve, provider):
     expect(page.locator("body")).to_have_css("background-color", "rgb(17, 22, 21)")
 
 
-def test_a_dropped_list_comes_back_least_certain_first_and_can_be_downloaded(visit, serve):
-    page = visit(serve({"scorer": "fusion"}))
-    table = "Term,Gloss,POS\ndog,,\nmedic,a doctor in an army,n\nqzxv,,\nblorp,a vague thing,n\n=cat,,what\n"
-    make = "text => { const data = new DataTransfer(); data.items.add(new File([text], 'mine.csv')); return data; }"
-    expect(page.get_by_role("textbox", name="Definition")).to_be_visible()
-    page.dispatch_event("body", "drop", {"dataTransfer": page.evaluate_handle(make, table)})
-    expect(page.locator(".results")).to_contain_text("5 rows: 1 known, 2 predicted, 1 abstained, 1 failed")
-    with page.expect_download() as saving:
-        page.get_by_role("button", name="CSV", exact=True).click()
-    rows = list(csv.DictReader(saving.value.path().read_text("utf-8-sig").splitlines()))
-    assert saving.value.suggested_filename == "mine-sememes.csv"
-    assert [row["status"] for row in rows] == ["error", "abstained", "predicted", "predicted", "known"]
-    assert float(rows[2]["confidence"]) < float(rows[3]["confidence"])
-    expect(page.locator("tbody th a")).to_have_text(["=cat", *(row["word"] for row in rows[1:])])
-
-
-def test_an_upload_shows_progress_and_keeps_what_was_done_when_stopped(visit, serve, provider):
-    page = visit(serve(provider.options), "/?view=list")
-    expect(page.get_by_text("Drop a file here")).to_be_visible()
-    page.set_input_files("[type=file]", {"name": "a.txt", "mimeType": "", "buffer": b"dog\n" * 64 + b"sluggish\n"})
-    expect(page.locator(".running")).to_contain_text("64 of 65 rows")
-    page.get_by_role("button", name="Stop").click()
-    expect(page.locator(".results")).to_contain_text("64 rows: 64 known")
-    provider.release.set()
-
-
-def test_the_page_asks_for_the_token(visit, serve):
-    page = visit(serve(access=Access(token="a-token-of-enough-length")), MEDIC)
+def test_the_page_asks_for_the_token_and_again_when_it_changes(visit, serve):
+    page = visit(serve(access=(access := Access(token="a-token-of-enough-length"))), MEDIC)
     page.get_by_label("needs its token").fill("wrong")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("not this service's token")
-    page.get_by_label("needs its token").fill("a-token-of-enough-length")
+    page.get_by_label("needs its token").fill(access.token)
     page.keyboard.press("Enter")
     expect(page.locator(".answer h2")).to_have_text("medic")
+    access.token = "the-token-after-a-restart"
+    predict(page, "dog")
+    expect(page.get_by_role("alert")).to_contain_text("may have changed")
+    page.keyboard.type(f"{access.token}\n")
+    expect(page.locator(".answer h2")).to_have_text("dog")
 
 
 def test_the_api_docs_load_nothing_from_other_sites(visit, client):
     page = visit(client, "/docs")
     page.get_by_text("/v1/predict").click()
     expect(page.get_by_text("The queue is full")).to_be_visible()
+
+
+def test_the_key_opens_by_touch_and_by_keyboard_and_the_tree_is_put_in_words(visit, client):
+    page = visit(client, "/?word=doctor", has_touch=True, viewport={"width": 360, "height": 740})
+    expect(page.locator(".reading p")).to_contain_text("which is the doer in doctor")
+    expect(page.locator(".reading ul")).to_contain_text("~: the thing being defined")
+    page.get_by_role("button", name="How to read this").tap()
+    expect(page.get_by_role("dialog")).to_contain_text("says what a box is to the one above it")
+    page.get_by_role("button", name="Close").tap()
+    page.get_by_role("button", name="Key: Methods").press("Enter")
+    expect(page.get_by_text("copies the tree of the most central")).to_be_in_viewport()
+
+
+def test_a_new_word_does_not_inherit_the_old_ones_sense(visit, client):
+    page = visit(client, f"{MEDIC}&pos=n&synonyms=nurse")
+    expect(page.locator(".answer h2")).to_have_text("medic")
+    page.get_by_label("Word or synset").fill("medics")
+    page.get_by_role("button", name="Bring back").click()
+    expect(page.get_by_role("textbox", name="Definition")).to_have_value("a doctor in an army")
+    page.reload()
+    expect(page.locator(".answer h2")).to_have_text("medic")
+    page.get_by_label("Word or synset").fill("dog")
+    page.keyboard.press("Enter")
+    expect(page.locator(".answer .badge")).to_have_text("annotated")
+    assert page.url.endswith("?word=dog&method=sfcw%2Fthesaurus")
+
+
+def test_any_sense_can_be_opened_and_a_sememes_word_opens_on_a_sense_that_has_it(visit, serve, knowledge):
+    senses = [{"word": "crane", "kdml": "{bird|禽}"}, {"word": "crane", "kdml": "{machine|机器}"}]
+    page = visit(serve({"kb": knowledge(senses)}), "/?word=crane")
+    page.get_by_role("link", name="Open sense 2").click()
+    expect(page.locator(".answer code")).to_have_text("{machine|机器}")
+    page.locator(".stage .root").click()
+    page.locator(".users").get_by_role("link", name="crane").click()
+    expect(page.locator(".answer")).to_contain_text("Sense 2 of 2")
+
+
+def test_all_of_a_sememes_words_can_be_seen_and_back_returns_to_the_same_place(visit, serve, knowledge):
+    client = serve({"kb": knowledge([{"word": f"word{number}", "kdml": "{bird|禽}"} for number in range(300)])})
+    page = visit(client, "/?view=sememe&sememe=bird", viewport={"width": 800, "height": 500})
+    page.get_by_role("button", name="220 left").click()
+    expect(page.locator(".users a")).to_have_count(300)
+    last = page.locator(".users a").last
+    last.scroll_into_view_if_needed()
+    scroll = page.evaluate("scrollY")
+    last.press("Enter")
+    expect(page.locator(".answer h2")).to_have_text("word299")
+    page.go_back()
+    expect(last).to_be_focused()
+    assert page.evaluate("scrollY") == scroll > 0
+
+
+def test_a_chinese_words_sememes_lead_to_chinese_words(visit, serve, knowledge):
+    senses = [{"word": word, "kdml": "{bird|禽}"} for word in ("crane", "仙鹤")] + [
+        {"word": "狗", "kdml": "{animal|兽}"}
+    ]
+    page = visit(serve({"kb": knowledge(senses)}), "/?word=仙鹤")
+    page.locator(".stage .root").click()
+    expect(page.locator(".users a")).to_have_text(["仙鹤"])
+    page.locator(".ladder").get_by_role("link", name="animal 兽").click()
+    expect(page.locator(".users a")).to_have_text(["狗"])
+
+
+def test_a_large_tree_stays_legible_on_a_phone_and_can_be_enlarged(visit, serve, knowledge):
+    kdml = "{human|人:" + ",".join(["modifier={InstitutePlace|场所}"] * 9) + "}"
+    page = visit(
+        serve({"kb": knowledge([{"word": "a", "kdml": kdml}])}), "/?word=a", viewport={"width": 360, "height": 740}
+    )
+    box = page.locator(".stage .root rect")
+    expect(box).to_be_in_viewport()
+    assert box.bounding_box()["height"] > 38
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.get_by_role("button", name="Enlarge the tree").click()
+    page.get_by_role("button", name="Larger", exact=True).click()
+    assert page.locator("#enlarged .root rect").bounding_box()["height"] > 59
+
+
+def test_annotated_words_far_down_a_field_are_not_called_unannotated(visit, serve, knowledge):
+    words = [f"bird{number}" for number in range(35)]
+    client = serve({"kb": knowledge([{"word": word, "kdml": "{bird|禽}"} for word in words])})
+    page = visit(client, f"/?word=roc&synonyms={','.join(words)},qzxv")
+    expect(page.locator(".fields")).to_contain_text("bird33, bird34. Not annotated: qzxv.")
+
+
+def test_a_comparison_names_the_scorer_that_answered(visit, serve, monkeypatch):
+    monkeypatch.setattr(Sfcw, "score", lambda self, cases, **_: [None] * len(cases))
+    page = visit(serve({"fallback": "fusion"}), f"{MEDIC}&versus=fusion/thesaurus")
+    expect(page.locator(".pair h2")).to_have_text(["fusion", "fusion"])
+    expect(page.locator(".pair .answer").first).to_contain_text("sfcw had no answer")
+
+
+def test_an_llms_definition_and_translations_are_shown_as_its_own(visit, serve, provider, knowledge):
+    provider.reply = json.dumps({"known": True, "definition": "a huge bird", "pos": "n", "translations": ["仙鹤"]})
+    senses = [{"word": word, "kdml": "{bird|禽}", "definition": "a bird"} for word in ("bird", "仙鹤")]
+    page = visit(serve(provider.options | {"kb": knowledge(senses), "scorer": "fusion"}))
+    predict(page, "roc")
+    expect(page.locator(".answer .gloss")).to_contain_text("a huge birddefined by the LLM (openai)")
+    page.get_by_role("button", name="Translations").click()
+    expect(page.locator(".pill.central text")).to_have_text("仙鹤")
+
+
+def test_each_word_of_a_pasted_text_opens_on_its_sense(visit, client):
+    pytest.importorskip("en_core_web_sm")
+    page = visit(client, "/?view=text")
+    text = "😀 The <b>old</b> doctor ate apples.\n\nHer dog slept."
+    expect(page.locator("#text .limits")).to_contain_text("20,000 characters")
+    page.get_by_label("Your text").fill(text)
+    page.keyboard.press("Control+Enter")
+    page.get_by_role("button", name="apples", exact=True).click()
+    expect(page.locator("#text .stage .root")).to_contain_text("fruit")
+    assert page.locator(".prose").text_content() == text
+    page.get_by_role("link", name="Open, with its other senses").click()
+    expect(page.locator("#predict .answer h2")).to_have_text("apple")
+    expect(page.get_by_label("In a sentence")).to_have_value(re.compile("doctor ate apples.$"))

@@ -8,6 +8,7 @@ import pytest
 
 from sfcw import Predictor
 from sfcw.lookup import Lookup
+from sfcw.text.tagger import Tagger
 
 SAME_OPTIONS = ("--kb", "starter", "--scorer", "sfcw", "--fallback", "none")
 MEDIC = {"word": "medic", "definition": "a doctor in an army", "synonyms": "doctor, physician, nurse"}
@@ -16,7 +17,7 @@ ROWS = [
     {"word": "dog"},
     {"word": "qzxv"},
     {"word": "<b>医生</b>"},
-    {"word": "kettle", "pos": "gerundive"},
+    {"word": "kettle", "synset": "no id"},
 ]
 FILE = {"Content-Type": "application/octet-stream"}
 
@@ -104,15 +105,47 @@ def test_an_upload_can_name_its_columns(client):
     assert "NAME=HEADING" in upload("B")["error"]
 
 
-def test_an_upload_tells_of_a_sheet_that_was_not_read(client):
+def test_unknown_headings_are_given_back_to_be_chosen_from(client):
+    refused = client.post("/v1/annotate", content="Nr,Wort\n1,dog\n", headers=FILE).json()
+    assert refused["headings"] == ["Nr", "Wort"]
+    assert "--" not in refused["error"]
+
+
+def test_an_upload_tells_of_what_was_not_read_and_can_name_its_sheet(client):
     book, file = openpyxl.Workbook(), io.BytesIO()
-    for sheet in (book.active, book.create_sheet("其他")):
-        sheet.append(["Term"])
-        sheet.append(["dog"])
+    for sheet, word in ((book.active, "dog"), (book.create_sheet("其他"), "cat")):
+        for cells in (["My words"], [], ["Term", "Gloss"], [word]):
+            sheet.append(cells)
     book.save(file)
-    response = client.post("/v1/annotate", content=file.getvalue(), headers=FILE)
-    assert response.json()["status"] == "known"
-    assert "has 2 sheets" in unquote(response.headers["X-Notes"])
+    first, other = (
+        client.post(f"/v1/annotate?sheet={name}", content=file.getvalue(), headers=FILE) for name in ("", "其他")
+    )
+    assert (first.json()["word"], other.json()["word"]) == ("dog", "cat")
+    assert all(part in unquote(first.headers["X-Notes"]) for part in ("'其他'", "title"))
+
+
+def test_an_upload_can_name_its_encoding(client):
+    response = client.post("/v1/annotate?encoding=koi8-r", content="кот".encode("koi8-r"), headers=FILE)
+    assert response.json()["word"] == "кот"
+
+
+def test_cells_come_back_as_typed_on_failed_rows_too(client):
+    cells = {"word": " dog", "pos": "prep.", "synonyms": "hound; cur", "lang": "English", "note": "007"}
+    rows = [cells, cells | {"word": "a" * 201}]
+    table = "\n".join("\t".join(line) for line in (cells, *(row.values() for row in rows)))
+    results = list(map(json.loads, client.post("/v1/annotate", content=table, headers=FILE).text.splitlines()))
+    for served in (results, client.post("/v1/batch", json={"rows": rows}).json()["results"]):
+        assert [result["typed"] | result["extra"] for result in served] == rows
+        assert served[1]["status"] == "error"
+
+
+def test_a_text_is_tagged_as_in_python_up_to_a_limit(client):
+    pytest.importorskip("en_core_web_sm")
+    text = "The doctor ate apples."
+    words = Tagger(kb="starter", scorer="sfcw", fallback="none").tag(text)
+    assert [word.lemma for word in words] == ["doctor", "eat", "apple"]
+    assert client.post("/v1/tag", json={"text": text}).content == msgspec.json.encode({"words": words})
+    assert "over 20,000 characters" in client.post("/v1/tag", json={"text": text * 1000}).json()["error"]
 
 
 @pytest.mark.parametrize(("content", "cause"), [(b"", "no rows"), (b"PK\x03\x04 broken", "workbook")])

@@ -17,10 +17,11 @@ from sfcw.service.routes import (
     predict,
     sememes,
     similarity,
+    tag,
     trees,
 )
 
-_PREDICTION = (predict, batch, fields, annotate, export, drawings)
+_PREDICTION = (predict, batch, fields, annotate, tag, export, drawings)
 _LOOK_UP = (similarity, neighbours, sememes)
 _LEXICON = (lexicon, lists, trees, completions)
 _SERVICE = (about, health, metrics, explorer)

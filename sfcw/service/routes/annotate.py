@@ -1,9 +1,6 @@
 import asyncio
-import logging
-import tempfile
-import threading
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
-from contextlib import aclosing, contextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import aclosing
 from itertools import islice
 from typing import Annotated
 from urllib.parse import quote
@@ -17,18 +14,22 @@ from sfcw.fields.query import failed_row
 from sfcw.prediction import Prediction
 from sfcw.service.batcher import BATCH_ROWS
 from sfcw.service.engine import Engine, engine_of
-from sfcw.service.messages import FILE, JSON_LINES, limits_of, read_body, read_query, refuse_over
+from sfcw.service.messages import FILE, JSON_LINES, decode, limits_of, read_body, read_query, refuse_over
 from sfcw.service.openapi import described
 from sfcw.service.variants import Choice, Variant
-from sfcw.tables import Row, read_table
+from sfcw.tables import Row, open_table
 
 router = APIRouter(tags=["prediction"])
 
+_MOST_NOTES, _NOTE_BYTES = 4, 250
+_COLUMNS = "What `--column` sets, as `word=Entry, pos=Class` or as a JSON object."
 _HEADERS = {"X-Rows": "How many results will follow.", "X-Notes": "The reader's warnings, percent-encoded."}
 
 
 class Upload(Choice, frozen=True):
-    columns: Annotated[str, msgspec.Meta(description="What `--column` sets, such as `word=Entry, pos=Class`.")] = ""
+    columns: Annotated[str, msgspec.Meta(description=_COLUMNS)] = ""
+    sheet: Annotated[str, msgspec.Meta(description="The sheet of a workbook to read.")] = ""
+    encoding: Annotated[str, msgspec.Meta(description="The text's encoding, if it is misread.")] = ""
 
 
 @router.post(
@@ -42,10 +43,10 @@ async def annotate(request: Request) -> Response:
     """Takes any file that `sfcw batch` reads, and streams a line of JSON for each of its rows, in order."""
     engine, limits = engine_of(request), limits_of(request)
     upload = read_query(request, Upload)
-    variant, columns = engine.variants.chosen(upload), _headings(upload.columns)
+    variant = engine.variants.chosen(upload)
     with engine.place_in_queue():
         content = await read_body(request, FILE, limits.upload_bytes)
-        rows, notes = await asyncio.to_thread(_read, content, columns, limits.upload_rows)
+        rows, notes = await asyncio.to_thread(_read, bytes(content), upload, limits.upload_rows)
     lines = _lines(engine, variant, rows)
     # The status can still tell of a full queue or a wrong key while the first rows are done.
     first = await anext(lines)
@@ -56,43 +57,36 @@ async def annotate(request: Request) -> Response:
             async for more in lines:
                 yield more
 
-    return StreamingResponse(all_lines(), 200, {"X-Rows": str(len(rows)), "X-Notes": quote(notes)}, JSON_LINES)
+    headers = {"X-Rows": str(len(rows)), "X-Notes": _as_header(notes), "X-Accel-Buffering": "no"}
+    return StreamingResponse(all_lines(), 200, headers, JSON_LINES)
 
 
 def _headings(text: str) -> dict[str, str]:
+    if text.startswith("{"):
+        return decode(text.encode(), dict[str, str])
     pairs = [part.partition("=") for part in text.split(",") if part.strip()]
     if not all(heading.strip() for _, _, heading in pairs):
         raise InputError("write the columns as NAME=HEADING, such as word=Entry, pos=Class")
     return {name.strip(): heading.strip() for name, _, heading in pairs}
 
 
-def _read(content: bytearray, columns: dict[str, str], limit: int) -> tuple[list[Row], str]:
-    with tempfile.NamedTemporaryFile(prefix="sfcw-") as file, _warnings_of_reader() as notes:
-        file.write(content)
-        file.flush()
-        rows = list(islice(read_table(file.name, columns, "the file"), limit + 1))
+def _read(content: bytes, upload: Upload, limit: int) -> tuple[list[Row], list[str]]:
+    """Also gives the reader's notes, such as that a sheet was not read, since the file's owner cannot see the log."""
+    notes: list[str] = []
+    columns, encoding, sheet = _headings(upload.columns), upload.encoding or None, upload.sheet or None
+    with open_table(content, columns, "the file", encoding=encoding, sheet=sheet, note=notes.append) as table:
+        rows = list(islice(table.questions(), limit + 1))
     refuse_over(limit, len(rows), "rows")
     if not rows:
         raise InputError("the file has no rows")
-    return rows, "; ".join(notes)[:300]
+    return rows, notes
 
 
-@contextmanager
-def _warnings_of_reader() -> Iterator[list[str]]:
-    """Such as that only one sheet was read. They are for the file's owner, who cannot see the log."""
-    notes, thread = [], threading.get_ident()
-
-    class Collector(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            if record.thread == thread:
-                notes.append(record.getMessage())
-
-    log, collector = logging.getLogger("sfcw.tables"), Collector(logging.WARNING)
-    log.addHandler(collector)
-    try:
-        yield notes
-    finally:
-        log.removeHandler(collector)
+def _as_header(notes: Sequence[str]) -> str:
+    """Short enough for a proxy, which may refuse 4 KB of headers."""
+    more = [f"and {len(notes) - _MOST_NOTES:,} more"] * (len(notes) > _MOST_NOTES)
+    cut = (note.encode()[:_NOTE_BYTES].decode(errors="ignore") for note in notes[:_MOST_NOTES])
+    return quote("; ".join([*cut, *more]))
 
 
 async def _lines(engine: Engine, variant: Variant, rows: Sequence[Row]) -> AsyncGenerator[bytes, None]:

@@ -2,16 +2,16 @@ from fastapi import APIRouter, Request, Response
 
 from sfcw.prediction import Prediction
 from sfcw.service.engine import engine_of
-from sfcw.service.messages import Row, json_response, read_json, read_query
+from sfcw.service.messages import RequestRow, json_response, read_json, read_query
 from sfcw.service.openapi import described
 from sfcw.service.variants import Choice
 
 router = APIRouter(tags=["prediction"])
 
 
-@router.post("/v1/predict", openapi_extra=described(query=Choice, body=Row, result=Prediction))
+@router.post("/v1/predict", openapi_extra=described(query=Choice, body=RequestRow, result=Prediction))
 async def predict(request: Request) -> Response:
     """The sememes of one word or synset."""
     engine = engine_of(request)
     variant = engine.variants.chosen(read_query(request, Choice))
-    return json_response(await engine.predict_one(variant, await read_json(request, Row)))
+    return json_response(await engine.predict_one(variant, await read_json(request, RequestRow)))

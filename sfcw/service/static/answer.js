@@ -3,7 +3,7 @@
 import { link } from "./address.js";
 import { copyButton, counted, gauge, html } from "./dom.js";
 import { keyButton } from "./key.js";
-import { sememeChip } from "./trees.js";
+import { sememeChip, stage } from "./trees.js";
 
 const PARTS_OF_SPEECH = { n: "noun", v: "verb", a: "adjective", r: "adverb" };
 const NOT_AN_LLM = [undefined, null, "input", "sense"];
@@ -64,7 +64,7 @@ export function answerCard({ method, json, result, place, trees }, { isCompared,
     { class: "card answer" },
     html("header", {}, heading(result, isCompared ? answerer : result.word), confidence(result)),
     stoodIn && html("p", { class: "note" }, `${method.query.scorer} had no answer, so ${result.scorer} gave this one.`),
-    html("div", { class: "stage" }, drawing, keyButton("tree")),
+    stage(drawing),
     trees.reading(result),
     rival && result.sememes.length > 0 && differences(drawing, result.sememes, rival.sememes),
     notes(result),
@@ -74,7 +74,12 @@ export function answerCard({ method, json, result, place, trees }, { isCompared,
       html("code", {}, result.kdml),
       html("div", {}, result.kdml && copyButton("Copy KDML", result.kdml), copyButton("Copy JSON", json)),
     ),
-    html("p", { class: "note" }, result.senses.length > 1 && `Sense ${place + 1} of ${result.senses.length}. `, provenance(result)),
+    html(
+      "p",
+      { class: "note" },
+      result.senses.length > 1 && `Sense ${place + 1} of ${result.senses.length}. `,
+      provenance(result),
+    ),
   );
 }
 
@@ -101,7 +106,13 @@ export function sensesCard({ state, result, place, trees }) {
     html(
       "div",
       { class: "caption" },
-      html("div", {}, html("b", { class: "ordinal" }, `${number}`), sense.origin !== "annotated" && badge(sense), gloss(sense)),
+      html(
+        "div",
+        {},
+        html("b", { class: "ordinal" }, `${number}`),
+        sense.origin !== "annotated" && badge(sense),
+        gloss(sense),
+      ),
       link({ ...state, has: null, sense: number }, { class: "quiet", "aria-label": `Open sense ${number}` }, "Open"),
     ),
     trees.figure(sense, 0.8),

@@ -5,9 +5,8 @@ import { abstention, aside, confidence, gloss, heading, notes } from "./answer.j
 import { post, send } from "./api.js";
 import { announce, button, counted, failure, gauge, html, isShortcut, show } from "./dom.js";
 import { treeEditor } from "./editor.js";
-import { keyButton } from "./key.js";
 import { queryOf, resultOf } from "./rows.js";
-import { drawTrees } from "./trees.js";
+import { drawTrees, stage } from "./trees.js";
 
 const MOST_CHOICES = 9;
 const ARROWS = { ArrowRight: "J", ArrowLeft: "K" };
@@ -41,7 +40,12 @@ export function bench(list, changed) {
   const beside = (step) => list.rows.at((list.rows.indexOf(row) + step) % list.rows.length);
 
   async function decide(action, kdml, replace = false) {
-    row.decision = await send(`lists/${list.id}/rows/${row.number}`, { action, kdml, replace, sense: choicesOf(row)[choice]?.sense });
+    row.decision = await send(`lists/${list.id}/rows/${row.number}`, {
+      action,
+      kdml,
+      replace,
+      sense: choicesOf(row)[choice]?.sense,
+    });
     announce(`${row.result.word}: ${row.decision.outcome}`);
     changed((lastDecided = row));
     const place = list.rows.indexOf(row);
@@ -76,7 +80,13 @@ export function bench(list, changed) {
       trouble,
       isEditing ? editor() : [drawing(shown, trees), trees.reading(shown), notes(shown), actions(shown)],
     );
-    const others = !isEditing && choices.length > 1 && aside("Choices", choices.map((...each) => option(trees, ...each)));
+    const others =
+      !isEditing &&
+      choices.length > 1 &&
+      aside(
+        "Choices",
+        choices.map((...each) => option(trees, ...each)),
+      );
     keepLanguage(shown.lang);
     show(element, progress(), html("div", { class: others ? "with-aside" : "" }, card, others));
     element.querySelector(".choice[aria-pressed=true]")?.scrollIntoView({ block: "nearest", container: "nearest" });
@@ -87,11 +97,15 @@ export function bench(list, changed) {
     html(
       "div",
       { class: "caption" },
-      button(place === choice ? "Shown" : "Show", attempt(() => choose(place)), {
-        class: "quiet choice",
-        key: `${place + 1}`,
-        "aria-pressed": place === choice,
-      }),
+      button(
+        place === choice ? "Shown" : "Show",
+        attempt(() => choose(place)),
+        {
+          class: "quiet choice",
+          key: `${place + 1}`,
+          "aria-pressed": place === choice,
+        },
+      ),
       sense.confidence != null && sense.confidence < 1 && gauge(sense.confidence, "Confidence"),
     ),
     sense.definition && gloss(sense),
@@ -105,9 +119,22 @@ export function bench(list, changed) {
       "div",
       { class: "actions" },
       shown.kdml && button("Accept", accept, { class: "primary", key: "A" }),
-      shown.word && button(shown.kdml ? "Edit" : "Write its tree", attempt(() => render(true)), { key: "E" }),
-      !row.decision && button("Skip", attempt(() => decide("skip")), { key: "S" }),
-      canUndo && button(`Undo${row.decision ? "" : ` “${lastDecided.result.word ?? lastDecided.number}”`}`, attempt(undo), { key: "U" }),
+      shown.word &&
+        button(
+          shown.kdml ? "Edit" : "Write its tree",
+          attempt(() => render(true)),
+          { key: "E" },
+        ),
+      !row.decision &&
+        button(
+          "Skip",
+          attempt(() => decide("skip")),
+          { key: "S" },
+        ),
+      canUndo &&
+        button(`Undo${row.decision ? "" : ` “${lastDecided.result.word ?? lastDecided.number}”`}`, attempt(undo), {
+          key: "U",
+        }),
       shown.word && link(queryOf(row.result, list.method), { class: "quiet evidence-link" }, "See the evidence"),
     );
   }
@@ -121,8 +148,16 @@ export function bench(list, changed) {
       html("strong", {}, state),
       html("progress", { value: decided, max: count, "aria-label": "Rows decided" }),
       html("span", { class: "note" }, `Row ${row.number}${row.decision ? `, ${row.decision.outcome}` : ""}`),
-      button("Previous", attempt(() => open(beside(-1))), { key: "K" }),
-      button("Next", attempt(() => open(beside(1))), { key: "J" }),
+      button(
+        "Previous",
+        attempt(() => open(beside(-1))),
+        { key: "K" },
+      ),
+      button(
+        "Next",
+        attempt(() => open(beside(1))),
+        { key: "J" },
+      ),
     );
   }
 
@@ -153,7 +188,11 @@ function choicesOf(row) {
 }
 
 function drawing(result, trees) {
-  const fault = result.error && html("div", { class: "abstention" }, html("strong", {}, "This row failed"), result.error);
-  const content = result.kdml || result.sememes.length ? trees.figure(result, 1.1) : fault || abstention(result, "Write its tree, or skip it.");
-  return html("div", { class: "stage" }, content, keyButton("tree"));
+  const fault =
+    result.error && html("div", { class: "abstention" }, html("strong", {}, "This row failed"), result.error);
+  const content =
+    result.kdml || result.sememes.length
+      ? trees.figure(result, 1.1)
+      : fault || abstention(result, "Write its tree, or skip it.");
+  return stage(content);
 }

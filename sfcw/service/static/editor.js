@@ -45,8 +45,13 @@ export function treeEditor(result, { save, cancel }) {
     stage.classList.remove("stale");
     show(stage, canvas(tree.svg, 1));
     for (const box of stage.querySelectorAll("[data-path]")) {
-      pressable(box, `Edit ${box.dataset.sememe ?? box.lastChild.textContent}`, () => select(box.dataset.path.split(".").map(Number)));
-      box.classList.toggle("wrong", tree.problems.some(({ name }) => name === box.dataset.sememe));
+      pressable(box, `Edit ${box.dataset.sememe ?? box.lastChild.textContent}`, () =>
+        select(box.dataset.path.split(".").map(Number)),
+      );
+      box.classList.toggle(
+        "wrong",
+        tree.problems.some(({ name }) => name === box.dataset.sememe),
+      );
     }
     show(words, reading(tree.reading));
     show(problems, tree.problems.map(problem));

@@ -37,7 +37,12 @@ export function fieldsCard({ explanation, central }) {
   const richest = fields.toSorted((one, other) => compared(other).length - compared(one).length)[0];
   const deciding = fields.find(({ kind }) => kind === central?.field);
   open(deciding && compared(deciding).length > 2 ? deciding : richest);
-  const header = html("header", {}, html("h3", {}, "Semantic fields", keyButton("fields")), html("div", { class: "tabs" }, tabs));
+  const header = html(
+    "header",
+    {},
+    html("h3", {}, "Semantic fields", keyButton("fields")),
+    html("div", { class: "tabs" }, tabs),
+  );
   return html("section", { class: "card fields" }, header, body);
 }
 

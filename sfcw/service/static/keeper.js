@@ -4,7 +4,7 @@ import { currentState, go } from "./address.js";
 import { send } from "./api.js";
 import { announce, button, failure, html, show } from "./dom.js";
 import { treeEditor } from "./editor.js";
-import { drawTrees } from "./trees.js";
+import { drawTrees, stage } from "./trees.js";
 
 export function keeper(result, card, lexicon) {
   const holder = html("div", { class: "keeper" });
@@ -33,7 +33,7 @@ export function keeper(result, card, lexicon) {
     const undoing = button("Undo", undo);
     const saved = html("div", { class: "actions" }, html("strong", {}, `Saved in ${lexicon}`), undoing);
     card.classList.add("editing");
-    show(holder, html("div", { class: "stage" }, trees.figure(sense, 1.15)), trees.reading(sense), saved);
+    show(holder, stage(trees.figure(sense, 1.15)), trees.reading(sense), saved);
     undoing.focus();
     announce("Saved");
   }

@@ -45,7 +45,11 @@ export function listView(section, about) {
     const { list, error } = await annotate((lastFile = file), methods[method.selectedIndex], reading, status, run);
     if (run !== running) return;
     const read = (chosen) => start(file, { ...columns, ...chosen });
-    if (error?.headings) return show(status, headingsCard(error, (chosen) => start(file, chosen)));
+    if (error?.headings)
+      return show(
+        status,
+        headingsCard(error, (chosen) => start(file, chosen)),
+      );
     const stopped = list.rows.length > 0 && list.rows.length < list.expected;
     const done = `${list.rows.length.toLocaleString("en")} of ${counted(list.expected, "row")}`;
     show(status, error && failure(error), stopped && notice(`Stopped after ${done}.`), unusedColumns(list, read));

@@ -30,7 +30,7 @@ function reveal(state) {
 
 function describe({ version, knowledge, languages }) {
   const inUse = knowledge.filter(({ senses }) => senses);
-  document.getElementById("starter").hidden = !inUse.some(({ kb }) => kb[0] === "starter");
+  document.getElementById("starter").hidden = !inUse.some(({ kb }) => kb.includes("starter"));
   const sources = inUse.map(
     ({ lang, kb, senses }) => `${languages[lang]}: ${counted(senses, "sense")} from ${kb.join(" and ")}`,
   );

@@ -43,7 +43,8 @@ export function predictView(section, about) {
   return async (state) => {
     const [visit, { method, versus }] = [currentVisit(), state];
     fillForm(state);
-    for (const [place, example] of examples.entries()) links[place].href = link({ ...example, method, versus }, {}).href;
+    for (const [place, example] of examples.entries())
+      links[place].href = link({ ...example, method, versus }, {}).href;
     await outlet.load((signal) => answers(state, signal), visit);
     if (visit === currentVisit()) keepLanguage(outlet.element.querySelector("h2[lang]")?.lang);
   };

@@ -1,18 +1,19 @@
 // The lists that the service keeps beside the user's lexicon, and the lexicon's downloads.
 
-import { call, download, get } from "./api.js";
+import { call, download, get, post, send } from "./api.js";
 import { button, html, show } from "./dom.js";
 import { makeRow } from "./rows.js";
 
 const FORMATS = { xlsx: "Excel", csv: "CSV", jsonl: "JSON Lines", hownet: "HowNet" };
 
 export async function keepList({ rows, ...about }) {
-  const body = JSON.stringify({ ...about, lines: rows.map(({ line }) => line) });
-  return (await (await call("lists", { body, type: "application/json" })).json()).id;
+  return (await send("lists", { ...about, lines: rows.map(({ line }) => line) })).id;
 }
 
 export async function fetchList(id) {
   const { lines, decisions, ...list } = await get(`lists/${id}`);
+  // So that this is the list that a reload opens.
+  await post(`lists/${id}/place`, { number: list.place ?? 0 });
   const rows = lines.map(makeRow);
   for (const row of rows) row.decision = decisions[row.number] ?? null;
   return { ...list, rows };
@@ -21,7 +22,9 @@ export async function fetchList(id) {
 /** Gives a function that shows the shelf with one list chosen, by default the last worked on, and gives its id. */
 export function shelf(holder, lexicon, { open, fail }) {
   const save = (format) =>
-    download(`${lexicon.replace(/\.[^.]*$/, "")}-senses.${format}`, "lexicon/export", { query: { format } }).catch(fail);
+    download(`${lexicon.replace(/\.[^.]*$/, "")}-senses.${format}`, "lexicon/export", { query: { format } }).catch(
+      fail,
+    );
   const downloads = Object.entries(FORMATS).map(([format, label]) =>
     button(label, () => save(format), { "aria-label": `Your lexicon as ${label}` }),
   );
@@ -41,7 +44,12 @@ export function shelf(holder, lexicon, { open, fail }) {
     show(
       holder,
       current && html("div", { class: "chips" }, html("label", {}, "List ", picker), button("Discard", discard)),
-      html("div", { class: "chips" }, html("span", {}, "Saving to ", html("strong", {}, lexicon)), downloads),
+      html(
+        "div",
+        { class: "chips" },
+        html("span", {}, "Saving to ", html("strong", {}, lexicon), ". Download it as"),
+        downloads,
+      ),
     );
     return current?.id;
   };

@@ -47,7 +47,9 @@ export function resultsCard(list, check) {
 
   sort(sorters[0]);
   const downloads = Object.entries(FORMATS).map(([format, label]) => button(label, () => save(format)));
-  const headings = ["Row", "Word", "Sememes", isMeasured ? "Confidence" : "Origin", check && "Decision"].filter(Boolean);
+  const headings = ["Row", "Word", "Sememes", isMeasured ? "Confidence" : "Origin", check && "Decision"].filter(
+    Boolean,
+  );
   const head = headings.map((heading) => html("th", { scope: "col" }, heading));
   const element = html(
     "section",
@@ -94,6 +96,11 @@ function rowElement(row, method, check, isOpen) {
     ),
     html("td", { class: "sememes" }, error ? html("span", { class: "cause" }, error) : sememeChips(sememes, words)),
     html("td", { class: "standing" }, isMeasured ? gauge(confidence, "Confidence") : badge(result)),
-    check && html("td", { class: "decision" }, button(outcome ?? "Check", () => check(row), { class: `quiet ${outcome ?? ""}` })),
+    check &&
+      html(
+        "td",
+        { class: "decision" },
+        button(outcome ?? "Check", () => check(row), { class: `quiet ${outcome ?? ""}` }),
+      ),
   );
 }

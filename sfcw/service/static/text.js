@@ -4,8 +4,7 @@ import { keepLanguage, link } from "./address.js";
 import { abstention, confidence, heading } from "./answer.js";
 import { send } from "./api.js";
 import { Outlet, announce, button, counted, html, markPressed, notice, pressable, show } from "./dom.js";
-import { keyButton } from "./key.js";
-import { drawTrees } from "./trees.js";
+import { drawTrees, stage } from "./trees.js";
 
 const KEPT = "sfcw-text";
 const DOUBTFUL = 0.5;
@@ -32,7 +31,9 @@ export function textView(section, about) {
     tag();
   }
 
-  const examples = Object.entries(EXAMPLES).map(([name, text]) => button(name, () => tryExample(text), { class: "chip" }));
+  const examples = Object.entries(EXAMPLES).map(([name, text]) =>
+    button(name, () => tryExample(text), { class: "chip" }),
+  );
   show(section.querySelector(".examples"), "Try", examples);
   show(section.querySelector(".limits"), `Up to ${counted(about.limits.text_characters, "character")}`);
   form.addEventListener("submit", (event) => {
@@ -82,11 +83,13 @@ function tagged(text, words) {
 
 async function senseOf(word, context, signal) {
   const trees = await drawTrees([word], signal);
-  const drawing = word.sememes.length ? trees.figure(word) : abstention(word, word.error ?? "Open it, and add a definition.");
+  const drawing = word.sememes.length
+    ? trees.figure(word)
+    : abstention(word, word.error ?? "Open it, and add a definition.");
   const query = { word: word.lemma, pos: word.pos, lang: word.lang, context };
   return [
     html("header", {}, heading(word, word.lemma), confidence(word)),
-    html("div", { class: "stage" }, drawing, keyButton("tree")),
+    stage(drawing),
     trees.reading(word),
     html("div", { class: "actions" }, link(query, { class: "quiet" }, "Open, with its other senses")),
   ];

@@ -31,9 +31,17 @@ export async function drawTrees(annotations, signal) {
 export function reading({ sentence, glossary }) {
   // Quoted names stand at the odd places.
   const words = sentence.split(/[“”]/).map((part, place) => (place % 2 ? html("b", {}, part) : part));
-  const terms = Object.entries(glossary).map(([term, meaning]) => html("li", {}, html("i", {}, term), ` ${meaning}`));
+  const terms = Object.entries(glossary).map(([term, meaning]) => html("li", {}, html("i", {}, term), `: ${meaning}`));
   return html("div", { class: "reading" }, html("p", {}, words), terms.length > 0 && html("ul", {}, terms));
 }
+
+export const stage = (content) =>
+  html(
+    "div",
+    { class: "stage" },
+    content,
+    button("How to read this", null, { class: "quiet how", "data-key": "tree" }),
+  );
 
 export function sememeChip(sememe, attributes = {}, state = {}) {
   const [english, chinese] = sememe.split("|");
@@ -57,7 +65,10 @@ export function canvas(drawing, scale) {
   const tree = holder.firstElementChild;
   const width = tree.width.baseVal.value;
   Object.assign(tree.style, { width: `${scale * width}px`, minWidth: `${Math.min(scale, SMALLEST_SCALE) * width}px` });
-  new ResizeObserver(() => (holder.scrollLeft = (holder.scrollWidth - holder.clientWidth) / 2)).observe(holder);
+  new ResizeObserver(() => {
+    holder.scrollLeft = (holder.scrollWidth - holder.clientWidth) / 2;
+    holder.classList.toggle("cramped", holder.scrollWidth > holder.clientWidth);
+  }).observe(holder);
   return holder;
 }
 

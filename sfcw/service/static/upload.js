@@ -12,7 +12,12 @@ export async function annotate(file, method, reading, holder, run) {
   const list = { name: file.name, method: method.name, notes: "", expected: 0, rows: [] };
   try {
     const query = { ...method.query, ...reading, columns: reading.columns && JSON.stringify(reading.columns) };
-    const response = await call("annotate", { query, body: file, type: "application/octet-stream", signal: run.signal });
+    const response = await call("annotate", {
+      query,
+      body: file,
+      type: "application/octet-stream",
+      signal: run.signal,
+    });
     list.notes = decodeURIComponent(response.headers.get("X-Notes") ?? "");
     bar.max = list.expected = Number(response.headers.get("X-Rows"));
     for await (const group of lines(response)) {
