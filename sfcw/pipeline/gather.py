@@ -26,6 +26,8 @@ class Gatherer:
 
     def gather(self, cases: Sequence[Case], *, explain: bool) -> list[Case]:
         """Cases that have been here before are left as they are."""
+        if not len(self._pipeline.lexicon):
+            return list(cases)  # No reply could save them from abstaining.
         kinds = frozenset(self._backend.kinds)
         # A provider that gives no fields, and only tells what a word means, leaves them to the thesaurus.
         provider = self._name if kinds else None
@@ -41,7 +43,7 @@ class Gatherer:
 
     def _next_question(self, cases: Sequence[Case], explain: bool) -> UnaskedError | None:
         """Lets the scorer read its fields, as far as the first that the provider has yet to be asked for."""
-        if not any(case.unasked for case in cases) or not len(self._pipeline.lexicon):
+        if not any(case.unasked for case in cases):
             return None
         options, fields = self._pipeline.options, self._pipeline.context.fields
         read = getattr(self._pipeline.scorer(options.scorer), "gather", None)
@@ -86,9 +88,9 @@ class Gatherer:
             for kind in _KINDS:
                 case = self._with_field(case, kind, entry) if kind in case.unasked else case
             return case
+        case = self._with_meaning(case, entry)
         if entry.cut_short:
             case = case.noting(Notice("the reply was cut off by the model's token limit"))
-        case = self._with_meaning(case, entry)
         for kind, words in entry.fields.items() if case.is_open else ():
             case = self._with_field(case, kind, words)
         return case
