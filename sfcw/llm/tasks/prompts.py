@@ -5,13 +5,14 @@ from pathlib import Path
 from string import Template
 
 from sfcw.errors import UsageError
+from sfcw.languages import Pos
 from sfcw.storage.folders import bundled_folder
 
 MAX_ANSWER_LENGTH = 10_000
 """How much of an answer is read, not counting the reasoning before it."""
 MAX_TEMPLATE_LENGTH = 100_000
 
-POS_NAMES = {
+POS_NAMES: dict[str, dict[Pos, str]] = {
     "en": {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"},
     "zh": {"n": "名词", "v": "动词", "a": "形容词", "r": "副词"},
 }
