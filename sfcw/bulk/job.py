@@ -66,9 +66,6 @@ def annotate(
             return Tally()
         if file and file.suffix.lower() == ".xlsx":
             check_fits_sheet(vocabulary.count())
-        elif file:
-            # What is left unread, such as a second sheet, is mentioned even by a run that has nothing to do.
-            next(vocabulary.rows(), None)
         job = Job(
             source,
             lambda: Run(vocabulary.version(), predictor.fingerprint()),

@@ -28,14 +28,18 @@ def open_vocabulary(source: Path | str, columns: Mapping[str, str], predictor: P
         yield _WordNet(predictor.thesauri)
     else:
         with open_table(source, columns, encoding=predictor.options.encoding, sheet=predictor.options.sheet) as table:
-            yield _File(table)
+            yield (file := _File(table))
+            # What is left unread, such as a second sheet, is mentioned even by a run that had nothing to do.
+            if not file.was_read:
+                next(table.rows(), None)
 
 
 class _File:
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self._table, self.was_read = table, False
 
     def rows(self) -> Iterator[Row]:
+        self.was_read = True
         # Held open, so that a file that is moved, or replaced as editors do it, is not mistaken for one written to.
         with self._table.file.open("rb") as held:
             saved = os.fstat(held.fileno()).st_mtime_ns

@@ -74,7 +74,7 @@ def grid_rows(lines: Iterable[Line], columns: Columns, place: str, note: Note) -
     for number, cells, problem in chain(top, lines):
         if cells == repeated:
             continue
-        if header and any(map(_is_filled, cells[width:])):
+        if header and len(cells) > width and any(map(_is_filled, cells[width:])):
             if "sememes" in names:
                 problem = problem or "more cells than the header has; quote a cell that holds the separator"
             elif not (problem or has_strayed):
@@ -83,8 +83,10 @@ def grid_rows(lines: Iterable[Line], columns: Columns, place: str, note: Note) -
         while len(names) < len(cells):
             names.append(unused_name(f"column {len(names) + 1}", taken))
             unnamed.add(names[-1])
-        named = zip(names, cells + [""] * (width - len(cells)), strict=False)
-        values = named_values((name, cell) for name, cell in named if cell != "" or name not in unnamed)
+        values = named_values(zip(names, cells + [""] * (width - len(cells)), strict=False))
+        for name in unnamed:
+            if values.get(name) == "":
+                del values[name]
         yield Row(f"{place} {number}", values, problem)
 
 

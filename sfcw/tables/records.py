@@ -19,7 +19,7 @@ _REMARKED = (
     *("format", "id", "synset", "babelnet", "definition"),
     *("status", "origin", "sememes", "confidence", "extra", "typed", "error"),
 )
-_FLAT_NAME = re.compile(r"[^\W_][^,;=(){}\[\]]*(?=[,;)}\]]|$)")
+_FLAT_NAME = re.compile(r"[^\W_][^,;=(){}\[\]]*+(?=[,;)}\]]|$)")
 
 
 def flat_sememes(definition: str) -> list[str]:

@@ -26,14 +26,14 @@ def named_values(cells: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     typed: dict[str, Any] = {}
     for name, cell in cells:
         value = cell
-        if isinstance(cell, MOMENTS):
+        if is_moment := type(cell) is not str and isinstance(cell, MOMENTS):
             typed[name] = mark_moment(cell)
             [value] = typed[name].values()
         if name in RECOGNISED:
             # NaN, which alone is unequal to itself, is how a data frame says that a cell is empty.
             if cell is None or cell == "" or cell != cell:
                 continue
-            if (value := _tidied(name, value)) != cell and not isinstance(cell, MOMENTS):
+            if (value := _tidied(name, value)) != cell and not is_moment:
                 typed[name] = cell
             # A result has no place for the user's annotation but among the other columns.
             if value is None and name not in ("kdml", "sememes"):
@@ -48,9 +48,9 @@ def named_values(cells: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _tidied(name: str, cell: Any) -> Any:
-    if isinstance(cell, bool | int | float) and name not in ("id", "sememes"):
-        cell = str(cell).upper() if isinstance(cell, bool) else str(cell)
     if not isinstance(cell, str):
+        if isinstance(cell, int | float) and name not in ("id", "sememes"):
+            return _tidied(name, str(cell).upper() if isinstance(cell, bool) else str(cell))
         return None if name == "pos" or (name == "sememes" and cell == []) else cell
     text = cell.replace("\xa0", " ").strip(_PADDING)
     if name == "sememes":

@@ -11,9 +11,10 @@ from sfcw.tables.tagsets import PKU
 Values = dict[str, Any]
 
 # A spreadsheet may have saved these with another separator, and with quotes.
-_GAP = r'[\s,;|"]+'
+_GAP = r'[\s,;|"]++'
+_TOKEN = r'[^\s,;|"]++'
 _TAG = "|".join([*PKU, "n", "v", "a", "x"])
-_ASIDE = re.compile(r"\([^()]*\)|^\s*to ")
+_ASIDE = re.compile(r"\([^()]*\)|^\s*(to|an?|the) ")
 _ENGLISH_PHRASE = re.compile(r"[A-Za-z][A-Za-z'-]*( [A-Za-z'-]+){0,2}")
 _NOT_A_MEANING = re.compile(r"CL:|(also|Taiwan|old) pr\.")
 _CROSS_REFERENCE = re.compile(r"(\w+ )?variant of |see (also )?[^ -~]|used in [^ -~]")
@@ -64,7 +65,7 @@ def _groups(entry: re.Match[str]) -> list[Values]:
 
 _CEDICT = LineFormat(
     re.compile(
-        rf'"?(?P<traditional>\S+?){_GAP}(?P<simplified>\S+?){_GAP}'
+        rf'"?(?P<traditional>{_TOKEN}){_GAP}(?P<simplified>{_TOKEN}){_GAP}'
         rf'\[+(?P<pinyin>[^\[\]]*)\]+{_GAP}/(?P<glosses>.*)/[\s,;|"]*'
     ),
     _cedict_senses,
@@ -77,20 +78,20 @@ _SYNSETS = LineFormat(
     _groups,
 )
 _COUNTED = LineFormat(
-    re.compile(rf'"?(.+?)(?=[\s,;|"])(?:{_GAP}(\d{{1,15}}))?(?:{_GAP}({_TAG}))?[,;|"]*'), _counted_word
+    re.compile(rf'"?([^\t,;|"]{{1,200}}?)(?=[\s,;|"])(?:{_GAP}(\d{{1,15}}))?(?:{_GAP}({_TAG}))?[,;|"]*'), _counted_word
 )
-_LONGEST_SNIFFED = 2000
 _SURELY_COUNTS = 10
 
 
 def line_format(sample: Sequence[str]) -> LineFormat | None:
     """The format that a file's first lines are in, if it is one of these."""
-    lines = [text for line in sample if not _is_blank(text := line.strip()) and len(text) < _LONGEST_SNIFFED]
+    lines = [text for line in sample if not _is_blank(text := line.strip())]
     for known in (_CEDICT, _SYNSETS):
         if lines and known.pattern.fullmatch(lines[0]):
             return known
     counted = [found for line in lines if (found := _COUNTED.pattern.fullmatch(line)) and (found[2] or found[3])]
-    if not counted or any(re.search("[\t,;|]", found[1]) for found in counted):
+    # A header, or any other row of several cells, makes it a table.
+    if not counted or any(re.search("[\t,;|，]", line) and not _COUNTED.pattern.fullmatch(line) for line in lines):
         return None
     # jieba lets a word go without its count or its tag. In English, `Apollo 11` and `vitamin a` are words.
     is_chinese = HAN.search(lines[0]) and 2 * sum(bool(HAN.search(found[1])) for found in counted) >= len(lines)

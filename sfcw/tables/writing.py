@@ -105,11 +105,13 @@ def _write_workbook(rows: Iterable[Sequence[Any]], stream: BinaryIO) -> None:
             for column, cell in enumerate(cells):
                 if cell is None or cell == "":
                     continue
-                if (kind := spreadsheet_type(cell)) in moments:
+                if (kind := str if type(cell) is str else spreadsheet_type(cell)) in moments:
                     sheet.write_datetime(row, column, cell, moments[kind])
                     sheet.set_column(column, column, len(_MOMENT_FORMATS[kind]) + 1)
-                elif kind in (int, float, bool) and math.isfinite(cell):
-                    sheet.write(row, column, cell)
+                elif kind is bool:
+                    sheet.write_boolean(row, column, cell)
+                elif kind in (int, float) and math.isfinite(cell):
+                    sheet.write_number(row, column, cell)
                 else:
                     cut += len(text := as_text(cell)) > _SHEET_CELL
                     _write_text(sheet, row, column, text[:_SHEET_CELL])

@@ -96,6 +96,13 @@ def test_jieba_dictionary(saved, gap):
     ]
 
 
+def test_a_header_in_chinese_is_not_a_counted_word(saved):
+    assert read(saved("词语,词频" + "," * 999, "医生,300", "护士,20"), "word", "词频") == [
+        ("医生", "300"),
+        ("护士", "20"),
+    ]
+
+
 def test_english_words_with_counts(saved):
     rows = read(saved(*(f"ice cream {count}" for count in range(1, 12))), "word", "frequency")
     assert rows == [("ice cream", count) for count in range(1, 12)]
