@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import Literal
 
 import msgspec
 
-from sfcw.languages import word_key
+from sfcw.languages import STOP_WORDS, word_key
 from sfcw.lexicon import Lexicon, hownet_taxonomy
 from sfcw.sememes.paraphrase import REFERENCE_MEANINGS, role_words
 from sfcw.sememes.roles import ROLES
 
 Kind = Literal["sememe", "role"]
 
-_OFFERED, _EXAMPLES = 8, 5
+_OFFERED, _OF_THE_WORD, _EXAMPLES = 7, 2, 5
+_SHORT_TREE = 3
 _ROLE = re.compile(r"(\w+)=")
 
 
@@ -25,46 +26,43 @@ class Completion(msgspec.Struct):
 
 
 class Completer:
-    def __init__(self, lexicons: Sequence[Lexicon]) -> None:
-        """Examples come from the first lexicon that has enough."""
-        self._lexicons = lexicons
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
         self._uses: Counter[tuple[Kind, str]] = Counter()
         self._examples: dict[tuple[Kind, str], list[str]] = defaultdict(list)
-        for lexicon in lexicons:
-            self._survey(lexicon)
+        for kind, name, word in _uses(lexicon):
+            self._uses[kind, name] += 1
+            if self._uses[kind, name] <= _EXAMPLES:
+                self._examples[kind, name].append(word)
 
     def complete(self, kind: Kind, text: str) -> list[Completion]:
-        """Names that are the text, or begin with it; the sememes of the word that it is; then names that hold it."""
+        """Names that are the text, begin with it or hold it; and last, the sememes of the word that it is."""
         if kind == "sememe" and text in REFERENCE_MEANINGS:
             return [Completion(text, REFERENCE_MEANINGS[text], [])]
         wanted, ranks = text.strip().lower(), {}
-        of_word = self._sememes_of(text) if kind == "sememe" else []
-        for name in ROLES if kind == "role" else hownet_taxonomy():
-            spellings = [name.lower(), *name.lower().split("|")]
-            held = spellings[0] if kind == "sememe" else f"{spellings[0]} {role_words(name).meaning}"
-            fits = [wanted in spellings, any(s.startswith(wanted) for s in spellings), name in of_word, wanted in held]
-            if any(fits):
-                ranks[name] = fits.index(True), -self._uses[kind, name]
-        return [
-            Completion(name, role_words(name).meaning if kind == "role" else None, self._examples.get((kind, name), []))
-            for name in sorted(ranks, key=ranks.__getitem__)[:_OFFERED]
-        ]
+        meanings = {role: role_words(role).meaning for role in ROLES} if kind == "role" else {}
+        for name in meanings or hownet_taxonomy():
+            if wanted in (lowered := name.lower()) or wanted in meanings.get(name, ""):
+                spellings = [lowered, *lowered.split("|")]
+                is_begun = any(spelling.startswith(wanted) for spelling in spellings)
+                ranks[name] = wanted not in spellings, not is_begun, -self._uses[kind, name]
+        names = sorted(ranks, key=ranks.__getitem__)[:_OFFERED]
+        if kind == "sememe" and (senses := self._lexicon.senses_of(word_key(text))):
+            others = [name for name in self._lexicon.senses[senses[0]].sememes if name not in names][:_OF_THE_WORD]
+            names[_OFFERED - len(others) :] = others
+            meanings = dict.fromkeys(others, f"as in “{text}”")
+        return [Completion(name, meanings.get(name), self._examples.get((kind, name), [])) for name in names]
 
-    def _sememes_of(self, word: str) -> list[str]:
-        senses = (lexicon.senses[n] for lexicon in self._lexicons for n in lexicon.senses_of(word_key(word))[:2])
-        return [sememe for sense in senses for sememe in sense.sememes]
 
-    def _survey(self, lexicon: Lexicon) -> None:
-        words = defaultdict(list)
-        for word, senses in lexicon.by_word.items():
-            words[lexicon.annotation_of[senses[0]]].append((-len(senses), len(word) < 2, word))
-        # A short tree shows best what a name does in it, and a word with many senses is a familiar one.
-        annotations = {number: lexicon.annotation(number) for number in words}
-        order = sorted(words, key=lambda number: (len(annotations[number].sememes), min(words[number])))
-        uses: list[tuple[Kind, str, int]] = [("sememe", annotations[n].sememes[0], n) for n in order]
-        uses += [("sememe", sememe, n) for n in order for sememe in annotations[n].sememes[1:]]
-        uses += [("role", role, n) for n in order for role in set(_ROLE.findall(annotations[n].kdml or ""))]
-        for kind, name, number in uses:
-            self._uses[kind, name] += len(words[number])
-            if (room := _EXAMPLES - len(self._examples[kind, name])) > 0:
-                self._examples[kind, name] += [word for *_, word in sorted(words[number])[: min(room, 3)]]
+def _uses(lexicon: Lexicon) -> Iterator[tuple[Kind, str, str]]:
+    """Each name with a word whose first sense has it: words that it heads first, and of those the most familiar."""
+    senses = list(lexicon.senses)
+    own = {key: senses[numbers[0]] for key, numbers in lexicon.by_word.items() if len(key) > 1}
+    words = [key for key, sense in own.items() if key in sense.words[:1] and key not in STOP_WORDS and sense.sememes]
+    # A word is familiar if definitions use it or, in Chinese, if other words are built on it.
+    familiarity = Counter(" ".join(sense.definition or "" for sense in senses).split())
+    familiarity.update(part for key in own if not key.isascii() for part in (key[:2], key[-2:]))
+    words.sort(key=lambda word: (len(own[word].sememes) > _SHORT_TREE, -familiarity[word]))
+    yield from (("sememe", own[word].sememes[0], word) for word in words)
+    yield from (("sememe", sememe, word) for word in words for sememe in own[word].sememes[1:])
+    yield from (("role", role, word) for word in words for role in set(_ROLE.findall(own[word].kdml or "")))

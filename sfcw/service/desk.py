@@ -81,8 +81,9 @@ class Desk:
         decision = Decision("accepted" if tree.kdml == result.kdml else "edited", sense=ruling.sense)
         if decision.outcome == "edited" or result.origin not in ("annotated", "checked"):
             change = self.keep(result, tree.kdml, in_place=ruling.replace)
-            decision.change, decision.saved = change.id, change.sense and change.sense.id
+            decision.change, decision.saved = change.id, change.sense.id if change.sense else None
             result = replace(result, origin="checked", kdml=tree.kdml, sememes=list(tree.sememes), confidence=1.0)
+            result = replace(result, ranking=[], alternatives=[], senses=[], central=None)
         decision.line = replace(result, status="known", error=None).to_json()
         return decision
 

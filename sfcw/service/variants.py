@@ -1,7 +1,6 @@
 """The scorers and backends that the operator enabled, each ready as a predictor."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 from itertools import product
 from typing import Annotated, NamedTuple, get_args
 
@@ -12,7 +11,7 @@ from sfcw.languages import Lang, language
 from sfcw.lexicon import Lexicon
 from sfcw.lookup import Lookup
 from sfcw.predictor import Predictor
-from sfcw.service.completion import Completer
+from sfcw.service.completion import Completer, Kind
 from sfcw.service.messages import Parameters
 from sfcw.settings.options import THESAURI_OR_NONE
 from sfcw.text.tagger import Tagger
@@ -63,7 +62,7 @@ class Variants:
         own_backend = None if _is_provider(self.backends[0]) else options.backend
         self.lookup = Lookup(predictor, backend=own_backend, review=False, offline=True)
         self.tagger = Tagger(self.lookup.predictor)
-        self.completer = cache(self._completer)
+        self._completers: dict[Lang, Completer] = {}
 
     @property
     def providers(self) -> list[str]:
@@ -85,8 +84,13 @@ class Variants:
         """Gathers fields even for a known word."""
         return Variant(self._for_fields[_enabled(choice.backend, self.backends, "backend")], explain=True)
 
-    def _completer(self, lang: Lang) -> Completer:
-        return Completer(sorted(self.lexicons(), key=lambda lexicon: lexicon.lang != lang))
+    def completer(self, kind: Kind, lang: Lang) -> Completer:
+        """That of the language if it can give examples: a role's need trees, which Chinese may lack."""
+        able = [lexicon for lexicon in self.lexicons() if len(lexicon) and (kind == "sememe" or lexicon.has_trees)]
+        lexicon = min(able or self.lexicons(), key=lambda lexicon: lexicon.lang != lang)
+        if lexicon.lang not in self._completers:
+            self._completers[lexicon.lang] = Completer(lexicon)
+        return self._completers[lexicon.lang]
 
     def _prepare(self, backend: str, **changes: object) -> Predictor:
         if not (_is_provider(backend) or self.predictor.options.reviewer):

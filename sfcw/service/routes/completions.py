@@ -27,5 +27,5 @@ class Completions(msgspec.Struct):
 async def completions(request: Request) -> Response:
     """The sememes or roles that may be meant, each with words that use it."""
     typed, engine = read_query(request, Beginning), engine_of(request)
-    found = await engine.run(lambda: engine.variants.completer(typed.lang).complete(typed.kind, typed.text))
+    found = await engine.run(lambda: engine.variants.completer(typed.kind, typed.lang).complete(typed.kind, typed.text))
     return json_response(Completions(found))

@@ -57,14 +57,16 @@ async def open_list(request: Request, list_id: Id) -> Response:
 @router.delete("/v1/lists/{list_id}", openapi_extra=_described(result=None))
 async def discard_list(request: Request, list_id: Id) -> Response:
     """Forgets a list. The senses that were saved from it stay."""
-    return json_response(await at_desk(request, lambda desk: desk.lists.discard(list_id)))
+    await at_desk(request, lambda desk: desk.lists.discard(list_id))
+    return json_response(None)
 
 
 @router.post("/v1/lists/{list_id}/place", openapi_extra=_described(body=Place, result=None))
 async def move(request: Request, list_id: Id) -> Response:
     """Notes which row is open."""
     place = await read_json(request, Place)
-    return json_response(await at_desk(request, lambda desk: desk.lists.move(list_id, place.number)))
+    await at_desk(request, lambda desk: desk.lists.move(list_id, place.number))
+    return json_response(None)
 
 
 @router.post("/v1/lists/{list_id}/rows/{number}", openapi_extra=_described(body=Ruling, result=Decision | None))

@@ -54,7 +54,7 @@ export function withSense(result, place) {
 }
 
 /** Beside a `rival` result, the sememes that only this answer has are marked. */
-export function answerCard({ method, json, result, place, trees }, { isCompared, rival } = {}) {
+export function answerCard({ method, json, result, place, trees }, { lexicon, isCompared, rival }) {
   const drawing = result.sememes.length ? trees.figure(result, isCompared ? 1 : 1.15) : abstention(result);
   // A fallback may have answered in the chosen scorer's place.
   const stoodIn = result.scorer && result.scorer !== method.query.scorer;
@@ -78,7 +78,7 @@ export function answerCard({ method, json, result, place, trees }, { isCompared,
       "p",
       { class: "note" },
       result.senses.length > 1 && `Sense ${place + 1} of ${result.senses.length}. `,
-      provenance(result),
+      provenance(result, lexicon),
     ),
   );
 }
@@ -152,8 +152,8 @@ function differences(drawing, ours, theirs) {
   );
 }
 
-function provenance({ status, origin, scorer, backend, kb, central, reviewed }) {
-  const knowledge = kb.join(" and ");
+function provenance({ status, origin, scorer, backend, kb, central, reviewed }, lexicon) {
+  const knowledge = kb.filter((name) => status !== "known" || name !== lexicon).join(" and ");
   if (status === "abstained") return `Looked in ${knowledge}.`;
   if (origin === "checked") return "From your own lexicon.";
   if (origin === "derived") return `Split or fitted from an annotation in ${knowledge}.`;

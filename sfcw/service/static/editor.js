@@ -1,6 +1,6 @@
 // Edits a tree, on its drawing or as KDML. The service parses, checks and draws each change.
 
-import { send } from "./api.js";
+import { get, send } from "./api.js";
 import { completing } from "./completion.js";
 import { button, failure, html, markPressed, pressable, show } from "./dom.js";
 import { canvas, reading } from "./trees.js";
@@ -150,6 +150,8 @@ export function treeEditor(result, { save, cancel }) {
 
   source.addEventListener("input", () => check({ rewrite: false }));
   check({ rewrite: true }).then(() => roots.length && document.activeElement !== source && select([0]));
+  // The service gathers its examples on first use, and that can happen while the user looks at the tree.
+  get("completions", { text: "~", lang }).catch(() => {});
   const mayReplace = result.origin === "annotated" || result.origin === "derived";
   return html(
     "div",

@@ -65,7 +65,7 @@ async function ask(state, method, signal) {
 }
 
 function alone(answer, { lexicon }) {
-  const card = answerCard(answer);
+  const card = answerCard(answer, { lexicon });
   if (lexicon) card.append(keeper(answer.result, card, lexicon));
   const beside = [sensesCard(answer), alternativesCard(answer)].filter(Boolean);
   const aside = beside.length > 0 && html("div", { class: "beside" }, beside);
