@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -12,11 +13,14 @@ from sfcw.languages import Pos, word_key
 from sfcw.lexicon import KnowledgeBases, Lexicon, Sense
 from sfcw.senses.base import WordSense
 from sfcw.senses.chinese.derivation import Deriver, Listed
-from sfcw.senses.chinese.model import packaged_model
+from sfcw.senses.chinese.model import packaged_model, packaged_usage
 from sfcw.senses.chinese.readings import Dictionaries, is_character, is_merged
 from sfcw.senses.listing import annotated
 from sfcw.settings.options import Options
 from sfcw.thesauri import Thesauri
+
+if TYPE_CHECKING:
+    from sfcw.senses.chinese.context import ContextModel
 
 _REMEMBERED = 1 << 14
 _STEP = 0.5
@@ -31,7 +35,18 @@ class ChineseSenses:
 
     def rank(self, queries: Sequence[Query]) -> list[Sequence[WordSense]]:
         words = self._words(self._knowledge.lexicon("zh"))
-        return [[found.sense for found in words.senses(query.word, query.pos)] for query in queries]
+        listed = [words.senses(query.word, query.pos) for query in queries]
+        return [
+            _context_model().weigh(query.word, query.context, senses) if senses and query.context else senses
+            for query, senses in zip(queries, listed, strict=True)
+        ]
+
+
+@cache
+def _context_model() -> "ContextModel":
+    from sfcw.senses.chinese.context import ContextModel
+
+    return ContextModel()
 
 
 class _Words:
@@ -41,7 +56,7 @@ class _Words:
         self._lexicon, self._knowledge, self._thesauri = lexicon, knowledge, thesauri
         self.senses = lru_cache(_REMEMBERED)(self._senses)
 
-    def _senses(self, word: str, pos: Pos | None) -> list[Listed]:
+    def _senses(self, word: str, pos: Pos | None) -> tuple[WordSense, ...]:
         key, lexicon = word_key(word), self._lexicon
         entries = {number: lexicon.senses[number] for number in lexicon.look_up(word)}
         own = {number: entry for number, entry in entries.items() if not is_character(entry, key)}
@@ -52,20 +67,16 @@ class _Words:
             groups.insert(sum(entry.origin == "checked" for entry in own.values()), borrowed)
         weighted = [(_STEP**place, group) for place, group in enumerate(filter(None, groups))]
         characters = [n for n, entry in entries.items() if n not in own and (word in entry.words or not weighted)]
-        weighted += [(_RARE, [Listed(annotated(lexicon, number, 1))]) for number in characters]
-        total = sum(weight * found.sense.chance for weight, group in weighted for found in group)
-        return [
-            found._replace(sense=replace(found.sense, chance=weight * found.sense.chance / total))
-            for weight, group in weighted
-            for found in group
-        ]
+        weighted += [(_RARE, [annotated(lexicon, number, 1)]) for number in characters]
+        total = sum(weight * sense.chance for weight, group in weighted for sense in group)
+        return tuple([replace(s, chance=weight * s.chance / total) for weight, group in weighted for s in group])
 
-    def _of_entry(self, number: int, entry: Sense, key: str, pos: Pos | None) -> list[Listed]:
+    def _of_entry(self, number: int, entry: Sense, key: str, pos: Pos | None) -> list[WordSense]:
         if is_merged(entry) and self._deriver:
             return self._kept(self._deriver.senses(key, frozenset(entry.sememes)), key, pos)
-        return [Listed(annotated(self._lexicon, number, 1))] if not pos or entry.pos in (pos, None) else []
+        return [annotated(self._lexicon, number, 1)] if not pos or entry.pos in (pos, None) else []
 
-    def _borrowed(self, key: str, pos: Pos | None, least: int) -> list[Listed]:
+    def _borrowed(self, key: str, pos: Pos | None, least: int) -> list[WordSense]:
         """Only a knowledge base of merged sets is filled in from dictionaries."""
         layers = self._lexicon.layers
         if not (self._thesauri and layers and is_merged(layers[0].senses[0]) and self._deriver):
@@ -73,11 +84,13 @@ class _Words:
         found = self._deriver.senses(key, frozenset())
         return self._kept(found, key, pos) if len(found) >= least else []
 
-    def _kept(self, derived: list[Listed], key: str, pos: Pos | None) -> list[Listed]:
+    def _kept(self, derived: list[Listed], key: str, pos: Pos | None) -> list[WordSense]:
         """A derived sense's part of speech is a guess, so a word keeps all its senses rather than lose them all."""
-        derived = [found for found in derived if found.sense.kdml not in self._lexicon.replaced.get(key, ())]
-        fitting = [found._replace(sense=replace(found.sense, pos=pos)) for found in derived if pos in found.classes]
-        return fitting or derived
+        lexicon = self._lexicon
+        settled = {*lexicon.replaced.get(key, ()), *(lexicon.senses[number].kdml for number in lexicon.senses_of(key))}
+        derived = [found for found in derived if found.sense.kdml not in settled]
+        fitting = [replace(found.sense, pos=pos) for found in derived if pos in found.classes]
+        return fitting or [found.sense for found in derived]
 
     @cached_property
     def _deriver(self) -> Deriver | None:
@@ -86,4 +99,6 @@ class _Words:
         english = None
         with suppress(DataError):
             english = self._knowledge.lexicon("en", fall_back=False)
-        return Deriver(self._lexicon, Dictionaries(self._lexicon, english, self._thesauri), packaged_model())
+        return Deriver(
+            self._lexicon, Dictionaries(self._lexicon, english, self._thesauri), packaged_model(), packaged_usage()
+        )

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sfcw.sememes.sets import f1
 from sfcw.senses.chinese.candidates import Candidate
-from sfcw.senses.chinese.model import Features, chances
+from sfcw.senses.chinese.model import Features, chances, score
 from sfcw.senses.chinese.readings import Reading
 
 _Ranked = Sequence[tuple[float, Candidate]]
@@ -23,17 +24,13 @@ class Choice(NamedTuple):
     expected_f1: float
 
 
-def f1(first: frozenset[str], second: frozenset[str]) -> float:
-    return 2 * len(first & second) / (len(first) + len(second))
-
-
 def choose(
     candidates: Sequence[Candidate], readings: Sequence[Reading], merged: frozenset[str], weights: Features
 ) -> list[Choice]:
     """A sense for each distinct reading, and then as many as it takes to have all of `merged`."""
     if not candidates:
         return []
-    ranked = list(zip(chances((found.features for found in candidates), weights), candidates, strict=True))
+    ranked = list(zip(chances([score(found.features, weights) for found in candidates]), candidates, strict=True))
     chosen = [found for chance, found in ranked if found.sememes == merged and chance >= _WHOLE_AT]
     if not chosen:
         parts = [(chance * (_WHOLE_DISCOUNT if found.sememes == merged else 1), found) for chance, found in ranked]

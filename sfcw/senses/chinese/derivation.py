@@ -14,13 +14,13 @@ from sfcw.senses.base import WordSense
 from sfcw.senses.chinese.candidates import Candidate, borrowed, parts_of
 from sfcw.senses.chinese.choice import Choice, choose
 from sfcw.senses.chinese.inventory import Inventory
-from sfcw.senses.chinese.model import Features, Model, chances
+from sfcw.senses.chinese.model import Features, Model, chances, score, usage_key
 from sfcw.senses.chinese.readings import Dictionaries, Kind, Reading
 
 _Claim = Sequence[tuple[Reading, float]]
 """The readings that are about a sense, each with the share of it that is."""
 
-_CLASSIFIERS = ("NounUnit|名量", "ActUnit|动量")
+CLASSIFIERS = ("NounUnit|名量", "ActUnit|动量")
 _UNLISTED = 0.1
 _POS_OF_CLASS: dict[str, Pos | None] = {
     "FuncWord|功能词": None,
@@ -41,7 +41,6 @@ _ROOT_OF_POS = 2
 
 class Listed(NamedTuple):
     sense: WordSense
-    readings: _Claim = ()
     features: Mapping[str, float] = MappingProxyType({})
     """What its place in the order rests on."""
     classes: frozenset[Pos] = frozenset()
@@ -49,9 +48,15 @@ class Listed(NamedTuple):
 
 
 class Deriver:
-    def __init__(self, lexicon: Lexicon, dictionaries: Dictionaries, model: Model) -> None:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        dictionaries: Dictionaries,
+        model: Model,
+        usage: Mapping[int, float] = MappingProxyType({}),
+    ) -> None:
         self._lexicon, self._dictionaries, self._model = lexicon, dictionaries, model
-        self._inventory = Inventory(lexicon)
+        self._inventory, self._usage = Inventory(lexicon), usage
 
     def candidates(self, merged: frozenset[str], readings: Sequence[Reading]) -> list[Candidate]:
         return parts_of(merged, readings, self._inventory) if merged else borrowed(readings)
@@ -70,7 +75,9 @@ class Deriver:
             for choice, claim, (_, sememes) in zip(choices, claims, trees, strict=True)
         ]
         found = []
-        for place, chance in enumerate(chances(features, model.order)):
+        gains = [self._usage.get(usage_key(key, choice.sememes), 0) for choice in choices]
+        scores = [score(own, model.order) + gain for own, gain in zip(features, gains, strict=True)]
+        for place, chance in enumerate(chances(scores)):
             claim, (kdml, sememes) = claims[place], trees[place]
             votes = _pos_votes(claim, sememes[0])
             confidence = min(line.slope * choices[place].expected_f1 + line.intercept, _MOST_CONFIDENT)
@@ -84,7 +91,7 @@ class Deriver:
                 confidence=round(max(confidence, 0), 4),
             )
             classes = frozenset(pos for pos, vote in votes.items() if 4 * vote >= max(votes.values()))
-            found.append(Listed(sense, claim, features[place], classes))
+            found.append(Listed(sense, features[place], classes))
         return sorted(found, key=lambda derived: -derived.sense.chance)
 
     def _tree(self, sememes: frozenset[str], claim: _Claim) -> tuple[str, tuple[str, ...]]:
@@ -125,7 +132,7 @@ def _order_features(key: str, choice: Choice, claim: _Claim, root: str) -> Featu
         "chance": log(choice.chance),
         "size": log(len(choice.sememes)),
         "named": any(name.endswith(f"|{key}") for name in choice.sememes),
-        "classifier": not choice.sememes.isdisjoint(_CLASSIFIERS),
+        "classifier": not choice.sememes.isdisjoint(CLASSIFIERS),
         f"{'character' if len(key) == 1 else 'word'}: {_pos_of(root) or 'other'}": 1,
     }
 

@@ -1,13 +1,15 @@
-"""The fitted weights, which `python -m sfcw.senses.chinese.fitting` writes."""
+"""What `fitting` has learnt about splitting a set and ordering its senses."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
+from zlib import crc32
 
 import msgspec
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+DATA = Path(__file__).with_name("data")
+WEIGHTS_FILE, USAGE_FILE = DATA / "weights.json", DATA / "usage.msgpack"
 
 Features = dict[str, float]
 
@@ -36,9 +38,22 @@ def packaged_model() -> Model:
     return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=Model)
 
 
-def chances(options: Iterable[Mapping[str, float]], weights: Mapping[str, float]) -> list[float]:
-    scores = [sum([weights.get(name, 0.0) * value for name, value in features.items()]) for features in options]
+@cache
+def packaged_usage() -> dict[int, float]:
+    """By `usage_key`: the log odds that a sense gains from how often running text seems to use it."""
+    return msgspec.msgpack.decode(USAGE_FILE.read_bytes(), type=dict[int, float])
+
+
+def usage_key(word: str, sememes: Iterable[str]) -> int:
+    return crc32(" ".join([word, *sorted(sememes)]).encode(errors="replace"))
+
+
+def score(features: Features, weights: Features) -> float:
+    return sum([weights.get(name, 0.0) * value for name, value in features.items()])
+
+
+def chances(scores: Sequence[float]) -> list[float]:
     best = max(scores)
-    odds = [math.exp(score - best) for score in scores]
+    odds = [math.exp(found - best) for found in scores]
     total = sum(odds)
     return [odd / total for odd in odds]

@@ -1,4 +1,4 @@
-"""Rewrites weights.json: `python -m sfcw.senses.chinese.fitting SENSES.tsv`.
+"""Rewrites weights.json: `python -m sfcw.senses.chinese.fitting.weights SENSES.tsv`.
 
 The table has the columns `split`, `sense` (an id of WrdInv.txt) and `sememes`. Its `test` rows are never read.
 """
@@ -17,16 +17,17 @@ import numpy as np
 from msgspec.structs import replace
 from scipy.optimize import minimize
 
-from sfcw.lexicon import KnowledgeBases
+from sfcw.lexicon import KnowledgeBases, Lexicon
+from sfcw.sememes.sets import f1
 from sfcw.senses.chinese.candidates import Candidate
-from sfcw.senses.chinese.choice import Choice, choose, f1
+from sfcw.senses.chinese.choice import Choice, choose
 from sfcw.senses.chinese.derivation import Deriver
-from sfcw.senses.chinese.model import WEIGHTS_FILE, Features, Line, Model
+from sfcw.senses.chinese.model import DATA, WEIGHTS_FILE, Features, Line, Model
 from sfcw.senses.chinese.readings import Dictionaries, Reading
 from sfcw.settings.options import Options
 from sfcw.thesauri import Thesauri
 
-_COMMONEST = Path(__file__).with_name("commonest.tsv")
+_COMMONEST = DATA / "commonest.tsv"
 _BLENDS = 300
 _SHARPNESS = 8
 """A candidate counts as the answer by its F1 to this power, since the true sense may not be among them."""
@@ -41,11 +42,15 @@ class _Example(NamedTuple):
     senses: Sequence[frozenset[str]]
 
 
-def fit(table: Path, options: Options) -> Model:
+def default_dictionaries() -> tuple[Lexicon, Dictionaries]:
+    options = Options(starter_fallback=False)
     thesauri = Thesauri(options)
     knowledge = KnowledgeBases(options, thesauri)
-    lexicon = knowledge.lexicon("zh")
-    dictionaries = Dictionaries(lexicon, knowledge.lexicon("en"), thesauri)
+    return knowledge.lexicon("zh"), Dictionaries(knowledge.lexicon("zh"), knowledge.lexicon("en"), thesauri)
+
+
+def fit(table: Path) -> Model:
+    lexicon, dictionaries = default_dictionaries()
     deriver, senses = Deriver(lexicon, dictionaries, Model()), _read_senses(table, dictionaries)
 
     def example(words: Sequence[str], *, is_known: bool = True, is_defined: bool = False) -> _Example:
@@ -92,7 +97,9 @@ def _choices(examples: Sequence[_Example]) -> Iterator[list[tuple[Features, floa
 def _commonest(deriver: Deriver, dictionaries: Dictionaries) -> Iterator[list[tuple[Features, float]]]:
     for word, half in (line.split("\t") for line in _COMMONEST.read_text("utf-8").splitlines()[1:]):
         listed = deriver.senses(word, dictionaries.sememes_of(word))
-        yield [(found.features, any(name.endswith(f"|{half}") for name in found.sense.sememes)) for found in listed]
+        yield [
+            (dict(found.features), any(name.endswith(f"|{half}") for name in found.sense.sememes)) for found in listed
+        ]
 
 
 def _weights(choices: Iterator[list[tuple[Features, float]]]) -> Features:
@@ -125,5 +132,5 @@ def _line(title: str, examples: Sequence[_Example], weights: Features) -> Line:
 
 
 if __name__ == "__main__":
-    fitted = msgspec.json.format(msgspec.json.encode(fit(Path(sys.argv[1]), Options())))
+    fitted = msgspec.json.format(msgspec.json.encode(fit(Path(sys.argv[1]))))
     WEIGHTS_FILE.write_bytes(fitted + b"\n")
