@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from sfcw.errors import UsageError
+from sfcw.languages import HOWNET
 from sfcw.text.passages import Passage, language_of_text
 from sfcw.text.words import Sentence, Token
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
     from spacy.tokens import Token as SpacyToken
 
+_MOST_STRINGS = 300_000
 _SPACE = re.compile(r"\s")
 
 
@@ -25,7 +27,10 @@ def parse(passages: Sequence[Passage], lang: str | None, model: str | None) -> l
     for code in dict.fromkeys(langs):
         # The models were trained on text without line ends.
         texts = [_SPACE.sub(" ", passage.text) for passage, own in zip(passages, langs, strict=True) if own == code]
-        docs[code] = _load(model or f"{code}_core_{'web' if code in ('en', 'zh') else 'news'}_sm").pipe(texts)
+        nlp = _load(model or f"{code}_core_{'web' if code in HOWNET else 'news'}_sm")
+        docs[code] = nlp.pipe(texts)
+        if len(nlp.vocab.strings) > _MOST_STRINGS:
+            _load.cache_clear()  # A pipeline keeps every word that it has seen.
     return [
         [sentence for sentence, _ in sentences_of(next(docs[code]), code, passage)]
         for passage, code in zip(passages, langs, strict=True)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from sfcw.errors import DataError, InputError
 from sfcw.fields import Case, Query
-from sfcw.fields.query import MAX_DEFINITION_LENGTH, checked_text
+from sfcw.fields.query import MAX_DEFINITION_LENGTH, MAX_WORD_LENGTH, checked_text
 from sfcw.languages import Pos, language, parse_language, word_key
 from sfcw.pipeline.answers import confidence_in
 from sfcw.pipeline.resolve import with_senses
@@ -41,6 +41,12 @@ class _Use(NamedTuple):
         text, start = self.sentence.text, self.sentence.tokens[self.entry.tokens[0] - 1].start
         start = max(min(start - MAX_DEFINITION_LENGTH // 2, len(text) - MAX_DEFINITION_LENGTH), 0)
         return text[start : start + MAX_DEFINITION_LENGTH]
+
+    def unlisted(self) -> "_Use":
+        """With no dictionary to check it, a verb's lemma is a guess, such as `doomscrolle`. Its form is not."""
+        form = self.sentence.tokens[self.entry.tokens[0] - 1].text
+        is_guess = self.entry.pos == "v" and len(self.entry.tokens) == 1 and len(form) <= MAX_WORD_LENGTH
+        return self._replace(entry=self.entry._replace(lemma=form.lower())) if is_guess else self
 
 
 class _Answer(NamedTuple):
@@ -98,6 +104,7 @@ class Tagger:
         found = [[_Use(each, entry) for entry in entries(each, dictionary(each.lang))] for each in sentences]
         uses = [use for own in found for use in own]
         senses = self._senses(uses)
+        uses = [use if own else use.unlisted() for use, own in zip(uses, senses, strict=True)]
         words = map(self._word, uses, senses, self._answered(uses, senses))
         return [list(islice(words, len(own))) for own in found]
 

@@ -78,6 +78,11 @@ def test_it_is_known_by_its_content_however_it_was_saved(sfcw, folder, encoding,
     assert (word["lang"], word["end"], word["sememes"]) == ("zh", 2, ["human|人", "medical|医"])
 
 
+def test_a_new_verb_is_not_left_to_a_guessed_lemma(sfcw, folder):
+    (folder / "new.conllu").write_text("1\tDoomscrolling\tdoomscrolle\tVERB" + "\t_" * 6)
+    assert words(sfcw("tag", "new.conllu"))[0]["lemma"] == "doomscrolling"
+
+
 def test_the_options_of_a_prediction_apply(sfcw, folder):
     assert words(sfcw("tag", "in.conllu", "--depth", 1))[0]["kdml"] == "{human|人}"
     assert {word["status"] for word in words(sfcw("tag", "in.conllu", "--min-confidence", 1))} == {"abstained"}
