@@ -5,9 +5,9 @@ import logging
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 
@@ -26,7 +26,8 @@ _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _log = logging.getLogger(__name__)
 
 
-class Job(NamedTuple):
+@dataclass(frozen=True)
+class Job:
     """Work that gives a line of JSON for each item of its input, in order."""
 
     source: Path | str

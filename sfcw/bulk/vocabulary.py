@@ -59,7 +59,7 @@ class _WordNet:
         self._thesauri = thesauri
 
     def rows(self) -> Iterator[Row]:
-        return (Row(synset.id, {"synset": synset.id}) for synset in self._thesauri.wordnet)
+        return (Row(str(synset.id), {"synset": synset.id}) for synset in self._thesauri.wordnet)
 
     def count(self) -> int:
         return len(self._thesauri.wordnet)

@@ -19,7 +19,7 @@ from sfcw.tables.rows import named_values
 _TREE_ROW = re.compile(r'"?(wn:\w+)[\s,;"]+(?:(bn:\w+)[\s,;"]+)?(=?\{.*?)[\s,;"]*', re.IGNORECASE)
 _SET_ROW = re.compile(r'"?(bn:\d{8}[nvar])[\s,;"]+([^{\t]+)', re.IGNORECASE)
 _WORD_ROW = re.compile(r'"?([^\t,;|"]+)"?[\t,;|]\s*"?(.*?)[\s,;"]*')
-_WORD_ROW_2000 = re.compile(r'"?([^\t,;]+?)[/\t,;]([A-Z]+)[/\t,;]"?([^|]+\|.*?)[\s,;"]*')
+_WORD_ROW_2000 = re.compile(r'"?([^\t,;|"]+?)"?[/\t,;|]"?([A-Z]+)"?[/\t,;|]"?([^|]+\|.*?)[\s,;"]*')
 _BINARY = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1")
 _LINES_SNIFFED = 40
 _TITLE_LINES = 4

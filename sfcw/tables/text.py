@@ -37,8 +37,9 @@ def open_text(path: Path, name: str | None = None, encoding: str | None = None) 
 
 def _encoding_of(path: Path) -> str | None:
     # Plain ASCII says nothing of the encoding, and may go on for longer than chardet looks.
-    with path.open("rb") as stream:
-        lines = list(islice((line for line in stream if not line.isascii() or 0 in line), _SAMPLE_LINES))
+    with path.open(encoding="latin-1", newline="") as stream:
+        telling = (line.encode("latin-1") for line in stream if not line.isascii() or "\0" in line)
+        lines = list(islice(telling, _SAMPLE_LINES))
     if not lines:
         return "utf-8"
     import chardet
