@@ -18,7 +18,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from sfcw.languages import word_key
+from sfcw.languages import Pos, word_key
 from sfcw.senses.base import Citation, WordSense
 from sfcw.senses.function_words import is_function_sense
 from sfcw.senses.sentences import CLASSES, Reader, Sentence, Use
@@ -48,7 +48,7 @@ _COLUMN = {name: column for column, name in enumerate(FEATURES)}
 _FIT_COLUMNS = slice(len(_FIXED), len(_FIXED) + len(_FITS))
 _CHUNK = 512
 _GRAMMAR = 3.0
-"""The log odds that a function word gains, or loses where grammar rules it out."""
+"""The log odds that a function word gains or, where grammar rules it out, the senses that are spelt like it."""
 _NEW_NAME = 3.0
 """The log odds of an unlisted sense that a capital gains within a sentence, if no sense is spelt with one."""
 _MOST_CHARACTERS = 500
@@ -98,7 +98,9 @@ class ContextModel:
         for (word, text, senses), (profile, use, features) in zip(citations, self._study(citations), strict=True):
             scores = features @ self._weights
             if profile.is_grammar:
-                scores[0] += -_GRAMMAR if use and _is_content_word(use, senses) else _GRAMMAR
+                demanded = _demanded_pos(use) if use else None
+                is_demanded = [demanded is not None and sense.pos == demanded for sense in senses]
+                scores[is_demanded if any(is_demanded) else 0] += _GRAMMAR
             chances = np.exp(scores - scores.max())
             chances /= chances.sum()
             odds = sum(map(mul, doubts(features, chances), self._doubts))
@@ -194,11 +196,11 @@ def doubts(features: Floats, chances: Floats) -> list[float]:
     return [1.0, math.log(len(chances)), *fits]
 
 
-def _is_content_word(use: Use, senses: Sequence[WordSense]) -> bool:
-    """Whether what is usually a function word is a noun here, as in `a can`, or a verb, as in `I like`."""
+def _demanded_pos(use: Use) -> Pos | None:
+    """What is usually a function word is a noun in `a can`, and a verb in `I like`."""
     if use.first.kind == "prep" and use.before.kind in ("subject", "aux", "to"):
-        return any(sense.pos == "v" for sense in senses)
-    return use.before.kind == "determiner"
+        return "v"
+    return "n" if use.before.kind == "determiner" else None
 
 
 def _nearness(start: int, end: int, tokens: int) -> Floats:

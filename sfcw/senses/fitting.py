@@ -82,7 +82,7 @@ def _best_weights(choices: Sequence[Choice]) -> NDArray[np.float64]:
     sizes, weights = np.array([(len(choice.is_right), choice.weight) for choice in choices]).T
     owner = np.repeat(np.arange(len(choices)), sizes.astype(int))
     # Cosines vary little, and should not be held back for that. A rare cue should.
-    scale = np.where(np.isin(features, (0, 1)).all(axis=0), 1, features.std(axis=0) + 1e-9)
+    scale = np.where(np.isin(features, (0, 1)).all(axis=0), 0.4, features.std(axis=0) + 1e-9)
 
     def loss(scaled: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         odds = np.exp(features @ (scaled / scale))

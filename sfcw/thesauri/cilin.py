@@ -21,6 +21,7 @@ _PARENT_LENGTH = {7: 5, 5: 4, 4: 2}
 _CODE = re.compile(r'([A-Z][a-z]\d\d[A-Z]\d\d)[\s,;"]*([=#@]?)')
 _CODED = re.compile(r'([A-Z][a-z]\d\d[A-Z]\d\d)[\s,;"]*([=#@])(.*)')
 _MARKUP = re.compile(r'[\[{]\s*([\[{"\']|$)|<[?!\w]')
+_SYNSET = re.compile(r"\b\d{8}-[nvasr]\b")
 _CODE_BEGUN = re.compile(r"[A-Z][a-z]\d\d[A-Z]\d")
 _HEADING = re.compile(r"[A-Za-z]([a-z](\d\d[A-Z]?)?)?([\s=].*)?")
 _SEPARATOR = "[,、;|\t]|=>"
@@ -93,6 +94,8 @@ def _read_groups(file: Path) -> Iterator[Group]:
         raise InputError(
             f"{file.name} is JSON or XML; give a thesaurus as plain text, with a group of words on each line"
         )
+    if any(map(_SYNSET.search, lines.values())):
+        raise InputError(f"{file.name} has synset ids; a wordnet's lines are like 02084071-n<tab>fra:lemma<tab>chien")
     if any(map(_CODED.match, lines.values())):
         return _coded_groups(lines, file.name)
     if any(map(_CODE.search, lines.values())):

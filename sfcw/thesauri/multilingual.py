@@ -14,10 +14,11 @@ from sfcw.storage.index import Index, IndexWriter
 from sfcw.storage.keyed import Keyed, write_keyed
 from sfcw.thesauri.base import Concept, Links, Match, Relation
 from sfcw.thesauri.compiling import word_keys, write_thesaurus
+from sfcw.thesauri.ids import offset_id
 from sfcw.thesauri.wordnet import Reading, Synsets, WordNet
 
 # A spreadsheet may have saved the file with quotes, or with another separator.
-_LEMMA = re.compile(r'(?<!\d)(\d{8})-([nvasr])[\t ",;]+(?:([\w-]+):)?lemma[\t ",;]+([^\t\r\n",;]+)')
+_LEMMA = re.compile(r'(?<!\d)(\d{8})-([nvasr])[\t ",;]+(?:([\w-]+):)?lemma[\t ",;]+([^\t\r\n",;]+)', re.IGNORECASE)
 _HEADER = re.compile(r"#[^\t\n]*\t([a-z]{3})\t")
 # The Chinese Open Wordnet marks the ending of an adjective or an adverb, as in 美丽+的.
 _ENDING = re.compile(r"\+[\u4e00-\u9fff].*")
@@ -121,7 +122,7 @@ def language_of_file(file: Path) -> str | None:
     with open_text(file) as stream:
         start = stream.read(1 << 14)
     found = _LEMMA.search(start)
-    return found and (found[3] or "".join(_HEADER.findall(start)[:1]))
+    return found and (found[3] or "".join(_HEADER.findall(start)[:1])).lower()
 
 
 def _lemmas(file: Path, wordnet: WordNet) -> Iterator[tuple[int, str]]:
@@ -130,5 +131,5 @@ def _lemmas(file: Path, wordnet: WordNet) -> Iterator[tuple[int, str]]:
     with open_text(file) as stream:
         text = stream.read()
     for offset, pos, _, word in _LEMMA.findall(_ENDING.sub("", text)):
-        if (number := wordnet.number(f"wn:{offset}{pos.replace('s', 'a')}")) is not None:
+        if (number := wordnet.number(offset_id(int(offset), pos.lower()))) is not None:
             yield number, word.replace("_", " ").strip()

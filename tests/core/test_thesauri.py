@@ -7,6 +7,9 @@ from support.wordnet import IDS, OFFSETS
 
 from sfcw.errors import InputError, RowError
 from sfcw.languages import word_key
+from sfcw.settings.options import Options
+from sfcw.thesauri import Thesauri
+from sfcw.thesauri.compiling import word_keys
 from sfcw.thesauri.ids import looks_like_id, synset_id
 
 DOG, TOOL, HUMAN = "{livestock|牲畜}", "{tool|用具}", "{human|人}"
@@ -199,3 +202,67 @@ def test_the_spellings_of_a_word(plain, table, known, typed):
 @given(st.text(min_size=1))
 def test_every_word_has_a_key(word):
     assert word_key(word)
+
+
+def test_cilin_by_word(plain, write, table):
+    thesaurus = write("mine.txt", "郎中 1 Ae15A01=", "医生 2 Ae15A01= Ae15A02#", "兽医\tAe15A02#")
+    predictor = plain(kb=table(("医生", "n", HUMAN)), thesaurus=thesaurus, explain=True)
+    assert (
+        fields_of(predictor.predict("郎中"))["synonym"] == fields_of(predictor.predict("兽医"))["related"] == ["医生"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"A":{"01=":["医生","郎中"]}}', "is JSON or XML"),
+        ('[["医生", "郎中"]]', "is JSON or XML"),
+        ('<?xml version="1.0"?>', "is JSON or XML"),
+        ("02084071-n\t狗", "has synset ids"),
+    ],
+)
+def test_a_thesaurus_in_another_format_is_refused(plain, write, table, line, cause):
+    with pytest.raises(InputError, match=cause):
+        plain(kb=table(("医生", "n", HUMAN)), thesaurus=write("mine.txt", line)).predict("郎中")
+
+
+@pytest.mark.parametrize("name", ["my-cilin", "my-wordnet"])
+def test_a_files_name_does_not_hide_it_from_english(plain, write, table, name):
+    assert plain(kb=table(("hound", "n", DOG)), thesaurus=write(name, "hound, lap dog")).predict("lap dog").kdml == DOG
+
+
+def test_cilins_classes_are_linked_concepts(write):
+    cilin = Thesauri(Options(thesaurus=str(write("mine.txt", *CILIN)))).cilin
+    starts, items = cilin.links("hypernym")
+    parents = {
+        concept.id: cilin.concept(items[starts[n]]).id for n, concept in enumerate(cilin) if starts[n] < starts[n + 1]
+    }
+    assert parents == {"Ae15A01": "Ae15A", "Ae15A02": "Ae15A", "Ae15A03": "Ae15A", "Ae15A": "Ae15", "Ae15": "Ae"}
+    assert cilin.words(cilin.linked([cilin.number("Ae15A")], "hyponym"))[-2:] == ["牙医", "神医"]
+    assert cilin.links("antonym").starts.tolist() == [0] * (len(cilin) + 1)
+
+
+@given(st.lists(st.text("aB_- é\x01醫生ネ\u200b", min_size=1, max_size=4)))
+def test_keys_in_bulk_are_each_words_own(words):
+    assert word_keys(words) == [word_key(word) for word in words]
+
+
+def test_every_kind_of_id_names_the_real_dog(plain, real_data):
+    ids = ["dog%1:05:00::", "oewn-02086723-n", "wn31:02086723n", "i46360", "ili:i46360", "ili-30-02084071-n"]
+    assert [result.synset for result in plain().predict_many(ids)] == ["wn:02084071n"] * len(ids)
+
+
+def test_the_real_dictionaries(real_data):
+    thesauri = Thesauri(Options())
+    cedict, definitions = thesauri.cedict, thesauri.definitions
+    assert [cedict.english(number) for number in cedict.concepts_of(word_key("領悟"))] == [
+        ("understand",),
+        ("comprehend",),
+    ]
+    assert "医生" in cedict.words(cedict.translated_as("doctor"))
+    assert not any("[" in key for number in cedict.concepts_of("巫") for key in cedict.english(number))
+    assert [definitions.concept(number).pos for number in definitions.concepts_of("鼓舞")] == ["v", "a"]
+    assert thesauri.wordnet_in("zh").concepts_of("美丽")
+    assert "狗" in thesauri.translations("dog", "en")[:2]
+    assert thesauri.translations("医生", "zh")[0] == "doctor"
+    assert thesauri.translations("dog", "en", definition="zzz qqq") == []
