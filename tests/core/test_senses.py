@@ -1,7 +1,8 @@
+from importlib.resources import files
+
 import pytest
 from support.wordnet import IDS
 
-from sfcw import Lookup
 from sfcw.sememes import parse_kdml
 from sfcw.senses.function_words import function_words
 
@@ -75,27 +76,23 @@ def test_a_knowledge_bases_own_function_word_stands(plain, table):
 
 
 def test_function_words_have_only_real_sememes():
-    lookup = Lookup(kb="starter")
+    taxonomy = files("sfcw.lexicon").joinpath("data/taxonomy.tsv").read_text("utf-8").split()
     for name in {name for _, _, kdml in function_words().values() for name in parse_kdml(kdml).sememes}:
-        assert lookup.sememe(name).name == name
+        assert name in taxonomy
 
 
 def test_senses_without_ids_need_no_wordnet(plain, table):
     predictor = plain(kb=table(("hop", "v", "{jump|跳}"), ("hope", "v", "{expect|期望}"), ("hop", "n", "{crop|庄稼}")))
     words = ["hop", "hopping", "hoping", "hoper"]
-    assert [result.kdml for result in predictor.predict_many(words)] == [
-        "{jump|跳}",
-        "{jump|跳}",
-        "{expect|期望}",
-        None,
-    ]
+    found = [[sense.kdml for sense in senses] for senses in predictor.rank_senses(words)]
+    assert found == [["{jump|跳}", "{crop|庄稼}"], ["{jump|跳}"], ["{expect|期望}"], []]
 
 
 @pytest.mark.parametrize(
     ("word", "context", "definition"),
     [
         ("dog", "The tame dog barked.", "a tame animal that barks"),
-        ("dog", "Metal dogs, a device much like a clamp, gripped the timber.", "a metal device that grips timber"),
+        ("game", "Facing danger, she was willing and game.", "willing to face danger"),
         ("dog", "They dogged him.", "go after in order to catch"),
         ("can", "Open a can of food.", "a metal container for food"),
         ("can", "We can eat the food.", "is able to"),
