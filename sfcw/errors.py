@@ -1,7 +1,5 @@
 """Every failure that sfcw expects. A message gives the cause and, where there is one, the repair."""
 
-NOT_ASKED = "not asked, in a dry run"
-
 
 class SfcwError(Exception):
     """The base of all of sfcw's errors."""
@@ -55,4 +53,4 @@ class NotAskedError(CallError):
     """A dry run's answer. Nothing stands in for it, so every field that a real run could need gets counted."""
 
     def __str__(self) -> str:
-        return NOT_ASKED
+        return "not asked, in a dry run"

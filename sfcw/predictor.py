@@ -77,15 +77,12 @@ class Predictor:
         rows: Iterable[Item],
         *,
         explain: bool | None = None,
-        review: bool = True,  # TRANSITIONAL
         score: Callable[[list[Item]], list[Prediction]] | None = None,
     ) -> list[Prediction]:
         """A prediction for each row, in order. A bad row gets the status `error`, and the others go on.
 
         `score` runs `Predictor.score` somewhere else, such as in a worker. All the rest is safe from several threads.
         """
-        if not review:  # TRANSITIONAL
-            return self.score(rows, explain=explain)
         predictions: list[Prediction] = []
         unread = iter(rows)
         while items := list(islice(unread, _BATCH)):
@@ -127,7 +124,7 @@ class Predictor:
         if self._has_providers:
             self._providers.broker.stop()
 
-    def prepare(self, lang: str = "en", *, warm: bool = True) -> None:
+    def prepare(self, lang: str = "en") -> None:
         """Fetches, indexes and loads now all that this language needs, by answering a word in each way."""
         hownet = language(lang).hownet
         word = next(iter(self.pipeline(hownet).lexicon.by_word), "a")

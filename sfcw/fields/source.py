@@ -4,14 +4,13 @@ from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-from sfcw.errors import CallError, NotAskedError  # noqa: F401 TRANSITIONAL
+from sfcw.errors import CallError
 from sfcw.fields.field import Case, Field, FieldKind, Member
 from sfcw.fields.query import Query
 from sfcw.fields.splitting import definition_terms, parts_of
 from sfcw.languages import Pos, word_key
 from sfcw.lexicon import Lexicon
 
-PROVIDER_FAILED = "provider failed"  # TRANSITIONAL
 MAX_MEMBERS = 30
 """A field's first annotated words, in the order given, are all that count: comparing them costs their square."""
 
