@@ -38,11 +38,11 @@ install: $(VENV)/has-all
 bench: $(VENV)/has-bench
 	$(BIN)/python -m benchmarks
 
-# The core tests, on the oldest version of each dependency that pyproject.toml allows. pip cannot choose those.
+# The core tests, on the oldest version of each dependency that pyproject.toml allows and that has a wheel.
 lowest:
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST)/bin/pip install --quiet --disable-pip-version-check uv
-	$(UV_INSTALL) --resolution lowest-direct --editable '.[parquet]'
+	$(UV_INSTALL) --resolution lowest-direct --only-binary :all: --editable '.[parquet]'
 	$(UV_INSTALL) hypothesis openpyxl psutil pytest
 	$(LOWEST)/bin/pytest tests/core tests/tables
 
