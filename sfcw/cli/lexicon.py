@@ -139,7 +139,8 @@ def _sense_named(name: str, word: str, lexicon: UserLexicon, options: Options) -
         return name
     from sfcw.cli.running import open_predictor
 
-    result = open_predictor(options.replace(backend=None, reviewer=None, review=False)).predict(word)
+    local = options.replace(backend=None, reviewer=None, review=False, lexicon=options.lexicon if own else None)
+    result = open_predictor(local).predict(word)
     wanted = name if name.isdecimal() else lexicon.name_of_sense(name)
     for number, sense in enumerate(result.senses, 1):
         if wanted in (str(number), sense.kdml, sense.synset):

@@ -9,13 +9,14 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from msgspec.structs import replace
 
-from sfcw.languages import Lang, Pos, base_forms, word_key
+from sfcw.languages import Lang, Pos, word_key
 from sfcw.lexicon.compiler import EMPTY, compile_lexicon
 from sfcw.lexicon.sense import RankedSense, Sense
 from sfcw.lexicon.structure import CountedTree, TreeFitter
 from sfcw.lexicon.table import SenseNumbers, SenseTable
 from sfcw.sememes import Tree, parse_kdml
 from sfcw.storage.index import Index, IndexWriter, open_index
+from sfcw.thesauri.inflection import regular_bases
 
 T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
@@ -110,7 +111,7 @@ class Lexicon(ABC):
 
     def base_form(self, key: str) -> str | None:
         """The word itself if it is annotated, or else the annotated word that it inflects."""
-        return key if self.by_word.get(key) else next(filter(self.by_word.get, base_forms(key)), None)
+        return key if key in self else next((base for base, _ in regular_bases(key) if base in self), None)
 
     def words_with(self, kdml: str) -> list[str]:
         """The words that carry exactly this tree."""
