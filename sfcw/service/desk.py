@@ -20,13 +20,29 @@ from sfcw.service.lists import Decision, KeptList, Lists, Number
 T = TypeVar("T")
 
 
-class Ruling(msgspec.Struct, forbid_unknown_fields=True):
-    """`accept` keeps `kdml` for the result's `sense`, counted from 0. `replace` puts it in an annotation's place."""
+class Edit(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """A tree to keep, with another `definition` if one is given. `replace` puts it in an annotation's place."""
+
+    kdml: str = ""
+    definition: str | None = None
+    replace: bool = False
+
+    def applied_to(self, result: Prediction) -> Prediction:
+        tree = check_tree(self.kdml)
+        if tree.unknown:
+            raise InputError("; ".join(map(str, tree.problems)))
+        if self.definition is not None and self.definition.strip() != (result.definition or ""):
+            result = replace(result, definition=self.definition.strip() or None, definition_source="input")
+            if not self.replace:  # It is another meaning now.
+                result = replace(result, synset=None, babelnet=None)
+        return replace(result, kdml=tree.kdml, sememes=list(tree.sememes), status="known", error=None)
+
+
+class Ruling(Edit, kw_only=True):
+    """`accept` keeps the edit for the result's `sense`, counted from 0."""
 
     action: Literal["accept", "skip", "undo"]
-    kdml: str = ""
     sense: Number = 0
-    replace: bool = False
 
 
 class Desk:
@@ -35,21 +51,22 @@ class Desk:
         # One thread, so that two decisions on a row cannot cross.
         self.thread = ThreadPoolExecutor(1, "sfcw-desk")
 
-    def keep(self, result: Prediction, kdml: str, *, in_place: bool) -> Change:
-        """Saves a tree for the sense that a result describes. One of the user's own senses is always replaced."""
+    def keep(self, result: Prediction, edit: Edit) -> Change:
+        """Saves the sense that a result describes, as edited. One of the user's own senses is always replaced."""
+        edited = edit.applied_to(result)
         replaced = None
         if result.origin == "checked":
             own = self.lexicon.senses(result.word)
             replaced = next((s.id for s in own if (s.kdml, s.definition) == (result.kdml, result.definition)), None)
-        elif in_place:
+        elif edit.replace:
             replaced = result.synset or result.kdml
         return self.lexicon.add(
             result.word or "",
-            kdml,
-            result.definition,
+            edit.kdml,
+            edited.definition,
             pos=result.pos,
             lang=result.lang,
-            synset=result.synset,
+            synset=edited.synset,
             replaces=replaced,
             predicted=result.kdml,
             confidence=result.confidence,
@@ -62,33 +79,38 @@ class Desk:
 
     def rule(self, list_id: int, number: int, ruling: Ruling) -> Decision | None:
         line, earlier = self.lists.row(list_id, number)
-        decision = Decision("skipped") if ruling.action == "skip" else None
-        if ruling.action == "accept" and (problems := check_tree(ruling.kdml).problems):
-            raise InputError("; ".join(map(str, problems)))
+        result = _in_sense(msgspec.json.decode(line, type=Prediction), ruling.sense)
+        # A tree that is refused must not cost the earlier one.
+        edited = ruling.applied_to(result) if ruling.action == "accept" else None
         if earlier and earlier.change and earlier.saved in self._standing():
             self.lexicon.undo(earlier.change)
-        if ruling.action == "accept":
-            decision = self._accept(msgspec.json.decode(line, type=Prediction), ruling)
+        decision = Decision("skipped") if ruling.action == "skip" else None
+        if edited:
+            decision = self._accept(result, edited, ruling)
         self.lists.decide(list_id, number, decision)
         return decision
 
-    def _accept(self, result: Prediction, ruling: Ruling) -> Decision:
-        if ruling.sense:
-            if ruling.sense >= len(result.senses):
-                raise InputError(f"the row has no sense {ruling.sense}")
-            result = replace(result, babelnet=None, **asdict(result.senses[ruling.sense]))
-        tree = check_tree(ruling.kdml)
-        decision = Decision("accepted" if tree.kdml == result.kdml else "edited", sense=ruling.sense)
-        if decision.outcome == "edited" or result.origin not in ("annotated", "checked"):
-            change = self.keep(result, tree.kdml, in_place=ruling.replace)
-            decision.change, decision.saved = change.id, change.sense.id if change.sense else None
-            result = replace(result, origin="checked", kdml=tree.kdml, sememes=list(tree.sememes), confidence=1.0)
-            result = replace(result, ranking=[], alternatives=[], senses=[], central=None)
-        decision.line = replace(result, status="known", error=None).to_json()
-        return decision
+    def _accept(self, result: Prediction, edited: Prediction, ruling: Ruling) -> Decision:
+        is_same = (edited.kdml, edited.definition) == (result.kdml, result.definition)
+        if is_same and result.origin in ("annotated", "checked"):
+            return Decision("accepted", edited.to_json(), ruling.sense)
+        change = self.keep(result, ruling)
+        checked = replace(
+            edited, origin="checked", confidence=1.0, ranking=[], alternatives=[], senses=[], central=None
+        )
+        saved = change.sense.id if change.sense else None
+        return Decision("accepted" if is_same else "edited", checked.to_json(), ruling.sense, change.id, saved)
 
     def _standing(self) -> set[str | None]:
         return {None, *(sense.id for sense in self.lexicon.senses())}
+
+
+def _in_sense(result: Prediction, sense: int) -> Prediction:
+    if not sense:
+        return result
+    if sense >= len(result.senses):
+        raise InputError(f"the row has no sense {sense}")
+    return replace(result, babelnet=None, **asdict(result.senses[sense]))
 
 
 async def at_desk(request: Request, work: Callable[[Desk], T]) -> T:

@@ -57,11 +57,12 @@ def described(
 def complete(document: dict[str, Any], choices: Mapping[str, Sequence[str]], *, needs_token: bool) -> None:
     """Gathers the routes' schemas into one place, and adds what depends on the operator."""
     components = document.setdefault("components", {})
+    components["schemas"] = {}  # FastAPI's own describe a form of failure that is never sent.
     if needs_token:
         components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     for path, operations in document["paths"].items():
         for operation in operations.values():
-            components.setdefault("schemas", {}).update(operation.pop(_SCHEMAS, {}))
+            components["schemas"].update(operation.pop(_SCHEMAS, {}))
             if needs_token and is_private(path):
                 operation["security"] = [{"token": []}]
             for parameter in operation.get("parameters", ()):

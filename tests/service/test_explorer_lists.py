@@ -187,9 +187,10 @@ def test_a_tree_is_edited_on_its_drawing_and_as_kdml_with_completion(visit, serv
     expect(page.get_by_role("button", name="Edit female|女")).to_be_visible()
     page.get_by_role("button", name="Edit medical|医").click()
     page.get_by_role("button", name="Remove").click()
+    page.get_by_label("What it means").fill("a woman")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Saved in mine.jsonl")).to_be_visible()
-    assert [sense.kdml for sense in mine.senses()] == ["{human|人:modifier={female|女}}"]
+    assert [(s.kdml, s.definition) for s in mine.senses()] == [("{human|人:modifier={female|女}}", "a woman")]
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_role("button", name="Write its tree")).to_be_visible()
     assert mine.senses() == []

@@ -49,6 +49,12 @@ def test_editing_ones_own_sense_leaves_one_sense(client, mine):
     assert [(sense.kdml, sense.definition) for sense in mine.senses()] == [("{fruit|水果}", "a thing")]
 
 
+def test_a_redefined_sense_is_no_longer_the_synset(client, mine):
+    result = answer(client, "apple") | {"synset": "wn:07739125n"}
+    client.post("/v1/lexicon/senses", json={"result": result, "kdml": TOOL, "definition": "a phone"})
+    assert [(sense.definition, sense.synset) for sense in mine.senses()] == [("a phone", None)]
+
+
 def test_a_row_has_one_sense_however_often_it_is_decided(client, mine):
     row = f"{keep_list(client, 'qzxv')}/rows/1"
     for kdml in (TOOL, TOOL, "{fruit}"):

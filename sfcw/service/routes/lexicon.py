@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from sfcw.lexicon.changes import Change
 from sfcw.lexicon.export import Export
 from sfcw.prediction import Prediction
-from sfcw.service.desk import at_desk
+from sfcw.service.desk import Edit, at_desk
 from sfcw.service.engine import engine_of
 from sfcw.service.messages import FILE, json_response, read_json, read_query
 from sfcw.service.openapi import described
@@ -17,12 +17,10 @@ router = APIRouter(tags=["lexicon"])
 _described = partial(described, in_lexicon=True)
 
 
-class Correction(msgspec.Struct, forbid_unknown_fields=True):
-    """The tree to keep for the sense that `result` describes. `replace` puts it in an annotation's place."""
+class Correction(Edit, kw_only=True):
+    """An edit to the sense that `result` describes."""
 
     result: Prediction
-    kdml: str
-    replace: bool = False
 
 
 class Undoing(msgspec.Struct, forbid_unknown_fields=True):
@@ -33,7 +31,7 @@ class Undoing(msgspec.Struct, forbid_unknown_fields=True):
 async def add_sense(request: Request) -> Response:
     """Adds a sense to the user's lexicon. The next request is answered from it."""
     sent = await read_json(request, Correction)
-    return json_response(await at_desk(request, lambda desk: desk.keep(sent.result, sent.kdml, in_place=sent.replace)))
+    return json_response(await at_desk(request, lambda desk: desk.keep(sent.result, sent)))
 
 
 @router.post("/v1/lexicon/undo", openapi_extra=_described(body=Undoing, result=Change))

@@ -39,11 +39,10 @@ export function bench(list, changed) {
   }
   const beside = (step) => list.rows.at((list.rows.indexOf(row) + step) % list.rows.length);
 
-  async function decide(action, kdml, replace = false) {
+  async function decide(action, edit) {
     row.decision = await send(`lists/${list.id}/rows/${row.number}`, {
       action,
-      kdml,
-      replace,
+      ...edit,
       sense: choicesOf(row)[choice]?.sense,
     });
     announce(`${row.result.word}: ${row.decision.outcome}`);
@@ -70,7 +69,7 @@ export function bench(list, changed) {
     const shown = { ...resultOf(row), ...choices[choice] };
     const editor = () =>
       treeEditor(shown, {
-        save: (kdml, replace) => act(() => decide("accept", kdml, replace)),
+        save: (edit) => act(() => decide("accept", { ...edit, definition: edit.definition ?? shown.definition })),
         cancel: attempt(() => choose(choice)),
       });
     const card = html(
@@ -113,7 +112,7 @@ export function bench(list, changed) {
   ];
 
   function actions(shown) {
-    const accept = attempt(() => decide("accept", shown.kdml));
+    const accept = attempt(() => decide("accept", { kdml: shown.kdml, definition: shown.definition }));
     const canUndo = row.decision || lastDecided;
     return html(
       "div",

@@ -10,7 +10,7 @@ const BLANK = "choose one";
 const NAME_BEFORE_CARET = /([{":,])\s*([^{}:,=;"]*)$/;
 const NAME_AFTER_CARET = /^[^{}:,=;"]*/;
 
-/** `save(kdml, replace)` may fail, and the editor then stays open. Gives the element, already loading. */
+/** `save(edit)` may fail, and the editor then stays open. Gives the element, already loading. */
 export function treeEditor(result, { save, cancel }) {
   const lang = result.lang === "zh" ? "zh" : "en";
   const [stage, words, problems] = [html("div", { class: "stage" }), html("div", {}), html("div", { role: "status" })];
@@ -18,6 +18,8 @@ export function treeEditor(result, { save, cancel }) {
   const sememe = html("input", { "aria-label": "Sememe", placeholder: "A sememe, a word, or ~" });
   const role = html("input", { "aria-label": "Role", placeholder: "None" });
   const [adder, remover] = [button("Add below", addBelow), button("Remove", remove)];
+  const definition = html("input", { value: result.definition, autocomplete: "off", placeholder: "Optional" });
+  const given = definition.value;
   const replace = html("input", { type: "checkbox" });
   let [roots, path, latest] = [[], [0], new AbortController()];
 
@@ -115,7 +117,8 @@ export function treeEditor(result, { save, cancel }) {
   }
   async function submit() {
     try {
-      await save(source.value, replace.checked);
+      const redefined = definition.value === given ? null : definition.value;
+      await save({ kdml: source.value, definition: redefined, replace: replace.checked });
     } catch (error) {
       show(problems, failure(error));
     }
@@ -161,6 +164,7 @@ export function treeEditor(result, { save, cancel }) {
     completing(source, { lang, typed: nameAtCaret, take: takeAtCaret, enter: submit }),
     problems,
     words,
+    html("label", { class: "definition" }, html("span", { class: "note" }, "What it means"), definition),
     html(
       "div",
       { class: "actions" },

@@ -12,7 +12,7 @@ export function keeper(result, card, lexicon) {
 
   function offer(trouble) {
     const isVouchedFor = result.origin === "annotated" || result.origin === "checked";
-    const accept = attempt(() => keep(result.kdml));
+    const accept = attempt(() => keep({ kdml: result.kdml }));
     const editing = button(result.kdml ? "Edit the tree" : "Write its tree", edit);
     const accepting = result.kdml && !isVouchedFor && button(`Accept into ${lexicon}`, accept);
     card.classList.remove("editing");
@@ -23,8 +23,8 @@ export function keeper(result, card, lexicon) {
     card.classList.add("editing");
     show(holder, treeEditor(result, { save: keep, cancel: () => offer().focus() }));
   }
-  async function keep(kdml, replace = false) {
-    const { id, sense } = await send("lexicon/senses", { result: { ...result, explanation: null }, kdml, replace });
+  async function keep(changes) {
+    const { id, sense } = await send("lexicon/senses", { result: { ...result, explanation: null }, ...changes });
     const trees = await drawTrees([sense]);
     const undo = attempt(async () => {
       await send("lexicon/undo", { change: id });
