@@ -124,12 +124,12 @@ class Predictor:
         if self._has_providers:
             self._providers.broker.stop()
 
-    def prepare(self, lang: str = "en") -> None:
+    def prepare(self, lang: str = "en", *, contexts: bool = True) -> None:
         """Fetches, indexes and loads now all that this language needs, by answering a word in each way."""
         hownet = language(lang).hownet
         word = next(iter(self.pipeline(hownet).lexicon.by_word), "a")
-        rows = [{"word": word, "lang": lang}, {"word": word, "lang": lang, "context": word}]
-        self.score([*rows, {"word": f"{word} {word}", "lang": hownet, "definition": word}], explain=False)
+        bare = {"word": word, "lang": lang, "context": word if contexts else None}
+        self.score([bare, {"word": f"{word} {word}", "lang": hownet, "definition": word}], explain=False)
 
     def with_options(self, **changes: Any) -> Self:
         """A predictor with another scorer, backend or parameters, which shares this one's open knowledge bases."""

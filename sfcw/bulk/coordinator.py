@@ -8,15 +8,14 @@ import os
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from sfcw.bulk.scoring import InProcess, Pending, Scored, Workers, as_lines, finished
 from sfcw.bulk.tally import OUTCOMES, Outcome
-from sfcw.errors import UsageError
-from sfcw.fields.query import failed_row
-from sfcw.languages import hownet_language_of
+from sfcw.errors import RowError, UsageError
+from sfcw.fields.query import Query, failed_row
 from sfcw.prediction import Prediction
 from sfcw.predictor import Item, Predictor
 from sfcw.tables import Row
@@ -111,10 +110,13 @@ class Coordinator:
 
     def _prepare(self, tasks: Sequence[Task]) -> None:
         """Builds the indexes here, with every core, and not in one worker while the others wait."""
-        words = (str(row.values.get("word", "")) for row, _ in tasks if not row.problem)
-        chosen = self._predictor.options.lang
-        for lang in [chosen] if chosen else sorted(set(map(hownet_language_of, words))):
-            self._predictor.prepare(lang)
+        contexts: dict[str, bool] = {}
+        for row, _ in tasks:
+            with suppress(RowError):
+                query = Query.from_row(row.values, self._predictor.options.lang)
+                contexts[query.lang] = contexts.get(query.lang) or bool(query.context)
+        for lang, has_contexts in contexts.items():
+            self._predictor.prepare(lang, contexts=has_contexts)
 
     def _chunks(self, tasks: Iterator[Task]) -> Iterator[list[Task]]:
         options = self._predictor.options

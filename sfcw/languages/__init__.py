@@ -2,7 +2,7 @@
 
 from sfcw.languages.base import HowNetLanguage, Lang, Language
 from sfcw.languages.codes import HOWNET, LANGUAGES, hownet_language_of, language, language_of, parse_language
-from sfcw.languages.english import STOP_WORDS, base_forms, content_stems
+from sfcw.languages.english import STOP_WORDS, content_stems
 from sfcw.languages.pos import Pos, parse_pos
 from sfcw.languages.spelling import HAN, word_key
 
@@ -15,7 +15,6 @@ __all__ = [
     "Lang",
     "Language",
     "Pos",
-    "base_forms",
     "content_stems",
     "hownet_language_of",
     "language",

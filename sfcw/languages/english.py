@@ -1,17 +1,11 @@
-"""English: inflections, stop words, and the genus at the start of a definition."""
+"""English: stop words, stems, and the genus at the start of a definition."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 
 from sfcw.languages.base import Clause, HowNetLanguage, Vocabulary
 from sfcw.languages.pos import Pos
-
-_ENDINGS = (
-    *(("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man")),
-    *(("ed", "e"), ("ed", ""), ("ied", "y"), ("ing", "e"), ("ing", "")),
-    *(("er", "e"), ("er", ""), ("ier", "y"), ("est", "e"), ("est", ""), ("iest", "y")),
-)
 
 _STOP_WORDS = """
     a about an and another any are as at be been being but by can certain do e eg either especially esp etc for from g
@@ -58,15 +52,6 @@ class English(HowNetLanguage):
         genus += [word for pair in joined if {*pair} & {*genus} for word in pair if word in fitting]
         # A noun's later clauses add detail, while a verb's or an adjective's say the same again.
         return Clause([*words, *genus], genus if is_first or not is_noun else [])
-
-
-def base_forms(key: str) -> Iterator[str]:
-    """What an English word might be a regular inflection of, likeliest first. Only a dictionary can tell which."""
-    for ending, replacement in _ENDINGS:
-        if key.endswith(ending) and len(stem := key[: -len(ending)]) + len(replacement) > 1:
-            yield stem + replacement
-            if not replacement and ending not in ("s", "es") and stem[-1] == stem[-2]:
-                yield stem[:-1]
 
 
 def content_stems(text: str) -> list[str]:
