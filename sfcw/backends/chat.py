@@ -69,28 +69,27 @@ class LlmBackend:
             return question, {}
         if self._is_field_by_field:
             question = question._replace(kinds=())
-        if has_entries and query.context and not query.definition:
-            return question, {}
+        if has_entries and question.defines and query.context:
+            return question, {}  # No stored field was written with the sentence in view.
         if has_entries and not question.kinds and (self._options.scorer == "sfcw" or not question.defines):
             return None, {}
         prompts = {kind: self._field_prompt(query, kind) for kind in TASKS}
-        stored = {kind: prompt for kind, prompt in prompts.items() if self.broker.stored(self.client, prompt)}
-        if not stored and has_entries:
+        if stored := {kind: prompt for kind, prompt in prompts.items() if self.broker.stored(self.client, prompt)}:
+            return (None, {}) if self._is_field_by_field else self._plan_around(stored, question)
+        if has_entries:
             return question, {}
-        if not stored:
-            # Earlier releases answered any annotated word from the lexicon, so their recordings lack it.
-            return None, _NO_FIELDS if any(sense.sememes for sense in senses) else {}
-        if self._is_field_by_field:
-            return None, {}
+        # Earlier releases answered any annotated word from the lexicon, so their recordings lack it.
+        return None, _NO_FIELDS if any(sense.sememes for sense in senses) else {}
+
+    def _plan_around(self, stored: dict[FieldKind, Prompt], question: Question) -> tuple[Question | None, _Fields]:
+        """Fields that were paid for one at a time are not paid for again. Parts and translations are worth no call."""
         if self.broker.stored(self.client, entry_prompt(question)):
             return question, {}
-        answers = self.broker.ask(self.client, list(stored.values()))
-        fields = {
-            kind: _words(got, query.word) for kind, got in zip(stored, answers, strict=True) if isinstance(got, Reply)
-        }
+        answers = zip(stored, self.broker.ask(self.client, list(stored.values())), strict=True)
+        fields = {kind: _words(answer, question.query.word) for kind, answer in answers if isinstance(answer, Reply)}
         lacking = [kind for kind in question.kinds if kind not in stored]
-        is_worth_a_call = has_entries and ("synonym" in lacking or "taxonomic" in lacking)
-        return question._replace(kinds=lacking) if is_worth_a_call else None, _NO_FIELDS | fields
+        asks = ("synonym" in lacking or "taxonomic" in lacking) and not self._is_closed(entry.TEMPLATE)
+        return question._replace(kinds=lacking) if asks else None, _NO_FIELDS | fields
 
     @cached_property
     def _is_field_by_field(self) -> bool:
@@ -98,6 +97,7 @@ class LlmBackend:
         return (self._options.scorer == "sfcw" or bool(self._own_template)) and not has_only_entries
 
     def _is_closed(self, template: str) -> bool:
+        """Whether the recording being replayed never had this template."""
         return self.broker.never_recorded(self.client, "synonyms", template)
 
     def _field_prompt(self, query: Query, kind: FieldKind) -> Prompt:

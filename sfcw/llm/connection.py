@@ -82,10 +82,11 @@ class Connection:
         # A client's own timeout is for silence, so a reply that drips would never reach it.
         call: futures.Future[Sequence[Reply | str]] = futures.Future()
         threading.Thread(target=self._call, args=(prompts, call), daemon=True).start()
-        try:
-            answers = call.result(self._timeout)
-        except TimeoutError:
-            raise timed_out(self.provider.identity) from None
+        if not futures.wait([call], self._timeout).done:
+            raise timed_out(self.provider.identity)
+        if error := call.exception():
+            raise self._explain(error) if isinstance(error, Exception) else error
+        answers = call.result()
         if len(answers) != len(prompts) or not all(isinstance(answer, Reply | str) for answer in answers):
             raise PluginError(f"backend {self.provider.identity.provider} must give text or a Reply for each prompt")
         return [(Reply(answer) if isinstance(answer, str) else answer).storable() for answer in answers]
@@ -93,8 +94,8 @@ class Connection:
     def _call(self, prompts: Sequence[Prompt], call: "futures.Future[Sequence[Reply | str]]") -> None:
         try:
             call.set_result(self.provider.replies(prompts))
-        except Exception as error:
-            call.set_exception(self._explain(error))
+        except BaseException as error:
+            call.set_exception(error)
 
     def _if_whole(self, reply: Reply) -> Reply | CallError:
         who = self.provider.identity

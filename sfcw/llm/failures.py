@@ -91,7 +91,7 @@ def from_status(who: object, status: int, body: str, headers: Mapping[str, str])
         return BackendError(f"{who} rejects a setting; remove it from the preset ({detail})")
     wait = _wait(delay[1] if (delay := _RETRY_DELAY.search(body)) else headers.get("retry-after", ""))
     if status == 429:
-        return TransientError(f"{who} is limiting the rate ({detail}); lower --concurrency", wait, throttled=True)
+        return TransientError(f"{who} is limiting the rate; lower --concurrency ({detail})", wait, throttled=True)
     if status >= 500 or status in (408, 409):
         return TransientError(f"{who} had a server error ({detail}); run again later", wait)
     return CallError(f"{who} rejected the request ({detail})")

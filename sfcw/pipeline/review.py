@@ -71,7 +71,7 @@ class Reviewer:
         prompt, row = review_prompt(self._submission(draft)), draft.case.row
         if self._broker.stored(self._client, prompt):
             return prompt
-        as_typed = [row] if row.lang == self._lexicon.lang and not row.context else []
+        as_typed = [row] if row.lang == self._lexicon.lang else []
         for query in (draft.case.query, *as_typed):
             if earlier := self._earlier.get(read_prompt(review_prompt(Submission(query)).text)[0]):
                 return earlier

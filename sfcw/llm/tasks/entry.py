@@ -11,7 +11,7 @@ from sfcw.fields.query import MAX_DEFINITION_LENGTH
 from sfcw.languages import Pos
 from sfcw.llm.records import Prompt, Reply, split_reasoning
 from sfcw.llm.tasks.field import TASKS, distinct_terms, json_words, parse_words
-from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, POS_NAMES, built_in_template, one_line
+from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, POS_NAMES, about, built_in_template, one_line
 
 TEMPLATE = "entry.v1"
 FIELD_KEYS: dict[FieldKind, str] = {**TASKS, "translation": "translations"}
@@ -78,11 +78,8 @@ def entry_prompt(question: Question) -> Prompt:
     glosses = (f"({POS_NAMES[lang][pos]}) {gloss}" if pos else gloss for pos, gloss in offered)
     text = built_in_template(TEMPLATE, lang).render(
         **{f"{key}_key": f'"{key}"' if key in keys else None for key in _SHAPES},
-        word=one_line(query.word),
+        **about(query, lang),
         language=None if lang == query.lang else query.lang,
-        pos=query.pos and POS_NAMES[lang][query.pos],
-        definition=one_line(query.definition),
-        context=None if query.definition else one_line(query.context),
         senses="".join(f"\n{number}. {one_line(gloss)}" for number, gloss in enumerate(glosses, 1)),
     )
     shapes = {key: _SHAPES[key] for key in keys}

@@ -5,6 +5,7 @@ from pathlib import Path
 from string import Template
 
 from sfcw.errors import UsageError
+from sfcw.fields import Query
 from sfcw.languages import Pos
 from sfcw.storage.folders import bundled_folder
 
@@ -35,6 +36,16 @@ class PromptTemplate:
 def built_in_template(name: str, lang: str) -> PromptTemplate:
     """A changed template gets a new version in its name, since stored replies belong to the old wording."""
     return PromptTemplate((bundled_folder("prompts") / lang / f"{name}.txt").read_text("utf-8"))
+
+
+def about(query: Query, lang: str) -> dict[str, str | None]:
+    """The placeholders that say which sense is meant. A definition outranks a sentence."""
+    return {
+        "word": one_line(query.word),
+        "pos": query.pos and POS_NAMES[lang][query.pos],
+        "definition": one_line(query.definition),
+        "context": None if query.definition else one_line(query.context),
+    }
 
 
 def one_line(text: str | None) -> str:

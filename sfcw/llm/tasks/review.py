@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sfcw.fields import Query
 from sfcw.lexicon.sense import Sense
 from sfcw.llm.records import Prompt, split_reasoning
-from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, POS_NAMES, built_in_template, one_line
+from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, about, built_in_template, one_line
 
 TEMPLATE = "review.v2"
 
@@ -47,9 +47,7 @@ def review_prompt(submission: Submission) -> Prompt:
         for number, (kdml, words) in enumerate(candidates.items(), 1)
     )
     text = built_in_template(TEMPLATE, query.lang).render(
-        word=one_line(query.word),
-        pos=query.pos and POS_NAMES[query.lang][query.pos],
-        definition=one_line(query.definition),
+        **about(query, query.lang),
         candidates="\n".join(numbered) or "-",
         neighbours="".join(_listed(", ".join(sense.words[:2]), sense) for sense in submission.neighbours),
         translations="".join(_listed(word, sense) for word, sense in submission.translations),
