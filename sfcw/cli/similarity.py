@@ -8,7 +8,7 @@ from sfcw.cli.options import add_prediction_options, options_from
 from sfcw.cli.running import open_predictor
 from sfcw.errors import UsageError
 from sfcw.lookup import NEIGHBOURS, Comparison, Lookup, Meaning
-from sfcw.predictor import Row
+from sfcw.predictor import WordOrRow
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    sides: list[Row] = [text for text in (args.first, args.second) if text is not None]
+    sides: list[WordOrRow] = [text for text in (args.first, args.second) if text is not None]
     if len(args.definition) > len(sides):
         raise UsageError("there are more definitions than words")
     for place, definition in enumerate(args.definition):
@@ -56,4 +56,4 @@ def _neighbours(nearest: list[Comparison]) -> Iterator[str]:
 
 def _heading(meaning: Meaning) -> str:
     title = f"{meaning.word or 'tree'} {caption(meaning.pos, meaning.definition, meaning.synset)}"
-    return title.rstrip() + (" [predicted]" if meaning.source == "predicted" else "")
+    return title.rstrip() + (f" [{meaning.origin}]" if meaning.origin in ("predicted", "derived") else "")

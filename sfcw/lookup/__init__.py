@@ -1,0 +1,115 @@
+"""Questions about meanings: how alike two are, which words are nearest to one, and which use a sememe."""
+
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+from sfcw.errors import RowError, UsageError
+from sfcw.fields.query import checked_text
+from sfcw.languages import Lang, hownet_language_of, language, parse_pos, word_key
+from sfcw.lexicon import hownet_taxonomy
+from sfcw.lookup.catalogue import Catalogue
+from sfcw.lookup.results import Comparison, Meaning, SememeEntry
+from sfcw.predictor import Predictor, WordOrRow
+from sfcw.sememes import Taxonomy, parse_kdml
+
+__all__ = ["Comparison", "Lookup", "Meaning", "SememeEntry"]
+
+NEIGHBOURS = 10
+WORDS_SHOWN = 30
+
+
+class _Subject(NamedTuple):
+    meanings: list[Meaning]
+    lang: str | None
+
+
+class Lookup:
+    """Made from a `Predictor`, or from the keywords of one: `Lookup(kb="starter")`."""
+
+    def __init__(self, predictor: Predictor | None = None, /, **settings: Any) -> None:
+        if predictor is None:
+            predictor = Predictor(**settings)
+        elif settings:
+            predictor = predictor.with_options(**settings)
+        # A cut tree would be unlike the same tree in the knowledge base.
+        self.predictor = predictor.with_options(depth=None) if predictor.options.depth else predictor
+        self._catalogues: dict[Lang, Catalogue] = {}
+
+    def similarity(self, first: WordOrRow, second: WordOrRow, *, pos: str | None = None) -> Comparison:
+        """Each side is a word, a synset id, KDML or an input row. What the knowledge base lacks is predicted."""
+        ours, theirs = self._subject(first, pos), self._subject(second, pos)
+        compare = self._catalogue(ours.lang or theirs.lang).compare
+        our, their = max(product(ours.meanings, theirs.meanings), key=lambda pair: compare(*pair))
+        return Comparison(similarity=compare(our, their), first=our, second=their)
+
+    def neighbours(self, word: WordOrRow, top: int = NEIGHBOURS, *, pos: str | None = None) -> list[Comparison]:
+        """The most similar of the annotated words that share a sememe with this one. Each is a `second`."""
+        _check_top(top)
+        meanings, lang = self._subject(word, pos)
+        nearest, seen = [], {word_key(meanings[0].word or "")}
+        for comparison in self._catalogue(lang).nearest_first(meanings, parse_pos(pos) if pos else None, top):
+            if (key := word_key(comparison.second.word or "")) not in seen:
+                seen.add(key)
+                nearest.append(comparison)
+                if len(nearest) == top:
+                    break
+        return nearest
+
+    def sememe(self, name: str, top: int = WORDS_SHOWN, *, lang: str | None = None) -> list[SememeEntry]:
+        """Each sememe with this name, or with it as either half. Without `lang`, the name's script picks the words."""
+        _check_top(top)
+        name, taxonomy = checked_text(name, "name"), hownet_taxonomy()
+        lang = lang or self.predictor.options.lang
+        catalogue = self._catalogue(lang or hownet_language_of(name.partition("|")[0]))
+        if not lang and not len(catalogue.lexicon):
+            catalogue = self._catalogue(language(catalogue.lexicon.lang).other)
+        if not (found := catalogue.sememes.find(name) or catalogue.sememes.find(word_key(name))):
+            raise RowError(f"no sememe is called {name!r}; {_suggestion(name, catalogue.sememes)}")
+        return [
+            SememeEntry(
+                sememe=sememe,
+                lineage=taxonomy.lineage(sememe)[1:],
+                children=taxonomy.children(sememe),
+                words=list(islice(catalogue.words_using(sememe), top)),
+                word_count=catalogue.count_using(sememe),
+                kb=catalogue.lexicon.names.copy(),
+            )
+            for sememe in found
+        ]
+
+    def _subject(self, given: WordOrRow, pos: str | None) -> _Subject:
+        row = {"word": given} if isinstance(given, str) else given
+        if isinstance(text := row.get("word"), str) and text.lstrip("= ").startswith(("{", "｛")):
+            tree = parse_kdml(text).renamed(hownet_taxonomy().full_name)
+            if not tree.sememes:
+                raise RowError(f"{tree} has no sememe")
+            written = Meaning(str(tree), list(tree.sememes), None, None, None, "checked", word=None, source="kdml")
+            return _Subject([written], None)
+        (result,) = self.predictor.predict_many([{"pos": pos, **row}], explain=False)
+        if result.error or not result.lang:
+            raise RowError(result.error)
+        if result.status == "abstained":
+            raise RowError(f"{result.word!r} is not in {' or '.join(result.kb)}, and there is too little to predict it")
+        # A sentence has chosen among the senses.
+        senses = [] if result.context else [Meaning.of(result.word, sense) for sense in result.senses]
+        return _Subject(senses or [Meaning.of(result.word, result)], result.lang)
+
+    def _catalogue(self, lang: str | None) -> Catalogue:
+        self.predictor.knowledge.refresh()
+        lexicon = self.predictor.knowledge.lexicon(language(lang or self.predictor.options.lang or "en").hownet)
+        found = self._catalogues.get(lexicon.lang)
+        if found is None or found.lexicon is not lexicon:
+            found = self._catalogues[lexicon.lang] = Catalogue(lexicon, self.predictor)
+        return found
+
+
+def _check_top(top: int) -> None:
+    if top < 1:
+        raise UsageError(f"top must be at least 1, not {top}")
+
+
+def _suggestion(name: str, sememes: Taxonomy) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(name.lower(), sorted({half.lower() for sememe in sememes for half in sememe.split("|")}))
+    return f"did you mean {' or '.join(close)}?" if close else "give either half of a name such as human|人"

@@ -1,0 +1,41 @@
+"""What look-ups answer with."""
+
+from typing import Literal
+
+import msgspec
+
+from sfcw.prediction import FORMAT, KnownSense, Prediction
+
+
+class Meaning(KnownSense, frozen=True, kw_only=True):
+    """One sense, and where its sememes came from. `kdml` is None for a sense that is compared as a set."""
+
+    word: str | None
+    source: Literal["known", "predicted", "kdml"]
+
+    @classmethod
+    def of(cls, word: str | None, sense: KnownSense | Prediction) -> "Meaning":
+        origin = sense.origin or "predicted"
+        facts = (sense.kdml, list(sense.sememes), sense.pos, sense.definition, sense.synset, origin, sense.confidence)
+        return cls(*facts, word=word, source="predicted" if origin == "predicted" else "known")
+
+
+class Comparison(msgspec.Struct, frozen=True, kw_only=True):
+    """The closest pair of senses, one from each side, and their similarity from 0 to 1."""
+
+    format: int = FORMAT
+    similarity: float
+    first: Meaning
+    second: Meaning
+
+
+class SememeEntry(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    sememe: str
+    lineage: list[str]
+    """Its ancestors, from its parent up to the root."""
+    children: list[str]
+    words: list[str]
+    """The first of the words that use it: those that it heads before the others, and the simplest first."""
+    word_count: int
+    kb: list[str]
