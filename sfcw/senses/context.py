@@ -169,7 +169,7 @@ def _features(profile: _Profile, context: _Context, use: Use | None) -> Floats:
     size = len(profile.stems)
     features = np.zeros((size, len(FEATURES)), np.float32)
     features[:, : len(_FIXED)] = profile.fixed
-    if profile.vectors is not None and context.token_vectors is not None:
+    if profile.vectors is not None and context.vector is not None and context.token_vectors is not None:
         tokens = len(context.token_vectors)
         nearness = _nearness(use.start, use.end, tokens) if use else np.ones(tokens, np.float32)
         vectors = as_floats(profile.vectors)

@@ -1,7 +1,8 @@
 """Vectors for what synsets and words are about, made from the vectors of WordNet's glosses."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import add
 from typing import get_args
 
 import numpy as np
@@ -51,7 +52,7 @@ def as_bytes(unit_vectors: Floats) -> NDArray[np.int8]:
 
 
 def as_floats(vectors: NDArray[np.int8]) -> Floats:
-    return vectors / np.float32(_SCALE)
+    return vectors.astype(np.float32) / _SCALE
 
 
 def _compile(writer: IndexWriter, wordnet: WordNet, vectors: Vectors) -> None:
@@ -67,7 +68,9 @@ def _compile(writer: IndexWriter, wordnet: WordNet, vectors: Vectors) -> None:
     size = len(texts)
     uses = csr_array((np.ones(len(used), np.float32), used, starts), (size, len(rows)))
     links = (wordnet.links(relation) for relation in get_args(Relation) if relation != "antonym")
-    near = sum(csr_array((np.ones(len(items), np.float32), items, starts), (size, size)) for starts, items in links)
+    near = reduce(
+        add, (csr_array((np.ones(len(items), np.float32), items, starts), (size, size)) for starts, items in links)
+    )
     chunks = [slice(start, start + _CHUNK) for start in range(0, size, _CHUNK)]
 
     synsets = np.concatenate([unit(vectors.encode(texts[chunk])) for chunk in chunks])
@@ -81,4 +84,4 @@ def _compile(writer: IndexWriter, wordnet: WordNet, vectors: Vectors) -> None:
         synsets[chunk] = unit(synsets[chunk] + unit(uses[chunk] @ stems) / 2)
     around = np.concatenate([unit(near[chunk] @ synsets) for chunk in chunks])
     parts = (synsets[chunk] + around[chunk] + unit(near[chunk] @ around) / 2 for chunk in chunks)
-    writer.array("synsets", np.concatenate([as_bytes(unit(part)) for part in parts]))
+    writer.array("synsets", np.concatenate([as_bytes(unit(np.asarray(part, np.float32))) for part in parts]))

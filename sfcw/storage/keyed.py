@@ -24,7 +24,7 @@ class Keyed(Generic[T]):
 
 
 def write_keyed(writer: IndexWriter, name: str, values: Mapping[str, object]) -> None:
-    size = len(values) // 2 + 1
+    size = len(values) // 3 + 1
     buckets: list[dict[str, object]] = [{} for _ in range(size)]
     for key, value in values.items():
         buckets[crc32(key.encode()) % size][key] = value

@@ -48,8 +48,10 @@ class Thesaurus(Protocol):
     name: str
     version: str
     """Changes with the content."""
-    kinds: tuple[str, ...]
-    """The kinds of field that it can give."""
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """The kinds of field that it can give."""
 
     def __len__(self) -> int: ...
 

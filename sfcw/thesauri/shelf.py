@@ -4,7 +4,6 @@ import gc
 from collections.abc import Callable
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Literal
 
 from sfcw.errors import DataError
 from sfcw.languages import Pos, word_key
@@ -48,9 +47,9 @@ class Thesauri:
         else:
             self.cilin_source = chosen
 
-    def backend_of(self, lang: str) -> Literal["wordnet", "cilin"]:
+    def backend_of(self, lang: str) -> str:
         """The backend that gives a language's fields, unless an LLM does. A user's own groups serve English too."""
-        if self._options.backend == "wordnet" or self._options.backend == "cilin":
+        if self._options.backend in ("wordnet", "cilin"):
             return self._options.backend
         is_own = isinstance(self.cilin_source.location, Path)
         return "cilin" if lang == "zh" or (lang == "en" and is_own) else "wordnet"

@@ -5,6 +5,7 @@ import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from operator import add
 from pathlib import Path
 
 from sfcw.errors import InputError
@@ -12,7 +13,7 @@ from sfcw.languages import Pos
 from sfcw.storage.index import IndexWriter
 from sfcw.storage.keyed import write_keyed
 from sfcw.thesauri.base import Concept, Relation
-from sfcw.thesauri.compiling import word_keys, write_thesaurus
+from sfcw.thesauri.compiling import grouped, word_keys, write_thesaurus
 
 _FILES: dict[Pos, str] = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _POINTERS: dict[Relation, tuple[str, ...]] = {
@@ -95,7 +96,7 @@ def _synsets(files: zipfile.ZipFile) -> tuple[list[Concept], list[str], tuple[li
             end = start + 4 * int(cells[start - 1])
             sources += [len(concepts)] * ((end - start) // 4)
             symbols += cells[start:end:4]
-            targets += map(str.__add__, cells[start + 1 : end : 4], cells[start + 2 : end : 4])
+            targets += map(add, cells[start + 1 : end : 4], cells[start + 2 : end : 4])
             words = tuple([word.replace("_", " ") for word in cells[4 : start - 1 : 2]])
             gloss, quote, quoted = text.partition('"')
             concepts.append(Concept(f"wn:{cells[0]}{pos}", words, gloss.strip("; "), pos, categories[cells[1]]))
@@ -107,24 +108,22 @@ def _commonest_first(
     files: zipfile.ZipFile, numbers: dict[str, int]
 ) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
     """Each word's synsets and, if it was ever tagged, how often in each."""
-    senses = _SENSE.findall(_text(files, "index.sense"))
-    found = defaultdict(list)
-    for key, (_, kind, _, offset, rank, count) in zip(word_keys([sense[0] for sense in senses]), senses, strict=True):
-        pos = _POS_OF_TYPE[kind]
-        found[key].append((-int(count), "nvar".index(pos), int(rank), numbers[offset + pos]))
-    words, counts = {}, {}
-    for key, own in found.items():
-        tagged: dict[int, int] = {}
-        for negated, _, _, number in sorted(own):
-            tagged[number] = tagged.get(number, 0) - negated
-        words[key] = list(tagged)
-        if any(tagged.values()):
-            counts[key] = list(tagged.values())
-    return words, counts
+    import numpy as np
+
+    lemmas, kinds, _, offsets, ranks, counts = zip(*_SENSE.findall(_text(files, "index.sense")), strict=True)
+    parts = [_POS_OF_TYPE[kind] for kind in kinds]
+    senses = list(zip(word_keys(lemmas), map(numbers.__getitem__, map(add, offsets, parts)), strict=True))
+    order = np.lexsort((list(map(int, ranks)), list(map("nvar".index, parts)), [-int(count) for count in counts]))
+    words = grouped(map(senses.__getitem__, order.tolist()))
+    tagged = Counter[tuple[str, int]]()
+    for sense, count in zip(senses, counts, strict=True):
+        if count != "0":
+            tagged[sense] += int(count)
+    return words, {key: [tagged[key, number] for number in words[key]] for key in dict(tagged.keys())}
 
 
 def _irregular(files: zipfile.ZipFile) -> dict[str, list[tuple[str, Pos]]]:
-    bases = defaultdict(list)
+    bases: dict[str, list[tuple[str, Pos]]] = defaultdict(list)
     for pos, name in _FILES.items():
         for line in _text(files, f"{name}.exc").splitlines():
             form, *own = word_keys(line.split())
