@@ -68,8 +68,7 @@ class EnglishSenses:
     def _find(self, lexicon: Lexicon, word: str, pos: Pos | None, in_text: bool) -> tuple[WordSense, ...]:
         own = lexicon.look_up(word, pos)
         senses = _in_order(lexicon, own)
-        # Senses without ids cannot be matched with WordNet's, so they stand alone.
-        if any(sense.synset for sense in senses) or not (own or self._thesauri.backend_of("en") == "cilin"):
+        if not _stand_alone(senses, in_text) and (own or self._thesauri.backend_of("en") == "wordnet"):
             senses = self._with_wordnet(lexicon, senses, word, pos, in_text)
         if not senses and not self._wordnet:
             senses = _by_rule(lexicon, word, pos)
@@ -93,11 +92,11 @@ class EnglishSenses:
             if listed is None:
                 numbers = {n: None for reading in mine for n in lexicon.senses_of(lemma, reading.synset.pos)}
                 listed = _in_order(lexicon, list(numbers), shown)
-            if listed and not any(sense.synset for sense in listed):
+            if _stand_alone(listed, in_text):
                 senses += [replace(sense, chance=sense.chance * mine[0].weight) for sense in listed]
                 continue
             synsets = [sense for r in mine for sense in of_synset(lexicon, r.synset, r.weight, shown)]
-            senses += _merged(synsets, listed, lexicon.replaced.get(lemma, {}), (mine or readings)[0].weight)
+            senses += _merged(synsets, listed, lexicon.replaced.get(lemma, {}), (mine if shown else readings)[0].weight)
         return senses
 
     def _is_name(self, lexicon: Lexicon, own: list[int], word: str) -> bool:
@@ -122,6 +121,12 @@ class EnglishSenses:
 
 def _in_order(lexicon: Lexicon, numbers: Sequence[int], lemma: str | None = None) -> list[WordSense]:
     return [annotated(lexicon, number, _STEP**place, lemma) for place, number in enumerate(numbers)]
+
+
+def _stand_alone(senses: Sequence[WordSense], in_text: bool) -> bool:
+    """Senses without ids cannot be matched with WordNet's. But a sentence may use another than those a user added."""
+    are_additions = all(sense.origin == "checked" for sense in senses)
+    return bool(senses) and not any(sense.synset for sense in senses) and not (in_text and are_additions)
 
 
 def _merged(

@@ -169,3 +169,12 @@ def test_real_english_words(plain, real_data):
     wordnet = plain().thesauri.wordnet
     names = ["hand.n.01", "goose.n.01", "do.v.01", "bank.n.01", "year.n.01", "rose.n.01", "wolf.n.01", "china.n.01"]
     assert [senses[0].synset for senses in found if senses] == [wordnet.require(name).id for name in names]
+
+
+def test_an_added_sense_leads_but_leaves_wordnets_to_a_sentence(sfcw, plain, synsets, wordnet, tmp_path):
+    settings = ["--lexicon", tmp_path / "mine.jsonl", "--kb", synsets, "--thesaurus", wordnet]
+    for word in ("mouse", "dogs"):
+        assert sfcw("lexicon", "add", word, TOOL, "-d", "a pointing device", *settings).status == 0
+    predictor = plain(kb=synsets, thesaurus=wordnet, lexicon=tmp_path / "mine.jsonl")
+    assert [result.origin for result in predictor.predict_many(["mouse", "dogs"])] == ["checked"] * 2
+    assert predictor.predict("mouse", context="The mouse is a small rodent.").synset == IDS["mouse.n"]
