@@ -1,7 +1,7 @@
 // A result's tree, and the trees that stand beside it.
 
 import { link } from "./address.js";
-import { copyButton, counted, gauge, html } from "./dom.js";
+import { copyButton, counted, gauge, html, listed } from "./dom.js";
 import { keyButton } from "./key.js";
 import { sememeChip, stage } from "./trees.js";
 
@@ -153,7 +153,7 @@ function differences(drawing, ours, theirs) {
 }
 
 function provenance({ status, origin, scorer, backend, kb, central, reviewed }, lexicon) {
-  const knowledge = kb.filter((name) => status !== "known" || name !== lexicon).join(" and ");
+  const knowledge = listed(kb.filter((name) => status !== "known" || name !== lexicon));
   if (status === "abstained") return `Looked in ${knowledge}.`;
   if (origin === "checked") return "From your own lexicon.";
   if (origin === "derived") return `Split or fitted from an annotation in ${knowledge}.`;

@@ -88,7 +88,8 @@ export function bench(list, changed) {
       );
     keepLanguage(shown.lang);
     show(element, progress(), html("div", { class: others ? "with-aside" : "" }, card, others));
-    element.querySelector(".choice[aria-pressed=true]")?.scrollIntoView({ block: "nearest", container: "nearest" });
+    const entries = element.querySelector(".others ol");
+    entries?.scrollTo(0, entries.children[choice].offsetTop - entries.children[0].offsetTop);
     changed(row, { isOpen: true });
   }
 

@@ -13,6 +13,8 @@ export const decimal = (number) => number.toFixed(2);
 
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+
 export const failure = (error) =>
   html("p", { class: "notice failure", role: "alert" }, html("strong", {}, "That did not work: "), error.message);
 

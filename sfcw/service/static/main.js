@@ -1,6 +1,6 @@
 import { currentState, watchAddress } from "./address.js";
 import { get } from "./api.js";
-import { counted, failure, isShortcut, show } from "./dom.js";
+import { counted, failure, isShortcut, listed, show } from "./dom.js";
 import { watchKey } from "./key.js";
 import { listView } from "./list.js";
 import { predictView } from "./predict.js";
@@ -32,7 +32,7 @@ function describe({ version, knowledge, languages }) {
   const inUse = knowledge.filter(({ senses }) => senses);
   document.getElementById("starter").hidden = !inUse.some(({ kb }) => kb.includes("starter"));
   const sources = inUse.map(
-    ({ lang, kb, senses }) => `${languages[lang]}: ${counted(senses, "sense")} from ${kb.join(" and ")}`,
+    ({ lang, kb, senses }) => `${languages[lang]}: ${counted(senses, "sense")} from ${listed(kb)}`,
   );
   show(document.querySelector("footer"), [`sfcw ${version}`, ...sources].join(" · "));
 }

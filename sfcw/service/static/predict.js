@@ -15,7 +15,7 @@ const EXAMPLES = [
   { word: "sprinter", definition: "someone who runs a short distance at top speed", pos: "n" },
   { word: "water meter", definition: "meter for measuring the flow of water", pos: "n" },
   { word: "binge-watch", definition: "to watch many episodes of a television show", pos: "v" },
-  { word: "bank" },
+  { word: "bank", context: "She opened a savings account at the bank." },
   { word: "网约车", definition: "通过网络预约的出租汽车", pos: "n" },
   { word: "奶茶店", definition: "出售奶茶的商店", pos: "n" },
 ];

@@ -2,7 +2,7 @@
 
 import { bindForm, currentVisit, keepLanguage, link } from "./address.js";
 import { get } from "./api.js";
-import { Outlet, announce, button, counted, failure, html, show } from "./dom.js";
+import { Outlet, announce, button, counted, failure, html, listed, show } from "./dom.js";
 import { sememeChip, sememeChips } from "./trees.js";
 
 const EXAMPLES = ["human|人", "tool|用具", "animal|兽", "buy|买", "joyful|喜悦", "Color|颜色"];
@@ -75,7 +75,7 @@ function wordsCard({ sememe, words, word_count: count, kb }, lang) {
     "section",
     { class: "card users" },
     html("h2", {}, sememe.replace("|", " ")),
-    html("p", { class: "gloss" }, `Used by ${counted(count, "word")} in ${kb.join(" and ")}.`),
+    html("p", { class: "gloss" }, `Used by ${counted(count, "word")} in ${listed(kb)}.`),
     list,
     trouble,
     more,
