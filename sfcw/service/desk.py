@@ -10,7 +10,7 @@ from fastapi import HTTPException, Request
 from msgspec.structs import asdict, replace
 
 from sfcw.errors import InputError
-from sfcw.lexicon.changes import Change
+from sfcw.lexicon.changes import Change, in_force, senses_after
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.user import UserLexicon
 from sfcw.prediction import Prediction
@@ -75,14 +75,14 @@ class Desk:
     def open_list(self, list_id: int) -> KeptList:
         """A row whose sense has since been taken out of the lexicon is undecided again."""
         kept, standing = self.lists.get(list_id), self._standing()
-        return replace(kept, decisions={n: each for n, each in kept.decisions.items() if each.saved in standing})
+        return replace(kept, decisions={n: each for n, each in kept.decisions.items() if each.change in standing})
 
     def rule(self, list_id: int, number: int, ruling: Ruling) -> Decision | None:
         line, earlier = self.lists.row(list_id, number)
         result = _in_sense(msgspec.json.decode(line, type=Prediction), ruling.sense)
         # A tree that is refused must not cost the earlier one.
         edited = ruling.applied_to(result) if ruling.action == "accept" else None
-        if earlier and earlier.change and earlier.saved in self._standing():
+        if earlier and earlier.change and earlier.change in self._standing():
             self.lexicon.undo(earlier.change)
         decision = Decision("skipped") if ruling.action == "skip" else None
         if edited:
@@ -98,11 +98,13 @@ class Desk:
         checked = replace(
             edited, origin="checked", confidence=1.0, ranking=[], alternatives=[], senses=[], central=None
         )
-        saved = change.sense.id if change.sense else None
-        return Decision("accepted" if is_same else "edited", checked.to_json(), ruling.sense, change.id, saved)
+        return Decision("accepted" if is_same else "edited", checked.to_json(), ruling.sense, change.id)
 
     def _standing(self) -> set[str | None]:
-        return {None, *(sense.id for sense in self.lexicon.senses())}
+        """The changes whose senses the lexicon still has, and None for a decision that made no change."""
+        log = self.lexicon.log()
+        senses = senses_after(log)
+        return {None, *(change.id for change in in_force(log) if change.sense and change.sense.id in senses)}
 
 
 def _in_sense(result: Prediction, sense: int) -> Prediction:

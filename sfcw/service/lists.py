@@ -32,13 +32,12 @@ Number = Annotated[int, msgspec.Meta(ge=0, le=1 << 31)]
 
 
 class Decision(msgspec.Struct):
-    """`line` is the row's result with the tree that was kept. `change` and `saved` are ids in the lexicon."""
+    """`line` is the row's result with the tree that was kept. `change` is its id in the lexicon's log."""
 
     outcome: Literal["accepted", "edited", "skipped"]
     line: str | None = None
     sense: int = 0
     change: str | None = None
-    saved: str | None = None
 
 
 class NewList(msgspec.Struct, kw_only=True):

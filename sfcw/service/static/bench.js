@@ -29,6 +29,7 @@ export function bench(list, changed) {
     }
   }
   const attempt = (work) => () => act(work).catch((error) => show(trouble, failure(error)));
+  const command = (label, key, work, attributes) => button(label, attempt(work), { key, ...attributes });
 
   async function open(next) {
     if (next !== row) await post(`lists/${list.id}/place`, { number: next.number });
@@ -79,13 +80,8 @@ export function bench(list, changed) {
       trouble,
       isEditing ? editor() : [drawing(shown, trees), trees.reading(shown), notes(shown), actions(shown)],
     );
-    const others =
-      !isEditing &&
-      choices.length > 1 &&
-      aside(
-        "Choices",
-        choices.map((...each) => option(trees, ...each)),
-      );
+    const options = choices.map((sense, place) => option(trees, sense, place));
+    const others = !isEditing && choices.length > 1 && aside("Choices", options);
     keepLanguage(shown.lang);
     show(element, progress(), html("div", { class: others ? "with-aside" : "" }, card, others));
     const entries = element.querySelector(".others ol");
@@ -97,15 +93,7 @@ export function bench(list, changed) {
     html(
       "div",
       { class: "caption" },
-      button(
-        place === choice ? "Shown" : "Show",
-        attempt(() => choose(place)),
-        {
-          class: "quiet choice",
-          key: `${place + 1}`,
-          "aria-pressed": place === choice,
-        },
-      ),
+      command("Show", `${place + 1}`, () => choose(place), { class: "quiet choice", "aria-pressed": place === choice }),
       sense.confidence != null && sense.confidence < 1 && gauge(sense.confidence, "Confidence"),
     ),
     sense.definition && gloss(sense),
@@ -113,28 +101,15 @@ export function bench(list, changed) {
   ];
 
   function actions(shown) {
-    const accept = attempt(() => decide("accept", { kdml: shown.kdml, definition: shown.definition }));
-    const canUndo = row.decision || lastDecided;
+    const accept = () => decide("accept", { kdml: shown.kdml, definition: shown.definition });
+    const undoing = row.decision ? "Undo" : lastDecided && `Undo “${lastDecided.result.word ?? lastDecided.number}”`;
     return html(
       "div",
       { class: "actions" },
-      shown.kdml && button("Accept", accept, { class: "primary", key: "A" }),
-      shown.word &&
-        button(
-          shown.kdml ? "Edit" : "Write its tree",
-          attempt(() => render(true)),
-          { key: "E" },
-        ),
-      !row.decision &&
-        button(
-          "Skip",
-          attempt(() => decide("skip")),
-          { key: "S" },
-        ),
-      canUndo &&
-        button(`Undo${row.decision ? "" : ` “${lastDecided.result.word ?? lastDecided.number}”`}`, attempt(undo), {
-          key: "U",
-        }),
+      shown.kdml && command("Accept", "A", accept, { class: "primary" }),
+      shown.word && command(shown.kdml ? "Edit" : "Write its tree", "E", () => render(true)),
+      !row.decision && command("Skip", "S", () => decide("skip")),
+      undoing && command(undoing, "U", undo),
       shown.word && link(queryOf(row.result, list.method), { class: "quiet evidence-link" }, "See the evidence"),
     );
   }
@@ -148,16 +123,8 @@ export function bench(list, changed) {
       html("strong", {}, state),
       html("progress", { value: decided, max: count, "aria-label": "Rows decided" }),
       html("span", { class: "note" }, `Row ${row.number}${row.decision ? `, ${row.decision.outcome}` : ""}`),
-      button(
-        "Previous",
-        attempt(() => open(beside(-1))),
-        { key: "K" },
-      ),
-      button(
-        "Next",
-        attempt(() => open(beside(1))),
-        { key: "J" },
-      ),
+      command("Previous", "K", () => open(beside(-1))),
+      command("Next", "J", () => open(beside(1))),
     );
   }
 
