@@ -42,7 +42,7 @@ bench: $(VENV)/has-bench
 lowest:
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST)/bin/pip install --quiet --disable-pip-version-check uv
-	$(UV_INSTALL) --resolution lowest-direct --only-binary :all: --editable '.[parquet]'
+	$(UV_INSTALL) --resolution lowest-direct --only-binary :all: --no-binary sfcw --editable '.[parquet]'
 	$(UV_INSTALL) hypothesis openpyxl psutil pytest
 	$(LOWEST)/bin/pytest tests/core tests/tables
 

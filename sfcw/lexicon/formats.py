@@ -95,7 +95,7 @@ def _words_and_sets(file: Path) -> Iterator[Row]:
         # One missing line would turn every later word into a sememe.
         if not (sememes := _set_of(line)):
             raise InputError(f"{name}, line {number}: {word!r} has no line of HowNet's sememes after it")
-        yield Row(f"{name}, line {number}", {"word": word, "lang": lang, "sememes": sememes})
+        yield Row(f"{name}, line {number}", {"word": word, "lang": lang, "sememes": sememes, "merged": True})
 
 
 @lru_cache(1 << 15)

@@ -15,7 +15,7 @@ import zlib
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import accumulate
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeAlias, TypeVar
 
@@ -37,6 +37,7 @@ T = TypeVar("T")
 _Contents = dict[str, tuple[int, int]]
 _Offsets: TypeAlias = "array[int]"
 _ALIGNMENT = 64
+_PIECES_AT_ONCE = 4096
 # Where the contents begin, the checksum of all before the trailer, and the time that the file was stamped with.
 _TRAILER = struct.Struct("<QQQ")
 _log = logging.getLogger(__name__)
@@ -124,13 +125,16 @@ class IndexWriter:
     def _part(self, name: str, pieces: Iterable[bytes]) -> _Offsets:
         self._write(bytes(-self._stream.tell() % _ALIGNMENT))
         start, offsets = self._stream.tell(), array("Q", [0])
-        offsets.extend(accumulate(map(self._write, pieces)))
+        unwritten = iter(pieces)
+        while chunk := list(islice(unwritten, _PIECES_AT_ONCE)):
+            offsets.extend(accumulate(map(len, chunk), initial=offsets.pop()))
+            self._write(b"".join(chunk))
         self._contents[name] = (start, start + offsets[-1])
         return offsets
 
-    def _write(self, piece: bytes) -> int:
+    def _write(self, piece: bytes) -> None:
         self._checksum = zlib.crc32(piece, self._checksum)
-        return self._stream.write(piece)
+        self._stream.write(piece)
 
 
 def open_index(
@@ -139,6 +143,8 @@ def open_index(
     version: object,
     build: Callable[[IndexWriter], None],
     fetch: Callable[[], object] = lambda: None,
+    *,
+    announce: bool = True,
 ) -> Index:
     """The index of the thing that `identity` names, built first unless it exists for this `version` of that thing.
 
@@ -156,7 +162,7 @@ def open_index(
             return index
         fetch()
         _delete(file.parent.glob(f"{family}-*.part"))
-        with preparing(title), writing(file, force=True) as stream, _lasting_warnings() as warnings:
+        with preparing(title, announce=announce), writing(file, force=True) as stream, _lasting_warnings() as warnings:
             writer = IndexWriter(stream)
             build(writer)
             writer.value(ON_EVERY_OPENING, warnings)
