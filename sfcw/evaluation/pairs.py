@@ -28,7 +28,7 @@ def score_pairs(file: str, columns: Mapping[str, str], predictor: Predictor, lim
     with open_table(file, encoding=options.encoding, sheet=options.sheet, require=False) as table:
         pairs = list(_pairs(table, columns))[:limit]
     if len({pair.score for pair in pairs}) < 2:
-        raise InputError(f"{Path(file).name} needs rows of two words and a score, and scores that differ")
+        raise InputError(f"{Path(file).name} needs rows of two words and then a score, not all the same; see --column")
     similarities, failures = [], []
     for pair in progress(pairs, Path(file).name):
         try:
@@ -66,10 +66,11 @@ def _pairs(table: Table, columns: Mapping[str, str]) -> Iterator[Pair]:
 
 
 def _places(cells: Sequence[str], header: Sequence[str], columns: Mapping[str, str]) -> list[int]:
-    """The first two cells of text and the first number after them, unless `columns` says otherwise."""
+    """The first two cells of text and the first number after them, unless `columns` or a heading `score` differ."""
     numbers = [at for at, cell in enumerate(cells) if _number(cell) is not None]
     words = [at for at, cell in enumerate(cells) if cell and at not in numbers][:2]
-    if len(words) < 2 or not (scores := [at for at in numbers if at > words[1]]):
+    columns = {heading.lower(): heading for heading in header if heading.lower() == "score"} | dict(columns)
+    if len(words) < 2 or not (scores := [at for at in numbers if at > words[1] or "score" in columns]):
         return []
     places = dict(zip(_COLUMNS, [*words, scores[0]], strict=True))
     for name, heading in columns.items():

@@ -13,7 +13,9 @@ MOST_LINES = 10_000
 
 _COLUMNS = 10
 _ID = re.compile(r"(\d+)(?:([-.])(\d+))?", re.ASCII)
-_FIRST_WORD = re.compile(r"(?m)\A(?:#.*\n|\s*\n)*[01](?:[-.]\d+)?(?:\t.*?){9}")
+_UPOS = "ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X _"
+_TAGS = frozenset(_UPOS.split())
+_SIGN = re.compile(r'(?m)^(?:"?# (?:sent_id|text) = |\d+(?:\t[^\t\n]*){2}\t[A-Z_$]+(?:\t[^\t\n]*){6}$)')
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
 _OURS = re.compile("Sememe(?:s|Tree|Confidence|Synset|Entry|Of)=")
 # As Universal Dependencies escapes SpacesAfter.
@@ -21,7 +23,8 @@ _ESCAPES = str.maketrans({"\\": r"\\", "|": r"\p", "\t": r"\t", "\n": r"\n", "\r
 
 
 def looks_like_conllu(beginning: str) -> bool:
-    return bool(_FIRST_WORD.match(beginning))
+    """Even if it is damaged, so that it is refused and not read as prose."""
+    return bool(_SIGN.search(beginning))
 
 
 def read_conllu(lines: Iterable[str], name: str, lang: str | None) -> Iterator[Sentence]:
@@ -67,6 +70,8 @@ def _parse(block: dict[int, str], name: str) -> tuple[str, list[Token]]:
             raise InputError(f"{name}, line {number}: not CoNLL-U, which has an id and 9 more columns, between tabs")
         if found[2] == ".":
             continue
+        if cells[3] not in _TAGS or not cells[1]:
+            raise InputError(f"{name}, line {number}: a word needs a FORM, and a UPOS such as NOUN, not {cells[3]!r}")
         if int(found[1]) != len(rows) + 1:
             repair = "sentences are parted by an empty line"
             raise InputError(f"{name}, line {number}: word {found[1]} stands where {len(rows) + 1} is due; {repair}")

@@ -136,6 +136,7 @@ PAIRS = [("hammer", "mallet", 9.5), ("doctor", "person", 6), ("rain", "qzxv", 7)
         ("", "{}\t{}\t{}", []),
         ("# rated by a model\n", "{} {} {}", []),
         ("id,Word 1,Word 2,POS,Mean,SD\n", "1,{},{},N,{},0.5", []),
+        ("Score,a,b,n\n", "{2},{0},{1},13", []),
         ("word1;word2;n;mean\n", "{};{};13;{}", ["--column", "score=mean"]),
     ],
 )

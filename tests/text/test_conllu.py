@@ -91,16 +91,18 @@ def test_the_options_of_a_prediction_apply(sfcw, folder):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (sentence(("eat", "VERB")) + "1 eat eat VERB\n", "bad.conllu, line 3: not CoNLL-U"),
+        (sentence(("eat", "VERB")) + "1 eat eat VERB\n", "bad.txt, line 3: not CoNLL-U"),
         (sentence(("eat", "VERB")).strip() + "\n" + sentence(("go", "VERB")), "line 2: word 1 stands where 2 is due"),
         (sentence(("eat", "_")), "line 1: the sentence has no UPOS"),
+        (sentence(("eat", "VB")), "line 1: a word needs a FORM, and a UPOS such as NOUN, not 'VB'"),
+        ("My corpus\n" + sentence(("eat", "VERB")), "line 1: not CoNLL-U"),
         (sentence(*[("eat", "VERB")] * 10_001), "over 10,000 lines"),
     ],
-    ids=["spaces", "no empty line", "untagged", "endless"],
+    ids=["spaces", "no empty line", "untagged", "other tags", "title", "endless"],
 )
 def test_a_fault_is_named_by_its_line_before_any_work(sfcw, folder, text, message):
-    (folder / "bad.conllu").write_text(text)
-    outcome = sfcw("tag", "bad.conllu")
+    (folder / "bad.txt").write_text(text)
+    outcome = sfcw("tag", "bad.txt")
     assert (outcome.status, outcome.out) == (1, "")
     assert message in outcome.err
 
