@@ -66,7 +66,8 @@ def borrowed(readings: Sequence[Reading]) -> list[Candidate]:
     """For a word with no set: the annotations of its translations and synonyms."""
     weights: dict[frozenset[str], float] = defaultdict(float)
     for reading in readings:
-        for hint in reading.hints:
+        # The words of a definition are seldom synonyms of what they define.
+        for hint in reading.hints if reading.kind != "definition" else ():
             if hint.kdml or len(hint.sememes) <= _LARGEST_UNMERGED:
                 weights[hint.sememes] += hint.weight
     sets = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_BORROWED]

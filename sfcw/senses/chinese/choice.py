@@ -1,6 +1,7 @@
 """Chooses a word's senses from among its candidates."""
 
 from collections.abc import Sequence
+from math import log
 from typing import NamedTuple
 
 from sfcw.sememes.sets import f1
@@ -21,7 +22,8 @@ class Choice(NamedTuple):
     sememes: frozenset[str]
     matches: list[float]
     chance: float
-    expected_f1: float
+    signs: Features
+    """What confidence in it rests on."""
 
 
 def choose(
@@ -73,7 +75,10 @@ def _with_chances(chosen: Sequence[Candidate], ranked: _Ranked) -> list[Choice]:
         nearest = nearness.index(max(nearness))
         totals[nearest] += chance
         agreements[nearest] += chance * nearness[nearest]
-    return [
-        Choice(sense.sememes, sense.matches, total, agreement / total)
-        for sense, total, agreement in zip(chosen, totals, agreements, strict=True)
-    ]
+    own = {found.sememes: chance for chance, found in ranked}
+    choices = []
+    for (sememes, _, matches), total, agreement in zip(chosen, totals, agreements, strict=True):
+        signs = {"bias": 1, "expected F1": agreement / total, "match": max(matches, default=0.0)}
+        signs |= {"share": min(own[sememes] * len(chosen), 1) ** 0.5, "senses": log(len(chosen))}
+        choices.append(Choice(sememes, matches, total, signs))
+    return choices

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from math import log
-from types import MappingProxyType
 from typing import NamedTuple, get_args
 
 from sfcw.languages import Pos
@@ -15,7 +14,8 @@ from sfcw.senses.chinese.candidates import Candidate, borrowed, parts_of
 from sfcw.senses.chinese.choice import Choice, choose
 from sfcw.senses.chinese.inventory import Inventory
 from sfcw.senses.chinese.model import Features, Model, chances, score, usage_key
-from sfcw.senses.chinese.readings import Dictionaries, Kind, Reading
+from sfcw.senses.chinese.readings import FUNCTION_WORD, SURNAME, Dictionaries, Kind, Reading
+from sfcw.senses.function_words import function_words
 
 _Claim = Sequence[tuple[Reading, float]]
 """The readings that are about a sense, each with the share of it that is."""
@@ -23,38 +23,32 @@ _Claim = Sequence[tuple[Reading, float]]
 CLASSIFIERS = ("NounUnit|名量", "ActUnit|动量")
 _UNLISTED = 0.1
 _POS_OF_CLASS: dict[str, Pos | None] = {
-    "FuncWord|功能词": None,
-    "surname|姓": "n",
+    FUNCTION_WORD: None,
+    SURNAME: "n",
     "entity|实体": "n",
     "Attribute|属性": "n",
     "event|事件": "v",
     "AttributeValue|属性值": "a",
 }
-_NEAREST = 4
-_UNCLAIMED = 0.2
-"""A reading that matches its nearest sense this well is as likely to be about none of them."""
+# A reading pulls towards each sense by the square of its match, its nearest sense harder, and towards none of them.
+_NEAREST, _UNCLAIMED = 4, 0.04
 _MOST_CONFIDENT = 0.95
 """Even a set that is surely one sense has a tree that nobody annotated."""
+_LEAST_BORROWED = 0.4
 _ROOT_OF_POS = 2
 """How much a root gains by being of a reading's part of speech. Chosen by the roots of the fitting data."""
 
 
 class Listed(NamedTuple):
     sense: WordSense
-    features: Mapping[str, float] = MappingProxyType({})
+    features: Features
     """What its place in the order rests on."""
-    classes: frozenset[Pos] = frozenset()
+    classes: frozenset[Pos]
     """Every part of speech that its root or a dictionary suggests."""
 
 
 class Deriver:
-    def __init__(
-        self,
-        lexicon: Lexicon,
-        dictionaries: Dictionaries,
-        model: Model,
-        usage: Mapping[int, float] = MappingProxyType({}),
-    ) -> None:
+    def __init__(self, lexicon: Lexicon, dictionaries: Dictionaries, model: Model, usage: Mapping[int, float]) -> None:
         self._lexicon, self._dictionaries, self._model = lexicon, dictionaries, model
         self._inventory, self._usage = Inventory(lexicon), usage
 
@@ -64,8 +58,9 @@ class Deriver:
     def senses(self, key: str, merged: frozenset[str]) -> list[Listed]:
         """Commonest first. With no merged set, they are borrowed from the word's translations and synonyms."""
         model, readings = self._model, self._dictionaries.readings(key)
-        weights, line = (model.parts, model.parts_f1) if merged else (model.borrowed, model.borrowed_f1)
-        choices = choose(self.candidates(merged, readings), readings, merged, weights)
+        chooser = model.parts if merged else model.borrowed
+        choices = choose(self.candidates(merged, readings), readings, merged, chooser.odds)
+        choices = [choice for choice in choices if merged or score(choice.signs, chooser.confidence) >= _LEAST_BORROWED]
         if not choices:
             return []
         claims = _claims(choices, readings, merged)
@@ -80,15 +75,16 @@ class Deriver:
         for place, chance in enumerate(chances(scores)):
             claim, (kdml, sememes) = claims[place], trees[place]
             votes = _pos_votes(claim, sememes[0])
-            confidence = min(line.slope * choices[place].expected_f1 + line.intercept, _MOST_CONFIDENT)
+            confidence = min(score(choices[place].signs, chooser.confidence), _MOST_CONFIDENT)
             sense = WordSense(
                 chance=chance,
                 pos=max(votes, key=votes.__getitem__, default=None),
                 definition=_gloss(claim),
                 kdml=kdml,
                 sememes=sememes,
-                origin="derived",
+                origin="derived" if merged or kdml not in _grammar_trees() else "predicted",
                 confidence=round(max(confidence, 0), 4),
+                warning=self._dictionaries.warning,
             )
             classes = frozenset(pos for pos, vote in votes.items() if 4 * vote >= max(votes.values()))
             found.append(Listed(sense, features[place], classes))
@@ -117,7 +113,7 @@ def _claims(choices: Sequence[Choice], readings: Sequence[Reading], merged: froz
     for place, reading in enumerate(readings):
         pulls = [choice.matches[place] ** 2 for choice in choices]
         pulls[pulls.index(max(pulls))] *= _NEAREST
-        total = sum(pulls) + _UNCLAIMED**2
+        total = sum(pulls) + _UNCLAIMED
         for claim, pull in zip(claims, pulls, strict=True):
             if pull:
                 claim.append((reading, pull / total))
@@ -133,7 +129,8 @@ def _order_features(key: str, choice: Choice, claim: _Claim, root: str) -> Featu
         "size": log(len(choice.sememes)),
         "named": any(name.endswith(f"|{key}") for name in choice.sememes),
         "classifier": not choice.sememes.isdisjoint(CLASSIFIERS),
-        f"{'character' if len(key) == 1 else 'word'}: {_pos_of(root) or 'other'}": 1,
+        "function word": root == FUNCTION_WORD,
+        f"{'character' if len(key) == 1 else 'word'}: {_pos_of(root) or 'n'}": root != FUNCTION_WORD,
     }
 
 
@@ -148,7 +145,7 @@ def _pos_votes(claim: _Claim, root: str) -> dict[Pos, float]:
 
 
 def _gloss(claim: _Claim) -> str | None:
-    """From a reading that is mostly about this sense: a Chinese dictionary's before WordNet's."""
+    """From a reading that is mostly about this sense: a dictionary of Chinese before WordNet."""
     glossed = [
         (r.kind != "synset", share * r.prominence, r.kind == "definition", r.gloss)
         for r, share in claim
@@ -160,3 +157,9 @@ def _gloss(claim: _Claim) -> str | None:
 @cache
 def _pos_of(sememe: str) -> Pos | None:
     return next((_POS_OF_CLASS[name] for name in hownet_taxonomy().lineage(sememe) if name in _POS_OF_CLASS), None)
+
+
+@cache
+def _grammar_trees() -> set[str]:
+    """Those of English function words, which come with sfcw and are nobody's annotation."""
+    return {kdml for *_, kdml in function_words().values()}

@@ -14,23 +14,20 @@ WEIGHTS_FILE, USAGE_FILE = DATA / "weights.json", DATA / "usage.msgpack"
 Features = dict[str, float]
 
 
-class Line(msgspec.Struct, frozen=True):
-    slope: float = 1.0
-    intercept: float = 0.0
+class Chooser(msgspec.Struct, frozen=True):
+    odds: Features = {}
+    """The weights of a candidate's log odds of being a sense."""
+    confidence: Features = {}
+    """The weights of a chosen sense's F1 with the true one."""
 
 
 class Model(msgspec.Struct, frozen=True):
-    """Each set of weights makes a log-linear choice."""
-
-    parts: Features = {}
-    """Among the subsets of a merged set, for one that is a sense."""
-    borrowed: Features = {}
-    """Among the annotations that may serve a word with no set."""
+    parts: Chooser = Chooser()
+    """For the subsets of a merged set."""
+    borrowed: Chooser = Chooser()
+    """For the annotations that may serve a word with no set."""
     order: Features = {}
-    """Among a word's senses, for the commonest."""
-    parts_f1: Line = Line()
-    """From the F1 that a sense is expected to have with the true one, to the F1 that was measured."""
-    borrowed_f1: Line = Line()
+    """The weights of a sense's log odds of being its word's commonest."""
 
 
 @cache

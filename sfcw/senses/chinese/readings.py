@@ -15,6 +15,7 @@ from sfcw.thesauri import Thesauri
 
 Kind = Literal["name", "synset", "gloss", "group", "definition"]
 
+FUNCTION_WORD, SURNAME = "FuncWord|功能词", "surname|姓"
 _REMEMBERED = 1 << 15
 _SYNONYMS_READ = 10
 _SENSES_READ = 8
@@ -23,9 +24,9 @@ _OFTEN_A_HEAD = 0.1
 _CILIN_POS: dict[str, Pos] = {**dict.fromkeys("ABCD", "n"), "E": "a", **dict.fromkeys("FGHIJ", "v")}
 _MARKED = re.compile(r"\((?:archaic|old|literary|dialect|classical|loanword|bound form|slang|tw)|^surname |variant of ")
 # CC-CEDICT describes a grammatical word and a name, where it translates any other.
-_LABELS = dict.fromkeys(["particle", "marker", "prefix"], "FuncWord|功能词") | {
+_LABELS = dict.fromkeys(["particle", "marker", "prefix"], FUNCTION_WORD) | {
     "classifier": "NounUnit|名量",
-    "surname": "surname|姓",
+    "surname": SURNAME,
 }
 _LABEL = re.compile(rf"\b(?:{'|'.join(_LABELS)})\b(?=\s|\))")
 _ONLY_A_CHARACTER = frozenset({"China|中国", "character|文字"})
@@ -67,6 +68,7 @@ class Dictionaries:
         self._chinese, self._english = chinese, english
         readers = (self._synsets, self._glosses, self._groups, self._definitions)
         self._sources = [partial(read, thesauri) for read in readers] if thesauri else []
+        self.warning: str | None = None
         self.sememes_of = lru_cache(_REMEMBERED)(self._sememes_of)
         self._translated = lru_cache(_REMEMBERED)(self._translate)
         self._key = lru_cache(_REMEMBERED)(word_key)
@@ -80,7 +82,8 @@ class Dictionaries:
             try:
                 found += source(key)
             except DataError as error:
-                _log.warning("Chinese senses are less exact without a dictionary: %s", error)
+                _log.warning("Going on without a dictionary: %s", error)
+                self.warning = "its senses were derived without some dictionaries, which could not be fetched"
                 self._sources = [other for other in self._sources if other != source]
         return found
 
@@ -103,7 +106,7 @@ class Dictionaries:
             alike = [other for english in equivalents for other in cedict.translated_as(english)[:5]]
             words = [other.words[0] for other in map(cedict.concept, alike) if other.pos == entry.pos]
             hints += self._synonyms(words, key, 0.4)
-            if label := _LABEL.search(gloss):
+            if len(key) == 1 and (label := _LABEL.search(gloss)):
                 hints = [*hints, Hint(frozenset([_LABELS[label[0]]]), None, 0.8)]
             prominence = (0.3 if _MARKED.search(gloss.lower()) else 1) / (1 + place)
             yield Reading("gloss", hints, prominence, entry.pos, gloss)

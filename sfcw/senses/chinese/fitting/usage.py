@@ -25,6 +25,7 @@ from sfcw.senses.chinese.context import REACH, VECTORS_FILE, WIDTH, Floats, Tabl
 from sfcw.senses.chinese.derivation import CLASSIFIERS, Deriver, Listed
 from sfcw.senses.chinese.fitting.weights import default_dictionaries
 from sfcw.senses.chinese.model import USAGE_FILE, packaged_model, usage_key
+from sfcw.senses.chinese.readings import FUNCTION_WORD, SURNAME
 
 _SURROUNDINGS = 24_000
 _SAMPLE = 128
@@ -72,7 +73,7 @@ class _Embedding:
 
 def fit(corpus: Path, held_out: Path) -> tuple[Vectors, dict[int, float]]:
     lexicon, dictionaries = default_dictionaries()
-    deriver, chance = Deriver(lexicon, dictionaries, packaged_model()), np.random.default_rng(0)
+    deriver, chance = Deriver(lexicon, dictionaries, packaged_model(), {}), np.random.default_rng(0)
     uses: dict[str, list[_Use]] = defaultdict(list)
     for use in _uses(corpus, held_out):
         uses[use.word].append(use)
@@ -104,10 +105,12 @@ def fit(corpus: Path, held_out: Path) -> tuple[Vectors, dict[int, float]]:
 
     train(tagged, 0.7, _EPOCHS)
     sample = chance.choice(train(believe(), 0, 1), _SAMPLE)
+    # News is full of people's names, which are seldom what somebody who looks up a character means.
+    as_words = [np.array([use.tag != "nr" for use in uses[word]]) for word in listed]
     usage = {
         usage_key(word, found.sense.sememes): gain
-        for word, belief, prior in zip(listed, believe(), priors, strict=True)
-        for found, ratio in zip(listed[word], _shares(belief, prior) / prior, strict=True)
+        for word, belief, counted, prior in zip(listed, believe(), as_words, priors, strict=True)
+        for found, ratio in zip(listed[word], _shares(belief[counted], prior) / prior, strict=True)
         if (gain := round(_TRUST * math.log(ratio), 1))
     }
     tables = [Table.of(embedding.names, embedding.vectors) for embedding in (contexts, senses)]
@@ -133,12 +136,12 @@ def _uses(corpus: Path, held_out: Path) -> Iterator[_Use]:
 def _fits(tag: str, found: Listed) -> bool:
     """Whether a word with this tag can have this sense."""
     root, kind = found.sense.sememes[0], tag[0].lower()
-    if tag == "nr" or root == "surname|姓":
-        return tag == "nr" and root == "surname|姓"
+    if tag == "nr" or root == SURNAME:
+        return tag == "nr" and root == SURNAME
     if kind == "q":
         return not {*CLASSIFIERS, "unit|单位"}.isdisjoint(found.sense.sememes)
-    if root == "FuncWord|功能词" or kind in "pcuy":
-        return root == "FuncWord|功能词" and kind in "pcuyd"
+    if root == FUNCTION_WORD or kind in "pcuy":
+        return root == FUNCTION_WORD and kind in "pcuyd"
     if kind == "d":
         return found.sense.pos in ("r", "a")
     return tag in ("vn", "an") or kind not in _POS_OF_TAG or _POS_OF_TAG[kind] in found.classes

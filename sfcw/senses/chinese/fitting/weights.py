@@ -8,8 +8,9 @@ import random
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
-from statistics import fmean, linear_regression
+from statistics import fmean
 from typing import NamedTuple
 
 import msgspec
@@ -20,9 +21,9 @@ from scipy.optimize import minimize
 from sfcw.lexicon import KnowledgeBases, Lexicon
 from sfcw.sememes.sets import f1
 from sfcw.senses.chinese.candidates import Candidate
-from sfcw.senses.chinese.choice import Choice, choose
+from sfcw.senses.chinese.choice import choose
 from sfcw.senses.chinese.derivation import Deriver
-from sfcw.senses.chinese.model import DATA, WEIGHTS_FILE, Features, Line, Model
+from sfcw.senses.chinese.model import DATA, WEIGHTS_FILE, Chooser, Features, Model
 from sfcw.senses.chinese.readings import Dictionaries, Reading
 from sfcw.settings.options import Options
 from sfcw.thesauri import Thesauri
@@ -40,6 +41,7 @@ class _Example(NamedTuple):
     readings: list[Reading]
     candidates: list[Candidate]
     senses: Sequence[frozenset[str]]
+    is_complete: bool
 
 
 def default_dictionaries() -> tuple[Lexicon, Dictionaries]:
@@ -51,21 +53,23 @@ def default_dictionaries() -> tuple[Lexicon, Dictionaries]:
 
 def fit(table: Path) -> Model:
     lexicon, dictionaries = default_dictionaries()
-    deriver, senses = Deriver(lexicon, dictionaries, Model()), _read_senses(table, dictionaries)
+    deriver, senses = Deriver(lexicon, dictionaries, Model(), {}), _read_senses(table, dictionaries)
 
     def example(words: Sequence[str], *, is_known: bool = True, is_defined: bool = False) -> _Example:
-        merged = frozenset[str]().union(*map(dictionaries.sememes_of, words if is_known else ()))
+        annotated = frozenset[str]().union(*map(dictionaries.sememes_of, words))
+        merged = annotated if is_known else frozenset()
         readings = [r for word in words for r in dictionaries.readings(word) if is_defined or r.kind != "definition"]
         true = [sense for word in words for sense in senses[word]]
-        return _Example(merged, readings, deriver.candidates(merged, readings), true)
+        return _Example(merged, readings, deriver.candidates(merged, readings), true, not annotated.difference(*true))
 
     # All of these words have Chinese definitions, which most others lack.
     known = [example([word], is_defined=is_defined) for word in senses for is_defined in (True, False)]
-    lacking = [example([word], is_known=False, is_defined=len(senses[word]) % 2 == 0) for word in senses]
-    parts = _weights(_choices(known + [example(words) for words in _blends(senses)]))
-    borrowed = _weights(_choices(lacking))
-    model = Model(parts, borrowed, {}, _line("parts", known, parts), _line("borrowed", lacking, borrowed))
-    return replace(model, order=_weights(_commonest(Deriver(lexicon, dictionaries, model), dictionaries)))
+    lacking = [example([word], is_known=False, is_defined=place % 2 == 0) for place, word in enumerate(senses)]
+    for words in _blends(senses):
+        known.append(example(words))
+        lacking.append(example(words, is_known=False))
+    model = Model(_chooser("parts", known), _chooser("borrowed", lacking))
+    return replace(model, order=_weights(_commonest(Deriver(lexicon, dictionaries, model, {}), dictionaries)))
 
 
 def _read_senses(table: Path, dictionaries: Dictionaries) -> _Senses:
@@ -89,7 +93,7 @@ def _blends(senses: _Senses) -> Iterator[list[str]]:
 
 
 def _choices(examples: Sequence[_Example]) -> Iterator[list[tuple[Features, float]]]:
-    for _, _, candidates, senses in examples:
+    for _, _, candidates, senses, _ in examples:
         for sense in senses if candidates else ():
             yield [(found.features, f1(found.sememes, sense) ** _SHARPNESS) for found in candidates]
 
@@ -97,9 +101,7 @@ def _choices(examples: Sequence[_Example]) -> Iterator[list[tuple[Features, floa
 def _commonest(deriver: Deriver, dictionaries: Dictionaries) -> Iterator[list[tuple[Features, float]]]:
     for word, half in (line.split("\t") for line in _COMMONEST.read_text("utf-8").splitlines()[1:]):
         listed = deriver.senses(word, dictionaries.sememes_of(word))
-        yield [
-            (dict(found.features), any(name.endswith(f"|{half}") for name in found.sense.sememes)) for found in listed
-        ]
+        yield [(found.features, any(name.endswith(f"|{half}") for name in found.sense.sememes)) for found in listed]
 
 
 def _weights(choices: Iterator[list[tuple[Features, float]]]) -> Features:
@@ -116,19 +118,31 @@ def _weights(choices: Iterator[list[tuple[Features, float]]]) -> Features:
         errors = chances * np.bincount(choice, answer)[choice] - answer
         return weights @ weights - answer @ np.log(chances), 2 * weights + errors @ values
 
-    fitted = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
-    return {name: round(float(weight), 2) for name, weight in zip(names, fitted, strict=True)}
+    return _named(names, minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x)
 
 
-def _line(title: str, examples: Sequence[_Example], weights: Features) -> Line:
-    """Each true sense is set against the listed one that is nearest to it."""
-    pairs: list[tuple[float, Choice]] = []
-    for merged, readings, candidates, senses in examples:
-        if listed := choose(candidates, readings, merged, weights):
-            pairs += [max(((f1(c.sememes, sense), c) for c in listed), key=lambda pair: pair[0]) for sense in senses]
-    measured = [found for found, _ in pairs]
-    print(f"{title}: {len(pairs)} senses, F1 {fmean(measured):.3f}, exact {measured.count(1) / len(pairs):.3f}")
-    return Line(*(round(term, 2) for term in linear_regression([choice.expected_f1 for _, choice in pairs], measured)))
+def _chooser(title: str, examples: Sequence[_Example]) -> Chooser:
+    """Where the table lacks some of a word's senses, confidence is fitted to the nearest listed ones only."""
+    odds, judged, recalled = _weights(_choices(examples)), [], []
+    for merged, readings, candidates, senses, is_complete in examples:
+        if listed := choose(candidates, readings, merged, odds):
+            nearest = [max(((f1(c.sememes, sense), c.signs) for c in listed), key=itemgetter(0)) for sense in senses]
+            every = [(max(f1(choice.sememes, sense) for sense in senses), choice.signs) for choice in listed]
+            judged += every if is_complete else nearest
+            recalled += [found for found, _ in nearest]
+    names, measured = list(judged[0][1]), np.array([found for found, _ in judged])
+    signs = np.array([[own[name] for name in names] for _, own in judged], float)
+    fitted = np.linalg.lstsq(signs, measured)[0]
+    tenths = np.array_split((signs @ fitted - measured)[np.argsort(signs @ fitted)], 10)
+    print(
+        f"{title}: true senses are listed with an F1 of {fmean(recalled):.3f}, and listed ones true with "
+        f"{measured.mean():.3f}; calibration error {fmean(abs(tenth.mean()) for tenth in tenths):.3f}"
+    )
+    return Chooser(odds, _named(names, fitted))
+
+
+def _named(names: Sequence[str], weights: np.ndarray) -> Features:
+    return {name: round(float(weight), 2) for name, weight in zip(names, weights, strict=True)}
 
 
 if __name__ == "__main__":
