@@ -13,7 +13,7 @@ from sfcw.storage.index import IndexWriter
 from sfcw.thesauri.compiling import grouped, word_keys
 
 # Raise this whenever the index changes for the same file.
-FORMAT = 1
+FORMAT = 2
 EMPTY = "none"
 """The part of an index that stands for any language that it lacks."""
 _SETTLING = 500

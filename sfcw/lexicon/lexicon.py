@@ -18,6 +18,9 @@ from sfcw.sememes import Tree, parse_kdml
 from sfcw.storage.index import Index, IndexWriter, open_index
 from sfcw.thesauri.inflection import regular_bases
 
+_QUICK = 500
+"""No more senses than this are indexed in a moment, and are not worth a message."""
+
 T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
 Replaced = Mapping[str, Mapping[str, str]]
@@ -132,7 +135,7 @@ class Lexicon(ABC):
     ) -> Index:
         """An index of something computed from these senses, rebuilt when they change."""
         title = f"{title} of {' and '.join(self.names)}"
-        return open_index(title, (self.identity, identity), (self.version, version), build)
+        return open_index(title, (self.identity, identity), (self.version, version), build, announce=len(self) > _QUICK)
 
     @cached_property
     def has_trees(self) -> bool:

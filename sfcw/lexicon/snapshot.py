@@ -64,7 +64,7 @@ class Snapshot:
         return senses[:settled], senses[settled:]
 
     def _open(self, part: str, version: str, build: Callable[[IndexWriter], None]) -> Index:
-        return open_index(self._file.name, (str(self._file), part), (FORMAT, version), build)
+        return open_index(self._file.name, (str(self._file), part), (FORMAT, version), build, announce=part != "tail")
 
     def _compile(self, senses: Sequence[UserSense], writer: IndexWriter) -> None:
         entries = []

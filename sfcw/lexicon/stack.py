@@ -12,7 +12,7 @@ from sfcw.lexicon.precedence import Overlay, overlay_of
 from sfcw.lexicon.sense import Sense
 from sfcw.lexicon.structure import CountedTree
 from sfcw.lexicon.table import SenseTable
-from sfcw.storage.index import IndexWriter
+from sfcw.storage.index import IndexWriter, open_index
 
 
 class Stack(Lexicon):
@@ -34,7 +34,8 @@ class Stack(Lexicon):
         self.replaced = earlier | {key: {**earlier.get(key, {}), **names} for key, names in replaced.items()}
         self._overlay = Overlay()
         if len(self._by_size) > 1:
-            self._overlay = self.derived_index("the overlap", None, None, self._compile).value("overlay", Overlay)
+            index = open_index("the overlap of the lexicons", self.identity, versions, self._compile, announce=False)
+            self._overlay = index.value("overlay", Overlay)
             self.senses = _Senses(self._by_size, self._starts, self._overlay.senses)
 
     @cached_property
