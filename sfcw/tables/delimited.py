@@ -11,7 +11,7 @@ from sfcw.tables.columns import Columns
 from sfcw.tables.grid import Line, are_split, find_header, top_of
 
 # Not csv.Sniffer: it takes KDML's punctuation, or a letter of a word list, for the separator.
-_SEPARATORS = "\t,;|，"
+_SEPARATORS = "\t;,|，"
 _NO_SEPARATOR = "\0"
 _SAMPLE_LINES = 200
 _LONGEST_CELL = 10_000_000
@@ -37,7 +37,8 @@ def _dialect(sample: Sequence[str], columns: Columns) -> tuple[str, bool]:
     # Words may hold a comma, but never a tab.
     of_a_list = "\t" if any("\t" in line.strip() for line in sample) else _NO_SEPARATOR
     if not headers:
-        return next((separator for separator in _SEPARATORS if are_split(tops[separator])), of_a_list), False
+        widths = {each: {len(line.cells) for line in top} for each, top in tops.items() if are_split(top)}
+        return "\t" if "\t" in widths else min(widths, key=lambda each: len(widths[each]), default=of_a_list), False
     separator = max(headers, key=lambda separator: headers[separator][:3])
     cells = headers[separator][3]
     return (separator, cells[1].startswith(" ")) if len(cells) > 1 else (of_a_list, False)

@@ -136,6 +136,11 @@ def test_a_column_chosen_by_number_is_no_heading(saved):
     assert read(saved("cat\t1", "dog\t2"), "word", columns={"word": "1"}) == [("cat",), ("dog",)]
 
 
+@pytest.mark.parametrize("lines", [["cat;dog;7,5", "hen;fox;2,5"], ["cat,dog,a; b", "hen,fox,a; b; c"]])
+def test_without_a_header_the_steadiest_separator_counts(saved, lines):
+    assert read(saved(*lines), "word", columns={"word": "2"}) == [("dog",), ("fox",)]
+
+
 def test_sentences_and_translations_have_other_headings(saved):
     file = saved("词语,例句,Citation,Translation", "银行,他去银行了。,p. 7,bank")
     assert read(file, "context", "Citation", "translations") == [("他去银行了。", "p. 7", "bank")]
