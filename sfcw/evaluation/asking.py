@@ -14,7 +14,9 @@ def ask_for_fields(
 ) -> tuple[list[Example], list[str]]:
     """The examples that were answered, with their fields in these columns, and the cause for each of the others."""
     answered, failures = [], []
-    cases = llm.prefetch([example.row for example in examples], explain=True)
+    # Explaining asks for every field that a row does not give, whichever the scorer would read.
+    unwanted = {column: () for column in _COLUMNS.values() if column not in columns}
+    cases = llm.with_options(parts="local").prefetch([{**e.row, **unwanted} for e in examples], explain=True)
     for example, case in zip(examples, cases, strict=True):
         if isinstance(case, Prediction):
             failures.append(case.error or "")

@@ -1,7 +1,7 @@
 """The spaCy component `sfcw`. spaCy imports this whenever it makes a pipeline, so the rest waits until it is used."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
@@ -9,23 +9,23 @@ from spacy.util import minibatch
 
 from sfcw.errors import UsageError
 
-if TYPE_CHECKING:
-    pass
-
 _EXTENSIONS = {"sememes": (), "kdml": None, "sememe_confidence": None, "sememe_synset": None, "sememe_entry": None}
 
 
-@Language.factory(
-    "sfcw",
-    default_config={"options": {}},
-    requires=["token.pos"],
-    assigns=[f"token._.{name}" for name in _EXTENSIONS],
-)
 def make_component(nlp: Language, name: str, options: dict[str, Any]) -> "Component":
     """`options` are the keywords of `Predictor`."""
     for extension, default in _EXTENSIONS.items():
         Token.set_extension(extension, default=default, force=True)
     return Component(options)
+
+
+Language.factory(
+    "sfcw",
+    func=make_component,
+    default_config={"options": {}},
+    requires=["token.pos"],
+    assigns=[f"token._.{name}" for name in _EXTENSIONS],
+)
 
 
 class Component:
@@ -36,7 +36,7 @@ class Component:
         from sfcw.text.tagger import Tagger
 
         self._options = options
-        self._tagger: Tagger = Tagger(Predictor(**{"starter_fallback": False} | options))
+        self._tagger = Tagger(Predictor(**{"starter_fallback": False} | options))
 
     def __reduce__(self) -> tuple[type["Component"], tuple[dict[str, Any]]]:
         return Component, (self._options,)

@@ -14,6 +14,7 @@ from sfcw.bulk.job import Job, run_job
 from sfcw.bulk.output import LinesWriter, Run
 from sfcw.bulk.tally import OUTCOMES, Outcome, Tally
 from sfcw.errors import UsageError
+from sfcw.prediction import Status
 from sfcw.settings.options import Options
 from sfcw.storage.files import output_file
 from sfcw.storage.index import digest, file_digest
@@ -108,8 +109,9 @@ def _line(sentences: list[Sentence], tagged: list[list[TaggedWord]], keeps_conll
     words = list(chain.from_iterable(tagged))
     error = next((word.error for word in words if word.error), None)
     conllu = list(map(as_conllu, sentences, tagged)) if keeps_conllu else []
-    outcome = ("error" if error else "predicted", error, any(word.retry for word in words))
-    return _encode_lines([_TaggedPassage(*outcome, sentences=tagged, conllu=conllu)])
+    status: Status = "error" if error else "predicted"
+    retry = any(word.retry for word in words)
+    return _encode_lines([_TaggedPassage(status, error, retry, sentences=tagged, conllu=conllu)])
 
 
 def _as_words(results: Iterable[Written]) -> Generator[Written, None, None]:

@@ -180,7 +180,7 @@ class Tagger:
             tokens=entry.tokens,
             synset=sense.synset,
             definition=sense.definition,
-            **answer._asdict() | {"confidence": confidence},
+            **answer._replace(confidence=confidence)._asdict(),
         )
 
 

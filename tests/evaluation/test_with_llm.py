@@ -63,3 +63,17 @@ def test_a_reviewer_leaves_the_protocols_backend_alone(sfcw, real_data, record):
     assert reviewed["review"]["before"] == reviewed["figures"] == plain["figures"]
     assert reviewed["review"]["gain"]["strict"] == {"value": 0, "margin": 0}
     assert reviewed["review"]["sent"] > 0
+
+
+def test_a_field_at_a_time_an_llm_is_asked_for_the_protocols_fields_and_no_others(sfcw, real_data, record):
+    command = ["eval", "fields", "--split", "dev", "--limit", 1, "--kb", "starter", "--backend", "openai", *SFCW_ALONE]
+    recording = record(command, lambda line: "doctor").read_text("utf-8")
+    assert sorted(json.loads(line)["task"] for line in recording.splitlines()) == ["hypernyms", "synonyms"]
+
+
+def test_an_llm_gives_the_translations_of_the_translated_protocol(sfcw, real_data, record):
+    command = ["eval", "translated", "--split", "dev", "--limit", 2, "--kb", "starter", "--json"]
+    replies = {"holonym": {"synonyms": ["word"], "translations": ["医生"]}, "pinnacle": {"synonyms": ["top"]}}
+    recording = record([*command, "--backend", "openai"], lambda line: json.dumps(replies[line["word"]]))
+    lines = json.loads(sfcw(*command, "--replay", recording).out)["studies"]["translation"]["lines"]
+    assert [(line["label"], line["rows"]) for line in lines] == [("with", 1), ("without", 1)]

@@ -4,6 +4,7 @@ import csv
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from sfcw import Predictor, Tagger
 from sfcw.tables import read_table
@@ -148,6 +149,28 @@ def test_each_sense_is_scored_once_and_a_run_goes_on_from_where_it_stopped(folde
     tag_file(resumed, "long.conllu", "parts.jsonl")
     assert 0 < resumed.sentences == 300 - stopped.sentences
     assert (folder / "parts.jsonl").read_bytes() == (folder / "whole.jsonl").read_bytes()
+
+
+def test_a_rerun_tags_again_only_the_passages_on_which_a_provider_failed(folder):
+    (folder / "in.conllu").write_text(sentence(("eat", "VERB")) + sentence(("ice doctor", "NOUN")))
+    failing, rerun = Watched(), Watched()
+    predict_many = failing.predictor.predict_many
+    failing.predictor.predict_many = lambda rows, **keywords: [
+        replace(found, retry=found.word == "ice doctor") for found in predict_many(rows, **keywords)
+    ]
+    assert tag_file(failing, "in.conllu", "out.jsonl").to_retry == 1
+    assert (tag_file(rerun, "in.conllu", "out.jsonl").to_retry, rerun.sentences) == (0, 1)
+    written = map(json.loads, (folder / "out.jsonl").read_text("utf-8").splitlines())
+    assert [(word["lemma"], word["retry"]) for word in written] == [("eat", False), ("ice doctor", False)]
+
+
+def test_an_llm_is_asked_only_about_new_words_and_never_sees_the_text(sfcw, folder):
+    (folder / "in.conllu").write_text(sentence(("secret", "X"), ("eat", "VERB"), ("qzxv", "NOUN")) * 3)
+    outcome = sfcw("tag", "in.conllu", "-o", "out.csv", "--backend", "openai", "--dry-run", "--prompts-out", "asked")
+    asked = (folder / "asked").read_text("utf-8")
+    assert (outcome.status, {json.loads(line)["word"] for line in asked.splitlines()}) == (0, {"qzxv"})
+    assert "secret" not in asked
+    assert not (folder / "out.csv").exists()
 
 
 def test_standard_output_numbers_sentences_as_a_file_does(sfcw, folder):
