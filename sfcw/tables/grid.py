@@ -14,6 +14,7 @@ Note = Callable[[str], object]
 """Tells the user of something in a file that was not read as a row, or was read in one of two ways."""
 
 _TITLE_LINES = 3
+_HEADING_WORDS = 3
 
 
 class Line(NamedTuple):
@@ -65,6 +66,8 @@ def grid_rows(lines: Iterable[Line], columns: Columns, place: str, note: Note) -
         headings, top = [str(cell).strip() for cell in first.cells], top[header.position + 1 :]
         if header.position:
             note(f"{header_place} is the header; what is above it is taken for a title")
+        elif header.recognised == 1 and not any(map(columns.is_certain, headings)):
+            note(f"{header_place} is taken for the header, and not for a row")
     else:
         headings = _missing_header(top, columns, header_place, note)
     width = len(headings)
@@ -96,7 +99,7 @@ def _is_header(top: Sequence[Line], position: int, meanings: set[str | None], co
     is_certain = len(meanings) > 1 or any(map(columns.is_certain, line.cells))
     is_wide = line.filled > 1 and (not below or are_split(below))
     if not above:
-        return is_certain or is_wide
+        return is_certain or (is_wide and all(len(str(cell).split()) <= _HEADING_WORDS for cell in line.cells))
     if not meanings.isdisjoint(columns.chosen):
         return True
     if not is_wide or meanings.isdisjoint({"id", *SUBJECTS}):

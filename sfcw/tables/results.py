@@ -26,7 +26,7 @@ def as_first_asked(row: Row) -> Row:
         return row
     values = dict(values)
     typed = values.get("typed", {})
-    if "filled" in values:
+    if "filled" in values and "error" in values:
         filled = str(values.pop("filled")).split("; ")
         beside = {name: values.pop(heading) for heading in row.values if (name := _typed_name(heading))}
         typed = typed | {name: cell for name, cell in beside.items() if cell not in ("", None)}

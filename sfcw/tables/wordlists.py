@@ -94,8 +94,9 @@ def line_format(sample: Sequence[str]) -> LineFormat | None:
     if not counted or any(re.search("[\t,;|，]", line) and not _COUNTED.pattern.fullmatch(line) for line in lines):
         return None
     # jieba lets a word go without its count or its tag. In English, `Apollo 11` and `vitamin a` are words.
-    is_chinese = HAN.search(lines[0]) and 2 * sum(bool(HAN.search(found[1])) for found in counted) >= len(lines)
-    is_english = sum(bool(found[2]) for found in counted) == len(lines) >= _SURELY_COUNTS
+    counts, chinese = sum(bool(found[2]) for found in counted), sum(bool(HAN.search(found[1])) for found in counted)
+    is_chinese = HAN.search(lines[0]) and 2 * chinese + bool(counts) > len(lines)
+    is_english = counts == len(lines) >= _SURELY_COUNTS
     return _COUNTED if is_chinese or is_english else None
 
 

@@ -132,6 +132,13 @@ def test_unknown_headings_are_asked_about(saved, gap):
     assert read(file, "word", columns={"word": "Thing"}) == [("affix",), ("clitic",), ("stem",)]
 
 
+def test_a_first_row_that_might_be_a_header_is_never_dropped_in_silence(saved, caplog):
+    with pytest.raises(ColumnError, match="--column word=1"):
+        read(saved("term\ta fixed period of time", "cat\ta pet"))
+    assert read(saved("Term\tSource", "cat\tp. 7"), "word") == [("cat",)]
+    assert "line 1 is taken for the header" in caplog.text
+
+
 def test_a_column_chosen_by_number_is_no_heading(saved):
     assert read(saved("cat\t1", "dog\t2"), "word", columns={"word": "1"}) == [("cat",), ("dog",)]
 
