@@ -5,6 +5,7 @@ from support.wordnet import IDS
 
 from sfcw import Lookup
 from sfcw.errors import KdmlError, RowError, UsageError
+from sfcw.lexicon.user import UserLexicon
 
 DOCTOR = "{human|人:{doctor|医治:agent={~}}}"
 VET = "{human|人:{doctor|医治:agent={~},patient={animal|兽}}}"
@@ -44,11 +45,25 @@ def test_a_word_that_is_lacking_is_predicted_and_marked(lookup):
     assert (comparison.similarity, comparison.first.source, comparison.second.source) == (1, "predicted", "predicted")
 
 
-def test_a_set_is_compared_with_a_tree_as_a_set(kb, write):
-    lookup = Lookup(kb=[write("sets.txt", "大夫", "医治 人", "郎中", "人 医治", "护士", "人"), kb], **SETTINGS)
-    comparison = lookup.similarity("大夫", "medic")
-    assert (comparison.similarity, comparison.first.kdml) == (1, None)
-    assert [found.second.word for found in lookup.neighbours("大夫")] == ["郎中", "医生", "护士"]
+def test_with_no_trees_sets_are_compared(write):
+    lookup = Lookup(kb=write("sets.txt", "大夫", "医治 人", "郎中", "人 医治", "护士", "人"), **SETTINGS)
+    comparison = lookup.similarity("大夫", DOCTOR)
+    assert (comparison.similarity, comparison.first.kdml, comparison.first.origin) == (1, None, "annotated")
+    assert [found.second.word for found in lookup.neighbours("大夫")] == ["郎中", "护士"]
+
+
+def test_a_sentence_leaves_one_sense_to_compare(lookup):
+    row = {"word": "doctor", "context": "The doctor came."}
+    assert lookup.similarity(row, CURE).similarity < lookup.similarity("doctor", CURE).similarity
+
+
+def test_a_sense_that_the_user_adds_is_found_at_once(kb, tmp_path):
+    file = tmp_path / "mine.jsonl"
+    lookup = Lookup(kb=kb, lexicon=file, **SETTINGS)
+    assert lookup.neighbours("fish") == []
+    UserLexicon(file).add("carp", "{fish|鱼}")
+    assert lookup.sememe("fish")[0].words == ["fish", "carp"]
+    assert [(found.second.word, found.second.origin) for found in lookup.neighbours("fish")] == [("carp", "checked")]
 
 
 def test_the_similaritys_parameters_apply_and_depth_does_not(lookup):

@@ -15,7 +15,7 @@ from sfcw.sememes import parse_kdml
 from sfcw.senses.base import WordSense
 from sfcw.senses.chinese.derivation import Deriver, Listed
 from sfcw.senses.chinese.model import packaged_model, packaged_usage
-from sfcw.senses.chinese.readings import FUNCTION_WORD, Dictionaries, is_character, is_merged
+from sfcw.senses.chinese.readings import FUNCTION_WORD, Dictionaries, is_character
 from sfcw.senses.listing import annotated, ranked
 from sfcw.settings.options import Options
 from sfcw.thesauri import Thesauri
@@ -44,7 +44,7 @@ class ChineseSenses:
 
     def split(self, entry: Sense) -> list[Sense]:
         """The senses that are derived from one of the lexicon's entries, or else the entry as it stands."""
-        derived = self._words(self._knowledge.lexicon("zh")).split(entry) if is_merged(entry) else []
+        derived = self._words(self._knowledge.lexicon("zh")).split(entry) if entry.merged else []
         return [
             Sense(entry.words, "zh", s.sememes, s.kdml, s.pos, s.definition, origin=s.origin, confidence=s.confidence)
             for s in derived
@@ -90,14 +90,14 @@ class _Words:
         return ranked(senses)
 
     def _of_entry(self, number: int, entry: Sense, key: str, pos: Pos | None) -> list[WordSense]:
-        if is_merged(entry) and self._deriver:
+        if entry.merged and self._deriver:
             return self._kept(self._deriver.senses(key, frozenset(entry.sememes)), key, pos)
         return [annotated(self._lexicon, number, 1)] if not pos or entry.pos in (pos, None) else []
 
     def _borrowed(self, key: str, pos: Pos | None) -> list[WordSense]:
         """Only a knowledge base of merged sets is filled in from dictionaries."""
         layers = self._lexicon.layers
-        if not (self._thesauri and layers and is_merged(layers[0].senses[0]) and self._deriver):
+        if not (self._thesauri and layers and layers[0].senses[0].merged and self._deriver):
             return []
         found = self._deriver.senses(key, frozenset())
         # A scorer does better with a compound of one or two senses, unless it is a function word.

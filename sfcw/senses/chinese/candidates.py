@@ -51,7 +51,7 @@ def parts_of(merged: frozenset[str], readings: Sequence[Reading], inventory: Inv
         }
         if sememes == merged:
             own |= {f"{kind} readings": log(count) for kind, count in kinds.items()}
-            own |= {"bias": 1, "defined": "definition" in kinds}
+            own |= {"bias": 1, "defined": "definition" in kinds, "unread": not kinds}
         else:
             rest = merged - sememes
             own |= {"alone": len(sememes) == 1, "left": log1p(len(rest))}

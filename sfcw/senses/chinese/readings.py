@@ -52,13 +52,9 @@ class Reading(NamedTuple):
     gloss: str | None = None
 
 
-def is_merged(sense: Sense) -> bool:
-    return sense.merged or not (sense.kdml or sense.pos or sense.definition)  # TRANSITIONAL
-
-
 def is_character(sense: Sense, key: str) -> bool:
     """Whether it is HowNet's entry for a rare or a traditional character, which mostly says no more than that."""
-    return is_merged(sense) and len(key) == 1 and (key not in sense.words or {*sense.sememes} == _ONLY_A_CHARACTER)
+    return sense.merged and len(key) == 1 and (key not in sense.words or {*sense.sememes} == _ONLY_A_CHARACTER)
 
 
 class Dictionaries:

@@ -7,11 +7,11 @@ import csv
 import random
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from operator import itemgetter
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import msgspec
 import numpy as np
@@ -24,7 +24,7 @@ from sfcw.senses.chinese.candidates import Candidate
 from sfcw.senses.chinese.choice import choose
 from sfcw.senses.chinese.derivation import Deriver
 from sfcw.senses.chinese.model import DATA, WEIGHTS_FILE, Chooser, Features, Model
-from sfcw.senses.chinese.readings import Dictionaries, Reading
+from sfcw.senses.chinese.readings import Dictionaries, Kind, Reading
 from sfcw.settings.options import Options
 from sfcw.thesauri import Thesauri
 
@@ -55,19 +55,20 @@ def fit(table: Path) -> Model:
     lexicon, dictionaries = default_dictionaries()
     deriver, senses = Deriver(lexicon, dictionaries, Model(), {}), _read_senses(table, dictionaries)
 
-    def example(words: Sequence[str], *, is_known: bool = True, is_defined: bool = False) -> _Example:
+    def example(words: Sequence[str], kinds: Container[Kind], *, is_known: bool) -> _Example:
         annotated = frozenset[str]().union(*map(dictionaries.sememes_of, words))
         merged = annotated if is_known else frozenset()
-        readings = [r for word in words for r in dictionaries.readings(word) if is_defined or r.kind != "definition"]
+        readings = [reading for word in words for reading in dictionaries.readings(word) if reading.kind in kinds]
         true = [sense for word in words for sense in senses[word]]
         return _Example(merged, readings, deriver.candidates(merged, readings), true, not annotated.difference(*true))
 
-    # All of these words have Chinese definitions, which most others lack.
-    known = [example([word], is_defined=is_defined) for word in senses for is_defined in (True, False)]
-    lacking = [example([word], is_known=False, is_defined=place % 2 == 0) for place, word in enumerate(senses)]
-    for words in _blends(senses):
-        known.append(example(words))
-        lacking.append(example(words, is_known=False))
+    # All of these words have Chinese definitions, which most others lack, and `--backend none` reads no dictionary.
+    every, undefined = get_args(Kind), {*get_args(Kind)} - {"definition"}
+    words, blends = [[word] for word in senses], list(_blends(senses))
+    groups = [(words, every), (words + blends, undefined), (words[::2] + blends[::2], ())]
+    known = [example(own, kinds, is_known=True) for group, kinds in groups for own in group]
+    groups = [(words[::2], every), (words[1::2] + blends, undefined)]
+    lacking = [example(own, kinds, is_known=False) for group, kinds in groups for own in group]
     model = Model(_chooser("parts", known), _chooser("borrowed", lacking))
     return replace(model, order=_weights(_commonest(Deriver(lexicon, dictionaries, model, {}), dictionaries)))
 
