@@ -71,8 +71,9 @@ def test_a_field_at_a_time_an_llm_is_asked_for_the_protocols_fields_and_no_other
     assert sorted(json.loads(line)["task"] for line in recording.splitlines()) == ["hypernyms", "synonyms"]
 
 
-def test_an_llm_gives_the_translations_of_the_translated_protocol(sfcw, real_data, record):
-    command = ["eval", "translated", "--split", "dev", "--limit", 2, "--kb", "starter", "--json"]
+def test_an_llm_gives_the_translations_of_the_translated_protocol(sfcw, real_data, record, tmp_path):
+    (tmp_path / "kb.csv").write_text(f"word,kdml\nhammer,{TOOL}\n医生,{HUMAN}\n", "utf-8")
+    command = ["eval", "translated", "--split", "dev", "--limit", 2, "--kb", tmp_path / "kb.csv", "--json"]
     replies = {"holonym": {"synonyms": ["word"], "translations": ["医生"]}, "pinnacle": {"synonyms": ["top"]}}
     recording = record([*command, "--backend", "openai"], lambda line: json.dumps(replies[line["word"]]))
     lines = json.loads(sfcw(*command, "--replay", recording).out)["studies"]["translation"]["lines"]
