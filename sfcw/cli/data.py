@@ -104,12 +104,14 @@ def _prepare(args: argparse.Namespace) -> None:
 def _export(args: argparse.Namespace) -> None:
     from sfcw.lexicon import KnowledgeBases
     from sfcw.lexicon.export import write_export
+    from sfcw.senses.chinese import ChineseSenses
     from sfcw.thesauri import Thesauri
 
     options = options_from(args, kb=[*args.names, *(args.kb or ())] or None, starter_fallback=False)
-    knowledge = KnowledgeBases(options, Thesauri(options))
+    knowledge = KnowledgeBases(options, thesauri := Thesauri(options))
+    split = ChineseSenses(knowledge, thesauri, options).split
     langs = [lang for lang in HOWNET if options.lang in (None, lang)]
-    write_export(map(knowledge.lexicon, langs), output_file(args.output), force=args.force)
+    write_export(map(knowledge.lexicon, langs), output_file(args.output), force=args.force, split=split)
 
 
 def _chosen(names: Sequence[str]) -> list[Dataset]:

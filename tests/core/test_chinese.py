@@ -127,3 +127,10 @@ def test_senses_keep_every_annotated_sememe_and_their_trees_show_them(real):
 )
 def test_a_part_of_speech_or_a_sentence_chooses_the_sense(real, row, sememe):
     assert sememe in real.rank_senses([row])[0][0].sememes
+
+
+def test_an_export_has_the_derived_senses_and_reads_back_with_them(sfcw, plain, kb, sets, tmp_path):
+    out = tmp_path / "senses.csv"
+    assert sfcw("data", "export", *kb, "--lang", "zh", "-o", out).status == 0
+    assert plain(kb=out).predict("兼类").senses == plain(kb=kb).predict("兼类").senses
+    assert '"merged":true' in sfcw("data", "export", sets).out

@@ -43,8 +43,8 @@ class ChineseSenses:
         ]
 
     def split(self, entry: Sense) -> list[Sense]:
-        """The senses that are derived from one of the lexicon's entries, or else the entry as it stands."""
-        derived = self._words(self._knowledge.lexicon("zh")).split(entry) if entry.merged else []
+        """The senses that are derived from a merged set, or the set as it stands if none can be."""
+        derived = self._words(self._knowledge.lexicon("zh")).split(entry)
         return [
             Sense(entry.words, "zh", s.sememes, s.kdml, s.pos, s.definition, origin=s.origin, confidence=s.confidence)
             for s in derived
