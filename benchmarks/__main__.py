@@ -1,11 +1,12 @@
 """Prints each speed ratio from one run, with both of its figures."""
 
 import argparse
-import multiprocessing
+import subprocess
 import sys
 from pathlib import Path
 from pkgutil import resolve_name
 
+from benchmarks.timing import environment
 from benchmarks.workload import Workload
 
 BENCHMARKS = {
@@ -27,10 +28,6 @@ BENCHMARKS = {
 }
 
 
-def _measure(name: str, workload: Workload) -> None:
-    resolve_name(f"benchmarks.{BENCHMARKS[name]}")(workload)
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     add = parser.add_argument
@@ -41,17 +38,16 @@ def main() -> int:
     args = parser.parse_args()
     if unknown := [name for name in args.names if name not in BENCHMARKS]:
         parser.error(f"no benchmark {unknown[0]!r}; use {', '.join(BENCHMARKS)}")
-    workload, failed = Workload(args.scale, args.seconds, args.text), []
-    for name in args.names or BENCHMARKS:
-        print(f"== {name}", flush=True)
-        # A fresh process each, because a child's peak memory starts from its parent's.
-        process = multiprocessing.get_context("spawn").Process(target=_measure, args=(name, workload))
-        process.start()
-        process.join()
-        failed += [name] if process.exitcode else []
-    if failed:
+    if len(args.names) == 1:
+        print(f"== {args.names[0]}", flush=True)
+        resolve_name(f"benchmarks.{BENCHMARKS[args.names[0]]}")(Workload(args.scale, args.seconds, args.text))
+        return 0
+    # A fresh process each, because a child's peak memory starts from its parent's.
+    options = [f"--{name}={value}" for name, value in vars(args).items() if name != "names" and value is not None]
+    command = [sys.executable, "-m", "benchmarks", *options]
+    if failed := [name for name in args.names or BENCHMARKS if subprocess.call([*command, name], env=environment())]:
         print(f"failed: {', '.join(failed)}", file=sys.stderr)
-    return bool(failed)
+    return len(failed)
 
 
 if __name__ == "__main__":
