@@ -3,9 +3,17 @@
 import argparse
 import logging
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sfcw.cli.options import add_knowledge_options, options_from
-from sfcw.errors import InputError
+from sfcw.languages import HOWNET, language
+from sfcw.storage.files import require_free, writing
+
+if TYPE_CHECKING:
+    from sfcw.lexicon import Lexicon
+    from sfcw.predictor import Predictor
+    from sfcw.scorers import ScorerContext
+    from sfcw.scorers.fusion.training.examples import Materials
 
 _log = logging.getLogger(__name__)
 
@@ -14,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", required=True, type=Path, metavar="WEIGHTS", help="the file to write, for --weights")
     add("--force", action="store_true", help="overwrite that file")
-    add("--fields", type=Path, metavar="FILE", help="senses with an LLM's synonyms and hypernyms (default: imitated)")
+    add("--fields", metavar="FILE", help="senses with real definitions or an LLM's fields (default: imitated)")
     add("--vectors", metavar="MODEL|FILE|none", help="the vectors that the weights will be used with")
     add("--examples", type=int, metavar="N", help="learn from at most this many examples; fewer are quicker")
     add_knowledge_options(parser)
@@ -22,16 +30,40 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from sfcw.bulk.scoring import collect_garbage_rarely
-    from sfcw.fitting import fit
     from sfcw.predictor import Predictor
+    from sfcw.scorers.fusion.training.fitting import fit
+    from sfcw.tables import read_table
 
-    # Checked now, not after minutes of work.
-    if args.output.exists() and not args.force:
-        raise InputError(f"{args.output} exists; pass --force to overwrite it")
-    if not args.output.parent.is_dir():
-        raise InputError(f"there is no folder {args.output.parent}")
+    require_free(args.output, force=args.force)
     collect_garbage_rarely()
-    predictor = Predictor(options_from(args, starter_fallback=False))
-    fit(predictor, fields=args.fields, max_examples=args.examples).write(args.output)
+    options = options_from(args, starter_fallback=False)
+    rows = (
+        read_table(args.fields, encoding=options.encoding, sheet=options.sheet, require=False) if args.fields else None
+    )
+    weights = fit(materials_of(Predictor(options)), rows, args.examples)
+    with writing(args.output, force=args.force) as stream:
+        stream.write(weights.to_bytes())
     _log.info("Wrote %s; use it with --weights", args.output)
     return 0
+
+
+def materials_of(predictor: "Predictor") -> "Materials":
+    """For the language of `--lang`, or else the one in which `--kb` has most senses."""
+    from sfcw.scorers.fusion.training.examples import Materials
+
+    options = predictor.options
+    if options.lang or not options.kb:
+        lang = language(options.lang or "en").hownet
+    else:
+        lang = max(HOWNET, key=lambda each: len(predictor.knowledge.lexicon(each)))
+
+    def narrowed(lexicon: "Lexicon", other: "Lexicon | None", thesaurus: bool, vectors: bool) -> "ScorerContext":
+        backend = None if thesaurus and options.backend != "none" else "none"
+        changed = predictor.with_options(
+            backend=backend, reviewer=None, review=False, vectors=options.vectors if vectors else "none"
+        )
+        return changed.pipeline(lang).over(lexicon, other).context
+
+    pipeline = predictor.pipeline(lang)
+    whole = narrowed(pipeline.lexicon, pipeline.context.other_lexicon, True, False)
+    return Materials(whole, predictor.with_options(kb="starter", lexicon=None).knowledge.lexicon(lang), narrowed)

@@ -1,7 +1,7 @@
 """SPWE, SPS, SPSW and ASPSW: equations 1 to 7 of the ASPSW paper."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -9,12 +9,12 @@ import numpy as np
 
 from sfcw.fields import Case, FieldKind
 from sfcw.languages import word_key
-from sfcw.lexicon import Lexicon
 from sfcw.prediction import Evidence, RankedSememe
+from sfcw.scorers.annotations import Annotations
+from sfcw.scorers.arrays import Array, Ints, flattened, padded, pick, ranks, top
 from sfcw.scorers.base import ScorerContext, Verdict
-from sfcw.scorers.space import Likeness
-from sfcw.scorers.space.arrays import Array, Ints, top
-from sfcw.scorers.space.description import Channel
+from sfcw.scorers.search import Comparison, Description, Search
+from sfcw.scorers.search.comparison import BATCH
 from sfcw.sememes.similarity import Share
 
 # The paper's synonym sets are Cilin's lowest groups, related words included.
@@ -24,6 +24,7 @@ _FAINTEST = 0.01
 """A synonym counts at least this much, even if its vector is unlike the word's."""
 _SMALLEST_GAP = 1e-6
 _WORDS_SHOWN = 6
+_CHANNELS = ("wording", "definition", "place in the thesaurus")
 
 
 class AspswParameters(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,19 +46,8 @@ class Neighbours(NamedTuple):
         return np.asarray(self.cosines * c ** np.arange(1, len(self.senses) + 1))
 
 
-def nearest(likeness: Likeness, k: int) -> Neighbours:
-    senses = top(likeness.mixed, k)
-    senses = senses[likeness.mixed[senses] > 0]
-    return Neighbours(senses, likeness.mixed[senses])
-
-
-def synonyms(case: Case, likeness: Likeness, lexicon: Lexicon) -> Neighbours:
-    """Each annotated synonym, in its closest sense."""
-    words = (word for kind in SYNONYM_KINDS if kind in case.fields for word in case.fields[kind].words)
-    choices = (case.visible(lexicon.senses_of(word_key(word), case.query.pos)) for word in words)
-    senses = np.fromiter(dict.fromkeys(max(found, key=likeness.mixed.item) for found in choices if found), np.intp)
-    senses = senses[top(likeness.mixed[senses], len(senses))]
-    return Neighbours(senses, np.maximum(likeness.mixed[senses], _FAINTEST))
+def _positive(senses: Ints, cosines: Array) -> Iterator[Neighbours]:
+    return (Neighbours(own[found > 0], found[found > 0]) for own, found in zip(senses, cosines, strict=True))
 
 
 def attention(by_vector: Neighbours, by_synonym: Neighbours) -> float:
@@ -68,12 +58,6 @@ def attention(by_vector: Neighbours, by_synonym: Neighbours) -> float:
     return 1 - 1 / (2 - math.log(min(max(gap, _SMALLEST_GAP), 1)))
 
 
-def blend(by_vector: Neighbours, by_synonym: Neighbours, share: float, c: float) -> tuple[Ints, Array]:
-    """Equations 3 and 4, as a weight on each sense."""
-    weights = [(1 - share) * by_vector.weights(c), share * by_synonym.weights(c)]
-    return np.concatenate([by_vector.senses, by_synonym.senses]), np.concatenate(weights)
-
-
 class Aspsw:
     """Synonyms and nearest vectors, balanced for each word by attention."""
 
@@ -82,11 +66,8 @@ class Aspsw:
     def __init__(self, context: ScorerContext) -> None:
         self._context = context
         self._parameters = context.options.section("aspsw", AspswParameters)
-        embeddings = context.space.embeddings
-        # A user's word vectors are used alone, as in the paper.
-        self._channels: list[Channel] = (
-            [] if embeddings and not embeddings.vectors.reads_sentences else ["text", "codes"]
-        )
+        self._search, self._annotations = context.shared(Search), Annotations(context.lexicon)
+        self._channels = [each for each in self._search.channels if each.name in _CHANNELS]
 
     def synonym_share(self, by_vector: Neighbours, by_synonym: Neighbours) -> float:
         return attention(by_vector, by_synonym)
@@ -96,23 +77,60 @@ class Aspsw:
             self._context.fields.gather(cases, kind)
 
     def score(self, cases: Sequence[Case], *, explain: bool) -> list[Verdict | None]:
-        self.gather(cases)
-        space = self._context.space
-        descriptions = [space.describe(case.query) for case in cases]
-        likenesses = space.compare(cases, descriptions, space.embed(descriptions), self._channels)
-        return [self._verdict(case, likeness, explain) for case, likeness in zip(cases, likenesses, strict=True)]
+        batches = (cases[start : start + BATCH] for start in range(0, len(cases), BATCH))
+        return [self._verdict(*found, explain) for batch in batches for found in self._neighbours(batch)]
 
-    def _verdict(self, case: Case, likeness: Likeness, explain: bool) -> Verdict | None:
-        context, parameters = self._context, self._parameters
-        nobody = Neighbours(np.empty(0, np.intp), np.empty(0))
-        by_vector = nearest(likeness, parameters.k) if context.space.recognises(case, likeness) else nobody
-        by_synonym = synonyms(case, likeness, context.lexicon) if self.kinds else nobody
-        share = self.synonym_share(by_vector, by_synonym)
-        scores = context.traits.vote(*blend(by_vector, by_synonym, share, parameters.c))
-        best = top(scores, max(context.options.top, 20))
-        ranked = [
-            (context.traits.sememes[n], score) for n, score in zip(best, scores[best].tolist(), strict=True) if score
+    def _neighbours(self, cases: Sequence[Case]) -> Iterator[tuple[Neighbours, Neighbours]]:
+        """Each case's nearest senses, and its synonyms."""
+        comparison = self._compare(cases)
+        nearest = comparison.nearest(self._parameters.k)
+        places = top(nearest.similarities[:, :, 0], self._parameters.k)
+        cosines = pick(nearest.similarities[:, :, 0], places) * comparison.recognised(nearest)[:, None]
+        return zip(_positive(pick(nearest.senses, places), cosines), self._synonyms(cases, comparison), strict=True)
+
+    def _compare(self, cases: Sequence[Case]) -> Comparison:
+        search, vectors = self._search, {}
+        descriptions = [search.describer.query(case.query) for case in cases]
+        if embeddings := search.embeddings:
+            own = vectors["embedding"] = embeddings.encode(
+                [embeddings.text(d.words, d.definition) for d in descriptions]
+            )
+            if not embeddings.vectors.reads_sentences:
+                # A user's word vectors are used alone, as in the paper. A word that they lack goes by its text.
+                descriptions = [
+                    Description() if has else each for each, has in zip(descriptions, own.any(axis=1), strict=True)
+                ]
+        channels = self._channels if any(each.words for each in descriptions) else []
+        return Comparison(search, cases, descriptions, channels, vectors)
+
+    def _synonyms(self, cases: Sequence[Case], comparison: Comparison) -> Iterator[Neighbours]:
+        """Each annotated synonym, in its closest sense."""
+        lexicon, fields = self._context.lexicon, [self._context.fields.gather(cases, kind) for kind in self.kinds]
+        words = [
+            [case.visible(lexicon.senses_of(word_key(word), case.query.pos)) for field in own for word in field.words]
+            for case, *own in zip(cases, *fields, strict=True)
         ]
+        senses, owners = flattened([found for own in words for found in own])
+        rows = np.arange(len(cases)).repeat(list(map(len, words)))[owners]
+        cosines = comparison.similarities(rows, senses)[:, 0]
+        closest = np.flatnonzero(ranks(owners, cosines) == 0)
+        closest = closest[np.sort(np.unique((rows << 32 | senses)[closest], return_index=True)[1])]
+        cosines, senses = (padded(rows[closest], each[closest], len(cases), -9, 1) for each in (cosines, senses))
+        places = top(cosines, cosines.shape[1])
+        return _positive(pick(senses, places), pick(cosines.clip(_FAINTEST) * (senses >= 0), places))
+
+    def _verdict(self, by_vector: Neighbours, by_synonym: Neighbours, explain: bool) -> Verdict | None:
+        context, parameters, known = self._context, self._parameters, self._annotations
+        share = self.synonym_share(by_vector, by_synonym)
+        # Equations 3 and 4.
+        weights = np.concatenate(
+            [(1 - share) * by_vector.weights(parameters.c), share * by_synonym.weights(parameters.c)]
+        )
+        sememes, owners = known.sememes_of.take(known.of_sense[np.concatenate([by_vector.senses, by_synonym.senses])])
+        scores = np.bincount(sememes, weights[owners])
+        best = scores.nonzero()[0]
+        best = best[np.argsort(-scores[best], kind="stable")[: max(context.options.top, 20)]]
+        ranked = [(known.sememes[n], score) for n, score in zip(best.tolist(), scores[best].tolist(), strict=True)]
         if not ranked:
             return None
         chosen = {sememe: score / ranked[0][1] for sememe, score in ranked if score >= parameters.cut * ranked[0][1]}
@@ -123,6 +141,7 @@ class Aspsw:
             kdml=context.lexicon.fitter.fit(chosen),
             ranking=[RankedSememe(sememe, float(f"{score:.5g}")) for sememe, score in ranked],
             evidence=[self._evidence(name, *source) for name, source in heard.items() if explain],
+            warnings=self._search.warnings,
         )
 
     def _evidence(self, name: str, neighbours: Neighbours, share: float) -> Evidence:

@@ -1,156 +1,174 @@
-"""Whole answers: grown from the branch model's chances, or retrieved from a neighbour. And what the ranker sees."""
+"""Step 6: whole answers, cut from the grown trees or taken from a neighbour, and what the last network sees of them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from sfcw.lexicon import Lexicon, hownet_taxonomy
-from sfcw.scorers.fusion.dossier import Dossier
-from sfcw.scorers.fusion.features import expected_f1s, table
-from sfcw.scorers.space.arrays import Array, top
-from sfcw.scorers.traits import edge_trait, whole_trait
-from sfcw.sememes import Node
-from sfcw.sememes.tree import REFERENCES, Path
-from sfcw.vectors.base import Floats
+from sfcw.lexicon import hownet_taxonomy
+from sfcw.scorers.annotations import NO_PATH, Annotations, Keys, path_key, shape_key
+from sfcw.scorers.arrays import Array, Ints, Ragged, find, maxima, padded, pick, ranks, spans, top
+from sfcw.scorers.fusion.features import Choices, Table, amount, odds, share
+from sfcw.scorers.fusion.growth import Branches
+from sfcw.scorers.fusion.neighbours import KEPT, Votes, bits
+from sfcw.scorers.fusion.sememes import Chances
 
-_CUTS = (0.65, 0.48, 0.36, 0.25)
+_BRANCH_CUTS, _SEMEME_CUTS = (0.65, 0.48, 0.35, 0.22), (0.55, 0.38, 0.25)
 _LARGEST_SET = 9
-_BEST_FITTING, _MOST_VOTED = 6, 3
+_BEST_FITTING, _BEST = 6, 3
+_GRAIN = 256
 
 
-class Candidate(NamedTuple):
-    paths: tuple[Path, ...]
-    """Parents before their children. A set's sememes are paths of one."""
-    annotation: int | None = None
-    """The lexicon's annotation with these paths, if the evidence pointed at one."""
+class Candidates(NamedTuple):
+    rows: Ints
+    annotations: Ints
+    """The annotation that each was taken from, or -1."""
+    owners: Ints
+    """For each node, its candidate. A candidate's nodes lie together, the root first."""
+    labels: Ints
+    paths: Keys
+    branches: Ints
+    """For each node that was grown, which of the branches it is."""
 
-    @property
-    def sememes(self) -> list[str]:
-        return list(dict.fromkeys([path[-1] for path in self.paths if path[-1] not in REFERENCES]))
-
-
-def grown(growth: Mapping[Path, float]) -> list[Candidate]:
-    """For each root, the tree at several levels of caution. `growth` has each path's chance given its root."""
-    likely = {path: chance for path, chance in growth.items() if chance >= _CUTS[-1]}
-    rivals = _rivals(likely)
-    candidates = _cut(likely, {min(pair, key=likely.__getitem__) for pair in rivals})
-    if overruled := {narrow: likely[broad] for broad, narrow in rivals if likely[broad] > likely[narrow]}:
-        candidates += _cut(likely | overruled, {broad for broad, _ in rivals})
-    return candidates
+    def take(self, chosen: Ints) -> "Candidates":
+        firsts = self.owners.searchsorted(chosen)
+        nodes, owners = spans(firsts, self.owners.searchsorted(chosen, "right") - firsts)
+        return Candidates(self.rows[chosen], self.annotations[chosen], owners, *(part[nodes] for part in self[3:]))
 
 
-def _rivals(paths: Collection[Path]) -> list[tuple[Path, Path]]:
-    """Siblings such as `animal` and `fish`, the broader first. They are two guesses at one place, so a tree has one."""
-    lineage = hownet_taxonomy().lineage
-    ancestors = ((path, above) for path in paths if len(path) > 1 for above in lineage(path[-1])[1:])
-    return [(broad, path) for path, above in ancestors if (broad := (*path[:-1], above)) in paths]
-
-
-def _cut(chances: Mapping[Path, float], without: Collection[Path]) -> list[Candidate]:
-    kept: dict[Path, float] = {}
-    for path, chance in chances.items():
-        if len(path) == 1 or (path[:-1] in kept and path not in without):
-            kept[path] = chance
-    return [
-        Candidate(tuple([path for path, chance in kept.items() if chance >= cut and path[0] == root[0]]))
-        for root in kept
-        if len(root) == 1
-        for cut in _CUTS
-    ]
-
-
-def likeliest_sets(chance_of: Mapping[str, float]) -> list[Candidate]:
-    ranked = [(sememe,) for sememe in sorted(chance_of, key=chance_of.__getitem__, reverse=True)[:_LARGEST_SET]]
-    return [Candidate(tuple(ranked[:size])) for size in range(1, len(ranked) + 1)]
-
-
-def retrieved(dossier: Dossier, chances: Array, lexicon: Lexicon) -> list[Candidate]:
-    support = dossier.support()
-    places = [*top(expected_f1s(dossier, chances) + 0.2 * support, _BEST_FITTING), *top(support, _MOST_VOTED)]
-    candidates = []
-    for number in dict.fromkeys(dossier.annotations[places].tolist()):
-        kdml, sememes = lexicon.annotation(number)
-        if not lexicon.has_trees:
-            candidates.append(Candidate(tuple([(sememe,) for sememe in sememes])))
-        elif kdml:
-            candidates.append(Candidate(dossier.traits.paths_of[number], number))
-    return candidates
-
-
-def distinct(candidates: Sequence[Candidate]) -> dict[str, Candidate]:
-    """By their whole trait. Of equals, the first stays."""
-    found: dict[str, Candidate] = {}
-    for candidate in candidates:
-        found.setdefault(whole_trait(candidate.paths), candidate)
-    return found
-
-
-def candidate_features(
-    dossier: Dossier,
-    candidates: Mapping[str, Candidate],
-    chance_of: Mapping[str, float],
-    root_chances: Mapping[str, float],
-    growth: Mapping[Path, float],
-) -> Floats:
-    ranked = sorted(chance_of, key=chance_of.__getitem__, reverse=True)
-    expected_size = sum(chance_of.values())
-    tree_sizes = dict.fromkeys(root_chances, 0.0)
-    for path, chance in growth.items():
-        tree_sizes[path[0]] += chance
-    rows = []
-    for candidate in candidates.values():
-        sememes, root = candidate.sememes, candidate.paths[0][0]
-        own = [chance_of.get(sememe, 0.0) for sememe in sememes]
-        branches = [growth.get(path, 0.0) for path in candidate.paths]
-        strict = 2 * sum(branches) / (len(branches) + tree_sizes.get(root, 0.0))
-        left_out = next((chance_of[sememe] for sememe in ranked if sememe not in sememes), 0.0)
-        set_f1, root_chance = 2 * sum(own) / (len(own) + expected_size), root_chances.get(root, 0.0)
-        rows.append(
-            (
-                set_f1,
-                strict * root_chance,
-                root_chance,
-                strict,
-                min(branches),
-                len(branches),
-                min(own),
-                max(own),
-                left_out,
-            )
-        )
-    estimates = np.array(rows, np.float32)
-    wholes = dossier.numbered(list(candidates))
-    tally = dossier.tally(wholes)
-    return table(
-        len(rows),
-        estimates,
-        estimates[:, :3] - estimates[:, :3].max(axis=0),
-        expected_size,
-        sum([chance * chance for chance in chance_of.values()]) / max(expected_size, 1e-6),
-        np.minimum(dossier.counts(wholes).sum(axis=1), 20),
-        tally.pooled,
-        tally.votes,
-        dossier.closest(tally.holders),
-        repeated=[dossier.overview],
+def as_sets(chances: Chances) -> Branches:
+    """Where no trees are grown, each likely sememe is a bare root."""
+    rows, places = np.nonzero(chances.present[:, :_LARGEST_SET])
+    labels, ones = chances.sememes[rows, places], np.ones(len(rows), np.intp)
+    return Branches(
+        rows, labels, path_key(NO_PATH, labels), ones, -ones, rows.searchsorted(rows), chances.present[rows, places]
     )
 
 
-def as_kdml(candidate: Candidate, dossier: Dossier, lexicon: Lexicon) -> str:
-    """Each edge of a grown tree takes the role that the evidence votes for, or else its commonest."""
-    if candidate.annotation is not None and (kdml := lexicon.annotation(candidate.annotation).kdml):
-        return kdml
-    roles = dossier.traits.roles
+def propose(votes: Votes, chances: Chances, branches: Branches, *, editing: bool = True) -> Candidates:
+    """Each row's distinct candidates, in the order of the rows."""
+    known, neighbours = votes.known, votes.neighbours
+    has_shape = known.has_shape[neighbours.annotations] & (neighbours.annotations != known.empty)
+    fitting = top(has_shape * (1 + votes.fits + 0.2 * neighbours.expected[:, :, 0]), _BEST_FITTING)
+    places = np.concatenate([fitting, top(has_shape * (1 + neighbours.expected[:, :, 0]), _BEST)], axis=1)
+    is_taken = pick(has_shape, places)
+    taken = pick(neighbours.annotations, places)[is_taken]
+    nodes, owners = known.nodes.labels.places(taken)
 
-    def node(path: Path) -> Node:
-        below = [node(other) for other in candidate.paths if other[:-1] == path]
-        # HowNet lists roles in alphabetical order, and children with no role last.
-        children = tuple(sorted(below, key=lambda child: (child.role is None, child.role or "", child.label)))
-        if len(path) == 1:
-            return Node(path[0], None, children)
-        uses = roles.get(edge_trait(*path[-2:])) or roles.get(path[-1]) or [(-1, "RelateTo", False)]
-        best = int(dossier.tally(np.array([use[0] for use in uses])).pooled.argmax()) if len(uses) > 1 else 0
-        _, role, quoted = uses[best]
-        return Node(path[-1], role, children, quoted and not children)
+    cuts = _cut_trees(known, chances, branches) if known.grows_trees else _cut_sets(branches)
+    cuts &= editing | ~is_taken.any(axis=1)[branches.rows]
+    cut, grown = cuts.nonzero()
+    keys, grown_owners = np.unique(branches.roots[grown] * len(cuts) + cut, return_inverse=True)
+    order = grown_owners.argsort(kind="stable")
+    grown = grown[order]
+    both = Candidates(
+        np.concatenate([is_taken.nonzero()[0], branches.rows[keys // len(cuts)]]),
+        np.concatenate([taken, np.full(len(keys), -1)]),
+        np.concatenate([owners, len(taken) + grown_owners[order]]),
+        np.concatenate([known.nodes.labels.items[nodes], branches.labels[grown]]),
+        np.concatenate([known.paths[nodes], branches.paths[grown]]),
+        np.concatenate([np.full(len(nodes), -1), grown]),
+    )
+    shapes = shape_key(both.owners, both.paths, len(both.rows))
+    firsts = np.sort(np.unique(path_key(shapes, both.rows), return_index=True)[1])
+    return both.take(firsts[both.rows[firsts].argsort(kind="stable")])
 
-    return str(node(candidate.paths[0]))
+
+def _cut_sets(branches: Branches) -> Array:
+    return np.asarray(np.arange(len(branches.rows)) - branches.roots <= np.arange(_LARGEST_SET)[:, None])
+
+
+def _cut_trees(known: Annotations, chances: Chances, branches: Branches) -> Array:
+    """Which nodes each level of caution keeps: by their own chance, or by their sememe's, in its likeliest place."""
+    is_root, is_sememe = branches.parents < 0, branches.labels < len(known.sememes)
+    is_best_place = ranks(branches.roots * len(known.labels) + branches.labels, branches.chances) == 0
+    of_sememes = chances.at(branches.rows, chances.places(branches.rows, branches.labels)) * is_best_place
+    given_parent = branches.chances / branches.chances[branches.parents].clip(1e-6)
+    strengths = np.array([branches.chances, np.where(is_sememe, of_sememes, given_parent > 0.5)])
+    strengths[:, _outdone_rivals(known, branches)] = 0
+    strengths[:, is_root] = 1
+    for _ in range(branches.depths.max(initial=1) - 1):
+        strengths[:, ~is_root] = np.minimum(strengths, strengths[:, branches.parents])[:, ~is_root]
+    cuts = zip(strengths, (_BRANCH_CUTS, _SEMEME_CUTS), strict=True)
+    return np.array([own >= cut for own, levels in cuts for cut in levels])
+
+
+def _outdone_rivals(known: Annotations, branches: Branches) -> Ints:
+    """Siblings such as `animal` and `fish` are two guesses at one place, so a tree has only the likelier."""
+    likely = np.flatnonzero((branches.chances >= _BRANCH_CUTS[-1]) & (branches.parents >= 0))
+    keys = branches.parents[likely] << 32 | branches.labels[likely]
+    order = keys.argsort()
+    ancestors, owners = _ancestors(known).take(branches.labels[likely])
+    found = find(keys[order], branches.parents[likely[owners]] << 32 | ancestors)
+    narrow, broad = likely[owners[found < len(keys)]], likely[order[found[found < len(keys)]]]
+    return np.where(branches.chances[narrow] < 0.7 * branches.chances[broad], narrow, broad)
+
+
+@lru_cache(4)
+def _ancestors(known: Annotations) -> Ragged:
+    lineages = (hownet_taxonomy().lineage(label)[1:] for label in known.labels)
+    return Ragged.of([known.number_of[above] for above in line if above in known.number_of] for line in lineages)
+
+
+def answer_choices(votes: Votes, chances: Chances, branches: Branches, candidates: Candidates) -> Choices:
+    known, (rows, _, owners, labels, paths, _) = votes.known, candidates
+    count, node_rows = len(rows), rows[owners]
+    grown = path_key(branches.paths, branches.rows)
+    order = grown.argsort()
+    found = np.append(order, -1)[find(grown[order], path_key(paths, node_rows))]
+    of_nodes, firsts = np.append(branches.chances, np.float32(0))[found], owners.searchsorted(np.arange(count))
+    grown_size = np.append(np.bincount(branches.roots, branches.chances, len(grown))[branches.roots], 0)[found[firsts]]
+
+    distinct = np.unique(owners << 32 | labels, return_index=True)[1]
+    distinct = distinct[labels[distinct] < len(known.sememes)]
+    holders, places = owners[distinct], chances.places(node_rows[distinct], labels[distinct])
+    own, sizes, nodes = chances.at(rows[holders], places), np.bincount(holders, minlength=count), np.bincount(owners)
+    masks = np.zeros(count, np.uint64)
+    np.add.at(masks, holders[places >= 0], bits(places[places >= 0]))
+    first_left_out = np.bitwise_count(masks & ~(masks + np.uint64(1))).clip(None, chances.sememes.shape[1] - 1)
+    root_places, expected_size = chances.places(rows, labels[firsts]), chances.present.sum(axis=1)[rows]
+    root_chances = chances.root[rows, root_places] * (root_places >= 0) * known.grows_trees
+    strict = 2 * np.bincount(owners, of_nodes, count) / (nodes + grown_size)
+    estimates = {
+        "set F1": 2 * np.bincount(holders, own, count) / (sizes + expected_size),
+        "Strict": strict * root_chances,
+        "root's chance": root_chances,
+    }
+    shapes = known.part(shape_key(owners, paths, count))
+    columns = {
+        **estimates,
+        **{
+            f"{name} behind the best": 3 * (maxima(rows, own, votes.size)[rows] - own)
+            for name, own in estimates.items()
+        },
+        "root's odds": odds(root_chances),
+        "Strict given the root": strict,
+        "weakest branch": 1 - maxima(owners, 1 - of_nodes, count),
+        "weakest sememe": 1 - maxima(holders, 1 - own, count),
+        "strongest sememe": maxima(holders, own, count),
+        "strongest left out": chances.present[rows, first_left_out],
+        "nodes": amount(nodes) * 3,
+        "sememes": amount(sizes) * 3,
+        "expected size": expected_size / 4,
+        "sureness": (chances.present**2).sum(axis=1)[rows] / expected_size.clip(1e-6),
+        "uses": amount(votes.counts.shaped(rows, shapes)[0]) * 2,
+        "a neighbour's": candidates.annotations >= 0,
+    }
+    overlaps = _overlaps(votes, chances, rows, masks, sizes)
+    items = Table.beside(Table.of_columns(columns), votes.tally(rows, shapes).features, overlaps)
+    return Choices(items, rows, votes.neighbours.overview)
+
+
+def _overlaps(votes: Votes, chances: Chances, rows: Ints, masks: Array, sizes: Ints) -> Table:
+    """Each source's vote for the neighbours that hold all of a candidate's sememes, and by F1 for those with some."""
+    is_there = padded(rows, np.ones(len(rows), bool), votes.size, False)
+    masks, sizes = padded(rows, masks, votes.size, 0)[:, :, None], padded(rows, sizes, votes.size, 1)[:, :, None]
+    shared = np.bitwise_count(masks & votes.masks(chances.sememes)[:, None]).astype(np.float32)
+    f1s = 2 * shared / (sizes + votes.known.sizes[votes.neighbours.annotations][:, None]).astype(np.float32)
+    weights = np.concatenate([votes.by_source.reshape(votes.size, KEPT, -1), np.stack(votes.pooled, axis=2)], axis=2)
+    # Whole numbers, for an exact product.
+    weights = np.rint(weights * _GRAIN)
+    names = [*votes.sources, *(f"neighbours {number}" for number in range(len(votes.pooled)))]
+    within = ((shared == sizes).astype(np.float32) @ weights)[is_there] / _GRAIN
+    alike = (np.rint(f1s * _GRAIN) @ weights)[is_there] / _GRAIN**2
+    return Table.beside(Table.of(names, share(within)).called("within"), Table.of(names, alike).called("F1"))

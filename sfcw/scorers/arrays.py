@@ -1,0 +1,139 @@
+"""Tools for arrays over a batch. Each gives the same bits for a row whatever else is in its batch."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from sfcw.storage.index import Index, IndexWriter
+
+Ints = NDArray[np.intp]
+Array = NDArray[Any]
+
+LANES = 512
+
+
+def top(scores: Array, count: int) -> Ints:
+    """For each row, the places of its highest scores, highest first. Equals keep their order."""
+    rows, width = scores.shape
+    if width % LANES == 0 and width >= 8 * LANES and count <= LANES // 4:
+        # The best scores can only lie in the lanes with the best maxima.
+        lanes = top(scores.reshape(rows, -1, LANES).max(axis=1), count)
+        places = (np.arange(0, width, LANES)[:, None] + np.sort(lanes)[:, None]).reshape(rows, -1)
+        return pick(places, _top(pick(scores, places), count))
+    return _top(scores, count)
+
+
+def _top(scores: Array, count: int) -> Ints:
+    # A score and its place are packed into one integer, which sorts far faster than a stable argsort.
+    bits = np.ascontiguousarray(scores, np.float32).view(np.int32)
+    keys = ((~(bits ^ ((bits >> 31) & 0x7FFFFFFF))).astype(np.int64) << 32) | np.arange(scores.shape[1])
+    if 4 * count < scores.shape[1]:
+        keys = np.partition(keys, count, axis=1)[:, :count]
+    return np.asarray(np.sort(keys, axis=1)[:, :count] & 0xFFFFFFFF)
+
+
+def pick(values: Array, places: Ints) -> Array:
+    """For each row, its values at its own places."""
+    flat = places + (np.arange(len(values)) * values.shape[1])[:, None]
+    return np.asarray(values.reshape(-1, *values.shape[2:]).take(flat, axis=0))
+
+
+def padded(rows: Ints, values: Array, count: int, filler: float, width: int = 0) -> Array:
+    """A line for each of `count` rows, at least `width` long, from values whose `rows` are in order."""
+    lengths = np.bincount(rows, minlength=count)
+    lines = np.full((count, max(int(lengths.max(initial=0)), width)), filler, values.dtype)
+    lines[np.arange(lines.shape[1]) < lengths[:, None]] = values
+    return lines
+
+
+def ranks(groups: Ints, scores: Array) -> Ints:
+    """Each score's place in its group, from 0 for the highest."""
+    order = np.lexsort((-scores, groups))
+    found = np.empty(len(order), np.intp)
+    found[order] = np.arange(len(order)) - groups[order].searchsorted(groups[order])
+    return found
+
+
+def maxima(groups: Ints, values: Array, count: int) -> Array:
+    """Each group's highest value, or 0."""
+    highest = np.zeros(count, values.dtype)
+    np.maximum.at(highest, groups, values)
+    return highest
+
+
+def find(known: Array, keys: Array) -> Ints:
+    """Each key's place in the sorted `known`, or `len(known)`."""
+    places = known.searchsorted(keys)
+    return np.where(known.take(places, mode="clip") == keys, places, len(known)) if len(known) else places
+
+
+def occurrences(known: Array, keys: Array) -> Ints:
+    """How often each key is in the sorted `known`."""
+    return np.asarray(known.searchsorted(keys, "right") - known.searchsorted(keys))
+
+
+def spans(firsts: Array, lengths: Array) -> tuple[Ints, Ints]:
+    """Ranges of numbers end to end, and for each number, which range it is from."""
+    owners = np.arange(len(firsts)).repeat(lengths)
+    return np.arange(len(owners)) + (firsts + lengths - lengths.cumsum()).repeat(lengths), owners
+
+
+def flattened(lists: Sequence[Sequence[int]]) -> tuple[Ints, Ints]:
+    """The lists end to end, and for each item, which list it is from."""
+    return np.fromiter(chain.from_iterable(lists), np.intp), np.arange(len(lists)).repeat(list(map(len, lists)))
+
+
+class Ragged(NamedTuple):
+    """Lists of different lengths, end to end."""
+
+    starts: Array
+    items: Array
+
+    @classmethod
+    def of(cls, lists: Iterable[Sequence[int]]) -> "Ragged":
+        listed = list(lists)
+        return cls(np.cumsum([0, *map(len, listed)]), np.fromiter(chain.from_iterable(listed), np.intp))
+
+    @classmethod
+    def grouped(cls, owners: Ints, items: Array, count: int) -> "Ragged":
+        starts = np.concatenate([[0], np.bincount(owners, minlength=count).cumsum()])
+        return cls(starts, items[np.sort((owners.astype(np.intp) << 32) | np.arange(len(owners))) & 0xFFFFFFFF])
+
+    @classmethod
+    def joined(cls, parts: Sequence["Ragged"]) -> "Ragged":
+        lengths = np.concatenate([[0], *(part.lengths for part in parts)])
+        return cls(lengths.cumsum(), np.concatenate([part.items for part in parts]))
+
+    @classmethod
+    def read(cls, index: Index, name: str) -> "Ragged":
+        return cls(index.array(f"{name}.starts"), index.array(f"{name}.items"))
+
+    def write(self, writer: IndexWriter, name: str) -> None:
+        writer.array(f"{name}.starts", self.starts.astype(np.int32))
+        writer.array(f"{name}.items", self.items.astype(np.int32))
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.starts)
+
+    @property
+    def owners(self) -> Ints:
+        return np.arange(len(self.starts) - 1).repeat(self.lengths)
+
+    def matrix(self, width: int, values: Array | None = None) -> sparse.csr_array:
+        values = np.ones(len(self.items), np.float32) if values is None else values
+        return sparse.csr_array((values, self.items, self.starts), (len(self.starts) - 1, width))
+
+    def places(self, numbers: Ints, most: int | None = None) -> tuple[Ints, Ints]:
+        """Where these lists' first items lie, and for each item, which of `numbers` it belongs to."""
+        firsts = self.starts[numbers]
+        return spans(firsts, (self.starts[numbers + 1] - firsts).clip(None, most))
+
+    def take(self, numbers: Ints, most: int | None = None) -> tuple[Ints, Ints]:
+        """These lists' first items, and for each item, which of `numbers` it belongs to."""
+        places, owners = self.places(numbers, most)
+        return self.items[places].astype(np.intp, copy=False), owners

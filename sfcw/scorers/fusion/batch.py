@@ -1,0 +1,133 @@
+"""The rows that are being scored, with all that the kinds of evidence share."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sfcw.fields import Case, Field, FieldKind
+from sfcw.fields.splitting import Term, definition_terms
+from sfcw.languages import word_key
+from sfcw.lexicon import Lexicon
+from sfcw.scorers.annotations import POS_NUMBERS, Annotations
+from sfcw.scorers.arrays import Array, Ints
+from sfcw.scorers.base import ScorerContext
+from sfcw.scorers.fusion.features import Table, amount, one_of
+from sfcw.scorers.search import Comparison, Description, Search
+
+FIELD_KINDS: tuple[FieldKind, ...] = ("synonym", "related", "character", "taxonomic")
+
+_SEARCHED = 40
+_OTHER_POS_PENALTY = 0.08
+
+
+class Knowledge(NamedTuple):
+    """What evidence is drawn from."""
+
+    context: ScorerContext
+    other: Lexicon | None
+    """The other language's lexicon."""
+    search: Search
+    annotations: Annotations
+
+    @classmethod
+    def of(cls, context: ScorerContext, other: Lexicon | None) -> "Knowledge":
+        return cls(context, other, context.shared(Search), Annotations(context.lexicon, other))
+
+
+class Batch:
+    def __init__(self, knowledge: Knowledge, cases: Sequence[Case]) -> None:
+        self.knowledge, self.cases, self.size = knowledge, cases, len(cases)
+        search = knowledge.search
+        self.fields: dict[FieldKind, list[Field]] = {
+            kind: knowledge.context.fields.gather(cases, kind) for kind in FIELD_KINDS
+        }
+        self.descriptions = list(map(self._describe, cases, self.fields["synonym"], self.fields["taxonomic"]))
+        self.pos: Ints = np.array([POS_NUMBERS[each.pos] for each in self.descriptions])
+        self.comparison = Comparison(search, cases, self.descriptions, search.channels, self._vectors())
+        self.nearest = self.comparison.nearest(_SEARCHED)
+
+    def closeness(self, rows: Ints, senses: Ints, overall: Array) -> Array:
+        """The overall similarity, a little less for a sense in another part of speech."""
+        return np.asarray(overall - np.float32(_OTHER_POS_PENALTY) * self.differs_in_pos(rows, senses))
+
+    def differs_in_pos(self, rows: Ints, senses: Ints) -> Array:
+        ours, theirs, unknown = self.pos[rows], self.knowledge.annotations.pos_of[senses], POS_NUMBERS[None]
+        return np.asarray((ours != theirs) & (ours != unknown) & (theirs != unknown))
+
+    @cached_property
+    def terms(self) -> list[Sequence[Term]]:
+        """The annotated words of each row's definition."""
+        lexicon = self.knowledge.context.lexicon
+        return [definition_terms(each.definition or "", each.pos, lexicon) for each in self.descriptions]
+
+    @cached_property
+    def translations(self) -> list[Sequence[str]]:
+        """Those that a row or an LLM gave. The dictionaries' are evidence of their own."""
+        asked = (case.fields.get("translation") for case in self.cases)
+        return [
+            case.query.translations or (field.words if field else ())
+            for case, field in zip(self.cases, asked, strict=True)
+        ]
+
+    def has_grounds(self) -> Array:
+        """For each row, whether anything at all is known of it."""
+        other = self.knowledge.other
+        has_words = [
+            bool(terms)
+            or any(field.members for field in fields)
+            or bool(other and any(word_key(w) in other for w in words))
+            for terms, words, *fields in zip(self.terms, self.translations, *self.fields.values(), strict=True)
+        ]
+        return np.asarray(self.comparison.recognised(self.nearest) | has_words)
+
+    def overview(self) -> Table:
+        """What kind of row each is."""
+        knowledge, descriptions, queries = self.knowledge, self.descriptions, [case.query for case in self.cases]
+        lexicon, thesaurus, vectors = knowledge.context.lexicon, knowledge.context.thesaurus, self.comparison.vectors
+        columns = {
+            "in the thesaurus": [bool(each.match) for each in descriptions],
+            "surely in the thesaurus": [each.is_certain for each in descriptions],
+            "concepts": amount(np.array([len(thesaurus.concepts_of(c.key)) if thesaurus else 0 for c in self.cases])),
+            "other senses": amount(np.array([len(c.visible(lexicon.senses_of(c.key))) for c in self.cases])),
+            "defined by the user": [bool(query.definition) for query in queries],
+            "definition's length": amount(np.array([len(each.definition or "") for each in descriptions])),
+            "in a sentence": [bool(query.context and not query.definition) for query in queries],
+            "given fields": [_is_given(field, thesaurus and thesaurus.name) for field in self.fields["synonym"]],
+            "given translations": amount(np.array(list(map(len, self.translations)))),
+            "lemmas": amount(np.array([len(each.words) for each in descriptions])),
+            "letters": amount(np.array([len(query.word) for query in queries])),
+            "several words": [" " in case.key for case in self.cases],
+            "capital": [query.word[:1].isupper() for query in queries],
+            "lexicon's size": np.full(self.size, amount(min(len(lexicon), 30_000)) - 1),
+            "sets": np.full(self.size, not knowledge.annotations.grows_trees),
+            **one_of("part of speech", list(POS_NUMBERS), self.pos),
+            **{f"has {name}": own.any(axis=1) for name, own in vectors.items()},
+        }
+        if len(vectors) == 2:
+            whole, meaning = vectors.values()
+            columns["word agrees with meaning"] = (whole * meaning).sum(axis=1) / (whole * whole).sum(axis=1).clip(1)
+        return Table.of_columns({name: np.asarray(column) for name, column in columns.items()})
+
+    def _describe(self, case: Case, synonyms: Field, hypernyms: Field) -> Description:
+        description = self.knowledge.search.describer.query(case.query)._replace(hypernyms=hypernyms.words)
+        thesaurus = self.knowledge.context.thesaurus
+        if description.is_certain or not _is_given(synonyms, thesaurus and thesaurus.name):
+            return description
+        return description._replace(words=(*description.words, *synonyms.words[:2]))
+
+    def _vectors(self) -> dict[str, Array]:
+        if not (embeddings := self.knowledge.search.embeddings):
+            return {}
+        vectors = {"embedding": embeddings.encode([embeddings.text(d.words, d.definition) for d in self.descriptions])}
+        if embeddings.vectors.reads_sentences:
+            # A known spelling pulls a vector towards its old meaning, so what the user says is also read without it.
+            said = (case.query.definition or case.query.context or "" for case in self.cases)
+            texts = ["" if each.is_certain else text for each, text in zip(self.descriptions, said, strict=True)]
+            vectors["meaning's embedding"] = embeddings.encode(texts)
+        return vectors
+
+
+def _is_given(field: Field, thesaurus: object) -> bool:
+    return bool(field.words) and field.backend != thesaurus

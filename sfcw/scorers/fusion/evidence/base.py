@@ -1,0 +1,63 @@
+"""What a kind of evidence gives: annotated senses that a row may resemble, or scores for sememes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sfcw.scorers.arrays import Array, Ints, flattened
+from sfcw.scorers.fusion.batch import Batch, Knowledge
+
+SENSES_A_WORD = 16
+
+
+class Vote(NamedTuple):
+    """One source's senses for a batch. Each voter shares its vote among its senses, most to those most like the row."""
+
+    source: str
+    rows: Ints
+    senses: Ints
+    voters: Ints
+    """For each sense, a number that stands for the row, the word or the concept that put it forward."""
+    priors: Array | float = 1.0
+    """Each sense's claim on its voter's vote, before its likeness is counted."""
+    weights: Array | float = 1.0
+    """What each sense's voter has to share."""
+    sharpness: float = 10
+    """How strongly the likeness counts. At 10, a cosine higher by 0.07 doubles a sense's claim."""
+
+    @classmethod
+    def of_words(cls, source: str, words: Sequence[Sequence[Sequence[int]]], *, decay: float = 1.0) -> "Vote":
+        """One vote a row, for which the senses of all its words compete. Each word counts `decay` of the one before."""
+        rows = np.arange(len(words)).repeat(list(map(len, words)))
+        senses, owners = flattened([found[:SENSES_A_WORD] for own in words for found in own])
+        places = np.arange(len(rows)) - rows.searchsorted(rows)
+        return cls(source, rows[owners], senses, rows[owners], decay ** places[owners])
+
+    @classmethod
+    def of_each_word(cls, source: str, words: Sequence[Sequence[Sequence[int]]], *, in_all: bool = False) -> "Vote":
+        """A whole vote for each word or, with `in_all`, an equal share of one."""
+        counts = np.array(list(map(len, words)))
+        senses, owners = flattened([found[:SENSES_A_WORD] for own in words for found in own])
+        rows = np.arange(len(words)).repeat(counts)[owners]
+        return cls(source, rows, senses, owners, weights=1 / counts[rows] if in_all else 1.0)
+
+    @classmethod
+    def fixed(cls, source: str, rows: Ints, senses: Ints, weights: Array) -> "Vote":
+        return cls(source, rows, senses, np.arange(len(rows)), weights=weights)
+
+
+class EvidenceGroup:
+    """Made once for each lexicon. What it gives a row must not depend on the rest of the batch."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.context, self.other, self.search, self.annotations = knowledge
+        self.lexicon = self.context.lexicon
+
+    def votes(self, batch: Batch) -> Iterable[Vote]:
+        """Hidden senses may be among them, and are taken out later."""
+        return ()
+
+    def scores(self, batch: Batch) -> Mapping[str, Array]:
+        """Under each name, a line for each row and a column for each sememe, from about 0 to 1."""
+        return {}

@@ -1,0 +1,82 @@
+"""Sememes whose own names, in either language, are in the row's text or near its embedding."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from sfcw.languages import HAN, content_stems
+from sfcw.scorers.arrays import Array, Ragged, flattened
+from sfcw.scorers.fusion.batch import Batch, Knowledge
+from sfcw.scorers.fusion.evidence.base import EvidenceGroup
+from sfcw.scorers.search.embeddings import SCALE
+from sfcw.storage.index import IndexWriter
+from sfcw.vectors.base import Floats
+
+_FIELD_WORDS = 12
+_WORD_START = re.compile("(?<=[a-z])(?=[A-Z])")
+
+
+class Evidence(EvidenceGroup):
+    def __init__(self, knowledge: Knowledge) -> None:
+        super().__init__(knowledge)
+        named: dict[str, dict[int, float]] = defaultdict(dict)
+        for number, sememe in enumerate(self.annotations.sememes):
+            for tokens in (_tokens(half) for half in _WORD_START.sub(" ", sememe).split("|")):
+                for token in tokens:
+                    named[token][number] = 1 / len(tokens)
+        self._number_of = {token: number for number, token in enumerate(named)}
+        self._sememes = Ragged.of(map(list, named.values()))
+        self._shares = np.array([part for own in named.values() for part in own.values()])
+
+    def scores(self, batch: Batch) -> dict[str, Array]:
+        fields = zip(batch.fields["synonym"], batch.fields["taxonomic"], strict=True)
+        texts = {
+            "word": [" ".join(each.words) for each in batch.descriptions],
+            "fields": [" ".join(word for field in own for word in field.words[:_FIELD_WORDS]) for own in fields],
+            "definition": [each.definition or "" for each in batch.descriptions],
+            "translations": [
+                " ".join(words or each.glosses)
+                for words, each in zip(batch.translations, batch.descriptions, strict=True)
+            ],
+        }
+        scores = {f"name in the {place}": self._named_in(own) for place, own in texts.items()}
+        for name, vectors in batch.comparison.vectors.items():
+            cosines = (vectors @ self._embedded.T / SCALE**2).clip(0)
+            scores[f"name's {name}"] = np.pad(
+                cosines**2, ((0, 0), (0, len(self.annotations.sememes) - cosines.shape[1]))
+            )
+        return scores
+
+    def _named_in(self, texts: Sequence[str]) -> Array:
+        """How much of each sememe's name each text has."""
+        number_of, width = self._number_of, len(self.annotations.sememes)
+        tokens, rows = flattened([[number_of[t] for t in _tokens(text) if t in number_of] for text in texts])
+        places, owners = self._sememes.places(tokens)
+        cells = rows[owners] * width + self._sememes.items[places]
+        return np.bincount(cells, self._shares[places], len(texts) * width).reshape(-1, width)
+
+    @cached_property
+    def _embedded(self) -> Floats:
+        """The names of the first layer's sememes, which have the first numbers."""
+        embeddings, base, annotations = self.search.embeddings, self.search.layers[0], self.annotations
+        assert embeddings
+
+        def build(writer: IndexWriter) -> None:
+            count = annotations.sememes_of.take(annotations.of_sense[: len(base)])[0].max() + 1
+            halves = (sememe.split("|")[-1 if base.lang == "zh" else 0] for sememe in annotations.sememes[:count])
+            writer.array(
+                "names", embeddings.place(embeddings.remembering.encode([_WORD_START.sub(" ", h) for h in halves]))
+            )
+
+        vectors = embeddings.vectors
+        return base.derived_index("the sememes' names", vectors.name, vectors.version, build).array("names")
+
+
+def _tokens(text: str) -> list[str]:
+    """English stems and Chinese characters."""
+    if text.isascii():
+        return list(dict.fromkeys(content_stems(text)))
+    return list(dict.fromkeys([*HAN.findall(text), *content_stems(HAN.sub(" ", text))]))

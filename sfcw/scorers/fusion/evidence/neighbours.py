@@ -1,0 +1,49 @@
+"""The senses that are nearest to the row, by each measure."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sfcw.scorers.arrays import Array, pick, top
+from sfcw.scorers.fusion.batch import Batch
+from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
+from sfcw.scorers.search.embeddings import SCALE
+
+_FEW, _MANY, _REGRESSED = 16, 48, 36
+_KERNEL_WIDTH, _KERNEL_NOISE = 1.5, 0.35
+
+
+class Evidence(EvidenceGroup):
+    def votes(self, batch: Batch) -> Iterator[Vote]:
+        senses, similarities = batch.nearest
+        closeness = batch.closeness(np.arange(batch.size)[:, None], senses, similarities[:, :, 0])
+
+        def best(source: str, scores: Array, count: int, sharpness: float) -> Vote:
+            places = top(scores, count)
+            is_found = pick(scores, places) > 0
+            rows = is_found.nonzero()[0]
+            return Vote(source, rows, pick(senses, places)[is_found], rows, sharpness=sharpness)
+
+        is_near = similarities[:, :, 0] > 0
+        yield best("nearest senses", (closeness + 1) * is_near, _FEW, 25)
+        yield best("near senses", (closeness + 1) * is_near, _MANY, 8)
+        for measure, cosines in zip(batch.comparison.measures[1:], similarities.T[1:], strict=True):
+            leaning = 0.1 if measure in batch.comparison.vectors else 0.5
+            yield best(f"nearest by {measure}", (cosines.T + leaning * closeness + 1) * (cosines.T > 0), _FEW, 12)
+        for measure in batch.comparison.vectors:
+            yield self._regression(batch, measure, closeness)
+
+    def _regression(self, batch: Batch, measure: str, closeness: Array) -> Vote:
+        """Kernel ridge regression on the nearest senses. Unlike a vote, it does not count near twins twice."""
+        assert self.search.embeddings
+        rows = np.flatnonzero(batch.comparison.vectors[measure].any(axis=1))
+        cosines = batch.nearest.similarities[rows, :, batch.comparison.measures.index(measure)]
+        places = top(closeness[rows] + cosines, _REGRESSED)
+        senses, is_usable = pick(batch.nearest.senses[rows], places), pick(closeness[rows], places) > -1
+        vectors = self.search.embeddings.of_senses(senses)
+        kernel = np.exp(_KERNEL_WIDTH * (vectors @ vectors.transpose(0, 2, 1) / SCALE**2 - 1))
+        kernel = kernel * (is_usable[:, None] & is_usable[:, :, None]) + _KERNEL_NOISE * np.eye(senses.shape[1])
+        weights = np.linalg.solve(kernel, np.exp(_KERNEL_WIDTH * (pick(cosines, places) - 1))[:, :, None])[:, :, 0]
+        return Vote.fixed(
+            f"regression on {measure}", rows[is_usable.nonzero()[0]], senses[is_usable], weights[is_usable]
+        )

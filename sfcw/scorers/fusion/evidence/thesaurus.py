@@ -1,0 +1,91 @@
+"""The annotated senses around the row's concepts, in whichever thesaurus is in use."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from sfcw.languages import Pos, word_key
+from sfcw.scorers.arrays import Ints, Ragged, flattened
+from sfcw.scorers.fusion.batch import Batch, Knowledge
+from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
+from sfcw.thesauri.base import Relation
+
+_CONCEPTS, _LEMMAS = 12, 4
+_SENSES_A_STEP = 64
+"""A step that would reach more senses than about this takes the first few of each concept."""
+_ANCESTOR_LEVELS, _HIGHER_ANCESTOR = 5, 0.3
+
+
+class _Walk(NamedTuple):
+    concepts: Ints
+    origins: Ints
+    """For each concept, which of the batch's own concepts it was reached from."""
+
+    def __or__(self, other: "_Walk") -> "_Walk":
+        return _Walk(*map(np.concatenate, zip(self, other, strict=True)))
+
+
+class Evidence(EvidenceGroup):
+    def __init__(self, knowledge: Knowledge) -> None:
+        super().__init__(knowledge)
+        self._links = cache(self._open_links)
+        self._synonyms = lru_cache(1 << 14)(self._find_synonyms)
+
+    def votes(self, batch: Batch) -> Iterator[Vote]:
+        if not self.context.thesaurus:
+            return
+        matches = [each.match.concepts[:_CONCEPTS] if each.match else () for each in batch.descriptions]
+        concepts, rows = flattened(matches)
+        own, step = _Walk(concepts, np.arange(len(concepts))), self._step
+
+        def vote(source: str, walk: _Walk, sharpness: float) -> Vote:
+            """Each of a word's concepts has a whole vote, since its set is the union of theirs."""
+            senses, owners = self.search.senses_of_concepts.take(walk.concepts)
+            places = np.arange(len(owners)) - owners.searchsorted(owners)
+            kept = places * np.bincount(walk.origins)[walk.origins[owners]] < _SENSES_A_STEP
+            origins = walk.origins[owners[kept]]
+            return Vote(source, rows[origins], senses[kept], origins, sharpness=sharpness)
+
+        yield vote("own concept", own, 8)
+        levels = [parents := step(own, "hypernym")]
+        levels += [parents := step(parents, "hypernym") for _ in range(_ANCESTOR_LEVELS)]
+        above = [vote("ancestors", level, 4) for level in levels]
+        priors = np.concatenate([np.full(len(each.rows), _HIGHER_ANCESTOR**n) for n, each in enumerate(above)])
+        yield Vote(
+            "ancestors", *(np.concatenate([each[part] for each in above]) for part in (1, 2, 3)), priors, sharpness=4
+        )
+        parents, similar, derived = levels[0], step(own, "similar"), step(own, "derived", "pertainym")
+        yield vote("siblings", step(parents, "hyponym", most=80) | step(step(own, "similar", most=1), "similar"), 10)
+        yield vote("hyponyms", step(own, "hyponym"), 6)
+        yield vote("similar synsets", similar | step(own, "also"), 8)
+        yield vote("derived forms", derived, 6)
+        yield vote("wholes and domains", step(own, "holonym", "domain", most=4), 4)
+        yield vote("parts", step(own, "meronym", most=6), 4)
+        kin = step(derived, "derived", "hypernym", "similar", most=8) | step(parents, "derived", "similar", most=8)
+        yield vote("wider kin", kin, 10)
+        yield vote("antonyms", step(own | step(own, "similar", most=1), "antonym"), 4)
+        # HowNet annotates words, and its senses are coarser than WordNet's: a lemma's other synsets often share a tree.
+        lemmas = [[self._synonyms(word, each.pos) for word in each.words[:_LEMMAS]] for each in batch.descriptions]
+        yield Vote.of_words(
+            "synonyms in other senses", [[senses for found in own for senses in found] for own in lemmas]
+        )
+
+    def _step(self, walk: _Walk, *relations: Relation, most: int = 32) -> _Walk:
+        steps = [self._links(relation).take(walk.concepts, most) for relation in relations]
+        concepts, owners = map(np.concatenate, zip(*steps, strict=True))
+        return _Walk(concepts, walk.origins[owners])
+
+    def _open_links(self, relation: Relation) -> Ragged:
+        assert self.context.thesaurus
+        return Ragged(*self.context.thesaurus.links(relation))
+
+    def _find_synonyms(self, word: str, pos: Pos | None) -> list[tuple[int, ...]]:
+        assert self.context.thesaurus
+        key, thesaurus = word_key(word), self.context.thesaurus
+        concepts = [found for found in map(thesaurus.concept, thesaurus.concepts_of(key)[:_CONCEPTS]) if found.pos]
+        keys = dict.fromkeys(
+            word_key(other) for found in concepts if found.pos == pos for other in found.words[:_LEMMAS]
+        )
+        return [senses[:6] for other in keys if other != key and (senses := self.lexicon.senses_of(other, pos))][:10]

@@ -1,0 +1,144 @@
+"""Steps 3 and 4: the chance of each sememe on a row's shortlist; then, for the likeliest, again and as the root."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from sfcw.lexicon import hownet_taxonomy
+from sfcw.scorers.annotations import NO_PATH, Annotations, path_key
+from sfcw.scorers.arrays import Array, Ints, pick, top
+from sfcw.scorers.fusion.features import Choices, Table, amount, odds, one_of, share
+from sfcw.scorers.fusion.neighbours import Votes
+from sfcw.scorers.fusion.network import Network
+from sfcw.vectors.base import Floats
+
+SHORTLIST, FINALISTS = 48, 16
+RANKED = 112
+"""Past the shortlist, sememes are ranked by the first guess alone."""
+
+_SCORES_SHARE = 0.02
+_TOPS = ("entity|实体", "event|事件", "Attribute|属性", "AttributeValue|属性值", "ProperNoun", "Secondary Feature")
+
+
+class Shortlist(NamedTuple):
+    """`SHORTLIST` for each row. Gaps hold `no_part`."""
+
+    sememes: Ints
+    guesses: Floats
+    scores: Table
+    runners_up: Ints
+
+    @classmethod
+    def draw_up(cls, votes: Votes, scores: dict[str, Array]) -> "Shortlist":
+        known, rows = votes.known, np.arange(votes.size)[:, None]
+        guesses = votes.for_sememes().astype(np.float32)
+        for own in scores.values():
+            guesses += np.float32(_SCORES_SHARE) * own.astype(np.float32, copy=False)
+        sememes = top(guesses, RANKED)
+        # A sememe that only hidden senses have is as unknown as one that the lexicon lacks.
+        guesses = np.where(votes.counts.anywhere(rows, sememes) > 0, pick(guesses, sememes), -9)
+        room = ((0, 0), (0, RANKED - sememes.shape[1]))
+        sememes, guesses = np.pad(sememes, room), np.pad(guesses, room, constant_values=-9)
+        order = top(guesses, RANKED)
+        sememes, guesses = pick(sememes, order), pick(guesses, order)
+        columns = {name: share(pick(own, sememes[:, :SHORTLIST])) for name, own in scores.items()}
+        columns["listed"] = guesses[:, :SHORTLIST] > -9
+        sememes[guesses == -9] = known.no_part
+        return cls(
+            sememes[:, :SHORTLIST], guesses[:, :SHORTLIST].clip(0), Table.of_columns(columns), sememes[:, SHORTLIST:]
+        )
+
+    def choices(self, votes: Votes) -> Choices:
+        every = np.broadcast_to(np.arange(SHORTLIST), self.sememes.shape)
+        return Choices(self.features(votes, every), np.arange(votes.size).repeat(SHORTLIST), votes.neighbours.overview)
+
+    def features(self, votes: Votes, places: Ints) -> Table:
+        """For the sememes at these places of each row."""
+        known, counts, sememes = votes.known, votes.counts, pick(self.sememes, places)
+        rows = np.broadcast_to(np.arange(votes.size)[:, None], places.shape)
+        uses, in_pos = counts.shaped(rows, sememes)
+        as_root, as_root_in_pos = counts.shaped(rows, roots_of(known, sememes))
+        tops, depths, families = _taxonomy(known).take(self.sememes, axis=1, mode="clip")
+        # Sememes with one parent are near synonyms or opposites, so evidence for one bears on the others.
+        of_family = ((pick(families, places)[:, :, None] == families[:, None]) * self.guesses[:, None]).sum(axis=2)
+        guesses = pick(self.guesses, places)
+        columns = {
+            "guess": share(guesses),
+            "guess beside the best": guesses / self.guesses[:, :1].clip(1e-6),
+            "place": amount(places) * 2,
+            "family's guess": share((of_family - guesses).clip(0)),
+            "frequency": np.log((counts.own(rows, sememes) + 0.3) / known.own_senses) / 6,
+            "uses": amount(uses),
+            "in this part of speech": (in_pos + 0.2) / (uses + 1),
+            "as a root": (as_root + 0.1) / (uses + 0.5),
+            "as a root in this part of speech": (as_root_in_pos + 0.1) / (in_pos + 0.5),
+            "depth in the taxonomy": pick(depths, places) / 8,
+            **one_of("under", _TOPS, pick(tops, places)),
+        }
+        scores = self.scores.take(rows * SHORTLIST + places)
+        return Table.beside(votes.tally(rows, sememes).features, scores, Table.of_columns(columns))
+
+
+def finalist_choices(votes: Votes, shortlist: Shortlist, network: Network) -> tuple[Floats, Ints, Choices]:
+    """The shortlist's chances, the places of the likeliest, and how each of those looks in the light of the others."""
+    chances = network(shortlist.choices(votes)).reshape(-1, SHORTLIST) * (shortlist.sememes != votes.known.no_part)
+    votes.refit(shortlist.sememes, chances)
+    places = top(chances, FINALISTS)
+    likely, rows = pick(chances, places), np.arange(votes.size).repeat(FINALISTS)
+    as_root = votes.tally(rows, roots_of(votes.known, pick(shortlist.sememes, places)))
+    columns = {
+        "odds": odds(likely),
+        "chance": likely,
+        "chance beside the best": likely / likely[:, :1].clip(1e-6),
+        "others' chances": (chances.sum(axis=1, keepdims=True) - likely) / 4,
+        "rank": np.broadcast_to(amount(np.arange(FINALISTS)) * 3, likely.shape),
+    }
+    items = Table.beside(shortlist.features(votes, places), as_root.features.called("root"), Table.of_columns(columns))
+    return chances, places, Choices(items, rows, votes.neighbours.overview)
+
+
+class Chances(NamedTuple):
+    """Each row's shortlist, likeliest first."""
+
+    sememes: Ints
+    present: Floats
+    root: Floats
+
+    @classmethod
+    def weigh(cls, votes: Votes, shortlist: Shortlist, first: Network, second: Network) -> "Chances":
+        chances, places, choices = finalist_choices(votes, shortlist, first)
+        present, root = chances.copy(), np.zeros_like(chances)
+        outputs = second(choices).reshape(*places.shape, 2) * (pick(chances, places) > 0)[:, :, None]
+        np.put_along_axis(present, places, outputs[:, :, 0], axis=1)
+        np.put_along_axis(root, places, outputs[:, :, 1], axis=1)
+        order = top(present, SHORTLIST)
+        return cls(
+            pick(shortlist.sememes, order),
+            pick(present, order),
+            pick(root / root.sum(axis=1, keepdims=True).clip(1), order),
+        )
+
+    def places(self, rows: Ints, labels: Ints) -> Ints:
+        """Where each label is on its row's shortlist, or -1."""
+        matches = self.sememes[rows] == labels[:, None]
+        return np.where(matches.any(axis=1), matches.argmax(axis=1), -1)
+
+    def at(self, rows: Ints, places: Ints) -> Floats:
+        return np.asarray(self.present[rows, places] * (places >= 0))
+
+
+def roots_of(known: Annotations, sememes: Ints) -> Ints:
+    """The part that is each sememe at the root."""
+    return known.part(path_key(NO_PATH, sememes))
+
+
+@lru_cache(4)
+def _taxonomy(known: Annotations) -> Ints:
+    """For each sememe: which hierarchy it is in, how deep, and a number for its parent. One more stands for a gap."""
+    lineages = [hownet_taxonomy().lineage(sememe) for sememe in (*known.sememes, "")]
+    parents: dict[str, int] = {}
+    tops = [_TOPS.index(line[-1]) if line[-1] in _TOPS else -1 for line in lineages]
+    return np.array(
+        [tops, list(map(len, lineages)), [parents.setdefault(line[:2][-1], len(parents)) for line in lineages]]
+    )

@@ -1,0 +1,150 @@
+"""Step 1: collects all the evidence on a batch, as the annotations that each row may resemble."""
+
+from collections.abc import Collection, Sequence
+from importlib import import_module
+from typing import NamedTuple
+
+import numpy as np
+
+from sfcw.scorers.arrays import Array, Ints, maxima
+from sfcw.scorers.fusion.batch import Batch, Knowledge
+from sfcw.scorers.fusion.counts import Counts
+from sfcw.scorers.fusion.evidence import GROUPS
+from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
+from sfcw.scorers.fusion.features import Choices, Table, amount, share
+from sfcw.vectors.base import Floats
+
+VOTE, SIMILARITY = "vote of ", "similarity by "
+
+_AGREEMENT_AS_CLOSENESS = 0.5
+_SCORES_SHARE = 0.1
+"""Sememes' own scores, beside the votes for senses, in the first guess at a row's sememes."""
+
+
+class Ballots(NamedTuple):
+    """Each source's vote for each sense, for explaining."""
+
+    source_names: Sequence[str]
+    sources: Ints
+    rows: Ints
+    senses: Ints
+    weights: Array
+
+
+class Survey(NamedTuple):
+    neighbours: Choices
+    """Each row's annotations, with what the row is like as their shared features."""
+    annotations: Ints
+    scores: dict[str, Array]
+    """Those that evidence gave to sememes directly."""
+    counts: Counts
+    ballots: Ballots
+
+
+def open_evidence(knowledge: Knowledge, without: Collection[str] = ()) -> list[EvidenceGroup]:
+    modules = (import_module(f"sfcw.scorers.fusion.evidence.{name}") for name in GROUPS if name not in without)
+    return [module.Evidence(knowledge) for module in modules]
+
+
+def survey(batch: Batch, evidence: Sequence[EvidenceGroup]) -> Survey:
+    known, comparison = batch.knowledge.annotations, batch.comparison
+    votes = [vote for group in evidence for vote in group.votes(batch)]
+    scores = {name: own for group in evidence for name, own in group.scores(batch).items()}
+    counts = Counts.hiding(known, batch.pos, comparison.hidden_rows, comparison.hidden_senses)
+    sources, rows, senses, voters, priors, weights = _visible(batch, votes)
+    sharpness = np.array([vote.sharpness for vote in votes])[sources]
+
+    pairs, pair_of = np.unique(rows << 32 | senses, return_inverse=True)
+    pair_rows, pair_senses = pairs >> 32, pairs & 0xFFFFFFFF
+    is_own = pair_senses < known.own_senses
+    similarities = np.zeros((len(pairs), len(comparison.measures)), np.float32)
+    similarities[is_own] = comparison.similarities(pair_rows[is_own], pair_senses[is_own])
+    cells, cell_of = np.unique(pair_rows << 32 | _annotations(counts, pair_rows, pair_senses), return_inverse=True)
+    cell_rows, annotations = cells >> 32, cells & 0xFFFFFFFF
+
+    def shared_out(closeness: Array) -> Array:
+        claims = np.exp(sharpness * batch.closeness(pair_rows, pair_senses, closeness)[pair_of]) * priors
+        return np.asarray(claims / np.bincount(voters, claims)[voters] * weights)
+
+    # The other language's senses cannot be compared with the row, so they go by how they agree with all the votes.
+    support = np.bincount(cell_of[pair_of], shared_out(similarities[:, 0]).clip(0), len(cells))
+    agreements = _agreements(batch, cell_rows, annotations, support, scores)
+    cast = shared_out(np.where(is_own, similarities[:, 0], _AGREEMENT_AS_CLOSENESS * agreements["F1"][cell_of]))
+
+    by_source = np.bincount(cell_of[pair_of] * len(votes) + sources, cast, len(cells) * len(votes))
+    closest = {
+        name: maxima(cell_of, own, len(cells)) for name, own in zip(comparison.measures, similarities.T, strict=True)
+    }
+    best = maxima(cell_rows, closest["overall"], batch.size)
+    columns = {
+        **{f"{SIMILARITY}{name}": 1.5 * own for name, own in closest.items()},
+        **{f"agreement by {name}": own for name, own in agreements.items()},
+        "behind the closest": 2 * (best[cell_rows] - closest["overall"]),
+        "support": amount(20 * support),
+        "senses": amount(np.bincount(cell_of)),
+        "size": amount(known.sizes[annotations]) * 2,
+        "tree": known.is_tree[annotations],
+        "own language": np.bincount(cell_of, is_own) > 0,
+        "own part of speech": np.bincount(cell_of, ~batch.differs_in_pos(pair_rows, pair_senses)) > 0,
+    }
+    names = [vote.source for vote in votes]
+    tallied = share(by_source.astype(np.float32)).reshape(len(cells), len(votes))
+    items = Table.beside(Table.of([f"{VOTE}{name}" for name in names], tallied), Table.of_columns(columns))
+
+    nearness = np.where(is_own, similarities[:, 0].clip(0), agreements["F1"][cell_of] / 2)[pair_of] + 0.1
+    strengths = maxima(rows * len(votes) + sources, nearness, batch.size * len(votes)).reshape(batch.size, len(votes))
+    highest = {f"best {name}": 1.5 * maxima(cell_rows, own, batch.size) for name, own in closest.items()}
+    overview = Table.beside(batch.overview(), Table.of(names, strengths).called("strength"), Table.of_columns(highest))
+    return Survey(
+        Choices(items, cell_rows, overview), annotations, scores, counts, Ballots(names, sources, rows, senses, cast)
+    )
+
+
+def _visible(batch: Batch, votes: Sequence[Vote]) -> tuple[Ints, Ints, Ints, Ints, Array, Array]:
+    """The votes end to end, with each voter numbered apart, and without the senses that a row must not use."""
+    lengths = [len(vote.rows) for vote in votes]
+    firsts = np.cumsum([0, *(vote.voters.max(initial=0) + 1 for vote in votes)])
+    sources = np.arange(len(votes)).repeat(lengths)
+    rows, senses, voters, priors, weights = (
+        np.concatenate(
+            [np.empty(0, np.intp), *(np.broadcast_to(getattr(vote, part), len(vote.rows)) for vote in votes)]
+        )
+        for part in ("rows", "senses", "voters", "priors", "weights")
+    )
+    kept = batch.knowledge.annotations.is_usable[senses] & ~batch.comparison.is_hidden(rows, senses)
+    return sources[kept], rows[kept], senses[kept], (voters + firsts[sources])[kept], priors[kept], weights[kept]
+
+
+def _annotations(counts: Counts, rows: Ints, senses: Ints) -> Ints:
+    """A set stands for the tree that has just its sememes, unless only hidden senses have that tree."""
+    known = counts.annotations
+    annotations = known.of_sense[senses]
+    trees = known.tree_with_set[annotations]
+    sets = np.flatnonzero(trees != annotations)
+    sets = sets[counts.shaped(rows[sets], known.part(known.shapes[trees[sets]]))[0] > 0]
+    annotations[sets] = trees[sets]
+    return annotations
+
+
+def _agreements(
+    batch: Batch, rows: Ints, annotations: Ints, support: Array, scores: dict[str, Array]
+) -> dict[str, Array]:
+    """How each annotation agrees with a first guess at its row's sememes, in which every source has an equal say."""
+    known = batch.knowledge.annotations
+    width, sizes = len(known.sememes), known.sizes[annotations]
+    sememes, owners = known.sememes_of.take(annotations)
+    cells = rows[owners] * width + sememes
+    shares = support / np.bincount(rows, support).clip(1e-6)[rows]
+    guess = np.bincount(cells, shares[owners], batch.size * width)[cells]
+    direct: Floats = sum((own.take(cells) for own in scores.values()), np.zeros(len(cells), np.float32)) * _SCORES_SHARE
+    best = maxima(rows[owners], guess, batch.size).clip(1e-6)[rows[owners]]
+    expected = np.bincount(rows, shares * sizes)[rows]
+    held = np.bincount(owners, guess, len(rows))
+    return {
+        "F1": share(2 * held / (sizes + expected)),
+        "votes": np.bincount(owners, share(guess / best), len(rows)) / sizes,
+        "the least vote": 1 - maxima(owners, 1 - share(guess / best), len(rows)),
+        "the most votes": maxima(owners, share(guess / best), len(rows)),
+        "scores": np.bincount(owners, share(direct), len(rows)) / sizes,
+        "the best score": maxima(owners, share(direct), len(rows)),
+    }

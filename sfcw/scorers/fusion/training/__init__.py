@@ -1,0 +1,1 @@
+"""Fits fusion's weights to a knowledge base."""

@@ -1,0 +1,114 @@
+"""Turns questions into examples: each is asked as a user might ask it, with its own entry hidden."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from sfcw.fields import Case, Query
+from sfcw.languages import word_key
+from sfcw.lexicon import Lexicon
+from sfcw.scorers.annotations import Annotations
+from sfcw.scorers.base import ScorerContext
+from sfcw.scorers.fusion.batch import Knowledge
+from sfcw.scorers.fusion.training.answers import Answer
+from sfcw.scorers.fusion.training.imitation import Imitator
+from sfcw.scorers.fusion.training.questions import Question, own_senses
+from sfcw.scorers.fusion.training.situations import ROW_SITUATIONS, SITUATIONS, Situation
+from sfcw.scorers.search import Search
+
+_STEPS = {"third": 3, "tenth": 10, "sets": 10}
+_SMALLEST_TO_SAMPLE = 5000
+_WITHOUT_POS = {"word": 0.5, "synset": 0.0}
+_SOMETIMES = 0.15
+
+
+class Examples(NamedTuple):
+    knowledge: Knowledge
+    cases: list[Case]
+    answers: list[Answer]
+
+
+class Materials(NamedTuple):
+    context: ScorerContext
+    """With everything that a prediction may use."""
+    starter: Lexicon
+    narrowed: Callable[[Lexicon, Lexicon | None, bool, bool], ScorerContext]
+    """A context over these two lexicons, with or without the thesaurus, and with or without vectors."""
+
+
+class ExampleMaker:
+    def __init__(self, materials: Materials, own: Sequence[Question], rows: Sequence[Question], limit: int) -> None:
+        self._materials, self._lexicon = materials, materials.context.lexicon
+        self._imitator = Imitator(materials.context, own)
+        lang, is_large = self._lexicon.lang, len(self._lexicon) >= _SMALLEST_TO_SAMPLE
+        situations = [each for each in SITUATIONS[lang] if is_large or each.lexicon == "whole"]
+        total = sum(each.share for each in situations)
+        self._plan = [(each, own, round(limit * each.share / total)) for each in situations]
+        self._plan += [(each, rows, round(len(rows) * each.share)) for each in ROW_SITUATIONS[lang]]
+        self._knowledge = cache(self._open)
+        self._annotations, self._sample = cache(Annotations), cache(self._lexicon.sample)
+
+    def examples(self, step: int) -> Iterator[Examples]:
+        """One in every `step`."""
+        for number, (situation, questions, count) in enumerate(self._plan):
+            knowledge = self._knowledge(situation._replace(asking="word", share=0, known=False))
+            random = Random(number)
+            asked = (
+                (self._case(each, situation, knowledge, random), each.answer)
+                for each in random.sample(questions, len(questions))
+            )
+            if found := list(islice(((case, answer) for case, answer in asked if case), -(-count // step))):
+                yield Examples(knowledge, [case for case, _ in found], [answer for _, answer in found])
+
+    def _case(self, question: Question, situation: Situation, knowledge: Knowledge, random: Random) -> Case | None:
+        if not (query := self._ask(question, situation, random)):
+            return None
+        lexicon, key = knowledge.context.lexicon, word_key(query.word)
+        hidden = set(own_senses(lexicon, question.query))
+        if not (query.definition or query.context):
+            # With nothing but its spelling to tell it by, a word that had any entry would be a known word.
+            hidden.update(lexicon.senses_of(key))
+        query = replace(
+            query,
+            synset=query.synset if situation.asking == "synset" else None,
+            pos=None if random.random() < _WITHOUT_POS.get(situation.asking, _SOMETIMES) else query.pos,
+            translations=query.translations if situation.bilingual else None,
+        )
+        return Case(query, key, frozenset(() if situation.known else hidden))
+
+    def _ask(self, question: Question, situation: Situation, random: Random) -> Query | None:
+        query, imitator = question.query, self._imitator
+        match situation.asking:
+            case "word":
+                return replace(query, definition=None)
+            case "fields":
+                return imitator.with_fields(query, random)
+            case "as given" | "synset":
+                return query
+            case _ if not query.definition:
+                return None
+            case "reworded":
+                return imitator.reworded(query, random)
+            case "borrowed":
+                return imitator.borrowed(query, random)
+            case "merged":
+                return imitator.merged(question, random)
+            case "cited":
+                return imitator.cited(query, random)
+        return query
+
+    def _open(self, situation: Situation) -> Knowledge:
+        lexicon = self._materials.starter if situation.lexicon == "starter" else self._lexicon
+        if step := _STEPS.get(situation.lexicon):
+            lexicon = self._sample(step, as_sets=situation.lexicon == "sets")
+        other = self._materials.context.other_lexicon if situation.bilingual else None
+        context = self._materials.narrowed(lexicon, other, situation.thesaurus, situation.vectors)
+        knowledge = Knowledge(context, other, context.shared(Search), self._annotations(lexicon, other))
+        if embeddings := knowledge.search.embeddings:
+            # The same texts are asked about in several ways, and again at the next fit.
+            embeddings.vectors = embeddings.remembering
+        return knowledge

@@ -1,0 +1,41 @@
+"""From a knowledge base to weights."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sfcw.errors import InputError
+from sfcw.scorers.fusion.batch import Knowledge
+from sfcw.scorers.fusion.training.examples import ExampleMaker, Materials
+from sfcw.scorers.fusion.training.questions import lexicon_questions, row_questions
+from sfcw.scorers.fusion.training.trainer import Trainer
+from sfcw.scorers.fusion.weights import Weights, packaged_weights
+
+MIN_SENSES = 100
+EXAMPLES = 100_000
+"""Past this, more senses make no more examples, so that fitting takes minutes whatever the lexicon."""
+
+_EXAMPLES_A_SENSE = 3
+_FEWEST_FROM_SCRATCH = 30_000
+"""Fewer examples would teach a network less than the packaged one knows, so they only tune that."""
+
+
+def fit(
+    materials: Materials, rows: Iterable[tuple[str, Mapping[str, Any], str | None]] | None, limit: int | None
+) -> Weights:
+    """`rows` are senses as users or LLMs really wrote them, each with its place and any problem in reading it."""
+    context, lexicon = materials.context, materials.context.lexicon
+    if len(lexicon) < MIN_SENSES:
+        raise InputError(
+            f"fitting needs {MIN_SENSES} senses, not {len(lexicon)}; the packaged weights serve any lexicon"
+        )
+    knowledge = Knowledge.of(context, context.other_lexicon)
+    given = list(row_questions(knowledge, rows or ()))
+    if rows is not None and not given:
+        raise InputError("no row of --fields has an answer, in a `kdml` column or in the knowledge base")
+    limit = max(min(limit or EXAMPLES, _EXAMPLES_A_SENSE * len(lexicon)), MIN_SENSES)
+    packaged = packaged_weights(lexicon.lang).networks if limit < _FEWEST_FROM_SCRATCH else None
+    trainer = Trainer(packaged)
+    trainer.fit(ExampleMaker(materials, list(lexicon_questions(knowledge)), given, limit).examples)
+    # A lexicon of sets teaches nothing about branches.
+    missing = {} if "branch" in trainer.networks else {"branch": packaged_weights(lexicon.lang).networks["branch"]}
+    return Weights(lexicon.lang, lexicon.names, trainer.networks | missing)

@@ -1,0 +1,100 @@
+"""Stand-ins for what users and LLMs write, made from the thesauri, for a lexicon that has no real ones."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from random import Random
+
+from msgspec.structs import replace
+
+from sfcw.fields import Case, Query
+from sfcw.fields.splitting import definition_terms
+from sfcw.languages import HOWNET, word_key
+from sfcw.scorers.base import ScorerContext
+from sfcw.scorers.fusion.training.questions import Question
+
+_WORDS_A_FIELD = 4
+_LARGEST_MERGED = 14
+
+
+class Imitator:
+    """Each method gives the query as it might have come, or None if this one cannot come so."""
+
+    def __init__(self, context: ScorerContext, questions: Sequence[Question]) -> None:
+        self._context, self._lexicon, self._questions = context, context.lexicon, questions
+
+    def with_fields(self, query: Query, random: Random) -> Query:
+        """As an LLM lists them: a few, right ones first, then some that are only close."""
+        case, fields, thesaurus = Case(query, word_key(query.word)), self._context.fields, self._context.thesaurus
+        synonyms, close, hypernyms, translations = (
+            list(fields.gather([case], kind)[0].words) for kind in ("synonym", "related", "taxonomic", "translation")
+        )
+        genus = [
+            term.key for term in definition_terms(query.definition or "", query.pos, self._lexicon) if term.is_genus
+        ]
+        if thesaurus and (match := thesaurus.match(query.word, query.definition, query.pos, query.synset)):
+            parents, similar = (
+                thesaurus.linked(match.concepts, "hypernym"),
+                thesaurus.linked(match.concepts, "similar", "also"),
+            )
+            near = similar or (parents if query.pos == "v" else thesaurus.linked(parents, "hyponym")[:1])
+            near += thesaurus.linked(match.concepts, "hyponym")[:2]
+            close += [word for number in near for word in thesaurus.concept(number).words[:3]]
+            hypernyms = hypernyms or [thesaurus.concept(number).words[0] for number in similar[:2]]
+        random.shuffle(close)
+        return replace(
+            query,
+            synonyms=_few([*_some(synonyms, 0.7, random), *_some(close, 0.6, random)], random),
+            hypernyms=_few(_some([*genus, *hypernyms], 0.7, random), random),
+            translations=_few(_some(translations, 0.75, random), random) or None,
+        )
+
+    def reworded(self, query: Query, random: Random) -> Query:
+        joiner, definition = HOWNET[self._lexicon.lang].joiner, query.definition or ""
+        units = definition.split(joiner) if joiner else list(definition)
+        return replace(query, definition=joiner.join(_some(units, random.uniform(0.5, 1.1), random)) or definition)
+
+    def borrowed(self, query: Query, random: Random) -> Query | None:
+        """A new meaning for some old spelling."""
+        others = (random.choice(self._questions).query for _ in range(50))
+        fitting = (other for other in others if other.pos in (query.pos, None) and _is_plain(other.word))
+        return next((replace(query, word=other.word) for other in fitting if other.word != query.word), None)
+
+    def merged(self, question: Question, random: Random) -> Query | None:
+        """Under a word whose set has this sense's sememes among others."""
+        sememes = set(question.answer.sememes)
+        holders = min((self._merged_sets[sememe] for sememe in sememes), key=len)
+        words = [word for word, own in random.sample(holders, min(len(holders), 200)) if sememes < own]
+        words.sort(key=lambda word: set(word).isdisjoint(question.query.word))
+        return replace(question.query, word=words[0]) if words else None
+
+    def cited(self, query: Query, random: Random) -> Query | None:
+        """In one of WordNet's example sentences."""
+        wordnet = self._context.thesauri.wordnet if self._context.thesaurus and query.synset else None
+        number = wordnet.number(query.synset or "") if wordnet else None
+        examples = wordnet.examples(number) if wordnet and number is not None else []
+        using = [example for example in examples if query.word[:-1] in example]
+        return replace(query, definition=None, context=random.choice(using)) if using else None
+
+    @cached_property
+    def _merged_sets(self) -> dict[str, list[tuple[str, frozenset[str]]]]:
+        holders = defaultdict(list)
+        for query, (sememes, _, kdml) in self._questions:
+            if not kdml and len(sememes) <= _LARGEST_MERGED and len(query.word) <= 2:
+                entry = query.word, frozenset(sememes)
+                for sememe in sememes:
+                    holders[sememe].append(entry)
+        return holders
+
+
+def _is_plain(word: str) -> bool:
+    """The kind of word that takes on new meanings: no phrase or name, and in Chinese no long compound."""
+    return word.islower() and " " not in word if word.isascii() else len(word) <= 3
+
+
+def _some(words: Sequence[str], share: float, random: Random) -> list[str]:
+    return [word for word in words if random.random() < share]
+
+
+def _few(words: Sequence[str], random: Random) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(word.lower() for word in words))[: _WORDS_A_FIELD + random.randrange(2)]

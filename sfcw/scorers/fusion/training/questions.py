@@ -1,0 +1,79 @@
+"""Senses whose answers are known: the lexicon's own, and the rows of a user's file."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from sfcw.errors import InputError
+from sfcw.fields import Query
+from sfcw.languages import word_key
+from sfcw.lexicon import Lexicon, Sense
+from sfcw.lexicon.readers import sense_of_row
+from sfcw.scorers.fusion.batch import Knowledge
+from sfcw.scorers.fusion.training.answers import Answer
+
+_LARGEST_SINGLE_SENSE = 4
+"""A larger set that is no tree's has probably merged several senses, though a dictionary gives only one."""
+
+
+class Question(NamedTuple):
+    query: Query
+    answer: Answer
+
+
+def lexicon_questions(knowledge: Knowledge) -> Iterator[Question]:
+    """A set takes the tree that has exactly its sememes, if there is one, and its word's only definition."""
+    lexicon, known, dictionary = (
+        knowledge.context.lexicon,
+        knowledge.annotations,
+        knowledge.search.describer.definitions,
+    )
+    trees = known.tree_with_set[known.of_sense].tolist()
+    for number, sense in enumerate(lexicon.senses):
+        if not known.is_usable[number]:
+            continue
+        kdml = sense.kdml or (known.kdml(trees[number]) if known.is_tree[trees[number]] else None)
+        query = Query(
+            word=sense.words[0], lang=lexicon.lang, definition=sense.definition, pos=sense.pos, synset=sense.synset
+        )
+        if dictionary and not sense.definition and (kdml or len(sense.sememes) <= _LARGEST_SINGLE_SENSE):
+            if len(concepts := dictionary.concepts_of(word_key(query.word))) == 1:
+                concept = dictionary.concept(concepts[0])
+                query = replace(query, definition=concept.gloss, pos=concept.pos)
+        yield Question(query, Answer(sense.sememes, kdml=kdml))
+
+
+def row_questions(
+    knowledge: Knowledge, rows: Iterable[tuple[str, Mapping[str, Any], str | None]]
+) -> Iterator[Question]:
+    """A row's answer is in its own `kdml` or `sememes`, the latter perhaps with a `root`, or else in the lexicon."""
+    lexicon, thesauri = knowledge.context.lexicon, knowledge.context.thesauri
+    for place, row, problem in rows:
+        try:
+            if problem:
+                raise InputError(problem)
+            query = Query.from_row(row)
+            own = [lexicon.senses[number] for number in own_senses(lexicon, query)]
+            sense = sense_of_row(row, thesauri) if {"kdml", "sememes"} & row.keys() else next(iter(own), None)
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+        if sense:
+            sememes = [_as_annotated(name, own) for name in sense.sememes]
+            root = next((name for name in sememes if row.get("root") in (name, *name.split("|"))), None)
+            word, definition = query.word or sense.words[0], query.definition or sense.definition
+            asked = replace(query, word=word, lang=lexicon.lang, definition=definition, pos=query.pos or sense.pos)
+            yield Question(asked, Answer(sememes, root, sense.kdml))
+
+
+def own_senses(lexicon: Lexicon, query: Query) -> list[int]:
+    """The entries that would give the answer away."""
+    if query.synset or query.babelnet:
+        return list(lexicon.by_id.get(query.synset or query.babelnet or "", ()))
+    senses = lexicon.senses_of(word_key(query.word))
+    return [n for n in senses if not query.definition or lexicon.senses[n].definition in (query.definition, None)]
+
+
+def _as_annotated(name: str, senses: Sequence[Sense]) -> str:
+    """An ambiguous half of a name is the sememe that the word's own entry has."""
+    return next((full for sense in senses for full in sense.sememes if name in full.split("|")), name)

@@ -1,0 +1,80 @@
+"""The ways in which a sense is asked about, and how often. The shares follow what users bring; none was tuned."""
+
+from typing import Literal, NamedTuple
+
+from sfcw.languages import Lang
+
+Asking = Literal["synset", "definition", "fields", "word", "reworded", "borrowed", "merged", "cited", "as given"]
+
+
+class Situation(NamedTuple):
+    asking: Asking
+    share: float
+    """Of all examples; or, for rows from a file, of those rows."""
+    thesaurus: bool = False
+    bilingual: bool = False
+    vectors: bool = True
+    lexicon: Literal["whole", "third", "tenth", "sets", "starter"] = "whole"
+    known: bool = False
+    """Whether the sense's own entry stays in sight."""
+
+
+SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
+    "en": (
+        Situation("synset", 22, thesaurus=True, bilingual=True),
+        Situation("synset", 16, thesaurus=True),
+        Situation("definition", 16),
+        Situation("fields", 6),
+        Situation("fields", 8, bilingual=True),
+        Situation("borrowed", 5),
+        Situation("borrowed", 6, thesaurus=True, bilingual=True),
+        Situation("reworded", 2, thesaurus=True, bilingual=True),
+        Situation("reworded", 1.5, thesaurus=True, bilingual=True, known=True),
+        Situation("reworded", 0.5, known=True),
+        Situation("word", 1.5),
+        Situation("word", 1, thesaurus=True, bilingual=True),
+        Situation("cited", 2),
+        Situation("synset", 1.5, thesaurus=True, bilingual=True, vectors=False),
+        Situation("definition", 1.5, vectors=False),
+        Situation("fields", 1, vectors=False),
+        Situation("word", 0.5, vectors=False),
+        Situation("synset", 1.5, thesaurus=True, lexicon="tenth"),
+        Situation("definition", 1.5, lexicon="tenth"),
+        Situation("definition", 1, lexicon="sets"),
+        Situation("synset", 1, thesaurus=True, lexicon="starter"),
+        Situation("definition", 1, lexicon="starter"),
+        Situation("fields", 0.7, lexicon="starter"),
+        Situation("definition", 1, vectors=False, lexicon="starter"),
+        Situation("word", 0.3, vectors=False, lexicon="starter"),
+    ),
+    "zh": (
+        Situation("word", 18, thesaurus=True, vectors=False),
+        Situation("word", 10, vectors=False),
+        Situation("word", 18, thesaurus=True, bilingual=True, vectors=False),
+        Situation("word", 8, bilingual=True, vectors=False),
+        Situation("definition", 10, bilingual=True, vectors=False),
+        Situation("definition", 3, thesaurus=True, bilingual=True, vectors=False),
+        Situation("definition", 2, vectors=False),
+        Situation("borrowed", 7, thesaurus=True, bilingual=True, vectors=False),
+        Situation("borrowed", 2, bilingual=True, vectors=False),
+        Situation("merged", 4, thesaurus=True, bilingual=True, vectors=False),
+        Situation("reworded", 2, thesaurus=True, bilingual=True, vectors=False, known=True),
+        Situation("fields", 4, bilingual=True, vectors=False),
+        Situation("word", 2, vectors=False, lexicon="tenth"),
+        Situation("word", 4, thesaurus=True, lexicon="third"),
+        Situation("word", 4, lexicon="third"),
+        Situation("definition", 2, bilingual=True, lexicon="third"),
+    ),
+}
+ROW_SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
+    "en": (
+        Situation("as given", 1),
+        Situation("as given", 1, bilingual=True),
+        Situation("as given", 1, thesaurus=True, bilingual=True),
+    ),
+    "zh": (
+        Situation("as given", 1, bilingual=True, vectors=False),
+        Situation("as given", 1, thesaurus=True, bilingual=True, vectors=False, known=True),
+        Situation("borrowed", 1, thesaurus=True, bilingual=True, vectors=False),
+    ),
+}

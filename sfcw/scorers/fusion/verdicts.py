@@ -1,0 +1,168 @@
+"""Words a batch's decision: each row's best tree and its alternatives, its ranking, and the evidence for it."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from sfcw.prediction import Alternative, Central, Evidence, RankedSememe
+from sfcw.scorers.annotations import edge_key
+from sfcw.scorers.arrays import Array, Ints, Ragged, flattened, padded, pick, top
+from sfcw.scorers.base import Verdict
+from sfcw.scorers.fusion.batch import Batch
+from sfcw.scorers.fusion.candidates import Candidates
+from sfcw.scorers.fusion.growth import Branches
+from sfcw.scorers.fusion.neighbours import Votes
+from sfcw.scorers.fusion.sememes import Chances
+from sfcw.scorers.fusion.survey import Ballots
+from sfcw.sememes import Node
+from sfcw.vectors.base import Floats
+
+_STRICT_SHARE = 0.6
+"""Of a candidate's worth. The rest is its set F1, which is also its confidence."""
+_ALTERNATIVES, _NEIGHBOURS = 7, 8
+_SOURCES_SHOWN, _WORDS_SHOWN = 6, 4
+_UNKNOWN_ROLE = "RelateTo"
+
+
+class Decision(NamedTuple):
+    ballots: Ballots
+    votes: Votes
+    chances: Chances
+    runners_up: Ints
+    branches: Branches
+    candidates: Candidates
+    qualities: Floats
+    """Each candidate's expected Strict and set F1."""
+
+
+def best_first(rows: Ints, qualities: Floats, size: int, count: int) -> Ints:
+    """Each row's best candidates, and then -1."""
+    worth = _STRICT_SHARE * qualities[:, 0] + (1 - _STRICT_SHARE) * qualities[:, 1]
+    return pick(padded(rows, np.arange(len(rows)), size, -1, count), top(padded(rows, worth, size, -1, count), count))
+
+
+def verdicts(batch: Batch, decision: Decision, *, explain: bool) -> Iterator[Verdict | None]:
+    known, options = decision.votes.known, batch.knowledge.context.options
+    best = best_first(decision.candidates.rows, decision.qualities, batch.size, 1 + _ALTERNATIVES * known.grows_trees)
+    best[~batch.has_grounds()] = -1
+    shown = decision.candidates.take(best[best >= 0])
+    confidences = (
+        np.minimum.accumulate(np.append(decision.qualities[:, 1], 0)[best], axis=1).astype(float).round(4).tolist()
+    )
+    kdmls = _kdmls(shown, decision) if known.grows_trees else [None] * len(shown.rows)
+    bounds = shown.rows.searchsorted(np.arange(batch.size + 1))
+    answers = shown.take(bounds[:-1][best[:, 0] >= 0])
+    is_sememe = answers.labels < len(known.sememes)
+    in_answer = np.zeros((batch.size, len(known.sememes)), bool)
+    in_answer[answers.rows[answers.owners[is_sememe]], answers.labels[is_sememe]] = True
+    centrals, rankings = _centrals(batch, in_answer), _rankings(decision, options.top)
+    labels = Ragged.grouped(answers.rows[answers.owners[is_sememe]], answers.labels[is_sememe], batch.size)
+    for row, (first, end) in enumerate(pairwise(bounds.tolist())):
+        if first == end:
+            yield None
+            continue
+        sememes = dict.fromkeys(labels.items[labels.starts[row] : labels.starts[row + 1]].tolist())
+        others = zip(kdmls[first + 1 : end], confidences[row][1:], strict=False)
+        yield Verdict(
+            sememes=[known.sememes[sememe] for sememe in sememes],
+            kdml=kdmls[first],
+            ranking=rankings[row],
+            confidence=confidences[row][0],
+            central=centrals[row],
+            alternatives=[Alternative(kdml, confidence) for kdml, confidence in others if kdml],
+            evidence=_evidence(batch, decision.ballots, row, in_answer) if explain else (),
+            warnings=batch.knowledge.search.warnings,
+            neighbours=_neighbours(batch, row) if options.review else (),
+        )
+
+
+def _kdmls(shown: Candidates, decision: Decision) -> list[str | None]:
+    """Each edge of a grown tree takes the role that it has in the best neighbour, or else its commonest."""
+    known, branches = decision.votes.known, decision.branches
+    grown = np.unique(shown.branches[shown.branches >= 0])
+    grown = grown[branches.parents[grown] >= 0]
+    above, labels = branches.labels[branches.parents[grown]], branches.labels[grown]
+    holders = decision.votes.best_holder(branches.rows[grown], known.part(edge_key(above, labels)))
+    leaves: dict[int, tuple[int, Node]] = {}
+    for node, parent, holder, pair in zip(
+        grown.tolist(), branches.parents[grown].tolist(), holders.tolist(), zip(above, labels, strict=True), strict=True
+    ):
+        edge = (known.labels[pair[0]], known.labels[pair[1]])
+        like = known.edges(holder).get(edge) or known.as_child(pair[1]) or Node(edge[1], _UNKNOWN_ROLE)
+        leaves[node] = parent, like
+
+    def tree(nodes: list[int]) -> Node:
+        below: dict[int, list[Node]] = {node: [] for node in nodes}
+        for node in reversed(nodes[1:]):
+            parent, like = leaves[node]
+            below[parent].append(Node(like.label, like.role, _in_order(below[node]), like.quoted and not below[node]))
+        return Node(known.labels[branches.labels[nodes[0]]], None, _in_order(below[nodes[0]]))
+
+    nodes, bounds = shown.branches.tolist(), shown.owners.searchsorted(np.arange(len(shown.rows) + 1)).tolist()
+    return [
+        known.kdml(annotation) if annotation >= 0 else str(tree(nodes[first:end]))
+        for annotation, (first, end) in zip(shown.annotations.tolist(), pairwise(bounds), strict=True)
+    ]
+
+
+def _in_order(children: list[Node]) -> tuple[Node, ...]:
+    """HowNet lists roles in alphabetical order, and children with no role last."""
+    return tuple(sorted(children, key=lambda child: (child.role is None, child.role or "", child.label)))
+
+
+def _rankings(decision: Decision, length: int) -> list[list[RankedSememe]]:
+    names, chances = decision.votes.known.sememes, decision.chances
+    sememes = np.concatenate([chances.sememes, decision.runners_up], axis=1)[:, :length]
+    scores = np.pad(chances.present, ((0, 0), (0, decision.runners_up.shape[1])))[:, :length].astype(float).round(4)
+    return [
+        [RankedSememe(names[sememe], score) for sememe, score in zip(*row, strict=True) if sememe < len(names)]
+        for row in zip(sememes.tolist(), scores.tolist(), strict=True)
+    ]
+
+
+def _agreements(batch: Batch, in_answer: Array, rows: Ints, senses: Ints) -> Array:
+    """The F1 of each sense against its row's answer."""
+    known = batch.knowledge.annotations
+    sememes, owners = known.sememes_of.take(known.of_sense[senses])
+    shared = np.bincount(owners, in_answer[rows[owners], sememes], len(senses))
+    return np.asarray(2 * shared / (known.sizes[known.of_sense[senses]] + in_answer.sum(axis=1)[rows]))
+
+
+def _centrals(batch: Batch, in_answer: Array) -> list[Central | None]:
+    """The word of each row's fields that agrees most with the answer. Of a compound's equal parts, the head."""
+    members = [
+        [m for field in fields for m in (field.members[::-1] if field.kind == "character" else field.members[:8])]
+        for fields in zip(*batch.fields.values(), strict=True)
+    ]
+    listed = [member for own in members for member in own]
+    senses, owners = flattened([member.senses for member in listed])
+    rows = np.arange(batch.size).repeat(list(map(len, members)))[owners]
+    agreements = padded(rows, _agreements(batch, in_answer, rows, senses), batch.size, 0, 1)
+    best = pick(padded(rows, owners, batch.size, -1, 1), agreements.argmax(axis=1)[:, None])[:, 0]
+    return [
+        Central(listed[member].word, listed[member].kind) if agrees else None
+        for member, agrees in zip(best.tolist(), agreements.any(axis=1).tolist(), strict=True)
+    ]
+
+
+def _evidence(batch: Batch, ballots: Ballots, row: int, in_answer: Array) -> list[Evidence]:
+    own = np.flatnonzero((ballots.rows == row) & (ballots.weights > 0))
+    sources, senses, weights = ballots.sources[own], ballots.senses[own], ballots.weights[own]
+    backing = weights * _agreements(batch, in_answer, ballots.rows[own], senses)
+    supports = np.bincount(sources, backing) / np.bincount(sources, weights).clip(1e-9)
+    found = []
+    for source in np.argsort(-supports, kind="stable")[: min(_SOURCES_SHOWN, np.count_nonzero(supports))].tolist():
+        backers = np.flatnonzero((sources == source) & (backing > 0))
+        best = senses[backers[np.argsort(-backing[backers], kind="stable")[: 2 * _WORDS_SHOWN]]]
+        words = list(dict.fromkeys(map(batch.knowledge.annotations.word, best.tolist())))
+        found.append(Evidence(ballots.source_names[source], words[:_WORDS_SHOWN], round(float(supports[source]), 4)))
+    return found
+
+
+def _neighbours(batch: Batch, row: int) -> list[int]:
+    overall = batch.nearest.similarities[row, :, 0]
+    places = top(overall[None], _NEIGHBOURS)[0]
+    found: list[int] = batch.nearest.senses[row, places[overall[places] > 0]].tolist()
+    return found

@@ -1,0 +1,111 @@
+"""The kinds of token by which two descriptions are compared."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from sfcw.fields.splitting import definition_terms, parts_of
+from sfcw.languages import HAN, Lang, content_stems, word_key
+from sfcw.lexicon import Lexicon
+from sfcw.scorers.search.description import Description
+
+
+class Channel(NamedTuple):
+    name: str
+    tokens: Callable[[Description, Lexicon], Iterable[str]]
+    width: int
+    """How many of the first tokens count."""
+    weight: float
+    """Its share in the overall similarity."""
+    needs_thesaurus: bool = False
+
+
+def _stems(description: Description, lexicon: Lexicon) -> list[str]:
+    return content_stems(f"{' '.join(description.words[:6])} {description.definition or ''}")
+
+
+def _prefixes(description: Description, lexicon: Lexicon) -> list[str]:
+    return [part[:length] for word in description.words for part in word_key(word).split() for length in (4, 6, 8)]
+
+
+def _suffixes(description: Description, lexicon: Lexicon) -> list[str]:
+    key, capital = word_key(description.words[0]), "^" if description.words[0][:1].isupper() else ""
+    return [f"{capital}{key[-length:]}/{description.pos}" for length in (2, 3, 4, 6)]
+
+
+def _classes(description: Description, lexicon: Lexicon) -> list[str]:
+    """The words for what kind of thing it is."""
+    genus = [
+        term.key for term in definition_terms(description.definition or "", description.pos, lexicon) if term.is_genus
+    ]
+    head = parts_of(word_key(description.words[0]), lexicon)[-1:]
+    return [*genus, *head, *map(word_key, description.hypernyms)]
+
+
+def _characters(description: Description, lexicon: Lexicon) -> list[str]:
+    key = word_key(description.words[0])
+    return [f"^{key[0]}", f"{key[-1]}$", *key, *map("".join, pairwise(key))]
+
+
+def _first_characters(description: Description, lexicon: Lexicon) -> list[str]:
+    key = word_key(description.words[0])
+    return [key[:1], key[:2]]
+
+
+def _last_characters(description: Description, lexicon: Lexicon) -> list[str]:
+    key = word_key(description.words[0])
+    return [key[-1:], key[-2:]]
+
+
+def _parts(description: Description, lexicon: Lexicon) -> list[str]:
+    """A compound's parts, and the sememes of its first and last, by which 鸡肉 is like 鸭肉 and also like 鸭蛋."""
+    parts = parts_of(word_key(description.words[0]), lexicon)
+    return parts + [
+        f"{side}{sememe}"
+        for side, part in zip("><", [*parts[-1:], *parts[:1]], strict=False)
+        for sense in lexicon.senses_of(part)[:3]
+        for sememe in lexicon.annotation(lexicon.annotation_of[sense]).sememes[:8]
+    ]
+
+
+def _chinese_definition(description: Description, lexicon: Lexicon) -> list[str]:
+    if not description.definition:
+        return []
+    terms = definition_terms(description.definition, description.pos, lexicon)
+    ends = [term.key for term in terms if term.is_genus] + [term.key for term in terms[-1:]]
+    marked = [f"{end}$" for key in ends for end in (key, key[-1])] + [f"^{term.key}" for term in terms[:1]]
+    return [*marked, *(term.key for term in terms), *HAN.findall(word_key(description.definition))]
+
+
+def _glosses(description: Description, lexicon: Lexicon) -> list[str]:
+    return content_stems(" ".join(description.glosses)) if description.glosses else []
+
+
+def _codes(description: Description, lexicon: Lexicon) -> Sequence[str]:
+    return description.codes
+
+
+# The weights come from a coarse search for the best nearest neighbour on the training splits. They only choose which
+# senses are looked at: fusion's networks see each cosine apart.
+VECTOR_WEIGHTS: dict[Lang, dict[str, float]] = {
+    "en": {"embedding": 0.55, "meaning's embedding": 0.3},
+    "zh": {"embedding": 0.325, "meaning's embedding": 0.2},
+}
+CHANNELS: dict[Lang, tuple[Channel, ...]] = {
+    "en": (
+        Channel("wording", _stems, 20, 0.24),
+        Channel("start", _prefixes, 9, 0.05),
+        Channel("ending", _suffixes, 4, 0.02),
+        Channel("class", _classes, 12, 0.08),
+        Channel("place in the thesaurus", _codes, 20, 0.19, needs_thesaurus=True),
+    ),
+    "zh": (
+        Channel("wording", _characters, 12, 0.325),
+        Channel("start", _first_characters, 2, 0.02),
+        Channel("ending", _last_characters, 2, 0.02),
+        Channel("class", _parts, 16, 0.1),
+        Channel("definition", _chinese_definition, 28, 0.3),
+        Channel("place in the thesaurus", _codes, 16, 0.35, needs_thesaurus=True),
+        Channel("glosses", _glosses, 12, 0.25, needs_thesaurus=True),
+    ),
+}

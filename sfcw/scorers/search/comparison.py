@@ -1,0 +1,147 @@
+"""Compares a batch of rows with a lexicon: a cheap search puts senses forward, and those are measured exactly."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import add
+from typing import NamedTuple
+
+import numpy as np
+
+from sfcw.fields import Case
+from sfcw.languages import HAN, content_stems
+from sfcw.scorers.arrays import Array, Ints, Ragged, find, flattened, padded, pick, top
+from sfcw.scorers.search.channels import Channel
+from sfcw.scorers.search.description import Description
+from sfcw.scorers.search.embeddings import SCALE
+from sfcw.scorers.search.search import Search
+from sfcw.vectors.base import Floats
+
+BATCH = 128
+"""Rows at a time: enough to spread the cost of a numpy call, and few enough for their arrays to stay small."""
+UNUSABLE = -9.0
+"""The overall similarity of a sense that must not be used."""
+
+
+class Nearest(NamedTuple):
+    """For each row, senses in no order, with their `similarities`."""
+
+    senses: Ints
+    similarities: Floats
+
+
+class _Asked(NamedTuple):
+    """One channel's tokens, by their numbers in each layer."""
+
+    numbers: list[Ints]
+    weights: Floats
+
+
+class Comparison:
+    def __init__(
+        self,
+        search: Search,
+        cases: Sequence[Case],
+        descriptions: Sequence[Description],
+        channels: Sequence[Channel],
+        vectors: dict[str, Floats],
+    ) -> None:
+        """`vectors` has a line for each row under each name of `search.vector_weights`; zeros stand for none."""
+        self._search, self._cases, self.vectors = search, cases, vectors
+        self.hidden_senses, self.hidden_rows = flattened([sorted(case.hidden) for case in cases])
+        self._hidden = self.hidden_rows << 32 | self.hidden_senses
+        self.tokens = {channel.name: search.tokens(descriptions, channel) for channel in channels}
+        self._asked = {name: self._ask(name, tokens) for name, tokens in self.tokens.items()}
+        self.measures = ("overall", *vectors, *self._asked)
+        """The columns of `similarities`. The first is the weighted mean of those that the row has."""
+        weights = [search.vector_weights[name] * own.any(axis=1) for name, own in vectors.items()]
+        weights += [channel.weight * self._asked[channel.name].weights.any(axis=1) for channel in channels]
+        total = np.maximum(sum(weights, np.zeros(len(cases))), 1e-6)
+        self._shares = {
+            name: (own / total).astype(np.float32) for name, own in zip(self.measures[1:], weights, strict=True)
+        }
+        self._products = {name: self._multiply(own) for name, own in vectors.items()}
+
+    def is_hidden(self, rows: Ints, senses: Ints) -> Array:
+        return np.asarray(find(self._hidden, rows << 32 | senses) < len(self._hidden))
+
+    def similarities(self, rows: Ints, senses: Ints) -> Floats:
+        """A line of `measures` for each pair of a row and a sense."""
+        found = np.zeros((len(self.measures), len(rows)), np.float32)
+        layers = self._search.starts.searchsorted(senses, "right") - 1
+        for layer, start in enumerate(self._search.starts[:-1]):
+            pairs = np.flatnonzero(layers == layer)
+            own_rows, own_senses = rows[pairs], senses[pairs] - start
+            for line, (places, products) in enumerate(self._products.values(), 1):
+                has = places[own_rows] >= 0
+                found[line, pairs[has]] = products[layer][places[own_rows[has]], own_senses[has]] / SCALE**2
+            for line, (name, (numbers, weights)) in enumerate(self._asked.items(), 1 + len(self._products)):
+                has = self._shares[name][own_rows] > 0
+                index = self._search.indexes[name][layer]
+                found[line, pairs[has]] = index.cosines(numbers[layer], weights, own_rows[has], own_senses[has])
+        for cosines, shares in zip(found[1:], self._shares.values(), strict=True):
+            found[0] += cosines * shares[rows]
+        return found.T
+
+    def nearest(self, count: int) -> Nearest:
+        """At most `count` senses from each kind of search in each layer. Gaps are `UNUSABLE`."""
+        found = [
+            np.where(senses < 0, -1, senses + start)
+            for layer, start in enumerate(self._search.starts[:-1])
+            for senses in (*self._by_vectors(layer, count), *self._by_tokens(layer, 2 * count))
+        ]
+        senses = np.sort(np.concatenate([np.full((len(self._cases), 1), -1), *found], axis=1))
+        rows, places = np.nonzero(np.diff(senses, axis=1, prepend=-1))
+        visible = self._search.is_usable[senses[rows, places]] & ~self.is_hidden(rows, senses[rows, places])
+        rows, places = rows[visible], places[visible]
+        similarities = np.zeros((*senses.shape, len(self.measures)), np.float32)
+        similarities[:, :, 0] = UNUSABLE
+        similarities[rows, places] = self.similarities(rows, senses[rows, places])
+        return Nearest(np.maximum(senses, 0), similarities)
+
+    def recognised(self, nearest: Nearest) -> Array:
+        """For each row, whether there is any ground for its similarities. Nonsense is near something, too."""
+        is_near = dict(zip(self.measures, nearest.similarities.max(axis=1).T > 0, strict=True))
+        telling = [is_near[name] for name in self._asked if name not in ("start", "ending", "class")]
+        grounded = reduce(np.logical_or, telling, np.zeros(len(self._cases), bool))
+        if (embeddings := self._search.embeddings) and self.vectors:
+            for row in np.flatnonzero(~grounded & self.vectors["embedding"].any(axis=1)):
+                query = self._cases[row].query
+                has_meaning = HAN.search(query.definition or "") or content_stems(query.definition or "")
+                grounded[row] = bool(has_meaning) or embeddings.vectors.recognises(query.word)
+        return np.asarray(grounded & is_near["overall"])
+
+    def _ask(self, name: str, tokens: Array) -> _Asked:
+        indexes = self._search.indexes[name]
+        squares = indexes[0].idf(tokens) ** 2
+        weights = squares / np.sqrt(np.maximum(squares.sum(axis=1, keepdims=True), 1e-12))
+        return _Asked([index.numbers(tokens) for index in indexes], weights)
+
+    def _multiply(self, vectors: Floats) -> tuple[Ints, list[Floats]]:
+        """Each row's place among those that have a vector, or -1, and their products with each layer."""
+        assert self._search.embeddings
+        has = vectors.any(axis=1)
+        products = [self._search.embeddings.products(vectors[has], layer) for layer in range(len(self._search.layers))]
+        return np.where(has, has.cumsum() - 1, -1), products
+
+    def _by_vectors(self, layer: int, count: int) -> list[Ints]:
+        found = []
+        for places, products in self._products.values():
+            senses = np.full((len(places), min(count, len(self._search.layers[layer]))), -1)
+            if len(products[layer]):
+                senses[places >= 0] = top(products[layer], senses.shape[1])
+            found.append(senses)
+        return found
+
+    def _by_tokens(self, layer: int, count: int) -> list[Ints]:
+        parts = [
+            self._search.indexes[name][layer].search(numbers[layer], weights * self._shares[name][:, None])
+            for name, (numbers, weights) in self._asked.items()
+        ]
+        if not parts:
+            return []
+        total = reduce(add, parts)
+        total.sort_indices()
+        rows, size = Ragged(total.indptr, total.indices).owners, len(self._cases)
+        return [
+            pick(padded(rows, total.indices, size, -1, count), top(padded(rows, total.data, size, 0, count), count))
+        ]

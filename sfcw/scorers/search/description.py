@@ -1,0 +1,119 @@
+"""What is known of a row or of an annotated sense, put in the same terms."""
+
+import logging
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple, TypeVar
+
+from sfcw.errors import DataError
+from sfcw.fields import Query
+from sfcw.languages import Pos, word_key
+from sfcw.lexicon import Sense
+from sfcw.scorers.base import ScorerContext
+from sfcw.thesauri.base import Match, Thesaurus
+from sfcw.thesauri.dictionaries import Cedict
+
+T = TypeVar("T")
+
+_ANCESTOR_LEVELS = 12
+_GLOSSES_READ = 6
+_log = logging.getLogger(__name__)
+
+
+class Description(NamedTuple):
+    words: tuple[str, ...] = ()
+    definition: str | None = None
+    pos: Pos | None = None
+    hypernyms: Sequence[str] = ()
+    match: Match | None = None
+    """Its concepts in the thesaurus."""
+    codes: Sequence[str] = ()
+    """Those concepts' places: themselves, what they are linked to, and their ancestors."""
+    glosses: Sequence[str] = ()
+    """A Chinese word's senses in English."""
+
+    @property
+    def is_certain(self) -> bool:
+        return bool(self.match and self.match.certain)
+
+
+def if_downloaded(name: str, open_it: Callable[[], T]) -> T | None:
+    """For a source that adds evidence, and that a prediction can do without."""
+    try:
+        return open_it()
+    except DataError as error:
+        _log.warning("Going on without %s: %s", name, error)
+        return None
+
+
+class Describer:
+    """With `--backend none` a row's word is looked up nowhere, but annotated senses keep what is known of them."""
+
+    def __init__(self, context: ScorerContext) -> None:
+        self._thesauri, self._lexicon, self.thesaurus = context.thesauri, context.lexicon, context.thesaurus
+        self._is_chinese = context.lexicon.lang == "zh"
+        self._ancestors = lru_cache(1 << 14)(self._find_ancestors)
+
+    def query(self, query: Query) -> Description:
+        plain = Description((query.word,), query.definition, query.pos)
+        if not self.thesaurus:
+            return plain
+        described = self._with_dictionaries(self._with_thesaurus(plain, query.synset))
+        if not (match := described.match) or not (concept := self.thesaurus.concept(match.concepts[0])).gloss:
+            return described
+        words = tuple(dict.fromkeys((query.word, *concept.words))) if match.certain else plain.words
+        return described._replace(words=words, definition=query.definition or concept.gloss, pos=concept.pos)
+
+    def sense(self, sense: Sense) -> Description:
+        if not sense.words:
+            return Description()
+        hypernyms: Sequence[str] = ()
+        if sense.synset and self.wordnet and (number := self.wordnet.number(sense.synset)) is not None:
+            hypernyms = self.wordnet.field(Match((number,), certain=True), "taxonomic")
+        plain = Description(sense.words, sense.definition, sense.pos, hypernyms)
+        return self._with_dictionaries(self._with_thesaurus(plain, sense.synset))
+
+    @cached_property
+    def wordnet(self) -> Thesaurus | None:
+        """For what the lexicon's own synsets are kinds of."""
+        has_synsets = not self._is_chinese and self._lexicon.layers[0].by_id
+        return if_downloaded("WordNet's hypernyms", lambda: self._thesauri.wordnet) if has_synsets else None
+
+    @cached_property
+    def definitions(self) -> Thesaurus | None:
+        return if_downloaded("Chinese definitions", lambda: self._thesauri.definitions) if self._is_chinese else None
+
+    @cached_property
+    def cedict(self) -> Cedict | None:
+        is_wanted = self._is_chinese and self.thesaurus
+        return if_downloaded("CC-CEDICT's glosses", lambda: self._thesauri.cedict) if is_wanted else None
+
+    def _with_thesaurus(self, plain: Description, synset: str | None) -> Description:
+        thesaurus = self.thesaurus
+        if not thesaurus or not (match := thesaurus.match(plain.words[0], plain.definition, plain.pos, synset)):
+            return plain
+        own, first = list(match.concepts), thesaurus.concept(match.concepts[0])
+        heads = own + thesaurus.linked(own, "pertainym") if first.pos in ("a", "r") else own
+        near = thesaurus.linked(heads, "similar", "holonym", "domain", "derived", "pertainym")[:8]
+        above = self._ancestors(tuple(thesaurus.linked(heads, "hypernym")))
+        return plain._replace(match=match, codes=[*map(str, own), first.category, *map(str, near), *above])
+
+    def _with_dictionaries(self, described: Description) -> Description:
+        if not self._is_chinese:
+            return described
+        key = word_key(described.words[0])
+        definition = described.definition or "。".join(_glosses(self.definitions, key)) or None
+        return described._replace(definition=definition, glosses=_glosses(self.cedict, key))
+
+    def _find_ancestors(self, parents: tuple[int, ...]) -> list[str]:
+        ancestors, level = [], list(parents)
+        for _ in range(_ANCESTOR_LEVELS):
+            ancestors += level
+            level = self.thesaurus.linked(level, "hypernym") if self.thesaurus and level else []
+        return list(map(str, dict.fromkeys(ancestors)))
+
+
+def _glosses(dictionary: Thesaurus | None, key: str) -> list[str]:
+    return (
+        [dictionary.concept(n).gloss or "" for n in dictionary.concepts_of(key)[:_GLOSSES_READ]] if dictionary else []
+    )

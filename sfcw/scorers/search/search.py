@@ -1,0 +1,106 @@
+"""The indexes by which a lexicon is searched. Each layer has its own, so a new sense rebuilds only a small one."""
+
+import logging
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
+
+import numpy as np
+
+from sfcw.errors import DataError
+from sfcw.lexicon import Lexicon
+from sfcw.scorers.arrays import Array, Ragged
+from sfcw.scorers.base import ScorerContext
+from sfcw.scorers.search.channels import CHANNELS, VECTOR_WEIGHTS, Channel
+from sfcw.scorers.search.description import Describer, Description
+from sfcw.scorers.search.embeddings import Embeddings
+from sfcw.scorers.search.tokens import TokenIndex, as_tokens, compile_tokens
+from sfcw.storage.index import Index, IndexWriter
+from sfcw.storage.progress import progress
+from sfcw.vectors import DEFAULT_MODEL
+
+_FORMAT = 1
+"""Raise this whenever a description's tokens change."""
+_DEFAULT_VECTORS = {"en": DEFAULT_MODEL, "zh": "none"}
+_log = logging.getLogger(__name__)
+
+
+class Search:
+    def __init__(self, context: ScorerContext) -> None:
+        self.lexicon, self.describer = context.lexicon, Describer(context)
+        self.layers = self.lexicon.layers
+        self.starts = np.cumsum([0, *map(len, self.layers)])
+        """Where each layer's senses begin, and where the last one's end."""
+        self.is_usable = np.ones(len(self.lexicon), bool)
+        self.is_usable[self.lexicon.wordless] = False
+        self.channels = [c for c in CHANNELS[self.lexicon.lang] if context.thesaurus or not c.needs_thesaurus]
+        self.vector_weights = VECTOR_WEIGHTS[self.lexicon.lang]
+        self.warnings: list[str] = []
+        self.embeddings = self._open_embeddings(context.options.vectors, offline=context.options.offline)
+
+    def tokens(self, descriptions: Sequence[Description], channel: Channel) -> Array:
+        # Text is split into the base's words alone, so that its index need not change with the other layers.
+        base = self.layers[0]
+        return as_tokens([channel.tokens(each, base) if each.words else () for each in descriptions], channel.width)
+
+    @property
+    def indexes(self) -> dict[str, list[TokenIndex]]:
+        """For each channel, that of each layer."""
+        return self._opened[0]
+
+    @cached_property
+    def senses_of_concepts(self) -> Ragged:
+        """For each of the thesaurus's concepts."""
+        assert self.describer.thesaurus is not None
+        concepts = Ragged.joined(self._opened[1])
+        return Ragged.grouped(concepts.items, concepts.owners, len(self.describer.thesaurus))
+
+    def channel_index(
+        self, layer: Lexicon, channel: Channel, title: str, build: Callable[[IndexWriter], None]
+    ) -> Index:
+        """An index of something computed from a channel's tokens, rebuilt when they change."""
+        describer, base = self.describer, self.layers[0]
+        used = [describer.wordnet, describer.definitions]
+        used += [describer.thesaurus, describer.cedict] if channel.needs_thesaurus else []
+        identity = (base.identity, [source.name for source in used if source])
+        version = (_FORMAT, base.version, [source.version for source in used if source])
+        return layer.derived_index(f"the {title} by {channel.name}", identity, version, build)
+
+    @cached_property
+    def _opened(self) -> tuple[dict[str, list[TokenIndex]], list[Ragged]]:
+        indexes: dict[str, list[TokenIndex]] = {channel.name: [] for channel in self.channels}
+        concepts = []
+        for layer in self.layers:
+            descriptions = cache(partial(self._describe, layer))
+            for channel in self.channels:
+                index = self._open(layer, channel, descriptions, next(iter(indexes[channel.name]), None))
+                indexes[channel.name].append(TokenIndex(index))
+            if self.describer.thesaurus:
+                concepts.append(Ragged.read(index, "concepts"))
+        return indexes, concepts
+
+    def _open(
+        self, layer: Lexicon, channel: Channel, descriptions: Callable[[], list[Description]], base: TokenIndex | None
+    ) -> Index:
+        def build(writer: IndexWriter) -> None:
+            compile_tokens(self.tokens(descriptions(), channel), base, writer)
+            if channel.needs_thesaurus:
+                Ragged.of(each.match.concepts if each.match else () for each in descriptions()).write(
+                    writer, "concepts"
+                )
+
+        return self.channel_index(layer, channel, "tokens", build)
+
+    def _describe(self, layer: Lexicon) -> list[Description]:
+        return list(map(self.describer.sense, progress(layer.senses, "Describing senses", len(layer))))
+
+    def _open_embeddings(self, chosen: str | None, *, offline: bool) -> Embeddings | None:
+        if (name := chosen or _DEFAULT_VECTORS[self.lexicon.lang]) == "none":
+            return None
+        try:
+            return Embeddings(self.lexicon, name, offline=offline)
+        except DataError as error:
+            if chosen:
+                raise
+            self.warnings.append("predicted without embeddings, whose model is not downloaded")
+            _log.warning("Going on without embeddings: %s", error)
+            return None
