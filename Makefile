@@ -13,7 +13,7 @@ ifneq ($(wildcard ../shared/data),)
 export SFCW_MIRROR ?= $(CURDIR)/../shared/data
 endif
 
-.PHONY: demo test check install bench lowest vectors
+.PHONY: demo test check install bench lowest vectors weights
 
 demo: $(VENV)/has-base
 	@$(PREDICT) --backend none "dog doctor" -d "a doctor who treats animals"
@@ -45,6 +45,9 @@ lowest:
 	$(UV_INSTALL) --resolution lowest-direct --only-binary :all: --no-binary sfcw --editable '.[parquet]'
 	$(UV_INSTALL) hypothesis openpyxl psutil pytest
 	$(LOWEST)/bin/pytest tests/core tests/tables
+
+weights: $(VENV)/has-base
+	$(BIN)/python -m benchmarks.weights
 
 vectors: $(VENV)/has-base
 	$(BIN)/python -c 'from sfcw.vectors.table import remake; remake()'
