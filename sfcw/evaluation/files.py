@@ -67,7 +67,8 @@ def read_fields(files: Iterable[str]) -> FieldTable:
 
     table: FieldTable = {}
     for file in files:
-        if not (found := [(key, fields) for key, fields in _converted(field_rows(file), keyed, file) if fields]):
+        rows = _converted(read_table(file, require=False), keyed, file)
+        if not (found := [(key, fields) for key, fields in rows if fields]):
             raise InputError(f"{Path(file).name} has no `synonyms`, `hypernyms` or `translations` with words in it")
         table |= {key: table.get(key, {}) | fields for key, fields in found}
     return table
@@ -101,10 +102,6 @@ def read_guesses(file: str, examples: Sequence[Example]) -> list[Guess]:
     if missing:
         _log.warning("%s lacks %d of the rows, such as %r; they score zero", name, len(missing), missing[0])
     return [by_id.get(key, Guess()) for key in ids]
-
-
-def field_rows(file: str) -> Iterator[Row]:
-    return read_table(file, require=False)
 
 
 def _answers_by_id(rows: Iterable[Row], file: str, thesauri: Thesauri) -> Callable[[Values], Answer]:

@@ -105,10 +105,10 @@ def _neighbour_counts() -> Iterator[Variant]:
 
 
 def _evidence_left_out() -> Iterator[Variant]:
-    from sfcw.scorers.fusion.evidence import GROUPS
+    from sfcw.scorers.fusion.scorer import OPTIONAL
 
     yield Variant("all", "fusion")
-    for group in GROUPS:
+    for group in OPTIONAL:
         yield Variant(f"without {group}", "fusion", {"fusion.without": group})
 
 

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from sfcw.scorers.fusion.scorer import OPTIONAL
+
 TOOL, HUMAN, WATER = "{tool|用具}", "{human|人}", "{water|水}"
 KNOWLEDGE = f"word,pos,kdml\nhammer,n,{TOOL}\nmallet,n,{TOOL}\ndoctor,n,{HUMAN}\nrain,n,{WATER}\n"
 SFCW_ALONE = ("--scorer", "sfcw", "--fallback", "none", "--backend", "none")
@@ -124,3 +126,11 @@ def test_the_threshold_study_keeps_the_users_other_parameters(evaluate):
     for options, expected in ([], 0), (["--set", "sfcw.fields=taxonomic"], 100):
         lines = study_lines(evaluate(gold, "--study", "threshold", *options), "threshold")
         assert {label: strict(figures) for label, figures in lines.items()} == {f"0.{n}": expected for n in range(10)}
+
+
+def test_the_evidence_study_leaves_out_each_group_in_turn(evaluate):
+    lines = study_lines(
+        evaluate(f"word,synonyms,kdml\ngavel,hammer,{TOOL}\n", "--study", "evidence", scorer=()), "evidence"
+    )
+    assert list(lines) == ["all", *(f"without {group}" for group in OPTIONAL)]
+    assert strict(lines["all"]) == 100
