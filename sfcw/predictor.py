@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Item", "Predictor", "WordOrRow"]
 
-Row = WordOrRow  # TRANSITIONAL
 T = TypeVar("T")
 
 _BATCH = 2048

@@ -80,6 +80,3 @@ class Case(msgspec.Struct, frozen=True):
 
     def noting(self, notice: Notice) -> "Case":
         return msgspec.structs.replace(self, notices=(*self.notices, notice))
-
-    def warn(self, message: str) -> None:
-        """TRANSITIONAL"""

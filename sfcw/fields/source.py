@@ -71,9 +71,6 @@ class FieldSource:
                 left.append(row)
         for row, field in zip(left, self.from_thesaurus([cases[row] for row in left], kind), strict=False):
             fields[row] = field
-        for case, field in zip(cases, fields, strict=True):  # TRANSITIONAL
-            if not case.unasked:
-                case.fields.setdefault(kind, field)  # type: ignore[attr-defined]
         return fields
 
     def from_thesaurus(self, cases: Sequence[Case], kind: FieldKind) -> list[Field]:

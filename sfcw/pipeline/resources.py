@@ -69,9 +69,8 @@ class Pipeline:
     @cached_property
     def context(self) -> ScorerContext:
         fields = FieldSource(self.lexicon, lambda: self._other_lexicon, self._thesaurus_for, self.options.parts)
-        backend = self.thesaurus and self.thesaurus.backend
-        thesaurus = self.thesauri.of(self.lexicon.lang) if backend else None
-        return ScorerContext(self.lexicon, fields, self.options, self.thesauri, thesaurus, backend)
+        thesaurus = self.thesauri.of(self.lexicon.lang) if self.thesaurus else None
+        return ScorerContext(self.lexicon, fields, self.options, self.thesauri, thesaurus)
 
     @cached_property
     def other_centres(self) -> CentreFinder | None:

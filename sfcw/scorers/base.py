@@ -15,8 +15,6 @@ from sfcw.thesauri import Thesauri, Thesaurus
 
 if TYPE_CHECKING:
     from sfcw.scorers.centre import CentreFinder
-    from sfcw.scorers.space import Space
-    from sfcw.scorers.traits import Traits
 
 T = TypeVar("T")
 
@@ -46,7 +44,6 @@ class ScorerContext:
     thesauri: Thesauri
     thesaurus: Thesaurus | None
     """None if a query may take nothing from one."""
-    backend: Any = None  # TRANSITIONAL
     _shared: dict[object, Any] = field(default_factory=dict, init=False)
 
     @property
@@ -66,18 +63,6 @@ class ScorerContext:
         from sfcw.scorers.centre import CentreFinder
 
         return CentreFinder(self.lexicon, self.options)
-
-    @cached_property
-    def space(self) -> "Space":
-        from sfcw.scorers.space import Space
-
-        return Space(self.lexicon, self.options, self.thesauri, self.backend)
-
-    @cached_property
-    def traits(self) -> "Traits":
-        from sfcw.scorers.traits import Traits
-
-        return Traits(self.lexicon)
 
 
 class Scorer(Protocol):

@@ -141,7 +141,7 @@ def test_scoring_can_run_elsewhere_and_changes_nothing_that_it_is_given(predicto
     assert (
         worker.score(pickle.loads(sent)) == predictor.score(cases) == predictor.predict_many(rows, score=worker.score)
     )
-    # TRANSITIONAL assert cases == pickle.loads(sent)
+    assert cases == pickle.loads(sent)
 
 
 @pytest.mark.parametrize(
