@@ -20,7 +20,6 @@ from sfcw.senses.function_words import function_words
 _Claim = Sequence[tuple[Reading, float]]
 """The readings that are about a sense, each with the share of it that is."""
 
-CLASSIFIERS = ("NounUnit|名量", "ActUnit|动量")
 _UNLISTED = 0.1
 _POS_OF_CLASS: dict[str, Pos | None] = {
     FUNCTION_WORD: None,
@@ -75,10 +74,11 @@ class Deriver:
         for place, chance in enumerate(chances(scores)):
             claim, (kdml, sememes) = claims[place], trees[place]
             votes = _pos_votes(claim, sememes[0])
+            pos = max(votes, key=votes.__getitem__, default=None)
             confidence = min(score(choices[place].signs, chooser.confidence), _MOST_CONFIDENT)
             sense = WordSense(
                 chance=chance,
-                pos=max(votes, key=votes.__getitem__, default=None),
+                pos=None if sememes[0] == FUNCTION_WORD and pos != "r" else pos,
                 definition=_gloss(claim),
                 kdml=kdml,
                 sememes=sememes,
@@ -86,7 +86,7 @@ class Deriver:
                 confidence=round(max(confidence, 0), 4),
                 warning=self._dictionaries.warning,
             )
-            classes = frozenset(pos for pos, vote in votes.items() if 4 * vote >= max(votes.values()))
+            classes = frozenset(other for other, vote in votes.items() if 4 * vote >= max(votes.values()))
             found.append(Listed(sense, features[place], classes))
         return sorted(found, key=lambda derived: -derived.sense.chance)
 
@@ -128,7 +128,6 @@ def _order_features(key: str, choice: Choice, claim: _Claim, root: str) -> Featu
         "chance": log(choice.chance),
         "size": log(len(choice.sememes)),
         "named": any(name.endswith(f"|{key}") for name in choice.sememes),
-        "classifier": not choice.sememes.isdisjoint(CLASSIFIERS),
         "function word": root == FUNCTION_WORD,
         f"{'character' if len(key) == 1 else 'word'}: {_pos_of(root) or 'n'}": root != FUNCTION_WORD,
     }

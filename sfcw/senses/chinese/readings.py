@@ -22,6 +22,8 @@ _SENSES_READ = 8
 _LARGE_GROUP = 16
 _OFTEN_A_HEAD = 0.1
 _CILIN_POS: dict[str, Pos] = {**dict.fromkeys("ABCD", "n"), "E": "a", **dict.fromkeys("FGHIJ", "v")}
+_CILIN_GRAMMAR = ("Kb", "Kc", "Kd")
+"""Its classes of prepositions, conjunctions and particles."""
 _MARKED = re.compile(r"\((?:archaic|old|literary|dialect|classical|loanword|bound form|slang|tw)|^surname |variant of ")
 # CC-CEDICT describes a grammatical word and a name, where it translates any other.
 _LABELS = dict.fromkeys(["particle", "marker", "prefix"], FUNCTION_WORD) | {
@@ -113,6 +115,8 @@ class Dictionaries:
             place = group.words.index(key) if key in group.words else len(group.words)
             prominence = min(len(group.words) / _LARGE_GROUP, 1) ** 0.5 / (1 + place) ** 0.5
             hints = self._synonyms(group.words, key, 0.5)
+            if (group.id or "").startswith(_CILIN_GRAMMAR):
+                hints.append(Hint(frozenset([FUNCTION_WORD]), None, 0.8))
             yield Reading("group", hints, prominence, _CILIN_POS.get((group.id or "")[:1]))
 
     def _definitions(self, thesauri: Thesauri, key: str) -> Iterator[Reading]:

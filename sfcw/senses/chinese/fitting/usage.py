@@ -22,7 +22,7 @@ from scipy.special import softmax
 
 from sfcw.languages import HAN, word_key
 from sfcw.senses.chinese.context import REACH, VECTORS_FILE, WIDTH, Floats, Table, Vectors, surroundings, traits
-from sfcw.senses.chinese.derivation import CLASSIFIERS, Deriver, Listed
+from sfcw.senses.chinese.derivation import Deriver, Listed
 from sfcw.senses.chinese.fitting.weights import default_dictionaries
 from sfcw.senses.chinese.model import USAGE_FILE, packaged_model, usage_key
 from sfcw.senses.chinese.readings import FUNCTION_WORD, SURNAME
@@ -38,6 +38,7 @@ _WRONG_TAG = 0.03
 _TRUST = 0.5
 """Text and dictionaries have an equal say. Either alone puts the commonest sense first less often."""
 _PHRASE = 10
+_UNITS = {"NounUnit|名量", "ActUnit|动量", "unit|单位"}
 _POS_OF_TAG = {"n": "n", "t": "n", "s": "n", "f": "n", "v": "v", "a": "a"}
 
 
@@ -139,7 +140,7 @@ def _fits(tag: str, found: Listed) -> bool:
     if tag == "nr" or root == SURNAME:
         return tag == "nr" and root == SURNAME
     if kind == "q":
-        return not {*CLASSIFIERS, "unit|单位"}.isdisjoint(found.sense.sememes)
+        return not _UNITS.isdisjoint(found.sense.sememes)
     if root == FUNCTION_WORD or kind in "pcuy":
         return root == FUNCTION_WORD and kind in "pcuyd"
     if kind == "d":
