@@ -19,6 +19,7 @@ from sfcw.errors import SfcwError, UsageError
 from sfcw.prediction import Prediction
 from sfcw.predictor import Predictor
 from sfcw.storage.files import output_file
+from sfcw.storage.progress import is_terminal
 from sfcw.tables import WRITERS, writer_for
 from sfcw.tables.writing import check_fits_sheet
 
@@ -121,7 +122,7 @@ def _drain(job: Job, tally: Tally, earlier: Iterator[bytes | None], write: Calla
 @contextmanager
 def _progress(job: Job, done: int) -> Iterator[Callable[[int], object]]:
     """A bar on a terminal. Elsewhere the items are not even counted."""
-    if not sys.stderr.isatty():
+    if not is_terminal():
         yield lambda items: None
         return
     from tqdm import tqdm

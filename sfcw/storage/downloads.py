@@ -17,7 +17,7 @@ import msgspec
 from sfcw.errors import DataError
 from sfcw.storage.folders import downloads_folder
 from sfcw.storage.index import file_digest
-from sfcw.storage.progress import preparing
+from sfcw.storage.progress import is_terminal, preparing
 
 _TIMEOUT_SECONDS = 15
 _log = logging.getLogger(__name__)
@@ -62,14 +62,15 @@ class Dataset(msgspec.Struct, frozen=True):
 
         def transfer(source: str, unfinished: str, _: object) -> None:
             if is_remote:
-                with preparing(file.name, announce=False) as step:
+                with preparing(f"fetching {file.name}", announce=False) as step:
                     pooch.HTTPDownloader(progressbar=step, timeout=_TIMEOUT_SECONDS)(source, unfinished, None)
             else:
                 shutil.copyfile(source, unfinished)
             if not self._matches(file.name, Path(unfinished)):
                 raise DataError(f"{file.name} arrived with the wrong checksum and was discarded; {repair}")
 
-        _log.info("Fetching %s", file.name)
+        if not is_terminal():
+            _log.info("Fetching %s", file.name)
         pooch.get_logger().setLevel(logging.WARNING)
         file.parent.mkdir(parents=True, exist_ok=True)
         if file.exists() and not self._matches(file.name, file):

@@ -16,11 +16,17 @@ from sfcw.storage.folders import indexes_folder
 
 T = TypeVar("T")
 
-# Of a first new word with the default settings. Each step is begun by whoever needs it, so nobody knows them ahead.
-_USUAL_STEPS = 9
+# Each index is begun by whoever needs it, so nobody knows ahead how many a run will build. These are a language's
+# first new word's, with the default settings; the time of a step is soon replaced by what this machine shows.
+_USUAL_STEPS = 20
 _USUAL_STEP_SECONDS = 1.5
+_FEW_STEPS = 3
 _TICK_SECONDS = 0.25
 _log = logging.getLogger(__name__)
+
+
+def is_terminal() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()
 
 
 @dataclass
@@ -54,16 +60,15 @@ class _Preparation:
     def __init__(self, folder: Path) -> None:
         self.steps: list[Step] = []
         self.is_announced = False
-        self._to_come = _USUAL_STEPS - len(list(folder.glob("*.index")))
+        self._built_before = len(list(folder.glob("*.index")))
         self._finished, self._seconds = 0, 0.0
 
     @contextmanager
-    def taking(self, step: Step) -> Iterator[None]:
+    def taking(self, step: Step, *, is_build: bool) -> Iterator[None]:
         self.steps.append(step)
-        self._to_come -= 1
         ended = threading.Event()
         painter = threading.Thread(target=self._paint, args=[step, ended], daemon=True)
-        if is_shown := step is self.steps[0] and sys.stderr is not None and sys.stderr.isatty():
+        if is_shown := step is self.steps[0] and is_terminal():
             painter.start()
         try:
             yield
@@ -72,8 +77,14 @@ class _Preparation:
             if is_shown:
                 painter.join()
                 self._seconds += time.monotonic() - step.began
-            self._finished += 1
+            self._finished += is_build
             self.steps.remove(step)
+
+    def _steps_to_come(self) -> int:
+        """Once one language is ready, only several steps in a row show that another is being prepared."""
+        begun = self._finished + 1
+        is_another = self._built_before >= _USUAL_STEPS and begun >= _FEW_STEPS
+        return max(_USUAL_STEPS - begun - (0 if is_another else self._built_before), 0)
 
     def _paint(self, first: Step, ended: threading.Event) -> None:
         from tqdm import tqdm
@@ -84,7 +95,7 @@ class _Preparation:
             while not ended.is_set():
                 step, spent = [first, *self.steps][-1], self._seconds + time.monotonic() - first.began
                 usual = (self._seconds + _USUAL_STEP_SECONDS) / (self._finished + 1)
-                left = step.seconds_left(usual) + usual * max(self._to_come, 0)
+                left = step.seconds_left(usual) + usual * self._steps_to_come()
                 bar.set_description_str(f"about {tqdm.format_interval(left + 1)} left: {step.title}", refresh=False)
                 bar.miniters = 0
                 bar.update(max(spent / (spent + left) - bar.n, 0))
@@ -101,7 +112,7 @@ def preparing(title: str, *, announce: bool = True) -> Iterator[Step]:
     if announce and not preparation.is_announced:
         preparation.is_announced = True
         _log.info("Indexing %s, and whatever else this run needs; this happens once", title)
-    with preparation.taking(step := Step(title)):
+    with preparation.taking(step := Step(title), is_build=announce):
         yield step
 
 
