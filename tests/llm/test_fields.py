@@ -130,8 +130,8 @@ def test_untidy_throttled_replies_give_the_trees_of_clean_fields(
     rows, fields = [], {}
     for offset, synonyms, hypernyms in (line.split("\t") for line in lines):
         synset = asking.thesauri.wordnet.require(f"wn:{offset}")
-        rows.append({"word": synset.lemmas[0], "definition": synset.gloss, "pos": synset.pos})
-        fields[synset.lemmas[0], synset.gloss] = {"synonyms": synonyms.split(", "), "hypernyms": hypernyms.split(", ")}
+        rows.append({"word": synset.words[0], "definition": synset.gloss, "pos": synset.pos})
+        fields[synset.words[0], synset.gloss] = {"synonyms": synonyms.split(", "), "hypernyms": hypernyms.split(", ")}
     throttled = set()
 
     def answer(request):
