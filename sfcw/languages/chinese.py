@@ -7,6 +7,11 @@ from sfcw.languages.pos import Pos
 
 _UNIT = re.compile(r"[a-z0-9]+|[^\W_]")
 _PARTICLES = "的地得了之"
+# What a dictionary puts around a definition, as in 泛指… and 对…的尊称.
+_LEAD_INS = frozenset(["指", "泛指", "特指", "旧指", "借指", "比喻", "形容", "称", "对", "一种"])
+_CLOSING = re.compile(
+    "(?:的[^的]{0,3}?(?:(?<![名职对相])称呼?|说法|叫法)|的一种|之一|(?<=..)(?<![平相高低同上中下])等)$"
+)
 
 
 class Chinese(HowNetLanguage):
@@ -18,5 +23,10 @@ class Chinese(HowNetLanguage):
         return self.segment(_UNIT.findall(key), vocabulary, whole=False)
 
     def read_clause(self, clause: str, pos: Pos | None, vocabulary: Vocabulary, *, is_first: bool) -> Clause:
-        words = [word for word in self.segment(_UNIT.findall(clause), vocabulary, whole=True) if word not in _PARTICLES]
-        return Clause(words, [word for word in words if word in vocabulary][-1:] if is_first else [])
+        pieces = self.segment(_UNIT.findall(_CLOSING.sub("", clause.strip())), vocabulary, whole=True)
+        words = [word for word in pieces if word not in _PARTICLES]
+        words = words[1:] if len(words) > 1 and words[0] in _LEAD_INS else words
+        known = [word for word in words if word in vocabulary]
+        # Both sides of 时机或趋势 are the genus. A later clause has one if it is a noun phrase too.
+        genus = known[-3::2] if known[-2:-1] == ["或"] else known[-1:]
+        return Clause(words, genus if is_first or "的" in pieces[-4:-1] else [])

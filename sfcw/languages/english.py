@@ -19,6 +19,7 @@ _ENGLISH_WORD = re.compile(r"[^\W_]+")
 # What comes before the genus in "any of several kinds of small fish".
 _LEAD_IN = re.compile(
     r"^(?:(?:any|one|either|each|some) of |(?:an? |the )?(?:kind|type|sort|form|variety|species)s? of "
+    r"|(?:an? |the )?(?:\w+ )?(?:term|name|word|slang)s? for "
     r"|(?:of or )?(?:relating|pertaining|belonging) to |or |in an? |to )+"
 )
 _LINKING_WORDS = """
