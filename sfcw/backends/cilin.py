@@ -7,4 +7,3 @@ from sfcw.backends.thesaurus import ThesaurusBackend
 class CilinBackend(ThesaurusBackend):
     def __init__(self, context: BackendContext) -> None:
         super().__init__(context.thesauri.cilin)
-        self.cilin = context.thesauri.cilin

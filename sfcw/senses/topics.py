@@ -52,7 +52,7 @@ def as_bytes(unit_vectors: Floats) -> NDArray[np.int8]:
 
 
 def as_floats(vectors: NDArray[np.int8]) -> Floats:
-    return vectors.astype(np.float32) / _SCALE
+    return np.asarray(vectors / np.float32(_SCALE))
 
 
 def _compile(writer: IndexWriter, wordnet: WordNet, vectors: Vectors) -> None:

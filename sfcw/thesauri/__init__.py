@@ -3,6 +3,6 @@
 from sfcw.thesauri.base import Concept, Links, Match, Relation, Thesaurus
 from sfcw.thesauri.cilin import Cilin
 from sfcw.thesauri.shelf import Thesauri
-from sfcw.thesauri.wordnet import Synset, WordNet
+from sfcw.thesauri.wordnet import WordNet
 
-__all__ = ["Cilin", "Concept", "Links", "Match", "Relation", "Synset", "Thesauri", "Thesaurus", "WordNet"]
+__all__ = ["Cilin", "Concept", "Links", "Match", "Relation", "Thesauri", "Thesaurus", "WordNet"]

@@ -26,10 +26,6 @@ class Concept(msgspec.Struct, frozen=True, array_like=True, gc=False):
     category: str = ""
     """WordNet's lexicographer file, such as `noun.animal`."""
 
-    @property
-    def lemmas(self) -> tuple[str, ...]:
-        return self.words
-
 
 class Match(NamedTuple):
     concepts: tuple[int, ...]

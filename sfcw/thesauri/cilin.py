@@ -14,10 +14,8 @@ from sfcw.thesauri.base import Concept
 from sfcw.thesauri.compiling import by_word, write_thesaurus
 from sfcw.thesauri.indexed import IndexedThesaurus
 
-LEVELS = (2, 4, 5, 7)
-"""How many characters of a code name each level, from the broad classes down to one group."""
-
 _PARENT_LENGTH = {7: 5, 5: 4, 4: 2}
+"""How many characters of a code name the class above."""
 _CODE = re.compile(r'([A-Z][a-z]\d\d[A-Z]\d\d)[\s,;"]*([=#@]?)')
 _CODED = re.compile(r'([A-Z][a-z]\d\d[A-Z]\d\d)[\s,;"]*([=#@])(.*)')
 _MARKUP = re.compile(r'[\[{]\s*([\[{"\']|$)|<[?!\w]')
@@ -40,16 +38,6 @@ class Cilin(IndexedThesaurus):
     """Its concepts are the groups, and then the classes above them, which have no words. An id is a code."""
 
     kinds = ("synonym", "related", "taxonomic")
-
-    def groups(self, key: str) -> list[Group]:
-        return list(map(self._group, self.concepts_of(key)))
-
-    def under(self, prefix: str) -> list[Group]:
-        number = self.number(prefix)
-        return [] if number is None else list(map(self._group, self.linked([number], "hyponym")))
-
-    def _group(self, number: int) -> Group:
-        return Group(self.concept(number).id or "", number not in self._only_related, self.concept(number).words)
 
     def _field(self, number: int, kind: str) -> Sequence[str]:
         if kind != "taxonomic":

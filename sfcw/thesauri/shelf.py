@@ -88,9 +88,6 @@ class Thesauri:
         """Chinese words with Chinese glosses."""
         return IndexedThesaurus(*self._open([_pinned("definitions")], compile_definitions))
 
-    def has_wordnet(self, code: str) -> bool:
-        return bool(self._wordnet_sources(code))
-
     def wordnet_in(self, code: str) -> OtherWordnet:
         """The wordnet of a language other than English, by its ISO 639-1 code."""
         if code not in self._other_wordnets:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,11 +10,9 @@ from sfcw.errors import RowError
 from sfcw.languages import Pos, content_stems, word_key
 from sfcw.storage.index import Index
 from sfcw.storage.keyed import Keyed
-from sfcw.thesauri.base import Concept, Match, Relation
+from sfcw.thesauri.base import Concept, Match
 from sfcw.thesauri.indexed import IndexedThesaurus
 from sfcw.thesauri.inflection import regular_bases
-
-Synset = Concept
 
 # The weights of a reading, set by reading the answers for common words.
 _UNSEEN = 0.6
@@ -78,15 +76,6 @@ class WordNet(Synsets):
     def examples(self, number: int) -> list[str]:
         return re.findall(r'"([^"]+)"', self._examples[number])
 
-    def related(self, synsets: Iterable[Concept], *relations: Relation) -> list[Concept]:
-        return list(map(self.concept, self.linked([self._by_id.get(s.id or "") or 0 for s in synsets], *relations)))
-
-    def hypernym_words(self, synset: Concept) -> list[str]:
-        return list(self._field(self._by_id.get(synset.id or "") or 0, "taxonomic"))
-
-    def senses(self, key: str) -> list[Concept]:
-        return list(map(self.concept, self.concepts_of(key)))
-
     def bases(self, key: str, pos: Pos | None = None) -> list[tuple[str, Pos]]:
         """The listed words that this one is an inflection of, each with the part of speech that makes it so."""
         irregular = self._irregular.get(key) or ()
@@ -114,9 +103,6 @@ class WordNet(Synsets):
         found.sort(key=lambda reading: -reading.weight)
         best = {reading.number: reading for reading in reversed(found)}
         return [reading for reading in found if best[reading.number] is reading]
-
-    def base_form(self, key: str, pos: Pos | None = None) -> str | None:
-        return next((reading.lemma for reading in self.readings(key, pos)), None)
 
     def match(
         self, word: str, definition: str | None = None, pos: Pos | None = None, synset: str | None = None
