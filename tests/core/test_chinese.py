@@ -121,7 +121,8 @@ def test_senses_keep_every_annotated_sememe_and_their_trees_show_them(real):
         ({"word": "花"}, "FlowerGrass|花草"),
         ({"word": "车", "pos": "v"}, "cut|切削"),
         ({"word": "成立", "context": "这家公司是去年在上海成立的。"}, "establish|建立"),
-        ({"word": "点", "context": "会议在下午三点开始。"}, "time|时间"),
+        ({"word": "头", "context": "他养了三头牛。"}, "NounUnit|名量"),
+        ({"word": "头", "context": "他的头很疼。"}, "head|头"),
         ({"word": "点", "context": "他點了一支蠟燭。", "pos": "v"}, "lighting|点燃"),
     ],
 )
