@@ -1,6 +1,7 @@
 """The one entry to prediction, for Python, the command line and the service alike."""
 
 import copy
+import gc
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial
 from itertools import islice
@@ -155,10 +156,12 @@ class Predictor:
         lexicon = self.knowledge.lexicon(language(lang).hownet)
         found = self._pipelines.get(lexicon.lang)
         if found is None or found.lexicon is not lexicon:
-            found = Pipeline(
+            is_replacement = found is not None
+            found = self._pipelines[lexicon.lang] = Pipeline(
                 lexicon, self.knowledge, self.thesauri, self.options, lambda name: self._providers.backend(name)
             )
-            self._pipelines[lexicon.lang] = found
+            if is_replacement:
+                gc.collect()  # The old one is a cycle that holds a model, and the collector rarely runs by itself.
         return found
 
     def _resolve(self, items: Iterable[Item]) -> list[Case | Prediction]:
