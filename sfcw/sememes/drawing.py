@@ -81,8 +81,9 @@ def _box(node: Node, x: float, y: float, path: str) -> str:
     width, (name, note), is_root = _box_width(node), _lines(node), "." not in path
     outline = f'x="{x - width / 2:g}" y="{y:g}" width="{width:g}"'
     if node.label in REFERENCES:
+        meaning = REFERENCE_MEANINGS.get(node.label, "a reference")
         return (
-            f'<g class="reference" data-path="{path}"><title>{REFERENCE_MEANINGS.get(node.label, "a reference")}</title>'
+            f'<g class="reference" data-path="{path}"><title>{meaning}</title>'
             f'<rect {outline} height="{width:g}" rx="{width / 2:g}" fill-opacity="0" stroke="currentColor" '
             f'stroke-opacity=".5" stroke-dasharray="3 3"/>{_text("name", name, x, y + width / 2 + 5, "")}</g>'
         )
