@@ -82,10 +82,6 @@ def sense_of_row(row: Mapping[str, Any], thesauri: Thesauri) -> Sense:
     return _Reader(thesauri).entry(row, "").sense
 
 
-def entries_of_row(row: Mapping[str, Any], thesauri: Thesauri) -> Iterator[RankedSense]:
-    yield RankedSense(sense_of_row(row, thesauri))
-
-
 class _Reader:
     def __init__(self, thesauri: Thesauri) -> None:
         self.entries: list[RankedSense] = []
