@@ -29,7 +29,7 @@ from sfcw.tables.tagsets import reading_pku_tags
 from sfcw.tables.text import open_text
 from sfcw.tables.wordlists import line_format
 
-Source = Path | str | bytes
+TableInput = Path | str | bytes
 """A file, `-` for standard input, or a file's content."""
 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -110,7 +110,7 @@ class Table:
 
 @contextmanager
 def open_table(
-    source: Source,
+    source: TableInput,
     columns: Mapping[str, str] | None = None,
     name: str | None = None,
     *,
@@ -126,7 +126,7 @@ def open_table(
 
 
 def read_table(
-    source: Source,
+    source: TableInput,
     columns: Mapping[str, str] | None = None,
     name: str | None = None,
     *,
@@ -139,7 +139,7 @@ def read_table(
 
 
 @contextmanager
-def as_file(source: Source) -> Iterator[tuple[Path, str]]:
+def as_file(source: TableInput) -> Iterator[tuple[Path, str]]:
     """A file that can be read more than once, and what to call it. A pipe is copied, and a `.gz` unpacked."""
     stream: BinaryIO | gzip.GzipFile
     if isinstance(source, bytes):
