@@ -49,6 +49,7 @@ class Lexicon(ABC):
         self.replaced: Replaced = {}
         self.annotation: Callable[[int], Annotation] = lru_cache(1 << 16)(lambda number: self.annotations[number])
         self.tree = lru_cache(1 << 16)(self._tree)
+        self.base_form = lru_cache(1 << 16)(self._base_form)
 
     @cached_property
     @abstractmethod
@@ -112,10 +113,6 @@ class Lexicon(ABC):
 
         return sorted(self.senses_of(word_key(word), pos), key=rank)
 
-    def base_form(self, key: str) -> str | None:
-        """The word itself if it is annotated, or else the annotated word that it inflects."""
-        return key if key in self else next((base for base, _ in regular_bases(key) if base in self), None)
-
     def words_with(self, kdml: str) -> list[str]:
         """The words that carry exactly this tree."""
         return [word for sense in self._senses_by_kdml.get(kdml, ()) for word in self.senses[sense].words[:1]]
@@ -152,6 +149,10 @@ class Lexicon(ABC):
         for sense, annotation in enumerate(self.annotation_of):
             senses[self.annotation(annotation).kdml].append(sense)
         return senses
+
+    def _base_form(self, key: str) -> str | None:
+        """The word itself if it is annotated, or else the annotated word that it inflects."""
+        return key if key in self else next((base for base, _ in regular_bases(key) if base in self), None)
 
     def _tree(self, annotation: int) -> Tree:
         kdml, sememes = self.annotation(annotation)

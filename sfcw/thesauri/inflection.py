@@ -10,10 +10,13 @@ _ENDINGS: dict[Pos, tuple[tuple[str, str], ...]] = {
     "v": (*_PLURAL, ("ed", "e"), ("ed", ""), ("ied", "y"), ("ing", "e"), ("ing", "")),
     "a": (("er", "e"), ("er", ""), ("ier", "y"), ("est", "e"), ("est", ""), ("iest", "y")),
 }
+_ANY_ENDING = tuple({ending for endings in _ENDINGS.values() for ending, _ in endings})
 
 
 def regular_bases(key: str) -> Iterator[tuple[str, Pos]]:
     """What a word might be a regular form of, and as which part of speech. Only a dictionary can tell which."""
+    if not key.endswith(_ANY_ENDING):
+        return
     for pos, endings in _ENDINGS.items():
         for ending, replacement in endings:
             if key.endswith(ending) and len(base := key[: -len(ending)] + replacement) > 1:
