@@ -100,6 +100,8 @@ class FieldSource:
                 member = member._replace(senses=case.visible(member.senses))
             if member and member.senses and len(members) < MAX_MEMBERS:
                 members.append(member)
+            if len(members) == MAX_MEMBERS and len(listed) >= 2 * MAX_MEMBERS:
+                break  # Cilin's fields run to hundreds.
         return Field(kind, backend, tuple(listed), tuple(members))
 
     def _own_field(self, case: Case, kind: FieldKind) -> Field:

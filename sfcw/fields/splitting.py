@@ -33,7 +33,7 @@ def embedded_words(key: str, lexicon: Lexicon) -> list[str]:
     return [first, last or ""] if first else [last] if last else []
 
 
-@lru_cache(16)
+@lru_cache(1 << 9)
 def definition_terms(definition: str, pos: Pos | None, lexicon: Lexicon) -> Sequence[Term]:
     """The annotated words of a definition, in order, each once."""
     terms: dict[str, bool] = {}
