@@ -18,7 +18,6 @@ EARLIER = "8cdef8a"
 
 # Libraries import these where they find them, which costs up to a second.
 _EXTRAS = ("dask", "distributed", "langchain", "pandas", "sentence_transformers", "sklearn", "torch", "transformers")
-_HIDE_EXTRAS = f"import sys\nsys.modules.update(dict.fromkeys({_EXTRAS}))\n"
 
 
 class Release(NamedTuple):
@@ -47,7 +46,8 @@ def releases(workload: Workload) -> tuple[Release, Release]:
     """The earlier one first. Their homes are kept between runs, with the indexes in them."""
     site = workload.folder / "no-extras"
     site.mkdir(exist_ok=True)
-    (site / "sitecustomize.py").write_text(_HIDE_EXTRAS)
+    for extra in _EXTRAS:
+        (site / f"{extra}.py").write_text("raise ModuleNotFoundError(f'No module named {__name__!r}', name=__name__)")
     run(sys.executable, "-m", "sfcw", "data", "fetch")
     both = []
     for name, source in ((EARLIER, _unpacked(workload.folder / EARLIER)), ("now", CHECKOUT)):
