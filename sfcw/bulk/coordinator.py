@@ -27,8 +27,9 @@ ROWS_PER_WORKER = 1000
 
 # A crash loses the chunks under way, which are two for each worker.
 _CHUNK_SECONDS = 0.5
-_SMALLEST_CHUNK, _LARGEST_CHUNK = 8, 1000
-_FIRST_CHUNK_OF_A_POOL = 64
+_SMALLEST_CHUNK, _LARGEST_CHUNK = 8, 1024
+_SCORED_AT_ONCE = 128
+"""The default scorer is much less efficient on fewer rows."""
 _CALLS_PER_SLOT = 8
 _MOST_THREADS = 64
 _ERRORS_SHOWN = 20
@@ -107,7 +108,7 @@ class Coordinator:
 
             with open_pool(self._predictor.options, size) as pool:
                 self._prepare(first, always=False)
-                self._chunk_size = _FIRST_CHUNK_OF_A_POOL
+                self._chunk_size = _SCORED_AT_ONCE
                 yield pool
         else:
             yield InProcess(self._predictor)
@@ -152,6 +153,8 @@ class Coordinator:
         if scored:
             # It grows by steps, since a stretch of known words says little of the rows that follow.
             fitting = min(int(scored * _CHUNK_SECONDS / max(seconds, 1e-6)), 4 * self._chunk_size)
+            if fitting >= _SCORED_AT_ONCE // 4:
+                fitting = max(fitting // _SCORED_AT_ONCE, 1) * _SCORED_AT_ONCE
             self._chunk_size = max(_SMALLEST_CHUNK, min(fitting, _LARGEST_CHUNK))
         outcomes = OUTCOMES.decode_lines(lines)
         for (row, _), outcome in zip(chunk, outcomes, strict=True):

@@ -1,7 +1,5 @@
 """The work on one chunk of rows, which is the same in this process, in a pool and on a cluster."""
 
-import atexit
-import gc
 import os
 import time
 from collections.abc import Sequence
@@ -13,6 +11,7 @@ import msgspec
 from sfcw.prediction import Prediction
 from sfcw.predictor import Item, Predictor
 from sfcw.settings.options import Options
+from sfcw.storage.garbage import collect_garbage_rarely
 
 
 class Scored(NamedTuple):
@@ -33,12 +32,6 @@ class Workers(Protocol):
         """How many chunks to have under way."""
 
     def submit(self, items: Sequence[Item], is_last_stage: bool) -> Pending: ...
-
-
-def collect_garbage_rarely() -> None:
-    """Indexes and caches are large and hold no cycles. Walking them as often as Python likes doubles a run's time."""
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)  # nor need they be taken apart at exit, which costs a second
 
 
 def become_worker() -> None:

@@ -32,6 +32,10 @@ def main(argv: list[str] | None = None) -> int:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if argv[:1] == [name]:
+            from sfcw.storage.garbage import collect_garbage_rarely
+
+            if name != "serve":  # which runs for days
+                collect_garbage_rarely()
             import_module(f"sfcw.cli.{name}").configure(command)
     args = parser.parse_args(argv)
 

@@ -4,7 +4,6 @@ import argparse
 import logging
 
 from sfcw.bulk import annotate
-from sfcw.bulk.scoring import collect_garbage_rarely
 from sfcw.cli.options import add_input_options, add_prediction_options, assignment, options_from
 from sfcw.cli.running import open_predictor
 from sfcw.tables import WRITERS
@@ -31,7 +30,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    collect_garbage_rarely()
     predictor = open_predictor(options_from(args, starter_fallback=False))
     resumable = args.output not in (None, "-") and not predictor.options.dry_run
     try:

@@ -29,13 +29,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from sfcw.bulk.scoring import collect_garbage_rarely
     from sfcw.predictor import Predictor
     from sfcw.scorers.fusion.training.fitting import fit
     from sfcw.tables import read_table
 
     require_free(args.output, force=args.force)
-    collect_garbage_rarely()
     options = options_from(args, starter_fallback=False)
     rows = (
         read_table(args.fields, encoding=options.encoding, sheet=options.sheet, require=False) if args.fields else None

@@ -10,7 +10,6 @@ import msgspec
 
 from sfcw.bulk import Tally
 from sfcw.bulk.coordinator import Coordinator
-from sfcw.bulk.scoring import collect_garbage_rarely
 from sfcw.bulk.vocabulary import Vocabulary, open_vocabulary
 from sfcw.cli.options import add_input_options, add_prediction_options, assignment, options_from
 from sfcw.cli.running import open_predictor
@@ -40,7 +39,6 @@ def run(args: argparse.Namespace) -> int:
     if output.suffix.lower() != ".npz":
         raise UsageError(f"no format for {output.name!r}; end its name with .npz")
     require_free(output, force=args.force)
-    collect_garbage_rarely()
     predictor = open_predictor(options_from(args, starter_fallback=False))
     coordinator, tally = Coordinator(predictor), Tally()
     columns = {name.lower(): heading for name, heading in args.column or ()}

@@ -3,7 +3,6 @@
 import argparse
 import logging
 
-from sfcw.bulk.scoring import collect_garbage_rarely
 from sfcw.cli.options import add_input_options, add_prediction_options, options_from
 from sfcw.cli.running import open_predictor
 from sfcw.text.job import FORMATS, tag_file
@@ -23,7 +22,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    collect_garbage_rarely()
     predictor = open_predictor(options_from(args, starter_fallback=False))
     try:
         tally = tag_file(Tagger(predictor, spacy_model=args.spacy_model), args.input, args.output, force=args.force)

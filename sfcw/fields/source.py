@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, get_args
 
 from sfcw.errors import CallError
 from sfcw.fields.field import Case, Field, FieldKind, Member
@@ -13,6 +13,7 @@ from sfcw.lexicon import Lexicon
 
 MAX_MEMBERS = 30
 """A field's first annotated words, in the order given, are all that count: comparing them costs their square."""
+_UNGIVEN = {kind: Field(kind, "none") for kind in get_args(FieldKind)}
 
 
 class Backend(Protocol):
@@ -54,7 +55,7 @@ class FieldSource:
     ) -> None:
         self._lexicon, self._other_lexicon = lexicon, other_lexicon
         self._thesaurus_for, self._parts = thesaurus_for, parts
-        self._member = lru_cache(1 << 14)(self._look_up)
+        self._member = lru_cache(1 << 15)(self._look_up)
 
     def gather(self, cases: Sequence[Case], kind: FieldKind) -> list[Field]:
         """Each case's field of this kind."""
@@ -89,14 +90,15 @@ class FieldSource:
     def field(self, case: Case, kind: FieldKind, backend: str, words: Sequence[str]) -> Field:
         """The words other than the case's own, each once, with the senses that it may see."""
         members: list[Member] = []
-        listed, seen = [], {case.key}
+        listed, seen, pos = [], {case.key}, case.query.pos
+        hides = case.hidden and kind != "translation"
         for word in words:
-            key, member = self._member(word, case.query.pos, kind)
+            key, member = self._member(word, pos, kind)
             if key in seen:
                 continue
             seen.add(key)
             listed.append(word)
-            if member and case.hidden and kind != "translation":
+            if member and hides:
                 member = member._replace(senses=case.visible(member.senses))
             if member and member.senses and len(members) < MAX_MEMBERS:
                 members.append(member)
@@ -113,7 +115,7 @@ class FieldSource:
             genus = self.field(case, kind, "local", [term.key for term in terms if term.is_genus])
             return genus if genus.members else self.field(case, kind, "local", [term.key for term in terms])
         given = query.given(kind)
-        return Field(kind, "none") if given is None else self.field(case, kind, "input", given)
+        return _UNGIVEN[kind] if given is None else self.field(case, kind, "input", given)
 
     def _needs_backend(self, field: Field) -> bool:
         if field.kind == "character":

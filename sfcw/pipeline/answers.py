@@ -55,7 +55,7 @@ def answer(case: Case, scored: Mapping[int | None, Scored], pipeline: Pipeline) 
         notices += pipeline.notices
     if not case.is_known:
         result.backend = _backend_that_answered(case, result, pipeline)
-    for notice in [*_sense_notices(senses), *notices]:
+    for notice in _sense_notices(senses[0]) + notices if senses else notices:
         result = result.noting(notice)
     if case.to_review:
         return Unreviewed(**asdict(result), neighbours=scored[0].verdict.neighbours if 0 in scored else ())
@@ -109,7 +109,7 @@ def _completed(sense: WordSense, scored: Scored | None, pipeline: Pipeline) -> W
     if scored:
         verdict = scored.verdict
         sememes, confidence = tuple(verdict.sememes), verdict.confidence
-        if verdict.kdml and set(sememes) != set(in_tree := _sememes_of(verdict.kdml)):
+        if verdict.kdml and sememes != (in_tree := _sememes_of(verdict.kdml)) and set(sememes) != set(in_tree):
             sememes = in_tree
         kdml = verdict.kdml or pipeline.lexicon.fitter.fit(dict.fromkeys(sememes, 1.0))
         return replace(sense, kdml=kdml, sememes=sememes, origin="predicted", confidence=_capped(confidence))
@@ -140,11 +140,8 @@ def _ranking(senses: Sequence[WordSense]) -> list[RankedSememe]:
     return [RankedSememe(sememe, round(scores[sememe], 4)) for sememe in sorted(scores, key=lambda s: -scores[s])]
 
 
-def _sense_notices(senses: Sequence[WordSense]) -> list[Notice]:
-    texts = (
-        text for first in senses[:1] for text in (first.lemma and f"read as a form of {first.lemma!r}", first.warning)
-    )
-    return [Notice(text) for text in texts if text]
+def _sense_notices(sense: WordSense) -> list[Notice]:
+    return [Notice(text) for text in (sense.lemma and f"read as a form of {sense.lemma!r}", sense.warning) if text]
 
 
 def _alternatives(alternatives: Sequence[Alternative], chosen: str | None, depth: int | None) -> list[Alternative]:

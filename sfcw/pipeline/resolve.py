@@ -83,7 +83,7 @@ class Resolver:
         resolved: list[Case | Prediction] = []
         bare: dict[str, dict[int, Case]] = defaultdict(dict)
         for item in items:
-            if not isinstance(item, Case | Prediction):
+            if not isinstance(item, (Case, Prediction)):
                 item = self._read(item)
                 if isinstance(item, Case) and self._leaves_sense_open(item):
                     bare[item.query.lang][len(resolved)] = item
@@ -118,7 +118,7 @@ class Resolver:
         if pipeline.options.ignore_known:
             hidden = frozenset(own_senses(lexicon, key, query.synset, query.babelnet))
             return Case(query, key, hidden, given, definition_source=source)
-        senses = tuple(annotated(lexicon, number, 1.0) for number in _named_senses(query, key, lexicon))
+        senses = tuple([annotated(lexicon, number, 1.0) for number in _named_senses(query, key, lexicon)])
         return Case(query, key, given=given, senses=senses, definition_source=source)
 
     def _described(self, query: Query) -> Query:

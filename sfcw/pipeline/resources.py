@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _BILINGUAL_SCORER = "fusion"
+_SLOW_TO_INDEX = 20_000
 _log = logging.getLogger(__name__)
 
 
@@ -63,6 +64,10 @@ class Pipeline:
 
     def scorer(self, name: str) -> Scorer:
         if name not in self._scorers:
+            if name == _BILINGUAL_SCORER and self.lexicon.lang == "en" and len(self.lexicon) > _SLOW_TO_INDEX:
+                from sfcw.pipeline.ahead import start_chinese_side
+
+                start_chinese_side(self.options)
             self._scorers[name] = registry.load("scorers", name)(self.context)
         return self._scorers[name]
 

@@ -17,6 +17,7 @@ _MISTYPED = re.compile("[｛｝：，＝；＂“”～＄？]")
 _AS_TYPED = str.maketrans(_MISTYPED.pattern[1:-1], '{}:,=;"""~$?')
 
 
+@lru_cache(1 << 14)
 def parse_kdml(text: str) -> Tree:
     """The tree that `text` spells. `_` and a space in a name are the same, and a leading `=` is ignored."""
     if len(text) > MAX_LENGTH:

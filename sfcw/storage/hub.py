@@ -35,10 +35,16 @@ def model_location(model: str, *, offline: bool) -> str:
 
 
 def _cached(model: str, file: str, revision: str | None) -> str | None:
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    # The cache's layout is documented, and importing the hub's own look-up is a fifth of the time that one word takes.
+    if revision:
+        pinned = Path(HF_HUB_CACHE, f"models--{model.replace('/', '--')}", "snapshots", revision, file)
+        return str(pinned) if pinned.is_file() else None
     from huggingface_hub import try_to_load_from_cache
 
     try:
-        found = try_to_load_from_cache(model, file, revision=revision)
+        found = try_to_load_from_cache(model, file)
     except ValueError:
         raise DataError(f"{model!r} is neither a file, a folder nor a model's name") from None
     return found if isinstance(found, str) else None

@@ -23,6 +23,7 @@ import msgspec
 
 from sfcw.storage.files import writing
 from sfcw.storage.folders import indexes_folder
+from sfcw.storage.garbage import collection_paused
 from sfcw.storage.progress import preparing
 
 if TYPE_CHECKING:
@@ -94,6 +95,10 @@ class Index:
         dtype, shape = self.value(f"{name}.layout", tuple[str, list[int]])
         return np.frombuffer(self._part(name), dtype).reshape(shape)
 
+    def int32s(self, name: str) -> memoryview:
+        """An array of that type, for a reader that has no other use for numpy."""
+        return self._part(name).cast("i")
+
     def _part(self, name: str) -> memoryview:
         start, end = self._contents[name]
         return self._bytes[start:end]
@@ -154,17 +159,24 @@ def open_index(
     file = indexes_folder() / f"{family}-{digest(FORMAT, version)}.index"
     if index := _open_if_whole(file):
         return index
-    from filelock import FileLock
+    from filelock import FileLock, Timeout
 
     file.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(file.with_name(f"{family}.lock")):
+    lock = FileLock(file.with_name(f"{family}.lock"))
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        with preparing(title, announce=False):
+            held = lock.acquire()
+    with held:
         if index := _open_if_whole(file):
             return index
         fetch()
         _delete(file.parent.glob(f"{family}-*.part"))
         with preparing(title, announce=announce), writing(file, force=True) as stream, _lasting_warnings() as warnings:
             writer = IndexWriter(stream)
-            build(writer)
+            with collection_paused():
+                build(writer)
             writer.value(ON_EVERY_OPENING, warnings)
             writer.finish()
         _delete(outdated for outdated in file.parent.glob(f"{family}-*.index") if outdated != file)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from sfcw.languages import Pos, word_key
 from sfcw.storage.index import Index
@@ -17,10 +17,11 @@ class IndexedThesaurus:
 
     def __init__(self, index: Index, name: str, version: str) -> None:
         self._index, self.name, self.version = index, name, version
+        self._links = index
         self._concepts = index.records("concepts", Concept)
         self._by_id = Keyed(index, "by_id", int)
         self._by_word = Keyed(index, "by_word", tuple[int, ...])
-        self._rows = cache(lambda relation: tuple(array.data for array in self.links(relation)))
+        self._rows = cache(self._read_rows)
 
     def __len__(self) -> int:
         return len(self._concepts)
@@ -50,21 +51,25 @@ class IndexedThesaurus:
     def field(self, match: Match, kind: str) -> list[str]:
         # A word from each concept in turn, so that every sense is heard before the field is full.
         fields = [self._field(number, kind) for number in match.concepts]
-        return [word for words in zip_longest(*fields) for word in words if word]
+        return list(filter(None, chain.from_iterable(zip_longest(*fields))))
 
     def links(self, relation: Relation) -> Links:
-        if relation in self._index.value("relations", list[str]):
-            return Links(self._index.array(f"{relation}.starts"), self._index.array(f"{relation}.items"))
+        if relation in self._links.value("relations", list[str]):
+            return Links(self._links.array(f"{relation}.starts"), self._links.array(f"{relation}.items"))
         import numpy as np
 
         return Links(np.zeros(len(self) + 1, np.int32), np.zeros(0, np.int32))
 
     def linked(self, numbers: Iterable[int], *relations: Relation) -> list[int]:
-        rows = [self._rows(relation) for relation in relations]
+        rows = self._rows(relations)
         return [other for n in numbers for starts, items in rows for other in items[starts[n] : starts[n + 1]]]
 
     def words(self, numbers: Iterable[int]) -> list[str]:
         return [word for number in numbers for word in self.concept(number).words]
+
+    def _read_rows(self, relations: Sequence[Relation]) -> list[tuple[memoryview, memoryview]]:
+        held, read = self._links.value("relations", list[str]), self._links.int32s
+        return [(read(f"{name}.starts"), read(f"{name}.items")) for name in relations if name in held]
 
     def _field(self, number: int, kind: str) -> Sequence[str]:
         return ()

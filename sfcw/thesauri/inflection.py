@@ -10,24 +10,22 @@ _ENDINGS: dict[Pos, tuple[tuple[str, str], ...]] = {
     "v": (*_PLURAL, ("ed", "e"), ("ed", ""), ("ied", "y"), ("ing", "e"), ("ing", "")),
     "a": (("er", "e"), ("er", ""), ("ier", "y"), ("est", "e"), ("est", ""), ("iest", "y")),
 }
-_ANY_ENDING = tuple({ending for endings in _ENDINGS.values() for ending, _ in endings})
+_RULES = [(pos, ending, replacement) for pos, endings in _ENDINGS.items() for ending, replacement in endings]
+_BY_LAST_LETTER = {ending[-1]: [rule for rule in _RULES if rule[1][-1] == ending[-1]] for _, ending, _ in _RULES}
 
 
 def regular_bases(key: str) -> Iterator[tuple[str, Pos]]:
     """What a word might be a regular form of, and as which part of speech. Only a dictionary can tell which."""
-    if not key.endswith(_ANY_ENDING):
-        return
-    for pos, endings in _ENDINGS.items():
-        for ending, replacement in endings:
-            if key.endswith(ending) and len(base := key[: -len(ending)] + replacement) > 1:
-                if replacement or ending == "s":
-                    if not key.endswith("ss"):
-                        yield base, pos
-                    continue
-                if not _would_double(base):
+    for pos, ending, replacement in _BY_LAST_LETTER.get(key[-1:], ()):
+        if key.endswith(ending) and len(base := key[: -len(ending)] + replacement) > 1:
+            if replacement or ending == "s":
+                if not key.endswith("ss"):
                     yield base, pos
-                if base[-1] == base[-2]:
-                    yield base[:-1], pos
+                continue
+            if not _would_double(base):
+                yield base, pos
+            if base[-1] == base[-2]:
+                yield base[:-1], pos
 
 
 def _would_double(base: str) -> bool:

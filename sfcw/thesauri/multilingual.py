@@ -12,7 +12,7 @@ from sfcw.errors import InputError
 from sfcw.languages import Pos, word_key
 from sfcw.storage.index import Index, IndexWriter
 from sfcw.storage.keyed import Keyed, write_keyed
-from sfcw.thesauri.base import Concept, Links, Match, Relation
+from sfcw.thesauri.base import Concept, Match
 from sfcw.thesauri.compiling import word_keys, write_thesaurus
 from sfcw.thesauri.ids import offset_id
 from sfcw.thesauri.wordnet import Reading, Synsets, WordNet
@@ -32,7 +32,7 @@ class OtherWordnet(Synsets):
 
     def __init__(self, index: Index, name: str, version: str, wordnet: WordNet) -> None:
         super().__init__(index, name, version)
-        self._wordnet = wordnet
+        self._wordnet, self._links = wordnet, wordnet._links
         self._words = index.records("words", tuple[str, ...])
         self._votes = Keyed(index, "votes", tuple[int, ...])
 
@@ -44,9 +44,6 @@ class OtherWordnet(Synsets):
 
     def number(self, concept_id: str) -> int | None:
         return self._wordnet.number(concept_id)
-
-    def links(self, relation: Relation) -> Links:
-        return self._wordnet.links(relation)
 
     def votes(self, key: str) -> tuple[int, ...]:
         """How many of the wordnet's files give the word each of `concepts_of(key)`."""

@@ -1,6 +1,5 @@
 """Opens the thesauri that the options name, each on first use."""
 
-import gc
 from collections.abc import Callable
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -135,23 +134,12 @@ class Thesauri:
         name = " and ".join(source.name for source in sources)
         version = digest(_FORMAT, basis, [source.version for source in sources])
         fetch = cache(lambda: [source.file(offline=self._options.offline) for source in sources])
-
-        def build(writer: IndexWriter) -> None:
-            # Nothing made here is cyclic, and the collector's passes over it would double the time.
-            collecting = gc.isenabled()
-            gc.disable()
-            try:
-                compile_files(writer, *fetch())
-            finally:
-                if collecting:
-                    gc.enable()
-
         # A download that has failed is not tried again for every row.
         if failure := self._failures.get(name):
             raise DataError(*failure.args)
         try:
             identity = ("thesaurus", [source.identity for source in sources])
-            return open_index(name, identity, version, build, fetch), name, version
+            return open_index(name, identity, version, lambda to: compile_files(to, *fetch()), fetch), name, version
         except DataError as error:
             self._failures[name] = error
             raise

@@ -37,10 +37,14 @@ class Synsets(IndexedThesaurus):
 
     kinds = ("synonym", "taxonomic")
 
+    def __init__(self, index: Index, name: str, version: str) -> None:
+        super().__init__(index, name, version)
+        # Siblings share them.
+        self._kinds_of = lru_cache(1 << 12)(lambda *parents: self.words([*parents, *self.linked(parents, "hypernym")]))
+
     def _field(self, number: int, kind: str) -> Sequence[str]:
         if kind == "taxonomic":
-            parents = self.linked([number], "hypernym")
-            return self.words(parents + self.linked(parents, "hypernym"))
+            return self._kinds_of(*self.linked([number], "hypernym"))
         return self.words([number, *self.linked([number], "similar")]) if kind == "synonym" else ()
 
 
@@ -52,11 +56,12 @@ class WordNet(Synsets):
         self._counts = Keyed(index, "counts", tuple[int, ...])
         self._irregular = Keyed(index, "irregular", tuple[tuple[str, Pos], ...])
         self._examples = index.records("examples", str)
+        self._numbered = lru_cache(1 << 12)(self._by_id.get)  # Each stage asks again for a row's synset.
         self._choose = lru_cache(1 << 12)(self._choose_sense)
 
     def number(self, concept_id: str) -> int | None:
         """By any id as `ids.synset_id` spells it."""
-        return self._by_id.get(concept_id if concept_id.startswith("wn:") else self._translate_id(concept_id) or "")
+        return self._numbered(concept_id if concept_id.startswith("wn:") else self._translate_id(concept_id) or "")
 
     def get(self, synset_id: str) -> Concept | None:
         number = self.number(synset_id)
