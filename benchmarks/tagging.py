@@ -29,7 +29,7 @@ def speed(workload: Workload) -> None:
     import spacy
 
     from sfcw import Predictor, Tagger
-    from sfcw.bulk.scoring import collect_garbage_rarely
+    from sfcw.storage.garbage import collect_garbage_rarely
     from sfcw.text.job import tag_file
 
     collect_garbage_rarely()

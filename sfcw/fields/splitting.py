@@ -41,6 +41,6 @@ def definition_terms(definition: str, pos: Pos | None, lexicon: Lexicon) -> Sequ
     for number, clause in enumerate([*_CLAUSE.split(plain), *_ASIDE.findall(definition)]):
         words, genus = HOWNET[lexicon.lang].read_clause(word_key(clause), pos, lexicon, is_first=not number)
         for word in words:
-            if word in lexicon and word not in STOP_WORDS:
-                terms[word] = terms.get(word, False) or (clause in plain and word in genus)
+            if word not in STOP_WORDS and word in lexicon:
+                terms[word] = terms.get(word, False) or (word in genus and clause in plain)
     return [Term(*term) for term in terms.items()][:_TERMS_READ]

@@ -42,7 +42,7 @@ class English(HowNetLanguage):
         tokens = _TOKEN.findall(_LEAD_IN.sub("", clause.strip()))
         ends = (n for n, token in enumerate(tokens) if n and _ends_genus(token, tokens[n - 1], vocabulary))
         words = self.segment(tokens, vocabulary, whole=True)
-        opening = self.segment(tokens[: next(ends, None)], vocabulary, whole=True)
+        opening = self.segment(tokens[:end], vocabulary, whole=True) if (end := next(ends, None)) else words
         fitting = [word for word in opening if word not in STOP_WORDS and vocabulary.senses_of(word, pos or "n")]
         if pos == "v":
             fitting = [word for word in dict.fromkeys([*words[:1], *fitting]) if vocabulary.senses_of(word, pos)]

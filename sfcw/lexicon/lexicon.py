@@ -152,7 +152,13 @@ class Lexicon(ABC):
 
     def _base_form(self, key: str) -> str | None:
         """The word itself if it is annotated, or else the annotated word that it inflects."""
-        return key if key in self else next((base for base, _ in regular_bases(key) if base in self), None)
+        senses_of = self.by_word.get
+        if senses_of(key):
+            return key
+        for base, _ in regular_bases(key):
+            if senses_of(base):
+                return base
+        return None
 
     def _tree(self, annotation: int) -> Tree:
         kdml, sememes = self.annotation(annotation)

@@ -3,8 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cache, lru_cache
-from itertools import islice, pairwise, takewhile
+from functools import cache
+from itertools import filterfalse, islice, pairwise, takewhile
 
 from sfcw.sememes import Node, Tree, parse_kdml
 
@@ -29,7 +29,6 @@ class TreeFitter:
             for sememe in sememes:
                 self._numbers[sememe].append(number)
         self._groups = cache(self._find_groups)
-        self._tree = lru_cache(1 << 14)(lambda number: parse_kdml(self._trees[number][0]))
 
     def __len__(self) -> int:
         return len(self._trees)
@@ -47,7 +46,7 @@ class TreeFitter:
             tree = self._tree(max(templates, key=lambda found: found[0])[1]).keeping(weights)
         else:
             tree = Tree.flat([max(weights, key=weights.__getitem__)])
-        while missing := [sememe for sememe in weights if all(sememe != path[-1] for path in tree.paths)]:
+        while missing := list(filterfalse({path[-1] for path in tree.paths}.__contains__, weights)):
             parent, branch = self._graft(tree, missing, sharing)
             tree = Tree((_grown(tree.roots[0], parent, branch), *tree.roots[1:]))
         return str(tree)
@@ -64,6 +63,9 @@ class TreeFitter:
     def meet(self, first: str, second: str) -> bool:
         """Whether any tree has both sememes."""
         return bool(self._groups(first)[0] & self._groups(second)[0])
+
+    def _tree(self, number: int) -> Tree:
+        return parse_kdml(self._trees[number][0])
 
     def _sharing(self, sememes: Iterable[str]) -> list[int]:
         """The trees with the most of these sememes, then those with one fewer, and so on down to one."""

@@ -73,7 +73,7 @@ def write_parquet(
             columns = [
                 msgspec.to_builtins(values, builtin_types=MOMENTS)
                 if heading in typed
-                else [value if value is None else as_text(value) for value in values]
+                else [value if value is None or type(value) is str else as_text(value) for value in values]
                 for heading, values in zip(headings, zip(*group, strict=True), strict=True)
             ]
             writer.write_batch(pa.record_batch(columns, schema=schema))

@@ -5,7 +5,7 @@ import io
 import logging
 import math
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from itertools import chain
@@ -84,8 +84,8 @@ def _write_table(suffix: str, results: Iterable[Prediction], stream: BinaryIO) -
         write_grid(suffix, layout.headings, layout.cells(results), stream)
 
 
-def _as_delimited(cells: Sequence[Any]) -> Iterator[str | None]:
-    return (guard(cell) if type(cell) is str else cell if cell is None else as_text(cell) for cell in cells)
+def _as_delimited(cells: Sequence[Any]) -> list[str | None]:
+    return [guard(cell) if type(cell) is str else cell if cell is None else as_text(cell) for cell in cells]
 
 
 def _write_workbook(rows: Iterable[Sequence[Any]], stream: BinaryIO) -> None:

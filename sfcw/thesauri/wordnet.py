@@ -1,7 +1,7 @@
 """WordNet 3.0, read from its compiled index."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -98,7 +98,7 @@ class WordNet(Synsets):
         found = []
         for lemma, own in [(key, pos), *self.bases(key, pos)]:
             share = 1.0 if lemma == key else _PLURALS if own == "n" else _FORMS_IN_TEXT if in_text else _FORMS_ALONE
-            ranks = Counter[Pos | None]()
+            ranks: dict[Pos | None, int] = defaultdict(int)
             for number, count in zip(self.concepts_of(lemma), self.counts(lemma), strict=True):
                 synset = self.concept(number)
                 if own in (None, synset.pos):
