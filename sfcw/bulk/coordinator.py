@@ -29,7 +29,7 @@ ROWS_PER_WORKER = 1000
 _CHUNK_SECONDS = 0.5
 _SMALLEST_CHUNK, _LARGEST_CHUNK = 8, 1024
 _SCORED_AT_ONCE = 128
-"""The default scorer is much less efficient on fewer rows."""
+"""The default scorer is much less efficient on fewer rows, so a chunk may take some seconds to have so many."""
 _CALLS_PER_SLOT = 8
 _MOST_THREADS = 64
 _ERRORS_SHOWN = 20
@@ -153,7 +153,7 @@ class Coordinator:
         if scored:
             # It grows by steps, since a stretch of known words says little of the rows that follow.
             fitting = min(int(scored * _CHUNK_SECONDS / max(seconds, 1e-6)), 4 * self._chunk_size)
-            if fitting >= _SCORED_AT_ONCE // 4:
+            if fitting >= _SCORED_AT_ONCE // 8:
                 fitting = max(fitting // _SCORED_AT_ONCE, 1) * _SCORED_AT_ONCE
             self._chunk_size = max(_SMALLEST_CHUNK, min(fitting, _LARGEST_CHUNK))
         outcomes = OUTCOMES.decode_lines(lines)
