@@ -17,9 +17,11 @@ from sfcw.storage.folders import indexes_folder
 T = TypeVar("T")
 
 # Each index is begun by whoever needs it, so nobody knows ahead how many a run will build. These are a language's
-# first new word's, with the default settings; the time of a step is soon replaced by what this machine shows.
-_USUAL_STEPS = 20
-_USUAL_STEP_SECONDS = 1.5
+# first new word's, with the default settings; the time of a step gives way to what this machine shows.
+_USUAL_STEPS = 17
+_USUAL_STEP_SECONDS = 0.8
+_USUAL_WEIGHT = 8
+"""The usual time counts as so many steps, since the first few are the longest and would mislead."""
 _FEW_STEPS = 3
 _TICK_SECONDS = 0.25
 _log = logging.getLogger(__name__)
@@ -94,7 +96,7 @@ class _Preparation:
         with tqdm(total=1, leave=False, delay=1e-9, mininterval=0, bar_format="Preparing |{bar:20}| {desc}") as bar:
             while not ended.is_set():
                 step, spent = [first, *self.steps][-1], self._seconds + time.monotonic() - first.began
-                usual = (self._seconds + _USUAL_STEP_SECONDS) / (self._finished + 1)
+                usual = (self._seconds + _USUAL_WEIGHT * _USUAL_STEP_SECONDS) / (self._finished + _USUAL_WEIGHT)
                 left = step.seconds_left(usual) + usual * self._steps_to_come()
                 bar.set_description_str(f"about {tqdm.format_interval(left + 1)} left: {step.title}", refresh=False)
                 bar.miniters = 0
