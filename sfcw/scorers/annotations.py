@@ -26,7 +26,7 @@ NO_PATH = np.zeros(1, np.uint64)
 
 _FEWEST_BORROWED_TREES = 500
 """A lexicon of sets needs this many trees beside it to grow its own. With fewer, they could not hold its sememes."""
-_TREES_A_SET, _SENSES_A_TREE = 12, 2
+_TREES_A_SET, _SENSES_A_TREE = 16, 2
 
 
 def path_key(above: Keys, labels: Array) -> Keys:

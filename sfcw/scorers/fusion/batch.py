@@ -19,6 +19,8 @@ from sfcw.scorers.search import Comparison, Description, Search
 FIELD_KINDS: tuple[FieldKind, ...] = ("synonym", "related", "character", "taxonomic")
 
 _SEARCHED = 40
+_LARGE = 3000
+"""Larger lexicons look alike, since a word far from all of a large one is as lost as any word in a small one."""
 _OTHER_POS_PENALTY = 0.08
 
 
@@ -88,7 +90,7 @@ class Batch:
         lexicon, thesaurus, vectors = knowledge.context.lexicon, knowledge.context.thesaurus, self.comparison.vectors
         columns = {
             "in the thesaurus": [bool(each.match) for each in descriptions],
-            "surely in the thesaurus": [each.is_certain for each in descriptions],
+            "surely in the thesaurus": [each.is_settled for each in descriptions],
             "concepts": amount(np.array([len(thesaurus.concepts_of(c.key)) if thesaurus else 0 for c in self.cases])),
             "other senses": amount(np.array([len(c.visible(lexicon.senses_of(c.key))) for c in self.cases])),
             "defined by the user": [bool(query.definition) for query in queries],
@@ -100,7 +102,7 @@ class Batch:
             "letters": amount(np.array([len(query.word) for query in queries])),
             "several words": [" " in case.key for case in self.cases],
             "capital": [query.word[:1].isupper() for query in queries],
-            "lexicon's size": np.full(self.size, amount(min(len(lexicon), 30_000)) - 1),
+            "lexicon's size": np.full(self.size, amount(min(len(lexicon), _LARGE)) - 1),
             "sets": np.full(self.size, not knowledge.annotations.grows_trees),
             **one_of("part of speech", list(POS_NUMBERS), self.pos),
             **{f"has {name}": own.any(axis=1) for name, own in vectors.items()},
@@ -113,7 +115,7 @@ class Batch:
     def _describe(self, case: Case, synonyms: Field, hypernyms: Field) -> Description:
         description = self.knowledge.search.describer.query(case.query)._replace(hypernyms=hypernyms.words)
         thesaurus = self.knowledge.context.thesaurus
-        if description.is_certain or not _is_given(synonyms, thesaurus and thesaurus.name):
+        if description.is_settled or not _is_given(synonyms, thesaurus and thesaurus.name):
             return description
         return description._replace(words=(*description.words, *synonyms.words[:2]))
 
@@ -124,7 +126,7 @@ class Batch:
         if embeddings.vectors.reads_sentences:
             # A known spelling pulls a vector towards its old meaning, so what the user says is also read without it.
             said = (case.query.definition or case.query.context or "" for case in self.cases)
-            texts = ["" if each.is_certain else text for each, text in zip(self.descriptions, said, strict=True)]
+            texts = ["" if each.is_settled else text for each, text in zip(self.descriptions, said, strict=True)]
             vectors["meaning's embedding"] = embeddings.encode(texts)
         return vectors
 

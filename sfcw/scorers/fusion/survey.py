@@ -12,6 +12,7 @@ from sfcw.scorers.fusion.counts import Counts
 from sfcw.scorers.fusion.evidence import GROUPS
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
 from sfcw.scorers.fusion.features import Choices, Table, amount, share
+from sfcw.scorers.search.comparison import MEANING, OVERALL
 from sfcw.vectors.base import Floats
 
 VOTE, SIMILARITY = "vote of ", "similarity by "
@@ -25,6 +26,8 @@ class Ballots(NamedTuple):
     """Each source's vote for each sense, for explaining."""
 
     source_names: Sequence[str]
+    names_places: Array
+    """For each source."""
     sources: Ints
     rows: Ints
     senses: Ints
@@ -48,11 +51,13 @@ def open_evidence(knowledge: Knowledge, without: Collection[str] = ()) -> list[E
 
 def survey(batch: Batch, evidence: Sequence[EvidenceGroup]) -> Survey:
     known, comparison = batch.knowledge.annotations, batch.comparison
-    votes = [vote for group in evidence for vote in group.votes(batch)]
+    cast_by = [(vote, group) for group in evidence for vote in group.votes(batch)]
+    votes = [vote for vote, _ in cast_by]
     scores = {name: own for group in evidence for name, own in group.scores(batch).items()}
     counts = Counts.hiding(known, batch.pos, comparison.hidden_rows, comparison.hidden_senses)
     sources, rows, senses, voters, priors, weights = _visible(batch, votes)
     sharpness = np.array([vote.sharpness for vote in votes])[sources]
+    of_meaning = np.array([vote.of_meaning for vote in votes], bool)[sources]
 
     pairs, pair_of = np.unique(rows << 32 | senses, return_inverse=True)
     pair_rows, pair_senses = pairs >> 32, pairs & 0xFFFFFFFF
@@ -62,14 +67,21 @@ def survey(batch: Batch, evidence: Sequence[EvidenceGroup]) -> Survey:
     cells, cell_of = np.unique(pair_rows << 32 | _annotations(counts, pair_rows, pair_senses), return_inverse=True)
     cell_rows, annotations = cells >> 32, cells & 0xFFFFFFFF
 
-    def shared_out(closeness: Array) -> Array:
-        claims = np.exp(sharpness * batch.closeness(pair_rows, pair_senses, closeness)[pair_of]) * priors
+    def shared_out(overall: Array, meaning: Array) -> Array:
+        closeness = batch.closeness(rows, senses, np.where(of_meaning, meaning[pair_of], overall[pair_of]))
+        claims = np.exp(sharpness * closeness) * priors
         return np.asarray(claims / np.bincount(voters, claims)[voters] * weights)
 
-    # The other language's senses cannot be compared with the row, so they go by how they agree with all the votes.
-    support = np.bincount(cell_of[pair_of], shared_out(similarities[:, 0]).clip(0), len(cells))
-    agreements = _agreements(batch, cell_rows, annotations, support, scores)
-    cast = shared_out(np.where(is_own, similarities[:, 0], _AGREEMENT_AS_CLOSENESS * agreements["F1"][cell_of]))
+    # The other language's senses cannot be compared with the row, so they go by how they agree with the votes.
+    first_cast = shared_out(similarities[:, OVERALL], similarities[:, MEANING]).clip(0)
+    support, for_meaning = (np.bincount(cell_of[pair_of], first_cast * own, len(cells)) for own in (1, of_meaning))
+    agreements, sides_agree = _agreements(batch, cell_rows, annotations, support, for_meaning, scores)
+    cast = shared_out(
+        *(
+            np.where(is_own, similarities[:, measure], _AGREEMENT_AS_CLOSENESS * agreements[name][cell_of])
+            for measure, name in ((OVERALL, "F1"), (MEANING, "meaning's F1"))
+        )
+    )
 
     by_source = np.bincount(cell_of[pair_of] * len(votes) + sources, cast, len(cells) * len(votes))
     closest = {
@@ -91,12 +103,17 @@ def survey(batch: Batch, evidence: Sequence[EvidenceGroup]) -> Survey:
     tallied = share(by_source.astype(np.float32)).reshape(len(cells), len(votes))
     items = Table.beside(Table.of([f"{VOTE}{name}" for name in names], tallied), Table.of_columns(columns))
 
-    nearness = np.where(is_own, similarities[:, 0].clip(0), agreements["F1"][cell_of] / 2)[pair_of] + 0.1
+    nearness = np.where(is_own, similarities[:, OVERALL].clip(0), agreements["F1"][cell_of] / 2)[pair_of] + 0.1
     strengths = maxima(rows * len(votes) + sources, nearness, batch.size * len(votes)).reshape(batch.size, len(votes))
     highest = {f"best {name}": 1.5 * maxima(cell_rows, own, batch.size) for name, own in closest.items()}
+    highest["spelling agrees with meaning"] = sides_agree
     overview = Table.beside(batch.overview(), Table.of(names, strengths).called("strength"), Table.of_columns(highest))
     return Survey(
-        Choices(items, cell_rows, overview), annotations, scores, counts, Ballots(names, sources, rows, senses, cast)
+        Choices(items, cell_rows, overview),
+        annotations,
+        scores,
+        counts,
+        Ballots(names, np.array([group.names_places for _, group in cast_by], bool), sources, rows, senses, cast),
     )
 
 
@@ -127,24 +144,28 @@ def _annotations(counts: Counts, rows: Ints, senses: Ints) -> Ints:
 
 
 def _agreements(
-    batch: Batch, rows: Ints, annotations: Ints, support: Array, scores: dict[str, Array]
-) -> dict[str, Array]:
-    """How each annotation agrees with a first guess at its row's sememes, in which every source has an equal say."""
+    batch: Batch, rows: Ints, annotations: Ints, support: Array, for_meaning: Array, scores: dict[str, Array]
+) -> tuple[dict[str, Array], Array]:
+    """How each annotation agrees with a first guess at its row's sememes, in which every source has an equal say, and
+    with the definition's guess alone. And for each row, how that agrees with the rest of the evidence."""
     known = batch.knowledge.annotations
     width, sizes = len(known.sememes), known.sizes[annotations]
     sememes, owners = known.sememes_of.take(annotations)
     cells = rows[owners] * width + sememes
-    shares = support / np.bincount(rows, support).clip(1e-6)[rows]
-    guess = np.bincount(cells, shares[owners], batch.size * width)[cells]
     direct: Floats = sum((own.take(cells) for own in scores.values()), np.zeros(len(cells), np.float32)) * _SCORES_SHARE
-    best = maxima(rows[owners], guess, batch.size).clip(1e-6)[rows[owners]]
-    expected = np.bincount(rows, shares * sizes)[rows]
-    held = np.bincount(owners, guess, len(rows))
-    return {
-        "F1": share(2 * held / (sizes + expected)),
-        "votes": np.bincount(owners, share(guess / best), len(rows)) / sizes,
-        "the least vote": 1 - maxima(owners, 1 - share(guess / best), len(rows)),
-        "the most votes": maxima(owners, share(guess / best), len(rows)),
-        "scores": np.bincount(owners, share(direct), len(rows)) / sizes,
-        "the best score": maxima(owners, share(direct), len(rows)),
-    }
+    best_score = maxima(owners, share(direct), len(rows))
+    agreements = {"scores": np.bincount(owners, share(direct), len(rows)) / sizes, "the best score": best_score}
+    for side, votes in (("", support), ("meaning's ", for_meaning)):
+        shares = votes / np.bincount(rows, votes).clip(1e-6)[rows]
+        guess = np.bincount(cells, shares[owners], batch.size * width)[cells]
+        beside_the_best = share(guess / maxima(rows[owners], guess, batch.size).clip(1e-6)[rows[owners]])
+        expected_size = np.bincount(rows, shares * sizes)[rows]
+        agreements |= {
+            f"{side}F1": share(2 * np.bincount(owners, guess, len(rows)) / (sizes + expected_size)),
+            f"{side}votes": np.bincount(owners, beside_the_best, len(rows)) / sizes,
+            f"{side}least vote": 1 - maxima(owners, 1 - beside_the_best, len(rows)),
+            f"{side}most votes": maxima(owners, beside_the_best, len(rows)),
+        }
+    rest = (support - for_meaning).clip(0)
+    agreeing = np.bincount(rows, rest * agreements["meaning's votes"], batch.size)
+    return agreements, agreeing / np.bincount(rows, rest, batch.size).clip(1e-6)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from sfcw.scorers.fusion.batch import Batch
 from sfcw.scorers.fusion.candidates import Candidates
 from sfcw.scorers.fusion.growth import Branches
 from sfcw.scorers.fusion.neighbours import Votes
+from sfcw.scorers.fusion.places import with_own_places
 from sfcw.scorers.fusion.sememes import Chances
 from sfcw.scorers.fusion.survey import Ballots
 from sfcw.sememes import Node
@@ -64,14 +65,19 @@ def verdicts(batch: Batch, decision: Decision, *, explain: bool) -> Iterator[Ver
             yield None
             continue
         sememes = dict.fromkeys(labels.items[labels.starts[row] : labels.starts[row + 1]].tolist())
-        others = zip(kdmls[first + 1 : end], confidences[row][1:], strict=False)
+        trees: dict[Any, float] = {}
+        for kdml, confidence in zip(
+            with_own_places(kdmls[first:end], batch, decision.ballots, row), confidences[row], strict=False
+        ):
+            trees.setdefault(kdml, confidence)
+        (kdml, confidence), *others = trees.items()
         yield Verdict(
-            sememes=[known.sememes[sememe] for sememe in sememes],
-            kdml=kdmls[first],
+            sememes=[name for name in map(known.sememes.__getitem__, sememes) if not kdml or name in kdml],
+            kdml=kdml,
             ranking=rankings[row],
-            confidence=confidences[row][0],
+            confidence=confidence,
             central=centrals[row],
-            alternatives=[Alternative(kdml, confidence) for kdml, confidence in others if kdml],
+            alternatives=[Alternative(*other) for other in others],
             evidence=_evidence(batch, decision.ballots, row, in_answer) if explain else (),
             warnings=batch.knowledge.search.warnings,
             neighbours=_neighbours(batch, row) if options.review else (),

@@ -91,6 +91,11 @@ VECTOR_WEIGHTS: dict[Lang, dict[str, float]] = {
     "en": {"embedding": 0.55, "meaning's embedding": 0.3},
     "zh": {"embedding": 0.325, "meaning's embedding": 0.2},
 }
+OF_MEANING: dict[Lang, tuple[str, ...]] = {
+    "en": ("meaning's embedding", "wording", "class"),
+    "zh": ("meaning's embedding", "definition"),
+}
+"""The measures that read a definition, and owe little or nothing to the word's spelling."""
 CHANNELS: dict[Lang, tuple[Channel, ...]] = {
     "en": (
         Channel("wording", _stems, 20, 0.24),

@@ -18,6 +18,7 @@ from sfcw.vectors.base import Floats
 
 BATCH = 128
 """Rows at a time: enough to spread the cost of a numpy call, and few enough for their arrays to stay small."""
+OVERALL, MEANING = 0, 1
 UNUSABLE = -9.0
 """The overall similarity of a sense that must not be used."""
 
@@ -51,14 +52,20 @@ class Comparison:
         self._hidden = self.hidden_rows << 32 | self.hidden_senses
         self.tokens = {channel.name: search.tokens(descriptions, channel) for channel in channels}
         self._asked = {name: self._ask(name, tokens) for name, tokens in self.tokens.items()}
-        self.measures = ("overall", *vectors, *self._asked)
-        """The columns of `similarities`. The first is the weighted mean of those that the row has."""
-        weights = [search.vector_weights[name] * own.any(axis=1) for name, own in vectors.items()]
-        weights += [channel.weight * self._asked[channel.name].weights.any(axis=1) for channel in channels]
-        total = np.maximum(sum(weights, np.zeros(len(cases))), 1e-6)
-        self._shares = {
-            name: (own / total).astype(np.float32) for name, own in zip(self.measures[1:], weights, strict=True)
+        weights = {name: search.vector_weights[name] * own.any(axis=1) for name, own in vectors.items()}
+        weights |= {
+            channel.name: channel.weight * self._asked[channel.name].weights.any(axis=1) for channel in channels
         }
+        self.measures = ("overall", "meaning", *weights)
+        """The columns of `similarities`. The first is the weighted mean of the cosines that the row has. The second
+        leaves out the spelling, if the row may be a new sense of its word."""
+        may_be_new = np.array(
+            [bool(c.query.definition) and not d.is_settled for c, d in zip(cases, descriptions, strict=True)]
+        )
+        self._shares = _shares(weights)
+        self._meaning_shares = _shares(
+            {name: own * (~may_be_new | (name in search.of_meaning)) for name, own in weights.items()}
+        )
         self._products = {name: self._multiply(own) for name, own in vectors.items()}
 
     def is_hidden(self, rows: Ints, senses: Ints) -> Array:
@@ -71,15 +78,16 @@ class Comparison:
         for layer, start in enumerate(self._search.starts[:-1]):
             pairs = np.flatnonzero(layers == layer)
             own_rows, own_senses = rows[pairs], senses[pairs] - start
-            for line, (places, products) in enumerate(self._products.values(), 1):
+            for line, (places, products) in enumerate(self._products.values(), 2):
                 has = places[own_rows] >= 0
                 found[line, pairs[has]] = products[layer][places[own_rows[has]], own_senses[has]] / SCALE**2
-            for line, (name, (numbers, weights)) in enumerate(self._asked.items(), 1 + len(self._products)):
+            for line, (name, (numbers, weights)) in enumerate(self._asked.items(), 2 + len(self._products)):
                 has = self._shares[name][own_rows] > 0
                 index = self._search.indexes[name][layer]
                 found[line, pairs[has]] = index.cosines(numbers[layer], weights, own_rows[has], own_senses[has])
-        for cosines, shares in zip(found[1:], self._shares.values(), strict=True):
-            found[0] += cosines * shares[rows]
+        for cosines, name in zip(found[2:], self._shares, strict=True):
+            found[OVERALL] += cosines * self._shares[name][rows]
+            found[MEANING] += cosines * self._meaning_shares[name][rows]
         return found.T
 
     def nearest(self, count: int) -> Nearest:
@@ -94,7 +102,7 @@ class Comparison:
         visible = self._search.is_usable[senses[rows, places]] & ~self.is_hidden(rows, senses[rows, places])
         rows, places = rows[visible], places[visible]
         similarities = np.zeros((*senses.shape, len(self.measures)), np.float32)
-        similarities[:, :, 0] = UNUSABLE
+        similarities[:, :, [OVERALL, MEANING]] = UNUSABLE
         similarities[rows, places] = self.similarities(rows, senses[rows, places])
         return Nearest(np.maximum(senses, 0), similarities)
 
@@ -145,3 +153,8 @@ class Comparison:
         return [
             pick(padded(rows, total.indices, size, -1, count), top(padded(rows, total.data, size, 0, count), count))
         ]
+
+
+def _shares(weights: dict[str, Array]) -> dict[str, Floats]:
+    total = np.maximum(sum(weights.values()), 1e-6)
+    return {name: (own / total).astype(np.float32) for name, own in weights.items()}

@@ -31,10 +31,8 @@ class Description(NamedTuple):
     """Those concepts' places: themselves, what they are linked to, and their ancestors."""
     glosses: Sequence[str] = ()
     """A Chinese word's senses in English."""
-
-    @property
-    def is_certain(self) -> bool:
-        return bool(self.match and self.match.certain)
+    is_settled: bool = False
+    """Whether the thesaurus surely has this very sense."""
 
 
 def if_downloaded(name: str, open_it: Callable[[], T]) -> T | None:
@@ -62,7 +60,8 @@ class Describer:
         if not (match := described.match) or not (concept := self.thesaurus.concept(match.concepts[0])).gloss:
             return described
         words = tuple(dict.fromkeys((query.word, *concept.words))) if match.certain else plain.words
-        return described._replace(words=words, definition=query.definition or concept.gloss, pos=concept.pos)
+        definition = query.definition or concept.gloss
+        return described._replace(words=words, definition=definition, pos=concept.pos, is_settled=match.certain)
 
     def sense(self, sense: Sense) -> Description:
         if not sense.words:

@@ -10,7 +10,7 @@ from sfcw.errors import DataError
 from sfcw.lexicon import Lexicon
 from sfcw.scorers.arrays import Array, Ragged
 from sfcw.scorers.base import ScorerContext
-from sfcw.scorers.search.channels import CHANNELS, VECTOR_WEIGHTS, Channel
+from sfcw.scorers.search.channels import CHANNELS, OF_MEANING, VECTOR_WEIGHTS, Channel
 from sfcw.scorers.search.description import Describer, Description
 from sfcw.scorers.search.embeddings import Embeddings
 from sfcw.scorers.search.tokens import TokenIndex, as_tokens, compile_tokens
@@ -18,7 +18,7 @@ from sfcw.storage.index import Index, IndexWriter
 from sfcw.storage.progress import progress
 from sfcw.vectors import DEFAULT_MODEL
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise this whenever a description's tokens change."""
 _DEFAULT_VECTORS = {"en": DEFAULT_MODEL, "zh": "none"}
 _log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ class Search:
         self.is_usable = np.ones(len(self.lexicon), bool)
         self.is_usable[self.lexicon.wordless] = False
         self.channels = [c for c in CHANNELS[self.lexicon.lang] if context.thesaurus or not c.needs_thesaurus]
-        self.vector_weights = VECTOR_WEIGHTS[self.lexicon.lang]
+        self.vector_weights, self.of_meaning = VECTOR_WEIGHTS[self.lexicon.lang], OF_MEANING[self.lexicon.lang]
         self.warnings: list[str] = []
         self.embeddings = self._open_embeddings(context.options.vectors, offline=context.options.offline)
 

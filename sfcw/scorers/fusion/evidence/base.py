@@ -25,6 +25,8 @@ class Vote(NamedTuple):
     """What each sense's voter has to share."""
     sharpness: float = 10
     """How strongly the likeness counts. At 10, a cosine higher by 0.07 doubles a sense's claim."""
+    of_meaning: bool = False
+    """Whether it owes nothing to the word's spelling. The likeness then leaves the spelling out too."""
 
     @classmethod
     def of_words(cls, source: str, words: Sequence[Sequence[Sequence[int]]], *, decay: float = 1.0) -> "Vote":
@@ -49,6 +51,9 @@ class Vote(NamedTuple):
 
 class EvidenceGroup:
     """Made once for each lexicon. What it gives a row must not depend on the rest of the batch."""
+
+    names_places = False
+    """Whether its senses are those of words said of the row itself, so that their countries may be the row's."""
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.context, self.other, self.search, self.annotations = knowledge

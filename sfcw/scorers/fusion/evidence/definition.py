@@ -10,7 +10,12 @@ _WORDS = 16
 
 
 class Evidence(EvidenceGroup):
+    names_places = True
+
     def votes(self, batch: Batch) -> Iterator[Vote]:
+        return (vote._replace(of_meaning=True) for vote in self._votes(batch))
+
+    def _votes(self, batch: Batch) -> Iterator[Vote]:
         senses_of = self.lexicon.senses_of
         words = [[senses_of(term.key) for term in terms] for terms in batch.terms]
         yield Vote.of_words("genus", [[senses_of(t.key) for t in terms if t.is_genus] for terms in batch.terms])

@@ -15,6 +15,8 @@ def members(batch: Batch, kind: FieldKind) -> list[list[tuple[int, ...]]]:
 
 
 class Evidence(EvidenceGroup):
+    names_places = True
+
     def votes(self, batch: Batch) -> Iterator[Vote]:
         synonyms = members(batch, "synonym")
         yield Vote.of_words("synonyms", synonyms, decay=_LATER_WORD)

@@ -7,6 +7,7 @@ import numpy as np
 from sfcw.scorers.arrays import Array, pick, top
 from sfcw.scorers.fusion.batch import Batch
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
+from sfcw.scorers.search.comparison import MEANING, OVERALL
 from sfcw.scorers.search.embeddings import SCALE
 
 _FEW, _MANY, _REGRESSED = 16, 48, 36
@@ -16,22 +17,28 @@ _KERNEL_WIDTH, _KERNEL_NOISE = 1.5, 0.35
 class Evidence(EvidenceGroup):
     def votes(self, batch: Batch) -> Iterator[Vote]:
         senses, similarities = batch.nearest
-        closeness = batch.closeness(np.arange(batch.size)[:, None], senses, similarities[:, :, 0])
+        overall, meaning = (
+            batch.closeness(np.arange(batch.size)[:, None], senses, similarities[:, :, each])
+            for each in (OVERALL, MEANING)
+        )
 
-        def best(source: str, scores: Array, count: int, sharpness: float) -> Vote:
+        def best(source: str, scores: Array, count: int, sharpness: float, of_meaning: bool = False) -> Vote:
             places = top(scores, count)
             is_found = pick(scores, places) > 0
             rows = is_found.nonzero()[0]
-            return Vote(source, rows, pick(senses, places)[is_found], rows, sharpness=sharpness)
+            return Vote(source, rows, pick(senses, places)[is_found], rows, sharpness=sharpness, of_meaning=of_meaning)
 
-        is_near = similarities[:, :, 0] > 0
-        yield best("nearest senses", (closeness + 1) * is_near, _FEW, 25)
-        yield best("near senses", (closeness + 1) * is_near, _MANY, 8)
-        for measure, cosines in zip(batch.comparison.measures[1:], similarities.T[1:], strict=True):
-            leaning = 0.1 if measure in batch.comparison.vectors else 0.5
-            yield best(f"nearest by {measure}", (cosines.T + leaning * closeness + 1) * (cosines.T > 0), _FEW, 12)
-        for measure in batch.comparison.vectors:
-            yield self._regression(batch, measure, closeness)
+        is_near = similarities > 0
+        yield best("nearest senses", (overall + 1) * is_near[:, :, OVERALL], _FEW, 25)
+        yield best("near senses", (overall + 1) * is_near[:, :, OVERALL], _MANY, 8)
+        yield best("nearest meanings", (meaning + 1) * is_near[:, :, MEANING], 2 * _FEW, 14, of_meaning=True)
+        for column, measure in list(enumerate(batch.comparison.measures))[2:]:
+            of_meaning, is_vector = measure in self.search.of_meaning, measure in batch.comparison.vectors
+            closeness = meaning if of_meaning else overall
+            scores = (similarities[:, :, column] + (0.1 if is_vector else 0.5) * closeness + 1) * is_near[:, :, column]
+            yield best(f"nearest by {measure}", scores, _FEW, 12, of_meaning)
+            if is_vector:
+                yield self._regression(batch, measure, closeness)._replace(of_meaning=of_meaning)
 
     def _regression(self, batch: Batch, measure: str, closeness: Array) -> Vote:
         """Kernel ridge regression on the nearest senses. Unlike a vote, it does not count near twins twice."""

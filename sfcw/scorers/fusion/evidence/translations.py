@@ -21,6 +21,8 @@ _WORDS, _LEMMAS, _ENTRIES_A_LEMMA, _SENSES = 8, 4, 24, 8
 
 
 class Evidence(EvidenceGroup):
+    names_places = True
+
     def __init__(self, knowledge: Knowledge) -> None:
         super().__init__(knowledge)
         self._entries = lru_cache(1 << 13)(self._find_entries)
@@ -37,7 +39,7 @@ class Evidence(EvidenceGroup):
                 Vote.of_words(source, words, decay=0.85),
                 Vote.of_each_word(f"each of {source}", words, in_all=True),
             ):
-                yield (vote := vote._replace(senses=vote.senses + len(self.lexicon)))
+                yield (vote := vote._replace(senses=vote.senses + len(self.lexicon), of_meaning="genus" in source))
             if self.lexicon.lang == "en":
                 yield self._trees_within(vote._replace(source=source))
         if self.lexicon.lang == "zh":
@@ -47,7 +49,7 @@ class Evidence(EvidenceGroup):
                 [case.visible(senses_of(key)) for key in keys]
                 for case, keys in zip(batch.cases, _heads(batch), strict=True)
             ]
-            yield self._trees_within(Vote.of_words("the genus", genus))
+            yield self._trees_within(Vote.of_words("the genus", genus))._replace(of_meaning=True)
 
     def _trees_within(self, sets: Vote) -> Vote:
         """A Chinese word's set merges its senses, and an English tree that fits inside it may be one of them."""

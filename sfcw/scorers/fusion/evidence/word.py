@@ -9,6 +9,8 @@ from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
 
 
 class Evidence(EvidenceGroup):
+    names_places = True
+
     def votes(self, batch: Batch) -> Iterator[Vote]:
         senses_of = self.lexicon.senses_of
         lemmas = [[senses_of(key) for key in dict.fromkeys(map(word_key, each.words))] for each in batch.descriptions]

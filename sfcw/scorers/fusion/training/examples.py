@@ -69,8 +69,8 @@ class ExampleMaker:
             return None
         lexicon, key = knowledge.context.lexicon, word_key(query.word)
         hidden = set(own_senses(lexicon, question.query))
-        if not (query.definition or query.context):
-            # With nothing but its spelling to tell it by, a word that had any entry would be a known word.
+        if situation.asking == "figurative" or not (query.definition or query.context):
+            # A figurative word is a new one whose parts mislead. A bare word that had any entry would be a known one.
             hidden.update(lexicon.senses_of(key))
         query = replace(
             query,
@@ -95,6 +95,8 @@ class ExampleMaker:
                 return imitator.reworded(query, random)
             case "borrowed":
                 return imitator.borrowed(query, random)
+            case "figurative":
+                return imitator.borrowed(query, random, plain=False)
             case "merged":
                 return imitator.merged(question, random)
             case "cited":

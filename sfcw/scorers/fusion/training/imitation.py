@@ -54,10 +54,10 @@ class Imitator:
         units = definition.split(joiner) if joiner else list(definition)
         return replace(query, definition=joiner.join(_some(units, random.uniform(0.5, 1.1), random)) or definition)
 
-    def borrowed(self, query: Query, random: Random) -> Query | None:
+    def borrowed(self, query: Query, random: Random, *, plain: bool = True) -> Query | None:
         """A new meaning for some old spelling."""
         others = (random.choice(self._questions).query for _ in range(50))
-        fitting = (other for other in others if other.pos in (query.pos, None) and _is_plain(other.word))
+        fitting = (other for other in others if other.pos in (query.pos, None) and (_is_plain(other.word) or not plain))
         return next((replace(query, word=other.word) for other in fitting if other.word != query.word), None)
 
     def merged(self, question: Question, random: Random) -> Query | None:

@@ -4,7 +4,9 @@ from typing import Literal, NamedTuple
 
 from sfcw.languages import Lang
 
-Asking = Literal["synset", "definition", "fields", "word", "reworded", "borrowed", "merged", "cited", "as given"]
+Asking = Literal[
+    "synset", "definition", "fields", "word", "reworded", "borrowed", "figurative", "merged", "cited", "as given"
+]
 
 
 class Situation(NamedTuple):
@@ -26,7 +28,9 @@ SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
         Situation("definition", 16),
         Situation("fields", 6),
         Situation("fields", 8, bilingual=True),
-        Situation("borrowed", 5),
+        Situation("borrowed", 4),
+        Situation("figurative", 3, bilingual=True),
+        Situation("figurative", 2, lexicon="tenth"),
         Situation("borrowed", 6, thesaurus=True, bilingual=True),
         Situation("reworded", 2, thesaurus=True, bilingual=True),
         Situation("reworded", 1.5, thesaurus=True, bilingual=True, known=True),
@@ -39,7 +43,7 @@ SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
         Situation("fields", 1, vectors=False),
         Situation("word", 0.5, vectors=False),
         Situation("synset", 1.5, thesaurus=True, lexicon="tenth"),
-        Situation("definition", 1.5, lexicon="tenth"),
+        Situation("definition", 4, lexicon="tenth"),
         Situation("definition", 1, lexicon="sets"),
         Situation("synset", 1, thesaurus=True, lexicon="starter"),
         Situation("definition", 1, lexicon="starter"),
@@ -57,6 +61,7 @@ SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
         Situation("definition", 2, vectors=False),
         Situation("borrowed", 7, thesaurus=True, bilingual=True, vectors=False),
         Situation("borrowed", 2, bilingual=True, vectors=False),
+        Situation("figurative", 3, bilingual=True, vectors=False),
         Situation("merged", 4, thesaurus=True, bilingual=True, vectors=False),
         Situation("reworded", 2, thesaurus=True, bilingual=True, vectors=False, known=True),
         Situation("fields", 4, bilingual=True, vectors=False),
@@ -75,6 +80,7 @@ ROW_SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
     "zh": (
         Situation("as given", 1, bilingual=True, vectors=False),
         Situation("as given", 1, thesaurus=True, bilingual=True, vectors=False, known=True),
+        Situation("reworded", 1, thesaurus=True, bilingual=True, vectors=False, known=True),
         Situation("borrowed", 1, thesaurus=True, bilingual=True, vectors=False),
     ),
 }

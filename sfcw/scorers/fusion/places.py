@@ -1,0 +1,38 @@
+"""A name takes its own country or none. A neighbour's tree is a good pattern, but its country is the neighbour's."""
+
+import numpy as np
+
+from sfcw.languages import word_key
+from sfcw.scorers.fusion.batch import Batch
+from sfcw.scorers.fusion.survey import Ballots
+from sfcw.sememes import Node, Tree, parse_kdml
+
+_NAME = "ProperName|专"
+_IDENTITY = "equiv"
+_FAINTEST_VOTE = 0.02
+
+
+def with_own_places(kdmls: list[str | None], batch: Batch, ballots: Ballots, row: int) -> list[str | None]:
+    """The row's trees, without the places that nothing said of the row itself supports."""
+    if not any(kdml and '"' in kdml and _NAME in kdml for kdml in kdmls):
+        return kdmls
+    known, description, case = batch.knowledge.annotations, batch.descriptions[row], batch.cases[row]
+    said = (ballots.rows == row) & ballots.names_places[ballots.sources] & (ballots.weights >= _FAINTEST_VOTE)
+    related = {
+        known.sememes[sememe] for sememe in np.unique(known.sememes_of.take(known.of_sense[ballots.senses[said]])[0])
+    }
+    words = (*description.words, *batch.translations[row], *(case.query.synonyms or ()), *description.glosses)
+    keys, text = set(map(word_key, words)), word_key(description.definition or "").replace(" ", "")
+    own = [sense for key in keys for sense in case.visible(batch.knowledge.context.lexicon.senses_of(key))]
+    own_places = {known.sememes[sememe] for sememe in known.sememes_of.take(known.of_sense[own])[0]}
+
+    def is_supported(place: Node) -> bool:
+        halves = [word_key(half) for half in place.label.split("|")]
+        if place.role == _IDENTITY:
+            return place.label in own_places or any(key.replace(" ", "") in halves for key in keys)
+        return place.label in related or any(half in text for half in halves if len(half.encode()) > 3)
+
+    def pruned(node: Node) -> Node:
+        return node._replace(children=tuple([pruned(c) for c in node.children if not c.quoted or is_supported(c)]))
+
+    return [str(Tree(tuple(map(pruned, parse_kdml(kdml).roots)))) if kdml and _NAME in kdml else kdml for kdml in kdmls]
