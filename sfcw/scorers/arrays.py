@@ -22,15 +22,16 @@ def top(scores: Array, count: int) -> Ints:
     if width % LANES == 0 and width >= 8 * LANES and count <= LANES // 4:
         # The best scores can only lie in the lanes with the best maxima.
         lanes = top(scores.reshape(rows, -1, LANES).max(axis=1), count)
-        places = (np.arange(0, width, LANES)[:, None] + np.sort(lanes)[:, None]).reshape(rows, -1)
-        return pick(places, _top(pick(scores, places), count))
-    return _top(scores, count)
+        places = (np.arange(0, width, LANES)[:, None] + lanes[:, None]).reshape(rows, -1)
+        return best_labels(pick(scores, places), places, count)
+    return best_labels(scores, np.arange(width), count)
 
 
-def _top(scores: Array, count: int) -> Ints:
-    # A score and its place are packed into one integer, which sorts far faster than a stable argsort.
+def best_labels(scores: Array, labels: Array, count: int) -> Ints:
+    """For each row, the labels of its highest scores. Of equals, the lowest label comes first."""
+    # A score and its label are packed into one integer, which sorts far faster than a stable argsort.
     bits = np.ascontiguousarray(scores, np.float32).view(np.int32)
-    keys = ((~(bits ^ ((bits >> 31) & 0x7FFFFFFF))).astype(np.int64) << 32) | np.arange(scores.shape[1])
+    keys = ((~(bits ^ ((bits >> 31) & 0x7FFFFFFF))).astype(np.int64) << 32) | labels
     if 4 * count < scores.shape[1]:
         keys = np.partition(keys, count, axis=1)[:, :count]
     return np.asarray(np.sort(keys, axis=1)[:, :count] & 0xFFFFFFFF)

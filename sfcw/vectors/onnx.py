@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -28,32 +28,37 @@ class OnnxVectors:
 
     def encode(self, texts: Sequence[str]) -> Floats:
         # One text a call: quantisation ranges are taken over the batch, so a batch would change its members' vectors.
-        encode = partial(_mean_of_tokens, self._session, [wanted.name for wanted in self._session.get_inputs()])
-        tokens = [self._tokenizer.encode(text).ids for text in texts]
+        session = _session(self._model_file, self.version)
+        encode = partial(_mean_of_tokens, session, [wanted.name for wanted in session.get_inputs()])
+        tokens = [_tokenizer(self._tokenizer_file).encode(text).ids for text in texts]
         if len(texts) == 1 or thread_count() == 1:
             return np.stack(list(map(encode, tokens)))
         with ThreadPoolExecutor(thread_count()) as threads:
             return np.stack(list(threads.map(encode, tokens)))
 
     def recognises(self, word: str) -> bool:
-        return reads_as_words(word, self._tokenizer.encode(word, add_special_tokens=False).tokens, "[UNK]")
+        return reads_as_words(
+            word, _tokenizer(self._tokenizer_file).encode(word, add_special_tokens=False).tokens, "[UNK]"
+        )
 
-    @cached_property
-    def _tokenizer(self) -> Any:
-        from tokenizers import Tokenizer
 
-        tokenizer = Tokenizer.from_file(self._tokenizer_file)
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(_MAX_TOKENS)
-        return tokenizer
+@cache
+def _tokenizer(file: str) -> Any:
+    from tokenizers import Tokenizer
 
-    @cached_property
-    def _session(self) -> Any:
-        import onnxruntime
+    tokenizer = Tokenizer.from_file(file)
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_MAX_TOKENS)
+    return tokenizer
 
-        settings = onnxruntime.SessionOptions()
-        settings.intra_op_num_threads = 1
-        return onnxruntime.InferenceSession(self._model_file, settings, providers=["CPUExecutionProvider"])
+
+@cache
+def _session(file: str, version: str) -> Any:
+    import onnxruntime
+
+    settings = onnxruntime.SessionOptions()
+    settings.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(file, settings, providers=["CPUExecutionProvider"])
 
 
 def _mean_of_tokens(session: Any, inputs: Sequence[str], tokens: list[int]) -> Floats:

@@ -88,11 +88,25 @@ class Batch:
         """What kind of row each is."""
         knowledge, descriptions, queries = self.knowledge, self.descriptions, [case.query for case in self.cases]
         lexicon, thesaurus, vectors = knowledge.context.lexicon, knowledge.context.thesaurus, self.comparison.vectors
+        own = [case.visible(lexicon.senses_of(case.key)) for case in self.cases]
+        known, describer = knowledge.annotations, knowledge.search.describer
+        firsts = np.array([known.of_sense[senses[0]] if senses else known.empty for senses in own])
+        dictionaries = {"Chinese": describer.definitions, "bilingual": describer.cedict} if thesaurus else {}
         columns = {
             "in the thesaurus": [bool(each.match) for each in descriptions],
             "surely in the thesaurus": [each.is_settled for each in descriptions],
             "concepts": amount(np.array([len(thesaurus.concepts_of(c.key)) if thesaurus else 0 for c in self.cases])),
-            "other senses": amount(np.array([len(c.visible(lexicon.senses_of(c.key))) for c in self.cases])),
+            "other senses": amount(np.array(list(map(len, own)))),
+            "own sememes": amount(known.sizes[firsts]) * 3,
+            "own sememes are no tree's": ~known.is_tree[known.tree_with_set[firsts]] & (firsts != known.empty),
+            **{
+                f"senses in the {name} dictionary": amount(
+                    np.array([len(found.concepts_of(c.key)) for c in self.cases])
+                )
+                * 4
+                for name, found in dictionaries.items()
+                if found
+            },
             "defined by the user": [bool(query.definition) for query in queries],
             "definition's length": amount(np.array([len(each.definition or "") for each in descriptions])),
             "in a sentence": [bool(query.context and not query.definition) for query in queries],

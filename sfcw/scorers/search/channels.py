@@ -30,7 +30,11 @@ def _prefixes(description: Description, lexicon: Lexicon) -> list[str]:
 
 def _suffixes(description: Description, lexicon: Lexicon) -> list[str]:
     key, capital = word_key(description.words[0]), "^" if description.words[0][:1].isupper() else ""
-    return [f"{capital}{key[-length:]}/{description.pos}" for length in (2, 3, 4, 6)]
+    endings = [f"{capital}{key[-length:]}" for length in (2, 3, 4, 6)]
+    # An ending says more where it was added to a word, as in gamer and not in water.
+    stems = ((key[:-length], key[-length:]) for length in (1, 2, 3, 4) if len(key) > length + 2)
+    added = [f"{capital}+{end}" for stem, end in stems if stem in lexicon or f"{stem}e" in lexicon]
+    return [*added, *endings, *(f"{ending}/{description.pos}" for ending in endings if description.pos)]
 
 
 def _classes(description: Description, lexicon: Lexicon) -> list[str]:
@@ -100,7 +104,7 @@ CHANNELS: dict[Lang, tuple[Channel, ...]] = {
     "en": (
         Channel("wording", _stems, 20, 0.24),
         Channel("start", _prefixes, 9, 0.05),
-        Channel("ending", _suffixes, 4, 0.02),
+        Channel("ending", _suffixes, 10, 0.03),
         Channel("class", _classes, 12, 0.08),
         Channel("place in the thesaurus", _codes, 20, 0.19, needs_thesaurus=True),
     ),

@@ -9,7 +9,7 @@ import numpy as np
 
 from sfcw.fields import Case
 from sfcw.languages import HAN, content_stems
-from sfcw.scorers.arrays import Array, Ints, Ragged, find, flattened, padded, pick, top
+from sfcw.scorers.arrays import Array, Ints, Ragged, best_labels, find, flattened, padded, top
 from sfcw.scorers.search.channels import Channel
 from sfcw.scorers.search.description import Description
 from sfcw.scorers.search.embeddings import SCALE
@@ -148,10 +148,12 @@ class Comparison:
         if not parts:
             return []
         total = reduce(add, parts)
-        total.sort_indices()
         rows, size = Ragged(total.indptr, total.indices).owners, len(self._cases)
         return [
-            pick(padded(rows, total.indices, size, -1, count), top(padded(rows, total.data, size, 0, count), count))
+            best_labels(
+                padded(rows, total.data, size, 0, count), padded(rows, total.indices + 1, size, 0, count), count
+            )
+            - 1
         ]
 
 

@@ -48,14 +48,13 @@ class ExampleMaker:
         situations = [each for each in SITUATIONS[lang] if is_large or each.lexicon == "whole"]
         total = sum(each.share for each in situations)
         self._plan = [(each, own, round(limit * each.share / total)) for each in situations]
-        self._plan += [(each, rows, round(len(rows) * each.share)) for each in ROW_SITUATIONS[lang]]
-        self._knowledge = cache(self._open)
+        self._plan += [(each, rows, round(len(rows) * each.share)) for each in ROW_SITUATIONS[lang] if rows]
         self._annotations, self._sample = cache(Annotations), cache(self._lexicon.sample)
 
     def examples(self, step: int) -> Iterator[Examples]:
         """One in every `step`."""
         for number, (situation, questions, count) in enumerate(self._plan):
-            knowledge = self._knowledge(situation._replace(asking="word", share=0, known=False))
+            knowledge = self._open(situation)
             random = Random(number)
             asked = (
                 (self._case(each, situation, knowledge, random), each.answer)
@@ -94,9 +93,11 @@ class ExampleMaker:
             case "reworded":
                 return imitator.reworded(query, random)
             case "borrowed":
-                return imitator.borrowed(query, random)
+                return imitator.borrowed(question, random)
             case "figurative":
-                return imitator.borrowed(query, random, plain=False)
+                return imitator.borrowed(question, random, plain=False)
+            case "narrowed":
+                return imitator.narrowed(question, random)
             case "merged":
                 return imitator.merged(question, random)
             case "cited":

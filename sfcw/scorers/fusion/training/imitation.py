@@ -12,9 +12,11 @@ from sfcw.fields.splitting import definition_terms
 from sfcw.languages import HOWNET, word_key
 from sfcw.scorers.base import ScorerContext
 from sfcw.scorers.fusion.training.questions import Question
+from sfcw.sememes import parse_kdml
 
 _WORDS_A_FIELD = 4
 _LARGEST_MERGED = 14
+_METAPHORS = 0.6
 
 
 class Imitator:
@@ -54,17 +56,47 @@ class Imitator:
         units = definition.split(joiner) if joiner else list(definition)
         return replace(query, definition=joiner.join(_some(units, random.uniform(0.5, 1.1), random)) or definition)
 
-    def borrowed(self, query: Query, random: Random, *, plain: bool = True) -> Query | None:
-        """A new meaning for some old spelling."""
-        others = (random.choice(self._questions).query for _ in range(50))
-        fitting = (other for other in others if other.pos in (query.pos, None) and (_is_plain(other.word) or not plain))
-        return next((replace(query, word=other.word) for other in fitting if other.word != query.word), None)
+    def borrowed(self, question: Question, random: Random, *, plain: bool = True) -> Query | None:
+        """Under another spelling: any, or as in a metaphor, that of something else that the definition brings to mind."""
+        query, main = question.query, _main_sememes(question)
+        terms = definition_terms(query.definition or "", query.pos, self._lexicon)
+        senses = [sense for term in terms if not term.is_genus for sense in self._lexicon.senses_of(term.key)[:1]]
+        topics = [
+            *question.answer.sememes,
+            *(sememe for sense in senses for sememe in self._lexicon.senses[sense].sememes),
+        ]
+        topics = [sememe for sememe in topics if sememe not in main]
+        is_metaphor = bool(topics) and random.random() < _METAPHORS
+        for _ in range(50):
+            other, answer = random.choice(
+                self._with_sememe[random.choice(topics)] or self._questions if is_metaphor else self._questions
+            )
+            is_apart = not is_metaphor or main.isdisjoint(answer.sememes)
+            if (
+                is_apart
+                and other.pos in (query.pos, None)
+                and other.word != query.word
+                and (_is_plain(other.word) or not plain)
+            ):
+                return replace(query, word=other.word)
+        return None
+
+    def narrowed(self, question: Question, random: Random) -> Query | None:
+        """As it is, or reworded, if it is one of several senses that its word's set has merged."""
+        senses = (self._lexicon.senses[number] for number in self._lexicon.senses_of(word_key(question.query.word)))
+        if not any(set(question.answer.sememes) < set(sense.sememes) for sense in senses):
+            return None
+        return question.query if random.random() < 0.5 else self.reworded(question.query, random)
 
     def merged(self, question: Question, random: Random) -> Query | None:
         """Under a word whose set has this sense's sememes among others."""
         sememes = set(question.answer.sememes)
-        holders = min((self._merged_sets[sememe] for sememe in sememes), key=len)
-        words = [word for word, own in random.sample(holders, min(len(holders), 200)) if sememes < own]
+        holders = min((self._with_sememe[sememe] for sememe in sememes), key=len)
+        words = [
+            query.word
+            for query, (own, _, kdml) in random.sample(holders, min(len(holders), 400))
+            if not kdml and len(own) <= _LARGEST_MERGED and len(query.word) <= 2 and sememes < set(own)
+        ]
         words.sort(key=lambda word: set(word).isdisjoint(question.query.word))
         return replace(question.query, word=words[0]) if words else None
 
@@ -77,14 +109,18 @@ class Imitator:
         return replace(query, definition=None, context=random.choice(using)) if using else None
 
     @cached_property
-    def _merged_sets(self) -> dict[str, list[tuple[str, frozenset[str]]]]:
+    def _with_sememe(self) -> dict[str, list[Question]]:
         holders = defaultdict(list)
-        for query, (sememes, _, kdml) in self._questions:
-            if not kdml and len(sememes) <= _LARGEST_MERGED and len(query.word) <= 2:
-                entry = query.word, frozenset(sememes)
-                for sememe in sememes:
-                    holders[sememe].append(entry)
+        for question in self._questions:
+            for sememe in question.answer.sememes:
+                holders[sememe].append(question)
         return holders
+
+
+def _main_sememes(question: Question) -> set[str]:
+    """The root or, in a set that does not say which that is, all."""
+    sememes, root, kdml = question.answer
+    return {root} if root else {parse_kdml(kdml).root} if kdml else set(sememes)
 
 
 def _is_plain(word: str) -> bool:

@@ -37,10 +37,10 @@ def lexicon_questions(knowledge: Knowledge) -> Iterator[Question]:
         query = Query(
             word=sense.words[0], lang=lexicon.lang, definition=sense.definition, pos=sense.pos, synset=sense.synset
         )
-        if dictionary and not sense.definition and (kdml or len(sense.sememes) <= _LARGEST_SINGLE_SENSE):
-            if len(concepts := dictionary.concepts_of(word_key(query.word))) == 1:
-                concept = dictionary.concept(concepts[0])
-                query = replace(query, definition=concept.gloss, pos=concept.pos)
+        is_single = not sense.definition and (kdml or len(sense.sememes) <= _LARGEST_SINGLE_SENSE)
+        if dictionary and is_single and len(concepts := dictionary.concepts_of(word_key(query.word))) == 1:
+            concept = dictionary.concept(concepts[0])
+            query = replace(query, definition=concept.gloss, pos=concept.pos)
         yield Question(query, Answer(sense.sememes, kdml=kdml))
 
 

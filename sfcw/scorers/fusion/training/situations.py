@@ -5,7 +5,17 @@ from typing import Literal, NamedTuple
 from sfcw.languages import Lang
 
 Asking = Literal[
-    "synset", "definition", "fields", "word", "reworded", "borrowed", "figurative", "merged", "cited", "as given"
+    "synset",
+    "definition",
+    "fields",
+    "word",
+    "reworded",
+    "borrowed",
+    "figurative",
+    "merged",
+    "narrowed",
+    "cited",
+    "as given",
 ]
 
 
@@ -35,8 +45,9 @@ SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
         Situation("reworded", 2, thesaurus=True, bilingual=True),
         Situation("reworded", 1.5, thesaurus=True, bilingual=True, known=True),
         Situation("reworded", 0.5, known=True),
-        Situation("word", 1.5),
+        Situation("word", 4),
         Situation("word", 1, thesaurus=True, bilingual=True),
+        Situation("word", 1, lexicon="tenth"),
         Situation("cited", 2),
         Situation("synset", 1.5, thesaurus=True, bilingual=True, vectors=False),
         Situation("definition", 1.5, vectors=False),
@@ -62,8 +73,8 @@ SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
         Situation("borrowed", 7, thesaurus=True, bilingual=True, vectors=False),
         Situation("borrowed", 2, bilingual=True, vectors=False),
         Situation("figurative", 3, bilingual=True, vectors=False),
-        Situation("merged", 4, thesaurus=True, bilingual=True, vectors=False),
-        Situation("reworded", 2, thesaurus=True, bilingual=True, vectors=False, known=True),
+        Situation("merged", 7, thesaurus=True, bilingual=True, vectors=False),
+        Situation("reworded", 1, thesaurus=True, bilingual=True, vectors=False, known=True),
         Situation("fields", 4, bilingual=True, vectors=False),
         Situation("word", 2, vectors=False, lexicon="tenth"),
         Situation("word", 4, thesaurus=True, lexicon="third"),
@@ -80,7 +91,8 @@ ROW_SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
     "zh": (
         Situation("as given", 1, bilingual=True, vectors=False),
         Situation("as given", 1, thesaurus=True, bilingual=True, vectors=False, known=True),
-        Situation("reworded", 1, thesaurus=True, bilingual=True, vectors=False, known=True),
+        Situation("reworded", 0.5, thesaurus=True, bilingual=True, vectors=False, known=True),
+        *[Situation("narrowed", 1, thesaurus=True, bilingual=True, vectors=False, known=True)] * 6,
         Situation("borrowed", 1, thesaurus=True, bilingual=True, vectors=False),
     ),
 }
