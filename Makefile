@@ -46,7 +46,7 @@ lowest:
 	$(UV_INSTALL) hypothesis openpyxl psutil pytest
 	$(LOWEST)/bin/pytest tests/core tests/tables
 
-weights: $(VENV)/has-base
+weights: $(VENV)/has-all
 	$(BIN)/python -m benchmarks.weights
 
 vectors: $(VENV)/has-base
@@ -55,7 +55,7 @@ vectors: $(VENV)/has-base
 extras-base :=
 extras-test := [dev]
 extras-check := [dev,langchain,cluster,openhownet,spacy]
-extras-bench := [dev,langchain,cluster,spacy,bench]
+extras-bench := [dev,langchain,cluster,openhownet,spacy,bench]
 extras-all := [dev,langchain,cluster,openhownet,spacy,parquet,plot,pandas,local]
 
 # An environment that uv made is uv's to fill.

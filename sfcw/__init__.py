@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from sfcw.text.matrix import sememe_matrix
     from sfcw.text.tagger import Tagger
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Lookup",
     "Node",

@@ -55,13 +55,12 @@ def materials_of(predictor: "Predictor") -> "Materials":
     else:
         lang = max(HOWNET, key=lambda each: len(predictor.knowledge.lexicon(each)))
 
+    local = predictor.with_options(backend="none" if options.backend == "none" else None, reviewer=None, review=False)
+    whole = local.with_options(vectors="none").pipeline(lang).context
+
     def narrowed(lexicon: "Lexicon", other: "Lexicon | None", thesaurus: bool, vectors: bool) -> "ScorerContext":
-        backend = None if thesaurus and options.backend != "none" else "none"
-        changed = predictor.with_options(
-            backend=backend, reviewer=None, review=False, vectors=options.vectors if vectors else "none"
-        )
+        backend = None if thesaurus and whole.thesaurus else "none"
+        changed = local.with_options(backend=backend, vectors=options.vectors if vectors else "none")
         return changed.pipeline(lang).over(lexicon, other).context
 
-    pipeline = predictor.pipeline(lang)
-    whole = narrowed(pipeline.lexicon, pipeline.context.other_lexicon, True, False)
     return Materials(whole, predictor.with_options(kb="starter", lexicon=None).knowledge.lexicon(lang), narrowed)

@@ -84,7 +84,8 @@ class Annotations:
         self.labels = [*self.sememes, *sorted(REFERENCES)]
         self.number_of = {label: number for number, label in enumerate(self.labels)}
 
-        labels, parents = [], []
+        labels: list[Ragged] = []
+        parents: list[Ints] = []
         for index, own in zip(indexes, names, strict=True):
             local, above = Ragged.read(index, "labels"), index.array("parents")
             labels.append(local._replace(items=np.array([self.number_of[name] for name in own])[local.items]))
@@ -157,7 +158,7 @@ class Annotations:
         """For each part, the commonest annotation of the predicted kind that has it."""
         owners, best = self.parts_of.owners, np.full(self.no_part + 1, self.empty)
         np.maximum.at(best, self.parts_of.items, (self.uses * self.has_shape)[owners] << 32 | owners)
-        return best & 0xFFFFFFFF
+        return np.asarray(best & 0xFFFFFFFF)
 
     def _number_parts(self) -> None:
         (labels, parents), count = self.nodes, self.empty + 1

@@ -14,6 +14,7 @@ Ints = NDArray[np.intp]
 Array = NDArray[Any]
 
 LANES = 512
+_ALL = 2**31 - 1
 
 
 def top(scores: Array, count: int) -> Ints:
@@ -41,6 +42,10 @@ def pick(values: Array, places: Ints) -> Array:
     """For each row, its values at its own places."""
     flat = places + (np.arange(len(values)) * values.shape[1])[:, None]
     return np.asarray(values.reshape(-1, *values.shape[2:]).take(flat, axis=0))
+
+
+def has_any(lines: Array) -> Array:
+    return np.asarray(lines.any(axis=-1))
 
 
 def padded(rows: Ints, values: Array, count: int, filler: float, width: int = 0) -> Array:
@@ -129,12 +134,12 @@ class Ragged(NamedTuple):
         values = np.ones(len(self.items), np.float32) if values is None else values
         return sparse.csr_array((values, self.items, self.starts), (len(self.starts) - 1, width))
 
-    def places(self, numbers: Ints, most: int | None = None) -> tuple[Ints, Ints]:
+    def places(self, numbers: Ints, most: int = _ALL) -> tuple[Ints, Ints]:
         """Where these lists' first items lie, and for each item, which of `numbers` it belongs to."""
         firsts = self.starts[numbers]
-        return spans(firsts, (self.starts[numbers + 1] - firsts).clip(None, most))
+        return spans(firsts, np.minimum(self.starts[numbers + 1] - firsts, most))
 
-    def take(self, numbers: Ints, most: int | None = None) -> tuple[Ints, Ints]:
+    def take(self, numbers: Ints, most: int = _ALL) -> tuple[Ints, Ints]:
         """These lists' first items, and for each item, which of `numbers` it belongs to."""
         places, owners = self.places(numbers, most)
         return self.items[places].astype(np.intp, copy=False), owners

@@ -11,7 +11,7 @@ from sfcw.fields import Case, FieldKind
 from sfcw.languages import word_key
 from sfcw.prediction import Evidence, RankedSememe
 from sfcw.scorers.annotations import Annotations
-from sfcw.scorers.arrays import Array, Ints, flattened, padded, pick, ranks, top
+from sfcw.scorers.arrays import Array, Ints, flattened, has_any, padded, pick, ranks, top
 from sfcw.scorers.base import ScorerContext, Verdict
 from sfcw.scorers.search import Comparison, Description, Search
 from sfcw.scorers.search.comparison import BATCH
@@ -98,7 +98,7 @@ class Aspsw:
             if not embeddings.vectors.reads_sentences:
                 # A user's word vectors are used alone, as in the paper. A word that they lack goes by its text.
                 descriptions = [
-                    Description() if has else each for each, has in zip(descriptions, own.any(axis=1), strict=True)
+                    Description() if has else each for each, has in zip(descriptions, has_any(own), strict=True)
                 ]
         channels = self._channels if any(each.words for each in descriptions) else []
         return Comparison(search, cases, descriptions, channels, vectors)

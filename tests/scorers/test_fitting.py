@@ -43,7 +43,7 @@ def test_fit_refuses_to_overwrite(sfcw, write):
 
 
 def test_fit_refuses_a_missing_folder(sfcw, tmp_path):
-    assert "there is no folder" in sfcw(*FIT, "-o", tmp_path / "missing" / "mine.weights").err
+    assert "a folder that exists" in sfcw(*FIT, "-o", tmp_path / "missing" / "mine.weights").err
 
 
 def test_fit_refuses_a_tiny_lexicon(sfcw, chinese, tmp_path):
@@ -53,7 +53,7 @@ def test_fit_refuses_a_tiny_lexicon(sfcw, chinese, tmp_path):
 
 def test_fit_refuses_fields_with_no_answers(starter, sfcw, write, tmp_path):
     fields = write("fields.jsonl", json.dumps({"word": "blorp", "synonyms": ["dog"]}))
-    assert "no row of fields.jsonl has an answer" in sfcw(*FIT, "--fields", fields, "-o", tmp_path / "w").err
+    assert "no row of --fields has an answer" in sfcw(*FIT, "--fields", fields, "-o", tmp_path / "w").err
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 from support.processes import finish, start
 
 from sfcw import Predictor, parse_kdml
+from sfcw.scorers.fusion.scorer import OPTIONAL
 
 MEDIC = {"word": "paediatrician", "definition": "a doctor who treats sick children", "pos": "n"}
 ROWS = [
@@ -82,6 +83,32 @@ def test_ignore_known_hides_the_words_own_entry(write, vectors, scorer):
     hidden = predictor.with_options(ignore_known=True).predict("guide dog", explain=True)
     assert (hidden.status, hidden.kdml) == ("predicted", "{livestock|牲畜}")
     assert "guide dog" not in {word for source in hidden.explanation.evidence for word in source.words}
+
+
+def test_a_hidden_entry_says_nothing_through_any_source(write, vectors):
+    rows = [
+        f"{word} dog\t{{livestock|牲畜:modifier={{{size}}}}}" for word, size in (("toy", "small|小"), ("war", "big|大"))
+    ]
+    answers = []
+    for number, secret in enumerate(("{livestock|牲畜:modifier={small|小}}", "{livestock|牲畜:modifier={big|大}}")):
+        kb = write(f"{number}.tsv", "word\tkdml", *rows, f"guide dog\t{secret}")
+        result = Predictor(kb=kb, backend="none", vectors=vectors, ignore_known=True, offline=True).predict("guide dog")
+        answers.append({ranked.sememe: ranked.score for ranked in result.ranking})
+    assert answers[0] == pytest.approx(answers[1], abs=0.01)
+
+
+@pytest.mark.parametrize("groups", [*OPTIONAL, ",".join(OPTIONAL)])
+def test_any_evidence_can_be_left_out(starter, groups):
+    result = Predictor(**starter, parameters={"fusion.without": groups}).predict(**MEDIC)
+    assert "human|人" in result.sememes
+
+
+def test_a_translation_is_evidence_from_the_other_language(starter, write):
+    chinese = write("chinese.tsv", "word\tsememes", "蘑菇\tAlgaeFungi|低植 vegetable|蔬菜")
+    predictor = Predictor(**starter | {"kb": ["starter", chinese]})
+    result = predictor.predict("qzxv", translations=["蘑菇"], explain=True)
+    assert "AlgaeFungi|低植" in result.sememes
+    assert "蘑菇" in {word for source in result.explanation.evidence for word in source.words}
 
 
 def test_a_neighbours_tree_is_adapted_to_the_word(starter, vectors):

@@ -7,7 +7,7 @@ import numpy as np
 
 from sfcw.lexicon import hownet_taxonomy
 from sfcw.scorers.annotations import NO_PATH, Annotations, Keys, path_key, shape_key
-from sfcw.scorers.arrays import Array, Ints, Ragged, find, maxima, padded, pick, ranks, spans, top
+from sfcw.scorers.arrays import Array, Ints, Ragged, find, has_any, maxima, padded, pick, ranks, spans, top
 from sfcw.scorers.fusion.features import Choices, Table, amount, odds, share
 from sfcw.scorers.fusion.growth import Branches
 from sfcw.scorers.fusion.neighbours import KEPT, Votes, bits
@@ -33,7 +33,14 @@ class Candidates(NamedTuple):
     def take(self, chosen: Ints) -> "Candidates":
         firsts = self.owners.searchsorted(chosen)
         nodes, owners = spans(firsts, self.owners.searchsorted(chosen, "right") - firsts)
-        return Candidates(self.rows[chosen], self.annotations[chosen], owners, *(part[nodes] for part in self[3:]))
+        return Candidates(
+            self.rows[chosen],
+            self.annotations[chosen],
+            owners,
+            self.labels[nodes],
+            self.paths[nodes],
+            self.branches[nodes],
+        )
 
 
 def as_sets(chances: Chances) -> Branches:
@@ -56,7 +63,7 @@ def propose(votes: Votes, chances: Chances, branches: Branches, *, editing: bool
     nodes, owners = known.nodes.labels.places(taken)
 
     cuts = _cut_trees(known, chances, branches) if known.grows_trees else _cut_sets(branches)
-    cuts &= editing | ~is_taken.any(axis=1)[branches.rows]
+    cuts &= editing | ~has_any(is_taken)[branches.rows]
     cut, grown = cuts.nonzero()
     keys, grown_owners = np.unique(branches.roots[grown] * len(cuts) + cut, return_inverse=True)
     order = grown_owners.argsort(kind="stable")

@@ -34,17 +34,21 @@ class Table(NamedTuple):
         names = tuple([name for table in tables for name in table.names])
         return cls(names, np.concatenate([table.codes for table in tables], axis=1))
 
+    @property
+    def values(self) -> Floats:
+        return np.asarray(self.codes / np.float32(GRAIN))
+
     def take(self, lines: Ints) -> "Table":
         return Table(self.names, self.codes.take(lines.ravel(), axis=0))
 
     def called(self, prefix: str) -> "Table":
         return Table(tuple([f"{prefix}: {name}" for name in self.names]), self.codes)
 
-    def starting(self, prefix: str) -> tuple[list[str], Floats]:
-        """The rest of each name that begins so, and those features' values."""
+    def starting(self, prefix: str) -> "Table":
+        """The features whose names begin so, under the rest of their names."""
         columns = [column for column, name in enumerate(self.names) if name.startswith(prefix)]
-        values = self.codes.take(columns, axis=1) / np.float32(GRAIN)
-        return [self.names[column].removeprefix(prefix) for column in columns], values
+        names = tuple([self.names[column].removeprefix(prefix) for column in columns])
+        return Table(names, self.codes.take(columns, axis=1))
 
 
 class Choices(NamedTuple):

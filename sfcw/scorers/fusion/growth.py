@@ -39,7 +39,7 @@ class Branches(NamedTuple):
     """Given the root."""
 
     def take(self, nodes: Ints) -> "Branches":
-        return Branches(*(part[nodes] for part in self))
+        return Branches._make(part[nodes] for part in self)
 
 
 def grow(votes: Votes, chances: Chances, network: Network) -> Branches:
@@ -55,7 +55,7 @@ def grow(votes: Votes, chances: Chances, network: Network) -> Branches:
         children = children._replace(chances=children.chances * network(choices)[:, 0])
         likely = np.flatnonzero((children.chances >= _FAINTEST_BRANCH) & (children.labels < len(votes.known.sememes)))
         tips = len(nodes.rows) + likely[ranks(children.rows[likely], children.chances[likely]) < _WIDEST]
-        nodes = Branches(*map(np.concatenate, zip(nodes, children, strict=True)))
+        nodes = Branches._make(np.concatenate([old, new]) for old, new in zip(nodes, children, strict=True))
     return nodes
 
 

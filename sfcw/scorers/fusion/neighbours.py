@@ -57,9 +57,9 @@ class Votes:
         parts, holders = self.known.parts_of.take(neighbours.annotations.ravel())
         held = np.sort(((holders // KEPT << 32 | parts) << 8) | holders % KEPT)
         self._held, self._holders = held >> 8, (held >> 40) * KEPT + (held & 255)
-        self.sources, votes = neighbours.features.starting(VOTE)
-        self.by_source: Floats = votes * np.abs(votes)
-        measures, similarities = neighbours.features.starting(SIMILARITY)
+        votes, by_measure = neighbours.features.starting(VOTE), neighbours.features.starting(SIMILARITY)
+        self.sources, measures, similarities = votes.names, by_measure.names, by_measure.values
+        self.by_source: Floats = votes.values * np.abs(votes.values)
         self._names = [f"{VOTE}{name}" for name in (*self.sources, *_SHARPNESS, "fitting neighbours")]
         self._names += [f"{SIMILARITY}{name}" for name in measures] + [
             "best F1",

@@ -73,7 +73,7 @@ class Network:
         """A line of chances for each item."""
         items, groups, shared = choices
         parameters = self.reading(items.names, shared.names)
-        return forward(parameters, items.codes / np.float32(GRAIN), groups, shared.codes / np.float32(GRAIN)).chances
+        return forward(parameters, items.values, groups, shared.values).chances
 
     def _reading(self, item_names: tuple[str, ...], shared_names: tuple[str, ...]) -> Parameters:
         """The parameters for these features, in this order. One that was not fitted is ignored."""

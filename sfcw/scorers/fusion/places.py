@@ -1,5 +1,7 @@
 """A name takes its own country or none. A neighbour's tree is a good pattern, but its country is the neighbour's."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sfcw.languages import word_key
@@ -12,7 +14,7 @@ _IDENTITY = "equiv"
 _FAINTEST_VOTE = 0.02
 
 
-def with_own_places(kdmls: list[str | None], batch: Batch, ballots: Ballots, row: int) -> list[str | None]:
+def with_own_places(kdmls: Sequence[str | None], batch: Batch, ballots: Ballots, row: int) -> Sequence[str | None]:
     """The row's trees, without the places that nothing said of the row itself supports."""
     if not any(kdml and '"' in kdml and _NAME in kdml for kdml in kdmls):
         return kdmls

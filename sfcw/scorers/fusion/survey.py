@@ -13,7 +13,6 @@ from sfcw.scorers.fusion.evidence import GROUPS
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
 from sfcw.scorers.fusion.features import Choices, Table, amount, share
 from sfcw.scorers.search.comparison import MEANING, OVERALL
-from sfcw.vectors.base import Floats
 
 VOTE, SIMILARITY = "vote of ", "similarity by "
 
@@ -152,7 +151,7 @@ def _agreements(
     width, sizes = len(known.sememes), known.sizes[annotations]
     sememes, owners = known.sememes_of.take(annotations)
     cells = rows[owners] * width + sememes
-    direct: Floats = sum((own.take(cells) for own in scores.values()), np.zeros(len(cells), np.float32)) * _SCORES_SHARE
+    direct = sum((own.take(cells) for own in scores.values()), np.zeros(len(cells), np.float32)) * _SCORES_SHARE
     best_score = maxima(owners, share(direct), len(rows))
     agreements = {"scores": np.bincount(owners, share(direct), len(rows)) / sizes, "the best score": best_score}
     for side, votes in (("", support), ("meaning's ", for_meaning)):

@@ -8,7 +8,7 @@ import numpy as np
 
 from sfcw.prediction import Alternative, Central, Evidence, RankedSememe
 from sfcw.scorers.annotations import edge_key
-from sfcw.scorers.arrays import Array, Ints, Ragged, flattened, padded, pick, top
+from sfcw.scorers.arrays import Array, Ints, Ragged, flattened, has_any, padded, pick, top
 from sfcw.scorers.base import Verdict
 from sfcw.scorers.fusion.batch import Batch
 from sfcw.scorers.fusion.candidates import Candidates
@@ -149,7 +149,7 @@ def _centrals(batch: Batch, in_answer: Array) -> list[Central | None]:
     best = pick(padded(rows, owners, batch.size, -1, 1), agreements.argmax(axis=1)[:, None])[:, 0]
     return [
         Central(listed[member].word, listed[member].kind) if agrees else None
-        for member, agrees in zip(best.tolist(), agreements.any(axis=1).tolist(), strict=True)
+        for member, agrees in zip(best.tolist(), has_any(agreements).tolist(), strict=True)
     ]
 
 

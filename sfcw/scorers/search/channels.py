@@ -1,6 +1,7 @@
 """The kinds of token by which two descriptions are compared."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -61,15 +62,12 @@ def _last_characters(description: Description, lexicon: Lexicon) -> list[str]:
     return [key[-1:], key[-2:]]
 
 
-def _parts(description: Description, lexicon: Lexicon) -> list[str]:
-    """A compound's parts, and the sememes of its first and last, by which 鸡肉 is like 鸭肉 and also like 鸭蛋."""
-    parts = parts_of(word_key(description.words[0]), lexicon)
-    return parts + [
-        f"{side}{sememe}"
-        for side, part in zip("><", [*parts[-1:], *parts[:1]], strict=False)
-        for sense in lexicon.senses_of(part)[:3]
-        for sememe in lexicon.annotation(lexicon.annotation_of[sense]).sememes[:8]
-    ]
+def _part(place: int, description: Description, lexicon: Lexicon) -> list[str]:
+    """One part of a compound and its sememes, by which 鸡肉 is like 鸭肉 at its start, and like 猪肝 at its end."""
+    if not (parts := parts_of(word_key(description.words[0]), lexicon)):
+        return []
+    annotations = (lexicon.annotation(lexicon.annotation_of[sense]) for sense in lexicon.senses_of(parts[place])[:3])
+    return [parts[place], *(sememe for annotation in annotations for sememe in annotation.sememes)]
 
 
 def _chinese_definition(description: Description, lexicon: Lexicon) -> list[str]:
@@ -112,7 +110,8 @@ CHANNELS: dict[Lang, tuple[Channel, ...]] = {
         Channel("wording", _characters, 12, 0.325),
         Channel("start", _first_characters, 2, 0.02),
         Channel("ending", _last_characters, 2, 0.02),
-        Channel("class", _parts, 16, 0.1),
+        Channel("class", partial(_part, -1), 12, 0.06),
+        Channel("modifier", partial(_part, 0), 12, 0.05),
         Channel("definition", _chinese_definition, 28, 0.3),
         Channel("place in the thesaurus", _codes, 16, 0.35, needs_thesaurus=True),
         Channel("glosses", _glosses, 12, 0.25, needs_thesaurus=True),

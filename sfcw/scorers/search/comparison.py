@@ -9,7 +9,7 @@ import numpy as np
 
 from sfcw.fields import Case
 from sfcw.languages import HAN, content_stems
-from sfcw.scorers.arrays import Array, Ints, Ragged, best_labels, find, flattened, padded, top
+from sfcw.scorers.arrays import Array, Ints, Ragged, best_labels, find, flattened, has_any, padded, top
 from sfcw.scorers.search.channels import Channel
 from sfcw.scorers.search.description import Description
 from sfcw.scorers.search.embeddings import SCALE
@@ -52,10 +52,8 @@ class Comparison:
         self._hidden = self.hidden_rows << 32 | self.hidden_senses
         self.tokens = {channel.name: search.tokens(descriptions, channel) for channel in channels}
         self._asked = {name: self._ask(name, tokens) for name, tokens in self.tokens.items()}
-        weights = {name: search.vector_weights[name] * own.any(axis=1) for name, own in vectors.items()}
-        weights |= {
-            channel.name: channel.weight * self._asked[channel.name].weights.any(axis=1) for channel in channels
-        }
+        weights = {name: search.vector_weights[name] * has_any(own) for name, own in vectors.items()}
+        weights |= {channel.name: channel.weight * has_any(self._asked[channel.name].weights) for channel in channels}
         self.measures = ("overall", "meaning", *weights)
         """The columns of `similarities`. The first is the weighted mean of the cosines that the row has. The second
         leaves out the spelling, if the row may be a new sense of its word."""
@@ -109,10 +107,10 @@ class Comparison:
     def recognised(self, nearest: Nearest) -> Array:
         """For each row, whether there is any ground for its similarities. Nonsense is near something, too."""
         is_near = dict(zip(self.measures, nearest.similarities.max(axis=1).T > 0, strict=True))
-        telling = [is_near[name] for name in self._asked if name not in ("start", "ending", "class")]
+        telling = [is_near[name] for name in self._asked if name not in ("start", "ending", "class", "modifier")]
         grounded = reduce(np.logical_or, telling, np.zeros(len(self._cases), bool))
         if (embeddings := self._search.embeddings) and self.vectors:
-            for row in np.flatnonzero(~grounded & self.vectors["embedding"].any(axis=1)):
+            for row in np.flatnonzero(~grounded & self.vectors["embedding"].any(axis=1)).tolist():
                 query = self._cases[row].query
                 has_meaning = HAN.search(query.definition or "") or content_stems(query.definition or "")
                 grounded[row] = bool(has_meaning) or embeddings.vectors.recognises(query.word)
@@ -127,7 +125,7 @@ class Comparison:
     def _multiply(self, vectors: Floats) -> tuple[Ints, list[Floats]]:
         """Each row's place among those that have a vector, or -1, and their products with each layer."""
         assert self._search.embeddings
-        has = vectors.any(axis=1)
+        has = has_any(vectors)
         products = [self._search.embeddings.products(vectors[has], layer) for layer in range(len(self._search.layers))]
         return np.where(has, has.cumsum() - 1, -1), products
 

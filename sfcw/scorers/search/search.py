@@ -18,7 +18,7 @@ from sfcw.storage.index import Index, IndexWriter
 from sfcw.storage.progress import progress
 from sfcw.vectors import DEFAULT_MODEL
 
-_FORMAT = 3
+_FORMAT = 4
 """Raise this whenever a description's tokens change."""
 _DEFAULT_VECTORS = {"en": DEFAULT_MODEL, "zh": "none"}
 _log = logging.getLogger(__name__)

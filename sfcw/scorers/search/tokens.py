@@ -6,13 +6,13 @@ from zlib import crc32
 import numpy as np
 from scipy import sparse
 
-from sfcw.scorers.arrays import Array, Ints, Ragged, find, padded
+from sfcw.scorers.arrays import Array, Ints, Ragged, find, padded, pick
 from sfcw.storage.index import Index, IndexWriter
 from sfcw.vectors.base import Floats
 
 # A token in more senses than this says nearly nothing.
 _COMMONEST_SHARE, _COMMONEST_COUNT = 0.08, 500
-_POSTINGS_A_ROW = 1500
+_POSTINGS_A_ROW = 1000
 """A search follows a row's rarest tokens until they have led to this many senses."""
 
 
@@ -45,7 +45,7 @@ class TokenIndex:
         """For each row, the part of its cosine to each sense that is due to its rarest tokens."""
         frequencies = self.frequencies(numbers) * (weights > 0)
         order = frequencies.argsort(axis=1, kind="stable")
-        numbers, weights, frequencies = (np.take_along_axis(part, order, 1) for part in (numbers, weights, frequencies))
+        numbers, weights, frequencies = (pick(part, order) for part in (numbers, weights, frequencies))
         followed = (frequencies > 0) & (frequencies.cumsum(axis=1) - frequencies // 2 <= _POSTINGS_A_ROW)
         starts = np.concatenate([[0], followed.sum(axis=1).cumsum()])
         asked = Ragged(starts.astype(np.int32), numbers[followed].astype(np.int32))

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 from scipy import sparse
 
-from sfcw.scorers.arrays import Array, Ints, Ragged, maxima, occurrences
+from sfcw.scorers.arrays import Array, Ints, Ragged, has_any, maxima, occurrences
 from sfcw.scorers.fusion.batch import Batch, Knowledge
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup
 from sfcw.scorers.search.channels import Channel
@@ -33,7 +33,7 @@ class Evidence(EvidenceGroup):
         comparison = batch.comparison
         in_base = comparison.hidden_senses < len(self._base)
         rows, senses = comparison.hidden_rows[in_base], comparison.hidden_senses[in_base]
-        scores = {}
+        scores: dict[str, Array] = {}
         for channel in self.search.channels:
             best, mean = self._associate(channel, comparison.tokens[channel.name], rows, senses)
             scores |= {f"best by {channel.name}": best, f"mean by {channel.name}": mean}
@@ -71,7 +71,7 @@ class Evidence(EvidenceGroup):
         """A ridge regression from embeddings to sememes, less each hidden sense by the Sherman-Morrison formula."""
         assert self.search.embeddings
         directions, lengths, inverse = self._regression
-        scores, has = np.zeros((len(vectors), len(self.annotations.sememes)), np.float32), vectors.any(axis=1)
+        scores, has = np.zeros((len(vectors), len(self.annotations.sememes)), np.float32), has_any(vectors)
         scores[has, : len(lengths)] = vectors[has] @ directions.T * lengths
         hidden_rows, hidden = hidden_rows[has[hidden_rows]], hidden[has[hidden_rows]]
         own = self.search.embeddings.layers[0][hidden]

@@ -53,9 +53,8 @@ class Evidence(EvidenceGroup):
         levels += [parents := step(parents, "hypernym") for _ in range(_ANCESTOR_LEVELS)]
         above = [vote("ancestors", level, 4) for level in levels]
         priors = np.concatenate([np.full(len(each.rows), _HIGHER_ANCESTOR**n) for n, each in enumerate(above)])
-        yield Vote(
-            "ancestors", *(np.concatenate([each[part] for each in above]) for part in (1, 2, 3)), priors, sharpness=4
-        )
+        their_rows, senses, voters = map(np.concatenate, zip(*(each[1:4] for each in above), strict=True))
+        yield Vote("ancestors", their_rows, senses, voters, priors, sharpness=4)
         parents, similar, derived = levels[0], step(own, "similar"), step(own, "derived", "pertainym")
         yield vote("siblings", step(parents, "hyponym", most=80) | step(step(own, "similar", most=1), "similar"), 10)
         yield vote("hyponyms", step(own, "hyponym"), 6)

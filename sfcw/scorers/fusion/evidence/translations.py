@@ -1,8 +1,9 @@
 """The other language's annotations of the row's translations: given ones, the wordnets', and CC-CEDICT's."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from sfcw.fields.splitting import definition_terms
 from sfcw.languages import content_stems, word_key
@@ -11,8 +12,8 @@ from sfcw.scorers.fusion.batch import Batch, Knowledge
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
 from sfcw.scorers.search import Description
 from sfcw.scorers.search.description import if_downloaded
-from sfcw.thesauri.base import Thesaurus
 from sfcw.thesauri.dictionaries import Cedict
+from sfcw.thesauri.multilingual import OtherWordnet
 
 Words = list[Sequence[int]]
 """The senses of each of a row's words."""
@@ -69,13 +70,13 @@ class Evidence(EvidenceGroup):
 
     def _from_dictionary(self, description: Description, other: Lexicon) -> Words:
         """The Chinese words that translate most of the lemmas, and whose glosses share most with the definition."""
-        scores = Counter[str]()
+        scores: dict[str, float] = defaultdict(float)
         stems = frozenset(content_stems(description.definition or ""))
         for lemma in description.words[:_LEMMAS]:
             for key, gloss, is_verb, weight in self._entries(word_key(lemma), other):
                 fits = description.pos is None or is_verb == (description.pos == "v")
-                scores[key] += (weight + 0.5 * len(gloss & stems)) * (1 if fits else 0.3)  # type: ignore[assignment]
-        return [other.senses_of(key) for key, _ in scores.most_common(_WORDS)]
+                scores[key] += (weight + 0.5 * len(gloss & stems)) * (1 if fits else 0.3)
+        return [other.senses_of(key) for key in sorted(scores, key=scores.__getitem__, reverse=True)[:_WORDS]]
 
     def _find_entries(self, english: str, other: Lexicon) -> list[tuple[str, frozenset[str], bool, float]]:
         """Annotated words with this equivalent: their glosses' stems, whether as a verb, and how exclusively."""
@@ -121,7 +122,7 @@ class Evidence(EvidenceGroup):
         return list(filter(None, by_synset)), list(filter(None, by_gloss))
 
     @cached_property
-    def _wordnet(self) -> Thesaurus | None:
+    def _wordnet(self) -> OtherWordnet | None:
         return if_downloaded("the Chinese wordnets", lambda: self.context.thesauri.wordnet_in("zh"))
 
     @cached_property
@@ -142,4 +143,4 @@ def _heads(batch: Batch) -> list[list[str]]:
 
 
 def _annotated(lexicon: Lexicon, words: Sequence[str]) -> Words:
-    return [senses for key in dict.fromkeys(map(word_key, words)) if (senses := lexicon.senses_of(key))][:_WORDS]
+    return list(islice(filter(None, map(lexicon.senses_of, dict.fromkeys(map(word_key, words)))), _WORDS))

@@ -37,5 +37,5 @@ def fit(
     trainer = Trainer(packaged)
     trainer.fit(ExampleMaker(materials, list(lexicon_questions(knowledge)), given, limit).examples)
     # A lexicon of sets teaches nothing about branches.
-    missing = {} if "branch" in trainer.networks else {"branch": packaged_weights(lexicon.lang).networks["branch"]}
-    return Weights(lexicon.lang, lexicon.names, trainer.networks | missing)
+    trainer.networks.setdefault("branch", packaged_weights(lexicon.lang).networks["branch"])
+    return Weights(lexicon.lang, lexicon.names, trainer.networks)

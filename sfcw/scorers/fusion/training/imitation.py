@@ -57,7 +57,7 @@ class Imitator:
         return replace(query, definition=joiner.join(_some(units, random.uniform(0.5, 1.1), random)) or definition)
 
     def borrowed(self, question: Question, random: Random, *, plain: bool = True) -> Query | None:
-        """Under another spelling: any, or as in a metaphor, that of something else that the definition brings to mind."""
+        """Under another spelling: any, or as in a metaphor, one that the definition brings to mind."""
         query, main = question.query, _main_sememes(question)
         terms = definition_terms(query.definition or "", query.pos, self._lexicon)
         senses = [sense for term in terms if not term.is_genus for sense in self._lexicon.senses_of(term.key)[:1]]

@@ -1,20 +1,21 @@
 """Fits one network by Adam, to the cross-entropy of labels from 0 to 1. A label of NaN is unknown."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from sfcw.scorers.arrays import Array, spans
-from sfcw.scorers.fusion.features import GRAIN, Choices, Table
+from sfcw.scorers.arrays import Array, has_any, spans
+from sfcw.scorers.fusion.features import Choices, Table
 from sfcw.scorers.fusion.network import WEIGHT_GRAIN, Network, Parameters, forward
 from sfcw.storage.progress import progress
 from sfcw.vectors.base import Floats
 
 _RATE, _TUNING_RATE, _DECAY = 3e-3, 2e-4, 0.03
 _MOMENTUM, _MEMORY = 0.9, 0.99
-_WARM_UP = 100
-_ITEMS_A_STEP = 1536
+_WARMING, _COOLING = 0.02, 0.7
+"""The shares of the fitting in which the rate rises from nothing, and falls to it again."""
+_ITEMS_A_STEP, _LESSONS_MIXED = 1536, 160
 
 
 class Lesson(NamedTuple):
@@ -24,37 +25,35 @@ class Lesson(NamedTuple):
 
 class Size(NamedTuple):
     layers: tuple[int, int, int]
-    epochs: float
+    epochs: int
 
 
-def fit_network(lessons: Iterable[Lesson], size: Size, start: Network | None = None) -> Network:
+def fit_network(lessons: Sequence[Lesson], size: Size, start: Network | None = None) -> Network:
     """From random weights, or gently from those of `start`."""
-    (items, groups, shared), labels = _merged(list(lessons))
     random = np.random.default_rng(0)
+    items, shared = (
+        _features([each.choices.items for each in lessons]),
+        _features([each.choices.shared for each in lessons]),
+    )
     if start:
-        parameters = Parameters(*map(np.copy, start.reading(items.names, shared.names)))
+        parameters = Parameters._make(map(np.copy, start.reading(items, shared)))
     else:
-        parameters = _random(items, shared, (*size.layers, labels.shape[1]), random)
-    lengths = np.bincount(groups, minlength=len(shared.codes))
-    firsts, taught = lengths.cumsum() - lengths, np.flatnonzero(lengths)
-    order = np.concatenate([random.permutation(taught) for _ in range(int(size.epochs) + 1)])[
-        : int(size.epochs * len(taught))
-    ]
-    steps = np.array_split(order, max(int(size.epochs * len(groups)) // _ITEMS_A_STEP, 1))
+        parameters = _random(len(items), len(shared), (*size.layers, lessons[0].labels.shape[1]), random)
+    total = size.epochs * sum(len(lesson.labels) for lesson in lessons)
     means, squares = ([np.zeros_like(each) for each in parameters] for _ in range(2))
-    for step, chosen in enumerate(progress(steps, "Fitting"), 1):
-        lines, owners = spans(firsts[chosen], lengths[chosen])
-        inputs = items.codes.take(lines, axis=0) / np.float32(GRAIN), shared.codes[chosen] / np.float32(GRAIN)
-        gradients = _gradients(parameters, inputs[0], owners, inputs[1], labels[lines])
-        rate = (_TUNING_RATE if start else _RATE) * min(step / _WARM_UP, 1) * min(1.5 * (1 - step / len(steps)), 1)
+    minibatches = (each for _ in range(size.epochs) for each in _minibatches(lessons, items, shared, random))
+    done = 0.0
+    for step, (choices, labels) in enumerate(progress(minibatches, "Fitting", total // _ITEMS_A_STEP), 1):
+        gradients = _gradients(parameters, choices.items.values, choices.groups, choices.shared.values, labels)
+        before, done = done, done + len(labels) / total
+        rate = (_TUNING_RATE if start else _RATE) * min(done / _WARMING, 1, (1 - before) / _COOLING)
         for weights, gradient, mean, square in zip(parameters, gradients, means, squares, strict=True):
             mean += (1 - _MOMENTUM) * (gradient - mean)
             square += (1 - _MEMORY) * (gradient * gradient - square)
             weights -= rate * (mean / (np.sqrt(square / (1 - _MEMORY**step)) + 1e-7) + _DECAY * weights)
             # Arithmetic on numbers that have decayed to almost nothing is very slow.
             mean[np.abs(mean) < 1e-20], square[square < 1e-30] = 0, 0
-    rounded = Parameters(*(np.rint(each * WEIGHT_GRAIN) / WEIGHT_GRAIN for each in parameters))
-    return Network(items.names, shared.names, rounded)
+    return Network(items, shared, Parameters._make(np.rint(each * WEIGHT_GRAIN) / WEIGHT_GRAIN for each in parameters))
 
 
 def _gradients(p: Parameters, items: Floats, groups: Array, shared: Floats, labels: Floats) -> Parameters:
@@ -74,15 +73,14 @@ def _gradients(p: Parameters, items: Floats, groups: Array, shared: Floats, labe
     )
 
 
-def _random(items: Table, shared: Table, sizes: Sequence[int], random: np.random.Generator) -> Parameters:
+def _random(items: int, shared: int, sizes: Sequence[int], random: np.random.Generator) -> Parameters:
     def weights(inputs: int, outputs: int, scale: float = 1.0) -> Floats:
         return random.normal(0, scale * (2 / inputs) ** 0.5, (inputs, outputs)).astype(np.float32)
 
     first, second, third, outputs = sizes
     return Parameters(
-        # A feature that no example has must not be left with a random say.
-        weights(len(items.names), first) * items.codes.any(axis=0)[:, None],
-        weights(len(shared.names), first, 0.3) * shared.codes.any(axis=0)[:, None],
+        weights(items, first),
+        weights(shared, first, 0.3),
         np.zeros(first, np.float32),
         weights(first, second),
         weights(first, second, 0.3),
@@ -94,21 +92,33 @@ def _random(items: Table, shared: Table, sizes: Sequence[int], random: np.random
     )
 
 
-def _merged(lessons: list[Lesson]) -> Lesson:
-    """Empties the list as it goes, so that the features are in memory only once."""
-    counts = np.cumsum([0, *(len(lesson.choices.shared.codes) for lesson in lessons)])
-    groups = np.concatenate([lesson.choices.groups + first for lesson, first in zip(lessons, counts, strict=False)])
-    labels = np.concatenate([lesson.labels for lesson in lessons])
-    items, shared = [lesson.choices.items for lesson in lessons], [lesson.choices.shared for lesson in lessons]
-    lessons.clear()
-    return Lesson(Choices(_stacked(items), groups, _stacked(shared)), labels)
+def _features(tables: Sequence[Table]) -> tuple[str, ...]:
+    """Those that some example has. Any other would be left with a random say."""
+    used = (
+        name for table in tables for name, is_used in zip(table.names, has_any(table.codes.T), strict=True) if is_used
+    )
+    return tuple(dict.fromkeys(used))
 
 
-def _stacked(tables: list[Table]) -> Table:
-    names = {name: column for column, name in enumerate(dict.fromkeys(name for each in tables for name in each.names))}
-    codes = np.zeros((end := sum(len(table.codes) for table in tables), len(names)), np.int8)
-    while tables:
-        table = tables.pop()
-        codes[end - len(table.codes) : end, [names[name] for name in table.names]] = table.codes
-        end -= len(table.codes)
-    return Table(tuple(names), codes)
+def _minibatches(
+    lessons: Sequence[Lesson], item_names: Sequence[str], shared_names: Sequence[str], random: np.random.Generator
+) -> Iterator[Lesson]:
+    """One pass, in random order. Only some of the lessons are mixed at a time, which saves a copy of them all."""
+    for numbers in np.array_split(random.permutation(len(lessons)), -(-len(lessons) // _LESSONS_MIXED)):
+        mixed = [lessons[number] for number in numbers]
+        items = _stacked([each.choices.items for each in mixed], item_names)
+        shared = _stacked([each.choices.shared for each in mixed], shared_names)
+        labels = np.concatenate([each.labels for each in mixed])
+        lengths = np.concatenate([np.bincount(own.groups, minlength=len(own.shared.codes)) for own, _ in mixed])
+        firsts, groups = lengths.cumsum() - lengths, random.permutation(np.flatnonzero(lengths))
+        for chosen in np.array_split(groups, max(len(labels) // _ITEMS_A_STEP, 1)):
+            lines, owners = spans(firsts[chosen], lengths[chosen])
+            yield Lesson(Choices(items.take(lines), owners, shared.take(chosen)), labels[lines])
+
+
+def _stacked(tables: Sequence[Table], names: Sequence[str]) -> Table:
+    def columns(table: Table) -> Array:
+        column_of = {name: column for column, name in enumerate(table.names)}
+        return np.pad(table.codes, ((0, 0), (0, 1))).take([column_of.get(name, -1) for name in names], axis=1)
+
+    return Table(tuple(names), np.concatenate(list(map(columns, tables))))

@@ -1,4 +1,4 @@
-"""The ways in which a sense is asked about, and how often. The shares follow what users bring; none was tuned."""
+"""The ways in which a sense is asked about, and how often. The shares were set by judgement, and checked on dev."""
 
 from typing import Literal, NamedTuple
 
@@ -63,8 +63,8 @@ SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
         Situation("word", 0.3, vectors=False, lexicon="starter"),
     ),
     "zh": (
-        Situation("word", 18, thesaurus=True, vectors=False),
-        Situation("word", 10, vectors=False),
+        Situation("word", 14, thesaurus=True, vectors=False),
+        Situation("word", 16, vectors=False),
         Situation("word", 18, thesaurus=True, bilingual=True, vectors=False),
         Situation("word", 8, bilingual=True, vectors=False),
         Situation("definition", 10, bilingual=True, vectors=False),
@@ -76,7 +76,9 @@ SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
         Situation("merged", 7, thesaurus=True, bilingual=True, vectors=False),
         Situation("reworded", 1, thesaurus=True, bilingual=True, vectors=False, known=True),
         Situation("fields", 4, bilingual=True, vectors=False),
-        Situation("word", 2, vectors=False, lexicon="tenth"),
+        Situation("word", 12, vectors=False, lexicon="third"),
+        Situation("word", 4, thesaurus=True, vectors=False, lexicon="third"),
+        Situation("word", 1.5, vectors=False, lexicon="tenth"),
         Situation("word", 4, thesaurus=True, lexicon="third"),
         Situation("word", 4, lexicon="third"),
         Situation("definition", 2, bilingual=True, lexicon="third"),

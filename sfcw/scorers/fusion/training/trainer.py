@@ -1,8 +1,9 @@
 """Fits each of fusion's networks on what the ones before it answer."""
 
+import gc
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,10 +24,10 @@ from sfcw.storage.progress import progress
 
 _log = logging.getLogger(__name__)
 
-# Chosen on the dev splits, as the smallest that lost nothing.
+# Set by judgement, to keep a row well under a millisecond. No search was made.
 _SIZES: dict[Step, Size] = {
     "neighbour": Size((64, 48, 32), 2),
-    "sememe": Size((96, 64, 32), 2),
+    "sememe": Size((96, 64, 32), 3),
     "finalist": Size((192, 96, 48), 4),
     "branch": Size((96, 64, 32), 3),
     "answer": Size((96, 64, 32), 3),
@@ -35,8 +36,7 @@ _NEIGHBOUR_STEP = 6
 """A row has hundreds of neighbours, so one row in this many is enough for their network."""
 
 
-@dataclass
-class _Block:
+class _Block(NamedTuple):
     """What is kept of a batch between one network and the next."""
 
     answers: Answers
@@ -53,9 +53,7 @@ class Trainer:
     def fit(self, examples: Callable[[int], Iterable[Examples]]) -> None:
         """`examples(n)` gives one in every n."""
         self._fit("neighbour", map(self._neighbour_lesson, _surveys(examples(_NEIGHBOUR_STEP))))
-        self.fit_blocks([self._block(*surveyed) for surveyed in _surveys(examples(1))])
-
-    def fit_blocks(self, blocks: Sequence[_Block]) -> None:
+        blocks = [self._block(*surveyed) for surveyed in _surveys(examples(1))]
         self._fit("sememe", map(self._sememe_lesson, blocks))
         self._fit("finalist", map(self._finalist_lesson, blocks))
         chances = [self._chances(block) for block in progress(blocks, "Weighing sememes")]
@@ -66,7 +64,7 @@ class Trainer:
 
     def _fit(self, step: Step, lessons: Iterable[Lesson]) -> None:
         _log.info("Fitting the %s network", step)
-        self.networks[step] = fit_network(lessons, _SIZES[step], self._start and self._start[step])
+        self.networks[step] = fit_network(list(lessons), _SIZES[step], self._start[step] if self._start else None)
 
     def _neighbour_lesson(self, surveyed: tuple[Survey, Answers]) -> Lesson:
         found, answers = surveyed
@@ -75,11 +73,7 @@ class Trainer:
     def _block(self, found: Survey, answers: Answers) -> _Block:
         neighbours = Neighbours.keep(found, self.networks["neighbour"](found.neighbours))
         shortlist = Shortlist.draw_up(Votes(neighbours), found.scores)
-        return _Block(
-            answers,
-            neighbours,
-            Shortlist(*(part.copy() if isinstance(part, np.ndarray) else part for part in shortlist)),
-        )
+        return _Block(answers, neighbours, shortlist)
 
     def _sememe_lesson(self, block: _Block) -> Lesson:
         return Lesson(
@@ -111,6 +105,7 @@ class Trainer:
 
 def _surveys(groups: Iterable[Examples]) -> Iterator[tuple[Survey, Answers]]:
     for knowledge, cases, answers in groups:
+        gc.collect()  # the last situation's indexes and caches
         evidence = open_evidence(knowledge)
         for start in progress(range(0, len(cases), BATCH), "Gathering evidence"):
             found = survey(Batch(knowledge, cases[start : start + BATCH]), evidence)
