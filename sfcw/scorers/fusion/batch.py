@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sfcw.fields import Case, Field, FieldKind
-from sfcw.fields.splitting import Term, definition_terms
+from sfcw.fields.splitting import Term, definition_terms, embedded_words
 from sfcw.languages import word_key
 from sfcw.lexicon import Lexicon
 from sfcw.scorers.annotations import POS_NUMBERS, Annotations
@@ -65,6 +65,17 @@ class Batch:
         return [definition_terms(each.definition or "", each.pos, lexicon) for each in self.descriptions]
 
     @cached_property
+    def parts(self) -> list[list[str]]:
+        """Each compound's, with its head last. A word that only has an ending is no compound."""
+        lexicon = self.knowledge.context.lexicon
+        return [
+            list(map(word_key, field.words))
+            if len(field.words) > 1 or (field.words and (field.backend != "local" or " " in case.key))
+            else embedded_words(case.key, lexicon)
+            for case, field in zip(self.cases, self.fields["character"], strict=True)
+        ]
+
+    @cached_property
     def translations(self) -> list[Sequence[str]]:
         """Those that a row or an LLM gave. The dictionaries' are evidence of their own."""
         asked = (case.fields.get("translation") for case in self.cases)
@@ -75,14 +86,19 @@ class Batch:
 
     def has_grounds(self) -> Array:
         """For each row, whether anything at all is known of it."""
-        other = self.knowledge.other
-        has_words = [
-            bool(terms)
-            or any(field.members for field in fields)
-            or bool(other and any(word_key(w) in other for w in words))
-            for terms, words, *fields in zip(self.terms, self.translations, *self.fields.values(), strict=True)
+        lexicon, other = self.knowledge.context.lexicon, self.knowledge.other or ()
+        grounds = [
+            self.comparison.recognised(self.nearest),
+            list(map(bool, self.terms)),
+            [any(field.members for field in own) for own in zip(*self.fields.values(), strict=True)],
+            [any(word_key(word) in other for word in own) for own in self.translations],
+            # Most strings of letters begin or end with some short word.
+            [
+                2 * sum(len(part) for part in own if part in lexicon) > len(c.key) + 2
+                for c, own in zip(self.cases, self.parts, strict=True)
+            ],
         ]
-        return np.asarray(self.comparison.recognised(self.nearest) | has_words)
+        return np.asarray(np.any(grounds, axis=0))
 
     def overview(self) -> Table:
         """What kind of row each is."""

@@ -17,6 +17,7 @@ from sfcw.scorers.fusion.sememes import Chances, Shortlist
 from sfcw.scorers.fusion.survey import open_evidence, survey
 from sfcw.scorers.fusion.verdicts import Decision, verdicts
 from sfcw.scorers.fusion.weights import Weights, packaged_weights
+from sfcw.scorers.search import Search
 from sfcw.scorers.search.comparison import BATCH
 
 OPTIONAL = (*GROUPS, "editing")
@@ -35,6 +36,8 @@ class Fusion:
         self._without = context.options.section("fusion", FusionParameters).without.split(",")
         own = Weights.read(Path(context.options.weights).expanduser()) if context.options.weights else None
         self._networks = (own if own and own.lang == lang else packaged_weights(lang)).networks
+        # This language first, since on a first run another process is indexing the other meanwhile.
+        context.shared(Search).open()
         self._knowledge = Knowledge.of(context, context.other_lexicon)
         self._evidence = open_evidence(self._knowledge, self._without)
 

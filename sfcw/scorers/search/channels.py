@@ -9,6 +9,7 @@ from sfcw.fields.splitting import definition_terms, parts_of
 from sfcw.languages import HAN, Lang, content_stems, word_key
 from sfcw.lexicon import Lexicon
 from sfcw.scorers.search.description import Description
+from sfcw.scorers.search.spelling import stems_and_endings
 
 
 class Channel(NamedTuple):
@@ -33,8 +34,7 @@ def _suffixes(description: Description, lexicon: Lexicon) -> list[str]:
     key, capital = word_key(description.words[0]), "^" if description.words[0][:1].isupper() else ""
     endings = [f"{capital}{key[-length:]}" for length in (2, 3, 4, 6)]
     # An ending says more where it was added to a word, as in gamer and not in water.
-    stems = ((key[:-length], key[-length:]) for length in (1, 2, 3, 4) if len(key) > length + 2)
-    added = [f"{capital}+{end}" for stem, end in stems if stem in lexicon or f"{stem}e" in lexicon]
+    added = [f"{capital}+{ending}" for _, ending in stems_and_endings(key, lexicon)]
     return [*added, *endings, *(f"{ending}/{description.pos}" for ending in endings if description.pos)]
 
 
@@ -43,7 +43,8 @@ def _classes(description: Description, lexicon: Lexicon) -> list[str]:
     genus = [
         term.key for term in definition_terms(description.definition or "", description.pos, lexicon) if term.is_genus
     ]
-    head = parts_of(word_key(description.words[0]), lexicon)[-1:]
+    key = word_key(description.words[0])
+    head = parts_of(key, lexicon)[-1:] if " " in key else []
     return [*genus, *head, *map(word_key, description.hypernyms)]
 
 

@@ -1,6 +1,7 @@
 """What is known of a row or of an annotated sense, put in the same terms."""
 
 import logging
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeVar
@@ -17,6 +18,12 @@ T = TypeVar("T")
 
 _ANCESTOR_LEVELS = 12
 _GLOSSES_READ = 6
+_FORMS: dict[Pos, re.Pattern[str]] = {
+    "n": re.compile(r"^(?:an?|the|any|some(?:one|body|thing)) |^[^；]*的[^的，；。]{1,4}。?$", re.IGNORECASE),
+    "v": re.compile(r"^to (?!an? |the |some )", re.IGNORECASE),
+    "a": re.compile(r"^(?:of|having|relating|describing|characteri[sz]ed|lacking) ", re.IGNORECASE),
+}
+"""How a definition shows its word's part of speech."""
 _log = logging.getLogger(__name__)
 
 
@@ -53,7 +60,7 @@ class Describer:
         self._ancestors = lru_cache(1 << 14)(self._find_ancestors)
 
     def query(self, query: Query) -> Description:
-        plain = Description((query.word,), query.definition, query.pos)
+        plain = Description((query.word,), query.definition, query.pos or _pos_of(query.definition or ""))
         if not self.thesaurus:
             return plain
         described = self._with_dictionaries(self._with_thesaurus(plain, query.synset))
@@ -110,6 +117,10 @@ class Describer:
             ancestors += level
             level = self.thesaurus.linked(level, "hypernym") if self.thesaurus and level else []
         return list(map(str, dict.fromkeys(ancestors)))
+
+
+def _pos_of(definition: str) -> Pos | None:
+    return next((pos for pos, form in _FORMS.items() if form.search(definition.strip())), None)
 
 
 def _glosses(dictionary: Thesaurus | None, key: str) -> list[str]:

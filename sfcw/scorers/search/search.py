@@ -18,7 +18,7 @@ from sfcw.storage.index import Index, IndexWriter
 from sfcw.storage.progress import progress
 from sfcw.vectors import DEFAULT_MODEL
 
-_FORMAT = 4
+_FORMAT = 5
 """Raise this whenever a description's tokens change."""
 _DEFAULT_VECTORS = {"en": DEFAULT_MODEL, "zh": "none"}
 _log = logging.getLogger(__name__)
@@ -41,6 +41,10 @@ class Search:
         # Text is split into the base's words alone, so that its index need not change with the other layers.
         base = self.layers[0]
         return as_tokens([channel.tokens(each, base) if each.words else () for each in descriptions], channel.width)
+
+    def open(self) -> None:
+        """Builds now any index that is missing."""
+        _ = self._opened
 
     @property
     def indexes(self) -> dict[str, list[TokenIndex]]:

@@ -12,7 +12,7 @@ from sfcw.scorers.arrays import Array, Ragged, flattened
 from sfcw.scorers.fusion.batch import Batch, Knowledge
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup
 from sfcw.scorers.search.embeddings import SCALE
-from sfcw.storage.index import IndexWriter
+from sfcw.storage.index import IndexWriter, open_index
 from sfcw.vectors.base import Floats
 
 _FIELD_WORDS = 12
@@ -22,14 +22,10 @@ _WORD_START = re.compile("(?<=[a-z])(?=[A-Z])")
 class Evidence(EvidenceGroup):
     def __init__(self, knowledge: Knowledge) -> None:
         super().__init__(knowledge)
-        named: dict[str, dict[int, float]] = defaultdict(dict)
-        for number, sememe in enumerate(self.annotations.sememes):
-            for tokens in (_tokens(half) for half in _WORD_START.sub(" ", sememe).split("|")):
-                for token in tokens:
-                    named[token][number] = 1 / len(tokens)
-        self._number_of = {token: number for number, token in enumerate(named)}
-        self._sememes = Ragged.of(map(list, named.values()))
-        self._shares = np.array([part for own in named.values() for part in own.values()])
+        layers = [layer.identity for lexicon in (self.lexicon, self.other) if lexicon for layer in lexicon.layers[:1]]
+        index = open_index("the sememes' names", layers, self.annotations.sememes, self._compile, announce=False)
+        self._number_of = index.value("tokens", dict[str, int])
+        self._sememes, self._shares = Ragged.read(index, "sememes"), index.array("shares")
 
     def scores(self, batch: Batch) -> dict[str, Array]:
         fields = zip(batch.fields["synonym"], batch.fields["taxonomic"], strict=True)
@@ -49,6 +45,16 @@ class Evidence(EvidenceGroup):
                 cosines**2, ((0, 0), (0, len(self.annotations.sememes) - cosines.shape[1]))
             )
         return scores
+
+    def _compile(self, writer: IndexWriter) -> None:
+        named: dict[str, dict[int, float]] = defaultdict(dict)
+        for number, sememe in enumerate(self.annotations.sememes):
+            for tokens in map(_tokens, _WORD_START.sub(" ", sememe).split("|")):
+                for token in tokens:
+                    named[token][number] = 1 / len(tokens)
+        writer.value("tokens", {token: number for number, token in enumerate(named)})
+        Ragged.of(map(list, named.values())).write(writer, "sememes")
+        writer.array("shares", np.array([part for own in named.values() for part in own.values()]))
 
     def _named_in(self, texts: Sequence[str]) -> Array:
         """How much of each sememe's name each text has."""
@@ -72,7 +78,9 @@ class Evidence(EvidenceGroup):
             )
 
         vectors = embeddings.vectors
-        return base.derived_index("the sememes' names", vectors.name, vectors.version, build).array("names")
+        return base.derived_index("the vectors of the sememes' names", vectors.name, vectors.version, build).array(
+            "names"
+        )
 
 
 def _tokens(text: str) -> list[str]:

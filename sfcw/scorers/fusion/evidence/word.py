@@ -1,11 +1,11 @@
-"""What the spelling suggests: the word's other senses, and a compound's head and modifiers."""
+"""What the spelling suggests: the word's other senses, a compound's head and modifiers, and a derived word's stem."""
 
 from collections.abc import Iterator
 
-from sfcw.fields.splitting import embedded_words
 from sfcw.languages import word_key
 from sfcw.scorers.fusion.batch import Batch
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
+from sfcw.scorers.search.spelling import stems_and_endings
 
 
 class Evidence(EvidenceGroup):
@@ -17,9 +17,9 @@ class Evidence(EvidenceGroup):
         yield Vote.of_words("own word", [own[:1] for own in lemmas])
         yield Vote.of_words("other senses", lemmas)
         yield Vote.of_each_word("each lemma", lemmas, in_all=True)
-        parts = [
-            [senses_of(part) for part in list(map(word_key, field.words)) or embedded_words(case.key, self.lexicon)]
-            for case, field in zip(batch.cases, batch.fields["character"], strict=True)
-        ]
+        parts = [list(map(senses_of, own)) for own in batch.parts]
         yield Vote.of_words("head", [own[-1:] for own in parts])
         yield Vote.of_each_word("modifiers", [own[:-1] for own in parts])
+        if self.lexicon.lang == "en":
+            stems = (stems_and_endings(case.key, self.lexicon) for case in batch.cases)
+            yield Vote.of_words("stem", [[senses_of(stem) for stem, _ in own] for own in stems], decay=0.7)

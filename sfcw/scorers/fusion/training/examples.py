@@ -22,7 +22,7 @@ from sfcw.scorers.search import Search
 
 _STEPS = {"third": 3, "tenth": 10, "sets": 10}
 _SMALLEST_TO_SAMPLE = 5000
-_WITHOUT_POS = {"word": 0.5, "synset": 0.0}
+_WITHOUT_POS = {"word": 0.5, "coined": 0.8, "synset": 0.0}
 _SOMETIMES = 0.15
 
 
@@ -84,6 +84,8 @@ class ExampleMaker:
         match situation.asking:
             case "word":
                 return replace(query, definition=None)
+            case "coined":
+                return imitator.coined(query)
             case "fields":
                 return imitator.with_fields(query, random)
             case "as given" | "synset":

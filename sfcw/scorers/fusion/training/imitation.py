@@ -8,10 +8,11 @@ from random import Random
 from msgspec.structs import replace
 
 from sfcw.fields import Case, Query
-from sfcw.fields.splitting import definition_terms
+from sfcw.fields.splitting import definition_terms, embedded_words
 from sfcw.languages import HOWNET, word_key
 from sfcw.scorers.base import ScorerContext
 from sfcw.scorers.fusion.training.questions import Question
+from sfcw.scorers.search.spelling import stems_and_endings
 from sfcw.sememes import parse_kdml
 
 _WORDS_A_FIELD = 4
@@ -50,6 +51,18 @@ class Imitator:
             hypernyms=_few(_some([*genus, *hypernyms], 0.7, random), random),
             translations=_few(_some(translations, 0.75, random), random) or None,
         )
+
+    def coined(self, query: Query) -> Query | None:
+        """Bare, if it is made from other words as most new ones are: by an ending, or as a closed compound."""
+        key, lexicon = word_key(query.word), self._lexicon
+        is_coined = (
+            query.word.isalpha()
+            and query.word.islower()
+            and (stems_and_endings(key, lexicon) or embedded_words(key, lexicon))
+        )
+        # Only a word's commonest sense is a fair answer to its spelling alone.
+        is_first = not query.synset or lexicon.senses_of(key)[:1] == lexicon.by_id[query.synset][:1]
+        return replace(query, definition=None) if is_coined and is_first else None
 
     def reworded(self, query: Query, random: Random) -> Query:
         joiner, definition = HOWNET[self._lexicon.lang].joiner, query.definition or ""

@@ -9,6 +9,7 @@ Asking = Literal[
     "definition",
     "fields",
     "word",
+    "coined",
     "reworded",
     "borrowed",
     "figurative",
@@ -61,6 +62,8 @@ SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
         Situation("fields", 0.7, lexicon="starter"),
         Situation("definition", 1, vectors=False, lexicon="starter"),
         Situation("word", 0.3, vectors=False, lexicon="starter"),
+        Situation("coined", 6),
+        Situation("coined", 1.5, lexicon="tenth"),
     ),
     "zh": (
         Situation("word", 14, thesaurus=True, vectors=False),
