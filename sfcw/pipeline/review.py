@@ -26,8 +26,8 @@ _WORDS_SHOWN, _WORDS_CONSIDERED = 4, 200
 _NEIGHBOURS_SHOWN, _TRANSLATIONS_SHOWN, _SENSES_OF_A_TRANSLATION = 8, 6, 2
 _SEMEMES_SHOWN = 10
 
-# A reviewed tree's expected F1, as the intercept and slope of a line over the scorer's confidence.
-_CALIBRATION = {"kept": (0.15, 0.9), "picked": (0.35, 0.5), "written": (0.4, 0.4)}
+# A reviewed tree's expected F1 is a line over the scorer's confidence, fitted to one model's 224 reviews of dev rows.
+_SLOPE, _INTERCEPTS = 0.95, {"kept": 0.15, "picked": 0.07, "written": 0.12}
 
 
 class Draft(NamedTuple):
@@ -180,5 +180,4 @@ def _calibrated(prediction: Prediction, outcome: str) -> float | None:
     """A scorer that gives no confidence leaves nothing to calibrate. One that abstained had none at all."""
     if prediction.confidence is None and prediction.kdml:
         return None
-    intercept, slope = _CALIBRATION[outcome]
-    return round(min(intercept + slope * (prediction.confidence or 0), NEARLY_SURE), 4)
+    return round(min(_INTERCEPTS[outcome] + _SLOPE * (prediction.confidence or 0), NEARLY_SURE), 4)

@@ -17,8 +17,8 @@ TEMPLATE = "entry.v1"
 FIELD_KEYS: dict[FieldKind, str] = {**TASKS, "translation": "translations"}
 MAX_SENSES = 40
 """How many of a word's senses are offered."""
-PICK_CHANCE = 0.85
-"""That a picked sense is the one meant."""
+PICK_CHANCE = 0.6
+"""What a pick adds to a sense's chance, as a share of the rest. One model's picks were right in 81% of 150 dev rows."""
 
 _TEXT = {"type": "string"}
 _SHAPES: dict[str, object] = {
