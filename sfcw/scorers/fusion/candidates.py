@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sfcw.lexicon import hownet_taxonomy
-from sfcw.scorers.annotations import NO_PATH, Annotations, Keys, path_key, shape_key
+from sfcw.scorers.annotations import NO_PATH, Annotations, Keys, edge_key, path_key, shape_key
 from sfcw.scorers.arrays import Array, Ints, Ragged, find, has_any, maxima, padded, pick, ranks, spans, top
 from sfcw.scorers.fusion.features import Choices, Table, amount, odds, share
 from sfcw.scorers.fusion.growth import Branches
@@ -88,7 +88,10 @@ def _cut_sets(branches: Branches) -> Array:
 def _cut_trees(known: Annotations, chances: Chances, branches: Branches) -> Array:
     """Which nodes each level of caution keeps: by their own chance, or by their sememe's, in its likeliest place."""
     is_root, is_sememe = branches.parents < 0, branches.labels < len(known.sememes)
-    is_best_place = ranks(branches.roots * len(known.labels) + branches.labels, branches.chances) == 0
+    is_attested = known.part(edge_key(branches.labels[branches.parents], branches.labels)) != known.no_part
+    is_best_place = (
+        ranks(branches.roots * len(known.labels) + branches.labels, branches.chances + (is_attested | is_root)) == 0
+    )
     of_sememes = chances.at(branches.rows, chances.places(branches.rows, branches.labels)) * is_best_place
     given_parent = branches.chances / branches.chances[branches.parents].clip(1e-6)
     strengths = np.array([branches.chances, np.where(is_sememe, of_sememes, given_parent > 0.5)])

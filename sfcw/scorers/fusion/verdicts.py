@@ -85,12 +85,13 @@ def verdicts(batch: Batch, decision: Decision, *, explain: bool) -> Iterator[Ver
 
 
 def _kdmls(shown: Candidates, decision: Decision) -> list[str | None]:
-    """Each edge of a grown tree takes the role that it has in the best neighbour, or else its commonest."""
+    """Each edge of a grown tree takes its role from the best tree with the same path, or else with the same edge."""
     known, branches = decision.votes.known, decision.branches
     grown = np.unique(shown.branches[shown.branches >= 0])
     grown = grown[branches.parents[grown] >= 0]
     above, labels = branches.labels[branches.parents[grown]], branches.labels[grown]
-    holders = decision.votes.best_holder(branches.rows[grown], known.part(edge_key(above, labels)))
+    paths, edges = known.part(branches.paths[grown]), known.part(edge_key(above, labels))
+    holders = decision.votes.best_holder(branches.rows[grown], np.where(paths == known.no_part, edges, paths))
     leaves: dict[int, tuple[int, Node]] = {}
     for node, parent, holder, pair in zip(
         grown.tolist(), branches.parents[grown].tolist(), holders.tolist(), zip(above, labels, strict=True), strict=True
