@@ -105,6 +105,16 @@ def test_an_everyday_word_has_its_everyday_sense_first(real, word, root):
     assert (parse_kdml(first.kdml).root, bool(first.definition), bool(first.pos)) == (root, True, True)
 
 
+@pytest.mark.parametrize(("word", "gloss"), [("腿", "leg"), ("胖", "fat"), ("妻子", "wife")])
+def test_a_sense_has_the_gloss_that_agrees_with_it(real, word, gloss):
+    assert real.rank_senses([word])[0][0].definition == gloss
+
+
+@pytest.mark.parametrize("word", ["妈妈", "奶奶"])
+def test_a_derived_tree_does_not_repeat_its_root(real, word):
+    assert len(parse_kdml(real.rank_senses([word])[0][0].kdml).roots) == 1
+
+
 def test_senses_keep_every_annotated_sememe_and_their_trees_show_them(real):
     lexicon = real.knowledge.lexicon("zh")
     entries = [lexicon.senses[number] for number in range(0, len(lexicon), 400)]

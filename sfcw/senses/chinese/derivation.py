@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 
 from sfcw.languages import Pos
 from sfcw.lexicon import Lexicon, hownet_taxonomy
-from sfcw.sememes import parse_kdml
+from sfcw.sememes import Tree, parse_kdml
 from sfcw.senses.base import WordSense
 from sfcw.senses.chinese.candidates import Candidate, borrowed, parts_of
 from sfcw.senses.chinese.choice import Choice, choose
@@ -17,8 +17,8 @@ from sfcw.senses.chinese.model import Features, Model, chances, score, usage_key
 from sfcw.senses.chinese.readings import FUNCTION_WORD, SURNAME, Dictionaries, Kind, Reading
 from sfcw.senses.function_words import function_words
 
-_Claim = Sequence[tuple[Reading, float]]
-"""The readings that are about a sense, each with the share of it that is."""
+_Claim = Sequence[tuple[Reading, float, float]]
+"""The readings that are about a sense, each with the share of it that is, and how well the two agree."""
 
 _UNLISTED = 0.1
 _POS_OF_CLASS: dict[str, Pos | None] = {
@@ -79,7 +79,7 @@ class Deriver:
             sense = WordSense(
                 chance=chance,
                 pos=None if sememes[0] == FUNCTION_WORD and pos != "r" else pos,
-                definition=_gloss(claim),
+                definition=_gloss(claim, pos),
                 kdml=kdml,
                 sememes=sememes,
                 origin="derived" if merged or kdml not in _grammar_trees() else "predicted",
@@ -94,7 +94,7 @@ class Deriver:
         """A translation's tree if one has just these sememes. Otherwise the readings say which root to fit one to."""
         exact: dict[str, float] = defaultdict(float)
         roots = dict.fromkeys(sorted(sememes), 0.0)
-        for reading, share in claim:
+        for reading, share, _ in claim:
             for hint in reading.hints:
                 if hint.kdml and hint.sememes == sememes:
                     exact[hint.kdml] += share * hint.weight
@@ -102,27 +102,32 @@ class Deriver:
                 roots[root] += _ROOT_OF_POS * share * (reading.pos is not None and reading.pos == _pos_of(root))
         kdml = max(exact, key=exact.__getitem__, default=None) or self._lexicon.fitter.fit(roots)
         assert kdml
-        return kdml, parse_kdml(kdml).sememes
+        tree = parse_kdml(kdml)
+        # What is left of a tree of several roots, as for "mother or father", may say the same thing twice.
+        if len(tree.roots) > 1:
+            tree = next((one for root in tree.roots if {*(one := Tree((root,))).sememes} == sememes), tree)
+            kdml = str(tree)
+        return kdml, tree.sememes
 
 
 def _claims(choices: Sequence[Choice], readings: Sequence[Reading], merged: frozenset[str]) -> Sequence[_Claim]:
     """Shares each reading out among the senses."""
     if choices[0].sememes == merged and len(choices) == 1:
-        return [[(reading, 0.5 + match / 2) for reading, match in zip(readings, choices[0].matches, strict=True)]]
-    claims: list[list[tuple[Reading, float]]] = [[] for _ in choices]
+        return [[(one, 0.5 + match / 2, match) for one, match in zip(readings, choices[0].matches, strict=True)]]
+    claims: list[list[tuple[Reading, float, float]]] = [[] for _ in choices]
     for place, reading in enumerate(readings):
         pulls = [choice.matches[place] ** 2 for choice in choices]
         pulls[pulls.index(max(pulls))] *= _NEAREST
         total = sum(pulls) + _UNCLAIMED
-        for claim, pull in zip(claims, pulls, strict=True):
+        for claim, choice, pull in zip(claims, choices, pulls, strict=True):
             if pull:
-                claim.append((reading, pull / total))
+                claim.append((reading, pull / total, choice.matches[place]))
     return claims
 
 
 def _order_features(key: str, choice: Choice, claim: _Claim, root: str) -> Features:
     prominence = dict.fromkeys(get_args(Kind), _UNLISTED)
-    for reading, share in claim:
+    for reading, share, _ in claim:
         prominence[reading.kind] += share * reading.prominence
     return {kind: log(total) for kind, total in prominence.items()} | {
         "chance": log(choice.chance),
@@ -137,19 +142,19 @@ def _pos_votes(claim: _Claim, root: str) -> dict[Pos, float]:
     votes: dict[Pos, float] = defaultdict(float)
     if own := _pos_of(root):
         votes[own] = 1
-    for reading, share in claim:
+    for reading, share, _ in claim:
         if reading.pos:
             votes[reading.pos] += share * reading.prominence * (2 if reading.kind == "definition" else 1)
     return votes
 
 
-def _gloss(claim: _Claim) -> str | None:
+def _gloss(claim: _Claim, pos: Pos | None) -> str | None:
     """From a reading that is mostly about this sense: a dictionary of Chinese before WordNet."""
-    glossed = [
-        (r.kind != "synset", share * r.prominence, r.kind == "definition", r.gloss)
-        for r, share in claim
-        if r.gloss and share >= 0.5
-    ]
+    glossed = []
+    for (kind, _, prominence, own, gloss), share, match in claim:
+        if gloss and share >= 0.5:
+            worth = share * prominence**0.5 * (match + _UNLISTED) * (1 if (own == "v") == (pos == "v") else 0.5)
+            glossed.append((kind != "synset", worth, kind == "definition", gloss))
     return max(glossed)[-1] if glossed else None
 
 
