@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parents[1]
 BENCH = ROOT.parent / "shared" / "bench"
 OPTIONS = {
     "en": (),
-    "zh": ("--examples", "140000", "--vectors", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"),
+    "zh": ("--examples", "155000", "--vectors", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"),
 }
 
 

@@ -80,14 +80,17 @@ class ExampleMaker:
         return Case(query, key, frozenset(() if situation.known else hidden))
 
     def _ask(self, question: Question, situation: Situation, random: Random) -> Query | None:
-        query, imitator = question.query, self._imitator
+        imitator = self._imitator
+        if situation.with_fields and question.query.definition:
+            question = question._replace(query=imitator.with_fields(question, random))
+        query = question.query
         match situation.asking:
             case "word":
                 return replace(query, definition=None)
             case "coined":
                 return imitator.coined(query)
             case "fields":
-                return imitator.with_fields(query, random)
+                return imitator.with_fields(question, random)
             case "as given" | "synset":
                 return query
             case _ if not query.definition:

@@ -26,8 +26,9 @@ class Imitator:
     def __init__(self, context: ScorerContext, questions: Sequence[Question]) -> None:
         self._context, self._lexicon, self._questions = context, context.lexicon, questions
 
-    def with_fields(self, query: Query, random: Random) -> Query:
+    def with_fields(self, question: Question, random: Random) -> Query:
         """As an LLM lists them: a few, right ones first, then some that are only close."""
+        query = question.query
         case, fields, thesaurus = Case(query, word_key(query.word)), self._context.fields, self._context.thesaurus
         synonyms, close, hypernyms, translations = (
             list(fields.gather([case], kind)[0].words) for kind in ("synonym", "related", "taxonomic", "translation")
@@ -44,6 +45,9 @@ class Imitator:
             near += thesaurus.linked(match.concepts, "hyponym")[:2]
             close += [word for number in near for word in thesaurus.concept(number).words[:3]]
             hypernyms = hypernyms or [thesaurus.concept(number).words[0] for number in similar[:2]]
+        if not self._lexicon.has_trees:
+            # Cilin's levels have no names, so its hypernyms are far looser than an LLM's.
+            hypernyms = [*self._broader(question, random), *hypernyms[:1]]
         random.shuffle(close)
         return replace(
             query,
@@ -120,6 +124,15 @@ class Imitator:
         examples = wordnet.examples(number) if wordnet and number is not None else []
         using = [example for example in examples if query.word[:-1] in example]
         return replace(query, definition=None, context=random.choice(using)) if using else None
+
+    def _broader(self, question: Question, random: Random) -> list[str]:
+        """Short words that have the root, or any sememe of a set, and at most one sememe that the sense lacks."""
+        sememes, holders = (
+            set(question.answer.sememes),
+            self._with_sememe[random.choice(sorted(_main_sememes(question)))],
+        )
+        others = (other for other in random.sample(holders, min(len(holders), 60)) if len(other.query.word) == 2)
+        return [query.word for query, answer in others if len(set(answer.sememes) - sememes) <= 1][:2]
 
     @cached_property
     def _with_sememe(self) -> dict[str, list[Question]]:

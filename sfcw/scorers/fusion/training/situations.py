@@ -30,6 +30,8 @@ class Situation(NamedTuple):
     lexicon: Literal["whole", "third", "tenth", "sets", "starter"] = "whole"
     known: bool = False
     """Whether the sense's own entry stays in sight."""
+    with_fields: bool = False
+    """Whether a defined sense also comes with its own fields, whatever spelling it is asked under."""
 
 
 SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
@@ -85,6 +87,10 @@ SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
         Situation("word", 4, thesaurus=True, lexicon="third"),
         Situation("word", 4, lexicon="third"),
         Situation("definition", 2, bilingual=True, lexicon="third"),
+        Situation("definition", 3, thesaurus=True, bilingual=True, vectors=False, with_fields=True),
+        Situation("borrowed", 6, thesaurus=True, bilingual=True, vectors=False, with_fields=True),
+        Situation("figurative", 4, bilingual=True, vectors=False, with_fields=True),
+        Situation("merged", 1.5, thesaurus=True, bilingual=True, vectors=False, with_fields=True),
     ),
 }
 ROW_SITUATIONS: dict[Lang, tuple[Situation, ...]] = {
