@@ -91,7 +91,8 @@ class KnowledgeBases:
             return None
         content = f"only {len(lexicon)} senses" if len(lexicon) > 1 else "only one sense" if lexicon else "no words"
         repair = f"; add --kb {HOWNET[lang].knowledge[0]}" if self._sources else ""
-        warning = f"{' and '.join(lexicon.names)} has {content} in this language ({lang}){repair}"
+        verb = "have" if len(lexicon.names) > 1 else "has"
+        warning = f"{' and '.join(lexicon.names)} {verb} {content} in this language ({lang}){repair}"
         self._warn_once(warning)
         return warning
 
