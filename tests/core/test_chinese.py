@@ -98,6 +98,10 @@ def test_look_ups_see_the_derived_senses(plain, kb):
         ("灯光", "lights|光"),
         ("光滑", "polished|光"),
         ("打", "beat|打"),
+        ("睡觉", "sleep|睡"),
+        ("太阳", "celestial|天体"),
+        ("饿", "HungryThirsty|饥渴"),
+        ("酸", "sour|酸"),
     ],
 )
 def test_an_everyday_word_has_its_everyday_sense_first(real, word, root):
@@ -113,6 +117,11 @@ def test_a_sense_has_the_gloss_that_agrees_with_it(real, word, gloss):
 @pytest.mark.parametrize("word", ["妈妈", "奶奶"])
 def test_a_derived_tree_does_not_repeat_its_root(real, word):
     assert len(parse_kdml(real.rank_senses([word])[0][0].kdml).roots) == 1
+
+
+@pytest.mark.parametrize("word", ["公路", "商船"])
+def test_a_vaguer_translation_does_not_split_a_word_of_one_sense(real, word):
+    assert len(real.rank_senses([word])[0]) == 1
 
 
 def test_senses_keep_every_annotated_sememe_and_their_trees_show_them(real):

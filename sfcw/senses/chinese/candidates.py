@@ -19,6 +19,11 @@ class Candidate(NamedTuple):
     matches: list[float]
     """How well it agrees with each of the word's readings, from 0 to 1."""
 
+    @property
+    def is_attested(self) -> bool:
+        """Whether another word or a tree has just these sememes."""
+        return any(self.features.get(f"{role}: some {use}") for role in ("whole", "part") for use in ("words", "trees"))
+
 
 class _Part(NamedTuple):
     sememes: frozenset[str]

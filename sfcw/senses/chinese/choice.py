@@ -1,11 +1,13 @@
 """Chooses a word's senses from among its candidates."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from math import log
 from typing import NamedTuple
 
 from sfcw.sememes.sets import f1
 from sfcw.senses.chinese.candidates import Candidate
+from sfcw.senses.chinese.inventory import Inventory
 from sfcw.senses.chinese.model import Features, chances, score
 from sfcw.senses.chinese.readings import Reading
 
@@ -16,6 +18,7 @@ _WHOLE_AT = 0.5
 _WHOLE_DISCOUNT = 0.1
 _BETTER_BY = 0.3
 _LEAST_SHARE = 0.05
+_LEAST_CHANCE, _LEAST_GAIN, _LEAST_SUPPORT = 0.1, 0.15, 0.8
 
 
 class Choice(NamedTuple):
@@ -27,17 +30,38 @@ class Choice(NamedTuple):
 
 
 def choose(
-    candidates: Sequence[Candidate], readings: Sequence[Reading], merged: frozenset[str], weights: Features
+    candidates: Sequence[Candidate],
+    readings: Sequence[Reading],
+    merged: frozenset[str],
+    weights: Features,
+    inventory: Inventory,
 ) -> list[Choice]:
     """A sense for each distinct reading, and then as many as it takes to have all of `merged`."""
     if not candidates:
         return []
     ranked = list(zip(chances([score(found.features, weights) for found in candidates]), candidates, strict=True))
     chosen = [found for chance, found in ranked if found.sememes == merged and chance >= _WHOLE_AT]
-    if not chosen:
+    # A part that keeps the root says less than the whole, but nothing else.
+    if chosen and (part := _narrower(ranked, readings, chosen[0])) and inventory.root_of(merged) not in part.sememes:
+        chosen.append(part)
+    if not chosen or (len(chosen) > 1 and not chosen[0].is_attested):
         parts = [(chance * (_WHOLE_DISCOUNT if found.sememes == merged else 1), found) for chance, found in ranked]
-        chosen = _covering(parts, merged, _explaining(parts, readings))
+        chosen = _covering(parts, merged, chosen[1:] or _explaining(parts, readings))
     return _with_chances(chosen, ranked) if chosen else []
+
+
+def _narrower(ranked: _Ranked, readings: Sequence[Reading], whole: Candidate) -> Candidate | None:
+    """A part that two dictionaries mean rather than the whole. A sense inside another adds nothing to a merged set."""
+
+    def support(part: Candidate) -> float:
+        gains: dict[str, float] = defaultdict(float)
+        for reading, own, other in zip(readings, part.matches, whole.matches, strict=True):
+            gains[reading.kind] += reading.prominence * max(own - other, 0)
+        return sum(gains.values()) if sum(gain >= _LEAST_GAIN for gain in gains.values()) > 1 else 0
+
+    parts = [found for chance, found in ranked if chance >= _LEAST_CHANCE and found is not whole and found.is_attested]
+    best = max(parts, key=support, default=None)
+    return best if best and support(best) >= _LEAST_SUPPORT else None
 
 
 def _explaining(ranked: _Ranked, readings: Sequence[Reading]) -> list[Candidate]:

@@ -58,7 +58,7 @@ class Deriver:
         """Commonest first. With no merged set, they are borrowed from the word's translations and synonyms."""
         model, readings = self._model, self._dictionaries.readings(key)
         chooser = model.parts if merged else model.borrowed
-        choices = choose(self.candidates(merged, readings), readings, merged, chooser.odds)
+        choices = choose(self.candidates(merged, readings), readings, merged, chooser.odds, self._inventory)
         choices = [choice for choice in choices if merged or score(choice.signs, chooser.confidence) >= _LEAST_BORROWED]
         if not choices:
             return []

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from functools import cache
 
 from sfcw.lexicon import Lexicon
+from sfcw.sememes import parse_kdml
 from sfcw.storage.index import IndexWriter
 from sfcw.storage.keyed import Keyed, write_keyed
 
@@ -29,6 +30,11 @@ class Inventory:
         for _, found, count in self._lexicon.fitter.within(sememes):
             counts[frozenset(found)] += count
         return counts
+
+    def root_of(self, sememes: frozenset[str]) -> str | None:
+        """The root that they would have as one sense."""
+        kdml = self._lexicon.fitter.fit(dict.fromkeys(sorted(sememes), 0.0))
+        return parse_kdml(kdml).root if kdml else None
 
     def strangers(self, sememes: frozenset[str]) -> dict[str, set[str]]:
         """For each sememe, the others that no tree has beside it."""

@@ -69,12 +69,11 @@ class Dictionaries:
         self.warning: str | None = None
         self.sememes_of = lru_cache(_REMEMBERED)(self._sememes_of)
         self._translated = lru_cache(_REMEMBERED)(self._translate)
+        self._named = lru_cache(_REMEMBERED)(self._name)
         self._key = lru_cache(_REMEMBERED)(word_key)
 
     def readings(self, key: str) -> list[Reading]:
-        # HowNet names a sememe after the word whose main sense it is.
-        heads = [name for name in hownet_taxonomy().find(key) if self._chinese.fitter.head_share(name) > _OFTEN_A_HEAD]
-        named = [Hint(frozenset([name]), None, 0.9) for name in heads]
+        named = self._named(key)
         found = [Reading("name", named, 1.0)] if named else []
         for source in self._sources:
             try:
@@ -96,7 +95,7 @@ class Dictionaries:
                 yield Reading("synset", hints, votes / 2, synset.pos, synset.gloss)
 
     def _glosses(self, thesauri: Thesauri, key: str) -> Iterator[Reading]:
-        cedict = thesauri.cedict
+        cedict, own = thesauri.cedict, self.sememes_of(key)
         for place, number in enumerate(cedict.concepts_of(key)):
             entry = cedict.concept(number)
             gloss, equivalents = entry.gloss or "", cedict.english(number)[:3]
@@ -104,6 +103,9 @@ class Dictionaries:
             alike = [other for english in equivalents for other in cedict.translated_as(english)[:5]]
             words = [other.words[0] for other in map(cedict.concept, alike) if other.pos == entry.pos]
             hints += self._synonyms(words, key, 0.4)
+            # An equivalent that names one of the word's sememes outweighs the other senses that it has in English.
+            if named := [hint for english in equivalents for hint in self._named(english) if hint.sememes <= own]:
+                hints = [*named, *(hint._replace(weight=hint.weight / 2) for hint in hints)]
             if len(key) == 1 and (label := _LABEL.search(gloss)):
                 hints = [*hints, Hint(frozenset([_LABELS[label[0]]]), None, 0.8)]
             prominence = (0.3 if _MARKED.search(gloss.lower()) else 1) / (1 + place)
@@ -124,6 +126,11 @@ class Dictionaries:
             terms = definition_terms(entry.gloss or "", entry.pos, self._chinese)
             hints = [Hint(self.sememes_of(t.key), None, 0.7 if t.is_genus else 0.4) for t in terms if t.key != key]
             yield Reading("definition", hints, 1 / (1 + place), entry.pos, entry.gloss)
+
+    def _name(self, word: str) -> list[Hint]:
+        """HowNet names a sememe, in each language, after the word whose main sense it is."""
+        heads = [name for name in hownet_taxonomy().find(word) if self._chinese.fitter.head_share(name) > _OFTEN_A_HEAD]
+        return [Hint(frozenset([name]), None, 0.9) for name in heads]
 
     def _synonyms(self, words: Sequence[str], key: str, weight: float) -> list[Hint]:
         others = (other for other in dict.fromkeys(map(self._key, words[:_SYNONYMS_READ])) if other != key)

@@ -23,6 +23,7 @@ from sfcw.sememes.sets import f1
 from sfcw.senses.chinese.candidates import Candidate
 from sfcw.senses.chinese.choice import choose
 from sfcw.senses.chinese.derivation import Deriver
+from sfcw.senses.chinese.inventory import Inventory
 from sfcw.senses.chinese.model import DATA, WEIGHTS_FILE, Chooser, Features, Model
 from sfcw.senses.chinese.readings import Dictionaries, Kind, Reading
 from sfcw.settings.options import Options
@@ -69,7 +70,8 @@ def fit(table: Path) -> Model:
     known = [example(own, kinds, is_known=True) for group, kinds in groups for own in group]
     groups = [(words[::2], every), (words[1::2] + blends, undefined)]
     lacking = [example(own, kinds, is_known=False) for group, kinds in groups for own in group]
-    model = Model(_chooser("parts", known), _chooser("borrowed", lacking))
+    inventory = Inventory(lexicon)
+    model = Model(_chooser("parts", known, inventory), _chooser("borrowed", lacking, inventory))
     return replace(model, order=_weights(_commonest(Deriver(lexicon, dictionaries, model, {}), dictionaries)))
 
 
@@ -122,11 +124,11 @@ def _weights(choices: Iterator[list[tuple[Features, float]]]) -> Features:
     return _named(names, minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x)
 
 
-def _chooser(title: str, examples: Sequence[_Example]) -> Chooser:
+def _chooser(title: str, examples: Sequence[_Example], inventory: Inventory) -> Chooser:
     """Where the table lacks some of a word's senses, confidence is fitted to the nearest listed ones only."""
     odds, judged, recalled = _weights(_choices(examples)), [], []
     for merged, readings, candidates, senses, is_complete in examples:
-        if listed := choose(candidates, readings, merged, odds):
+        if listed := choose(candidates, readings, merged, odds, inventory):
             nearest = [max(((f1(c.sememes, sense), c.signs) for c in listed), key=itemgetter(0)) for sense in senses]
             every = [(max(f1(choice.sememes, sense) for sense in senses), choice.signs) for choice in listed]
             judged += every if is_complete else nearest
