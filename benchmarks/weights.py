@@ -1,4 +1,4 @@
-"""Remakes the packaged weights from the benchmark's training and dev rows. No test row is read, except to leave it out."""
+"""Remakes the packaged weights from the training and dev rows. No test row is read, except to leave it out."""
 
 import json
 import subprocess

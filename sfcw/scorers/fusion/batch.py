@@ -87,7 +87,7 @@ class Batch:
     def has_grounds(self) -> Array:
         """For each row, whether anything at all is known of it."""
         lexicon, other = self.knowledge.context.lexicon, self.knowledge.other or ()
-        grounds = [
+        grounds: list[Array | list[bool]] = [
             self.comparison.recognised(self.nearest),
             list(map(bool, self.terms)),
             [any(field.members for field in own) for own in zip(*self.fields.values(), strict=True)],
