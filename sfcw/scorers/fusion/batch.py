@@ -98,7 +98,7 @@ class Batch:
                 for c, own in zip(self.cases, self.parts, strict=True)
             ],
         ]
-        return np.asarray(np.any(grounds, axis=0))
+        return np.asarray(np.array(grounds).any(axis=0))
 
     def overview(self) -> Table:
         """What kind of row each is."""
