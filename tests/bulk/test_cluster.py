@@ -80,8 +80,8 @@ def test_workers_are_sent_the_downloads(sfcw, real_data, cluster, own_knowledge)
 def test_call_limit_holds_and_replies_reach_the_users_cache(sfcw, cluster, provider):
     command = ["batch", "new-words", *provider.options]
     on_cluster = [*command, "-o", "out.jsonl", "--scheduler", cluster.address]
-    assert sfcw(*on_cluster, "--max-calls", 30).status == 1
-    assert len(provider.prompts) == 30
+    status, _, err = sfcw(*on_cluster, "--max-calls", 30)
+    assert (status, len(provider.prompts)) == (1, 30), err
     assert sfcw(*on_cluster).status == 0
     assert len(provider.prompts) == len(set(provider.prompts))
     assert Path("out.jsonl").read_text("utf-8") == sfcw(*command, "--max-calls", 0).out

@@ -114,5 +114,5 @@ def test_a_corrected_row_leaves_another_spelling_its_sense(write, plain, table):
 def test_a_language_left_without_a_knowledge_base_is_said_so(sfcw, table, write, tmp_path, word, content):
     kb, out = table((word, "n", DOG)), tmp_path / "out.jsonl"
     outcome = sfcw("batch", write("words.txt", "医生"), "-o", out, "--kb", kb, "--kb", "starter", "--scorer", "sfcw")
-    warning = f"kb.tsv and starter has {content} in this language (zh); add --kb hownet"
+    warning = f"kb.tsv and starter have {content} in this language (zh); add --kb hownet"
     assert (warning in json.loads(out.read_text("utf-8"))["warnings"], warning in outcome.err) == (True, True)
