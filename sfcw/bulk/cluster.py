@@ -69,7 +69,11 @@ class _Cluster:
     @property
     def capacity(self) -> int:
         # Asked each time, since workers come and go.
-        return 2 * max(1, len(self._client.nthreads())) if self._client.status == "running" else 1
+        try:
+            return 2 * max(1, len(self._client.nthreads())) if self._client.status == "running" else 1
+        except OSError as error:
+            # A scheduler that has just died shows as a new connection that times out.
+            raise CommClosedError from error
 
     def submit(self, items: Sequence[Item], is_last_stage: bool) -> Pending:
         if self._client.status != "running":
