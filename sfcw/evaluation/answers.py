@@ -1,14 +1,12 @@
 """The two sides that are compared: a row with its right answer, and what was predicted for it."""
 
 from collections.abc import Iterable, Mapping
-from functools import cache
 from typing import Any, NamedTuple
 
 from sfcw.errors import KdmlError
-from sfcw.lexicon import hownet_taxonomy
+from sfcw.lexicon.checking import full_name
 from sfcw.prediction import Prediction
 from sfcw.sememes import Tree, parse_kdml
-from sfcw.sememes.kdml import sememe_name
 
 
 class Answer(NamedTuple):
@@ -23,9 +21,9 @@ class Answer(NamedTuple):
     def read(
         cls, kdml: str | None, sememes: Iterable[str] = (), roots: Iterable[str] = (), synsets: Iterable[str] = ()
     ) -> "Answer":
-        tree = parse_kdml(kdml).renamed(_full_name) if kdml else None
-        listed = tuple(dict.fromkeys(map(_full_name, sememes)))
-        return cls(tree, listed or (tree.sememes if tree else ()), tuple(map(_full_name, roots)), tuple(synsets))
+        tree = parse_kdml(kdml).renamed(full_name) if kdml else None
+        listed = tuple(dict.fromkeys(map(full_name, sememes)))
+        return cls(tree, listed or (tree.sememes if tree else ()), tuple(map(full_name, roots)), tuple(synsets))
 
     def cut(self, depth: int) -> "Answer":
         return Answer(tree := self.tree.cut(depth), tree.sememes) if self.tree else self
@@ -55,14 +53,9 @@ class Guess(NamedTuple):
             answer = Answer.read(prediction.kdml, prediction.sememes, synsets=filter(None, [prediction.synset]))
         except KdmlError as error:
             return cls(confidence=prediction.confidence, malformed=str(error))
-        ranking = tuple(_full_name(ranked.sememe) for ranked in prediction.ranking)
+        ranking = tuple(full_name(ranked.sememe) for ranked in prediction.ranking)
         return cls(answer, ranking, prediction.confidence, prediction.error)
 
     @property
     def abstained(self) -> bool:
         return not (self.answer.sememes or self.answer.synsets or self.error or self.malformed)
-
-
-@cache
-def _full_name(name: str) -> str:
-    return hownet_taxonomy().full_name(sememe_name(name))

@@ -72,6 +72,7 @@ def check_tree(kdml: str) -> CheckedTree:
 
 
 @lru_cache(1 << 14)
+@cache
 def full_name(name: str) -> str:
     return hownet_taxonomy().full_name(sememe_name(name))
 
