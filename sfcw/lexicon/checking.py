@@ -72,7 +72,7 @@ def check_tree(kdml: str) -> CheckedTree:
 
 
 @lru_cache(1 << 14)
-@cache
+@lru_cache(1 << 13)
 def full_name(name: str) -> str:
     return hownet_taxonomy().full_name(sememe_name(name))
 
