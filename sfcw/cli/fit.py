@@ -3,17 +3,9 @@
 import argparse
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sfcw.cli.options import add_knowledge_options, options_from
-from sfcw.languages import HOWNET, language
 from sfcw.storage.files import require_free, writing
-
-if TYPE_CHECKING:
-    from sfcw.lexicon import Lexicon
-    from sfcw.predictor import Predictor
-    from sfcw.scorers import ScorerContext
-    from sfcw.scorers.fusion.training.examples import Materials
 
 _log = logging.getLogger(__name__)
 
@@ -30,37 +22,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from sfcw.predictor import Predictor
-    from sfcw.scorers.fusion.training.fitting import fit
     from sfcw.tables import read_table
+    from sfcw.training.fusion.fitting import fit
 
     require_free(args.output, force=args.force)
     options = options_from(args, starter_fallback=False)
     rows = (
         read_table(args.fields, encoding=options.encoding, sheet=options.sheet, require=False) if args.fields else None
     )
-    weights = fit(materials_of(Predictor(options)), rows, args.examples)
+    weights = fit(Predictor(options), rows, args.examples)
     with writing(args.output, force=args.force) as stream:
         stream.write(weights.to_bytes())
     _log.info("Wrote %s; use it with --weights", args.output)
     return 0
-
-
-def materials_of(predictor: "Predictor") -> "Materials":
-    """For the language of `--lang`, or else the one in which `--kb` has most senses."""
-    from sfcw.scorers.fusion.training.examples import Materials
-
-    options = predictor.options
-    if options.lang or not options.kb:
-        lang = language(options.lang or "en").hownet
-    else:
-        lang = max(HOWNET, key=lambda each: len(predictor.knowledge.lexicon(each)))
-
-    local = predictor.with_options(backend="none" if options.backend == "none" else None, reviewer=None, review=False)
-    whole = local.with_options(vectors="none").pipeline(lang).context
-
-    def narrowed(lexicon: "Lexicon", other: "Lexicon | None", thesaurus: bool, vectors: bool) -> "ScorerContext":
-        backend = None if thesaurus and whole.thesaurus else "none"
-        changed = local.with_options(backend=backend, vectors=options.vectors if vectors else "none")
-        return changed.pipeline(lang).over(lexicon, other).context
-
-    return Materials(whole, predictor.with_options(kb="starter", lexicon=None).knowledge.lexicon(lang), narrowed)

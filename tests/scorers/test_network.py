@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sfcw.scorers.fusion.features import Choices, Table
-from sfcw.scorers.fusion.training.optimiser import Lesson, Size, fit_network
+from sfcw.training.fusion.optimiser import Lesson, Size, fit_network
 
 
 def choices(values, switch, names=("value", "noise")):

@@ -11,9 +11,9 @@ from sfcw.fields import Case, Query
 from sfcw.fields.splitting import definition_terms, embedded_words
 from sfcw.languages import HOWNET, word_key
 from sfcw.scorers.base import ScorerContext
-from sfcw.scorers.fusion.training.questions import Question
 from sfcw.scorers.search.spelling import stems_and_endings
 from sfcw.sememes import parse_kdml
+from sfcw.training.fusion.questions import Question
 
 _WORDS_A_FIELD = 4
 _LARGEST_MERGED = 14

@@ -11,7 +11,7 @@ from sfcw.languages import word_key
 from sfcw.lexicon import Lexicon, Sense
 from sfcw.lexicon.readers import sense_of_row
 from sfcw.scorers.fusion.batch import Knowledge
-from sfcw.scorers.fusion.training.answers import Answer
+from sfcw.training.fusion.answers import Answer
 
 _LARGEST_SINGLE_SENSE = 4
 """A larger set that is no tree's has probably merged several senses, though a dictionary gives only one."""

@@ -1,6 +1,6 @@
 """Turns questions into examples: each is asked as a user might ask it, with its own entry hidden."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 from random import Random
@@ -10,15 +10,15 @@ from msgspec.structs import replace
 
 from sfcw.fields import Case, Query
 from sfcw.languages import word_key
-from sfcw.lexicon import Lexicon
+from sfcw.predictor import Predictor
 from sfcw.scorers.annotations import Annotations
 from sfcw.scorers.base import ScorerContext
 from sfcw.scorers.fusion.batch import Knowledge
-from sfcw.scorers.fusion.training.answers import Answer
-from sfcw.scorers.fusion.training.imitation import Imitator
-from sfcw.scorers.fusion.training.questions import Question, own_senses
-from sfcw.scorers.fusion.training.situations import ROW_SITUATIONS, SITUATIONS, Situation
 from sfcw.scorers.search import Search
+from sfcw.training.fusion.answers import Answer
+from sfcw.training.fusion.imitation import Imitator
+from sfcw.training.fusion.questions import Question, own_senses
+from sfcw.training.fusion.situations import ROW_SITUATIONS, SITUATIONS, Situation
 
 _STEPS = {"third": 3, "tenth": 10, "sets": 10}
 _SMALLEST_TO_SAMPLE = 5000
@@ -32,18 +32,18 @@ class Examples(NamedTuple):
     answers: list[Answer]
 
 
-class Materials(NamedTuple):
-    context: ScorerContext
-    """With everything that a prediction may use."""
-    starter: Lexicon
-    narrowed: Callable[[Lexicon, Lexicon | None, bool, bool], ScorerContext]
-    """A context over these two lexicons, with or without the thesaurus, and with or without vectors."""
-
-
 class ExampleMaker:
-    def __init__(self, materials: Materials, own: Sequence[Question], rows: Sequence[Question], limit: int) -> None:
-        self._materials, self._lexicon = materials, materials.context.lexicon
-        self._imitator = Imitator(materials.context, own)
+    def __init__(
+        self,
+        predictor: Predictor,
+        context: ScorerContext,
+        own: Sequence[Question],
+        rows: Sequence[Question],
+        limit: int,
+    ) -> None:
+        self._predictor, self._context, self._lexicon = predictor, context, context.lexicon
+        self._starter = predictor.with_options(kb="starter", lexicon=None).knowledge.lexicon(self._lexicon.lang)
+        self._imitator = Imitator(context, own)
         lang, is_large = self._lexicon.lang, len(self._lexicon) >= _SMALLEST_TO_SAMPLE
         situations = [each for each in SITUATIONS[lang] if is_large or each.lexicon == "whole"]
         total = sum(each.share for each in situations)
@@ -110,11 +110,15 @@ class ExampleMaker:
         return query
 
     def _open(self, situation: Situation) -> Knowledge:
-        lexicon = self._materials.starter if situation.lexicon == "starter" else self._lexicon
+        lexicon = self._starter if situation.lexicon == "starter" else self._lexicon
         if step := _STEPS.get(situation.lexicon):
             lexicon = self._sample(step, as_sets=situation.lexicon == "sets")
-        other = self._materials.context.other_lexicon if situation.bilingual else None
-        context = self._materials.narrowed(lexicon, other, situation.thesaurus, situation.vectors)
+        other = self._context.other_lexicon if situation.bilingual else None
+        predictor = self._predictor.with_options(
+            backend=None if situation.thesaurus and self._context.thesaurus else "none",
+            vectors=self._predictor.options.vectors if situation.vectors else "none",
+        )
+        context = predictor.pipeline(self._lexicon.lang).over(lexicon, other).context
         knowledge = Knowledge(context, other, context.shared(Search), self._annotations(lexicon, other))
         if embeddings := knowledge.search.embeddings:
             # The same texts are asked about in several ways, and again at the next fit.

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sfcw.errors import InputError
+from sfcw.languages import HOWNET, Lang, language
+from sfcw.predictor import Predictor
 from sfcw.scorers.fusion.batch import Knowledge
-from sfcw.scorers.fusion.training.examples import ExampleMaker, Materials
-from sfcw.scorers.fusion.training.questions import lexicon_questions, row_questions
-from sfcw.scorers.fusion.training.trainer import Trainer
 from sfcw.scorers.fusion.weights import Weights, packaged_weights
+from sfcw.training.fusion.examples import ExampleMaker
+from sfcw.training.fusion.questions import lexicon_questions, row_questions
+from sfcw.training.fusion.trainer import Trainer
 
 MIN_SENSES = 100
 EXAMPLES = 100_000
@@ -20,10 +22,14 @@ _FEWEST_FROM_SCRATCH = 30_000
 
 
 def fit(
-    materials: Materials, rows: Iterable[tuple[str, Mapping[str, Any], str | None]] | None, limit: int | None
+    predictor: Predictor, rows: Iterable[tuple[str, Mapping[str, Any], str | None]] | None, limit: int | None
 ) -> Weights:
     """`rows` are senses as users or LLMs really wrote them, each with its place and any problem in reading it."""
-    context, lexicon = materials.context, materials.context.lexicon
+    local = predictor.with_options(
+        backend="none" if predictor.options.backend == "none" else None, reviewer=None, review=False
+    )
+    context = local.with_options(vectors="none").pipeline(_language(predictor)).context
+    lexicon = context.lexicon
     if len(lexicon) < MIN_SENSES:
         raise InputError(
             f"fitting needs {MIN_SENSES} senses, not {len(lexicon)}; the packaged weights serve any lexicon"
@@ -35,7 +41,14 @@ def fit(
     limit = max(min(limit or EXAMPLES, _EXAMPLES_A_SENSE * len(lexicon)), MIN_SENSES)
     packaged = packaged_weights(lexicon.lang).networks if limit < _FEWEST_FROM_SCRATCH else None
     trainer = Trainer(packaged)
-    trainer.fit(ExampleMaker(materials, list(lexicon_questions(knowledge)), given, limit).examples)
+    trainer.fit(ExampleMaker(local, context, list(lexicon_questions(knowledge)), given, limit).examples)
     # A lexicon of sets teaches nothing about branches.
     trainer.networks.setdefault("branch", packaged_weights(lexicon.lang).networks["branch"])
     return Weights(lexicon.lang, lexicon.names, trainer.networks)
+
+
+def _language(predictor: Predictor) -> Lang:
+    """That of `--lang`, or else the one in which `--kb` has most senses."""
+    if predictor.options.lang or not predictor.options.kb:
+        return language(predictor.options.lang or "en").hownet
+    return max(HOWNET, key=lambda each: len(predictor.knowledge.lexicon(each)))

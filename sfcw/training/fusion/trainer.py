@@ -15,12 +15,12 @@ from sfcw.scorers.fusion.neighbours import Neighbours, Votes
 from sfcw.scorers.fusion.network import Network
 from sfcw.scorers.fusion.sememes import Chances, Shortlist, finalist_choices
 from sfcw.scorers.fusion.survey import Survey, open_evidence, survey
-from sfcw.scorers.fusion.training.answers import Answers
-from sfcw.scorers.fusion.training.examples import Examples
-from sfcw.scorers.fusion.training.optimiser import Lesson, Size, fit_network
 from sfcw.scorers.fusion.weights import Step
 from sfcw.scorers.search.comparison import BATCH
 from sfcw.storage.progress import progress
+from sfcw.training.fusion.answers import Answers
+from sfcw.training.fusion.examples import Examples
+from sfcw.training.fusion.optimiser import Lesson, Size, fit_network
 
 _log = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""Every fitter. Nothing that predicts imports this package."""
