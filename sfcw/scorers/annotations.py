@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from sfcw.languages import Pos
 from sfcw.lexicon import Lexicon
-from sfcw.scorers.arrays import Array, Ints, Ragged, find, ranks
+from sfcw.scorers.arrays import Array, Ints, Ragged, find, pack, ranks, unpack
 from sfcw.sememes import Node, Tree, parse_kdml
 from sfcw.sememes.tree import REFERENCES
 from sfcw.storage.index import IndexWriter
@@ -157,8 +157,8 @@ class Annotations:
     def commonest_with(self) -> Ints:
         """For each part, the commonest annotation of the predicted kind that has it."""
         owners, best = self.parts_of.owners, np.full(self.no_part + 1, self.empty)
-        np.maximum.at(best, self.parts_of.items, (self.uses * self.has_shape)[owners] << 32 | owners)
-        return np.asarray(best & 0xFFFFFFFF)
+        np.maximum.at(best, self.parts_of.items, pack((self.uses * self.has_shape)[owners], owners))
+        return unpack(best)[1]
 
     def _number_parts(self) -> None:
         (labels, parents), count = self.nodes, self.empty + 1
@@ -190,9 +190,9 @@ class Annotations:
     def _trees_by_rarest(self) -> Ragged:
         sememes = self.sememes_of
         rarest = np.full(self.empty + 1, np.iinfo(np.intp).max)
-        np.minimum.at(rarest, sememes.owners, self.counts[sememes.items, -1].astype(np.intp) << 32 | sememes.items)
+        np.minimum.at(rarest, sememes.owners, pack(self.counts[sememes.items, -1], sememes.items))
         trees = np.flatnonzero(self.is_tree & (self.uses > 0))
-        return Ragged.grouped(rarest[trees] & 0xFFFFFFFF, trees, len(self.sememes))
+        return Ragged.grouped(unpack(rarest[trees])[1], trees, len(self.sememes))
 
     @cached_property
     def _senses_with(self) -> Ragged:
@@ -215,9 +215,9 @@ class Annotations:
 
 
 def _distinct(owners: Ints, items: Ints, count: int) -> Ragged:
-    pairs = np.sort(owners << 32 | items)
-    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-    return Ragged(pairs.searchsorted(np.arange(count + 1) << 32), pairs & 0xFFFFFFFF)
+    pairs = np.sort(pack(owners, items))
+    owners, items = unpack(pairs[np.diff(pairs, prepend=-1) > 0])
+    return Ragged(owners.searchsorted(np.arange(count + 1)), items)
 
 
 def _compile(layer: Lexicon, writer: IndexWriter) -> None:

@@ -17,6 +17,15 @@ LANES = 512
 _ALL = 2**31 - 1
 
 
+def pack(high: Array, low: Array) -> Ints:
+    """Pairs of 32-bit numbers as single keys, which sort by `high` and then by `low`."""
+    return np.asarray(high.astype(np.intp, copy=False) << 32 | low)
+
+
+def unpack(keys: Ints) -> tuple[Ints, Ints]:
+    return keys >> 32, keys & 0xFFFFFFFF
+
+
 def top(scores: Array, count: int) -> Ints:
     """For each row, the places of its highest scores, highest first. Equals keep their order."""
     rows, width = scores.shape
@@ -32,10 +41,10 @@ def best_labels(scores: Array, labels: Array, count: int) -> Ints:
     """For each row, the labels of its highest scores. Of equals, the lowest label comes first."""
     # A score and its label are packed into one integer, which sorts far faster than a stable argsort.
     bits = np.ascontiguousarray(scores, np.float32).view(np.int32)
-    keys = ((~(bits ^ ((bits >> 31) & 0x7FFFFFFF))).astype(np.int64) << 32) | labels
+    keys = pack(~(bits ^ ((bits >> 31) & 0x7FFFFFFF)), labels)
     if 4 * count < scores.shape[1]:
         keys = np.partition(keys, count, axis=1)[:, :count]
-    return np.asarray(np.sort(keys, axis=1)[:, :count] & 0xFFFFFFFF)
+    return unpack(np.sort(keys, axis=1)[:, :count])[1]
 
 
 def pick(values: Array, places: Ints) -> Array:
@@ -107,7 +116,7 @@ class Ragged(NamedTuple):
     @classmethod
     def grouped(cls, owners: Ints, items: Array, count: int) -> "Ragged":
         starts = np.concatenate([[0], np.bincount(owners, minlength=count).cumsum()])
-        return cls(starts, items[np.sort((owners.astype(np.intp) << 32) | np.arange(len(owners))) & 0xFFFFFFFF])
+        return cls(starts, items[unpack(np.sort(pack(owners, np.arange(len(owners)))))[1]])
 
     @classmethod
     def joined(cls, parts: Sequence["Ragged"]) -> "Ragged":

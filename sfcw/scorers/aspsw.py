@@ -11,7 +11,7 @@ from sfcw.fields import Case, FieldKind
 from sfcw.languages import word_key
 from sfcw.prediction import Evidence, RankedSememe
 from sfcw.scorers.annotations import Annotations
-from sfcw.scorers.arrays import Array, Ints, flattened, has_any, padded, pick, ranks, top
+from sfcw.scorers.arrays import Array, Ints, flattened, has_any, pack, padded, pick, ranks, top
 from sfcw.scorers.base import ScorerContext, Verdict
 from sfcw.scorers.search import Comparison, Description, Search
 from sfcw.scorers.search.comparison import BATCH
@@ -114,7 +114,7 @@ class Aspsw:
         rows = np.arange(len(cases)).repeat(list(map(len, words)))[owners]
         cosines = comparison.similarities(rows, senses)[:, 0]
         closest = np.flatnonzero(ranks(owners, cosines) == 0)
-        closest = closest[np.sort(np.unique((rows << 32 | senses)[closest], return_index=True)[1])]
+        closest = closest[np.sort(np.unique(pack(rows, senses)[closest], return_index=True)[1])]
         cosines, senses = (padded(rows[closest], each[closest], len(cases), -9, 1) for each in (cosines, senses))
         places = top(cosines, cosines.shape[1])
         return _positive(pick(senses, places), pick(cosines.clip(_FAINTEST) * (senses >= 0), places))

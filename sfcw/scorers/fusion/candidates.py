@@ -7,7 +7,20 @@ import numpy as np
 
 from sfcw.lexicon import hownet_taxonomy
 from sfcw.scorers.annotations import NO_PATH, Annotations, Keys, edge_key, path_key, shape_key
-from sfcw.scorers.arrays import Array, Ints, Ragged, find, has_any, maxima, padded, pick, ranks, spans, top
+from sfcw.scorers.arrays import (
+    Array,
+    Ints,
+    Ragged,
+    find,
+    has_any,
+    maxima,
+    pack,
+    padded,
+    pick,
+    ranks,
+    spans,
+    top,
+)
 from sfcw.scorers.fusion.features import Choices, Table, amount, odds, share
 from sfcw.scorers.fusion.growth import Branches
 from sfcw.scorers.fusion.neighbours import KEPT, Votes, bits
@@ -106,10 +119,10 @@ def _cut_trees(known: Annotations, chances: Chances, branches: Branches) -> Arra
 def _outdone_rivals(known: Annotations, branches: Branches) -> Ints:
     """Siblings such as `animal` and `fish` are two guesses at one place, so a tree has only the likelier."""
     likely = np.flatnonzero((branches.chances >= _BRANCH_CUTS[-1]) & (branches.parents >= 0))
-    keys = branches.parents[likely] << 32 | branches.labels[likely]
+    keys = pack(branches.parents[likely], branches.labels[likely])
     order = keys.argsort()
     ancestors, owners = _ancestors(known).take(branches.labels[likely])
-    found = find(keys[order], branches.parents[likely[owners]] << 32 | ancestors)
+    found = find(keys[order], pack(branches.parents[likely[owners]], ancestors))
     narrow, broad = likely[owners[found < len(keys)]], likely[order[found[found < len(keys)]]]
     return np.where(branches.chances[narrow] < 0.7 * branches.chances[broad], narrow, broad)
 
@@ -129,7 +142,7 @@ def answer_choices(votes: Votes, chances: Chances, branches: Branches, candidate
     of_nodes, firsts = np.append(branches.chances, np.float32(0))[found], owners.searchsorted(np.arange(count))
     grown_size = np.append(np.bincount(branches.roots, branches.chances, len(grown))[branches.roots], 0)[found[firsts]]
 
-    distinct = np.unique(owners << 32 | labels, return_index=True)[1]
+    distinct = np.unique(pack(owners, labels), return_index=True)[1]
     distinct = distinct[labels[distinct] < len(known.sememes)]
     holders, places = owners[distinct], chances.places(node_rows[distinct], labels[distinct])
     own, sizes, nodes = chances.at(rows[holders], places), np.bincount(holders, minlength=count), np.bincount(owners)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sfcw.scorers.arrays import Array, Ints, Ragged, padded, pick, spans, top
+from sfcw.scorers.arrays import Array, Ints, Ragged, pack, padded, pick, spans, top, unpack
 from sfcw.scorers.fusion.counts import Counts
 from sfcw.scorers.fusion.features import Table, share
 from sfcw.scorers.fusion.survey import SIMILARITY, VOTE, Survey
@@ -55,8 +55,8 @@ class Votes:
         self.size = len(neighbours.annotations)
         self._sizes = self.known.sizes[neighbours.annotations]
         parts, holders = self.known.parts_of.take(neighbours.annotations.ravel())
-        held = np.sort(((holders // KEPT << 32 | parts) << 8) | holders % KEPT)
-        self._held, self._holders = held >> 8, (held >> 40) * KEPT + (held & 255)
+        held = np.sort(pack(holders // KEPT, parts) << 8 | holders % KEPT)
+        self._held, self._holders = held >> 8, unpack(held >> 8)[0] * KEPT + (held & 255)
         votes, by_measure = neighbours.features.starting(VOTE), neighbours.features.starting(SIMILARITY)
         self.sources, measures, similarities = votes.names, by_measure.names, by_measure.values
         self.by_source: Floats = votes.values * np.abs(votes.values)
@@ -117,7 +117,7 @@ class Votes:
 
     def _holding(self, rows: Ints, parts: Ints) -> tuple[Ints, Ints]:
         """The neighbours that have each part, end to end, and where each part's begin."""
-        keys = rows << 32 | parts
+        keys = pack(rows, parts)
         firsts = self._held.searchsorted(keys)
         lengths = self._held.searchsorted(keys, "right") - firsts
         return self._holders[spans(firsts, lengths)[0]], np.concatenate([[0], lengths.cumsum()])

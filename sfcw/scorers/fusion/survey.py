@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sfcw.scorers.arrays import Array, Ints, maxima
+from sfcw.scorers.arrays import Array, Ints, maxima, pack, unpack
 from sfcw.scorers.fusion.batch import Batch, Knowledge
 from sfcw.scorers.fusion.counts import Counts
 from sfcw.scorers.fusion.evidence import GROUPS
@@ -58,13 +58,13 @@ def survey(batch: Batch, evidence: Sequence[EvidenceGroup]) -> Survey:
     sharpness = np.array([vote.sharpness for vote in votes])[sources]
     of_meaning = np.array([vote.of_meaning for vote in votes], bool)[sources]
 
-    pairs, pair_of = np.unique(rows << 32 | senses, return_inverse=True)
-    pair_rows, pair_senses = pairs >> 32, pairs & 0xFFFFFFFF
+    pairs, pair_of = np.unique(pack(rows, senses), return_inverse=True)
+    pair_rows, pair_senses = unpack(pairs)
     is_own = pair_senses < known.own_senses
     similarities = np.zeros((len(pairs), len(comparison.measures)), np.float32)
     similarities[is_own] = comparison.similarities(pair_rows[is_own], pair_senses[is_own])
-    cells, cell_of = np.unique(pair_rows << 32 | _annotations(counts, pair_rows, pair_senses), return_inverse=True)
-    cell_rows, annotations = cells >> 32, cells & 0xFFFFFFFF
+    cells, cell_of = np.unique(pack(pair_rows, _annotations(counts, pair_rows, pair_senses)), return_inverse=True)
+    cell_rows, annotations = unpack(cells)
 
     def shared_out(overall: Array, meaning: Array) -> Array:
         closeness = batch.closeness(rows, senses, np.where(of_meaning, meaning[pair_of], overall[pair_of]))

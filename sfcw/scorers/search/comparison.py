@@ -9,7 +9,7 @@ import numpy as np
 
 from sfcw.fields import Case
 from sfcw.languages import HAN, content_stems
-from sfcw.scorers.arrays import Array, Ints, Ragged, best_labels, find, flattened, has_any, padded, top
+from sfcw.scorers.arrays import Array, Ints, Ragged, best_labels, find, flattened, has_any, pack, padded, top
 from sfcw.scorers.search.channels import Channel
 from sfcw.scorers.search.description import Description
 from sfcw.scorers.search.embeddings import SCALE
@@ -49,7 +49,7 @@ class Comparison:
         """`vectors` has a line for each row under each name of `search.vector_weights`; zeros stand for none."""
         self._search, self._cases, self.vectors = search, cases, vectors
         self.hidden_senses, self.hidden_rows = flattened([sorted(case.hidden) for case in cases])
-        self._hidden = self.hidden_rows << 32 | self.hidden_senses
+        self._hidden = pack(self.hidden_rows, self.hidden_senses)
         self.tokens = {channel.name: search.tokens(descriptions, channel) for channel in channels}
         self._asked = {name: self._ask(name, tokens) for name, tokens in self.tokens.items()}
         weights = {name: search.vector_weights[name] * has_any(own) for name, own in vectors.items()}
@@ -67,7 +67,7 @@ class Comparison:
         self._products = {name: self._multiply(own) for name, own in vectors.items()}
 
     def is_hidden(self, rows: Ints, senses: Ints) -> Array:
-        return np.asarray(find(self._hidden, rows << 32 | senses) < len(self._hidden))
+        return np.asarray(find(self._hidden, pack(rows, senses)) < len(self._hidden))
 
     def similarities(self, rows: Ints, senses: Ints) -> Floats:
         """A line of `measures` for each pair of a row and a sense."""

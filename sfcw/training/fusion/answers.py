@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sfcw.scorers.annotations import Annotations, Nodes, path_key
-from sfcw.scorers.arrays import Array, Ints, Ragged, find
+from sfcw.scorers.arrays import Array, Ints, Ragged, find, pack, unpack
 from sfcw.scorers.fusion.candidates import Candidates
 from sfcw.scorers.fusion.growth import Branches
 from sfcw.sememes import Tree, parse_kdml
@@ -32,7 +32,7 @@ class Answers:
         sememes = Ragged.of([number_of[name] for name in answer.sememes] for answer in answers)
         self._sizes, self._sememes = (
             sememes.lengths,
-            np.sort((sememes.owners << 32 | sememes.items)[sememes.items < known.no_part]),
+            np.sort(pack(sememes.owners, sememes.items)[sememes.items < known.no_part]),
         )
         trees = [parse_kdml(answer.kdml) if answer.kdml and known.grows_trees else Tree(()) for answer in answers]
         roots = (tree.root if tree.roots else answer.root for answer, tree in zip(answers, trees, strict=True))
@@ -66,8 +66,7 @@ class Answers:
     def of_candidates(self, candidates: Candidates) -> Floats:
         """Strict and set F1. With a root but no tree, Strict is taken for the set F1 if the root is right."""
         rows, owners, labels = candidates.rows, candidates.owners, candidates.labels
-        distinct = np.unique((owners << 32 | labels)[labels < len(self._known.sememes)])
-        holders, sememes = distinct >> 32, distinct & 0xFFFFFFFF
+        holders, sememes = unpack(np.unique(pack(owners, labels)[labels < len(self._known.sememes)]))
         shared = np.bincount(holders, self._has(rows[holders], sememes), len(rows))
         set_f1 = 2 * shared / (np.bincount(holders, minlength=len(rows)) + self._sizes[rows])
         paths = np.bincount(owners, self._has_path(rows[owners], candidates.paths), len(rows))
@@ -79,7 +78,7 @@ class Answers:
         )
 
     def _has(self, rows: Ints, sememes: Ints) -> Array:
-        return np.asarray(find(self._sememes, rows << 32 | sememes) < len(self._sememes))
+        return np.asarray(find(self._sememes, pack(rows, sememes)) < len(self._sememes))
 
     def _has_path(self, rows: Ints, paths: Array) -> Array:
         return np.asarray(find(self._paths, path_key(paths, rows)) < len(self._paths))

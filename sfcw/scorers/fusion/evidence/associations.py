@@ -8,7 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 from scipy import sparse
 
-from sfcw.scorers.arrays import Array, Ints, Ragged, has_any, maxima, occurrences
+from sfcw.scorers.arrays import Array, Ints, Ragged, has_any, maxima, occurrences, pack
 from sfcw.scorers.fusion.batch import Batch, Knowledge
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup
 from sfcw.scorers.search.channels import Channel
@@ -46,8 +46,8 @@ class Evidence(EvidenceGroup):
         index, (together, counts) = self.search.indexes[channel.name][0], self._together(channel)
         width, idf = len(self.annotations.sememes), index.idf(tokens)
         rows, numbers, idf = idf.nonzero()[0], index.numbers(tokens[idf > 0]), idf[idf > 0]
-        asked = rows << 32 | numbers
-        held = hidden_rows[:, None] << 32 | index.of_senses[hidden]
+        asked = pack(rows, numbers)
+        held = pack(hidden_rows[:, None], index.of_senses[hidden])
         totals = index.frequencies(numbers) - occurrences(np.sort(held, axis=None), asked)
         places, owners = together.places(numbers)
         sememes = together.items[places]
