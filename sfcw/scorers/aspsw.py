@@ -13,14 +13,14 @@ from sfcw.prediction import Evidence, RankedSememe
 from sfcw.scorers.annotations import Annotations
 from sfcw.scorers.arrays import Array, Ints, flattened, has_any, pack, padded, pick, ranks, top
 from sfcw.scorers.base import ScorerContext, Verdict
-from sfcw.scorers.search import Comparison, Description, Search
+from sfcw.scorers.search import Description, Search, SenseComparison
 from sfcw.scorers.search.comparison import BATCH
 from sfcw.sememes.similarity import Share
 
 # The paper's synonym sets are Cilin's lowest groups, related words included.
 SYNONYM_KINDS: tuple[FieldKind, ...] = ("synonym", "related")
 
-_FAINTEST = 0.01
+_MIN_COSINE = 0.01
 """A synonym counts at least this much, even if its vector is unlike the word's."""
 _SMALLEST_GAP = 1e-6
 _WORDS_SHOWN = 6
@@ -35,7 +35,7 @@ class AspswParameters(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The set holds the sememes that score at least this share of the best."""
 
 
-class Neighbours(NamedTuple):
+class NearSenses(NamedTuple):
     """Senses, closest first."""
 
     senses: Ints
@@ -46,11 +46,11 @@ class Neighbours(NamedTuple):
         return np.asarray(self.cosines * c ** np.arange(1, len(self.senses) + 1))
 
 
-def _positive(senses: Ints, cosines: Array) -> Iterator[Neighbours]:
-    return (Neighbours(own[found > 0], found[found > 0]) for own, found in zip(senses, cosines, strict=True))
+def _positive(senses: Ints, cosines: Array) -> Iterator[NearSenses]:
+    return (NearSenses(own[found > 0], found[found > 0]) for own, found in zip(senses, cosines, strict=True))
 
 
-def attention(by_vector: Neighbours, by_synonym: Neighbours) -> float:
+def attention(by_vector: NearSenses, by_synonym: NearSenses) -> float:
     """Equations 5 to 7: the synonyms' share. It is 0 with no synonyms, and tends to 1 as the two means meet."""
     if not len(by_synonym.senses) or not len(by_vector.senses):
         return float(len(by_synonym.senses) > 0)
@@ -69,7 +69,7 @@ class Aspsw:
         self._search, self._annotations = context.shared(Search), Annotations(context.lexicon)
         self._channels = [each for each in self._search.channels if each.name in _CHANNELS]
 
-    def synonym_share(self, by_vector: Neighbours, by_synonym: Neighbours) -> float:
+    def synonym_share(self, by_vector: NearSenses, by_synonym: NearSenses) -> float:
         return attention(by_vector, by_synonym)
 
     def gather(self, cases: Sequence[Case]) -> None:
@@ -80,7 +80,7 @@ class Aspsw:
         batches = (cases[start : start + BATCH] for start in range(0, len(cases), BATCH))
         return [self._verdict(*found, explain) for batch in batches for found in self._neighbours(batch)]
 
-    def _neighbours(self, cases: Sequence[Case]) -> Iterator[tuple[Neighbours, Neighbours]]:
+    def _neighbours(self, cases: Sequence[Case]) -> Iterator[tuple[NearSenses, NearSenses]]:
         """Each case's nearest senses, and its synonyms."""
         comparison = self._compare(cases)
         nearest = comparison.nearest(self._parameters.k)
@@ -88,7 +88,7 @@ class Aspsw:
         cosines = pick(nearest.similarities[:, :, 0], places) * comparison.recognised(nearest)[:, None]
         return zip(_positive(pick(nearest.senses, places), cosines), self._synonyms(cases, comparison), strict=True)
 
-    def _compare(self, cases: Sequence[Case]) -> Comparison:
+    def _compare(self, cases: Sequence[Case]) -> SenseComparison:
         search, vectors = self._search, {}
         descriptions = [search.describer.query(case.query) for case in cases]
         if embeddings := search.embeddings:
@@ -101,9 +101,9 @@ class Aspsw:
                     Description() if has else each for each, has in zip(descriptions, has_any(own), strict=True)
                 ]
         channels = self._channels if any(each.words for each in descriptions) else []
-        return Comparison(search, cases, descriptions, channels, vectors)
+        return SenseComparison(search, cases, descriptions, channels, vectors)
 
-    def _synonyms(self, cases: Sequence[Case], comparison: Comparison) -> Iterator[Neighbours]:
+    def _synonyms(self, cases: Sequence[Case], comparison: SenseComparison) -> Iterator[NearSenses]:
         """Each annotated synonym, in its closest sense."""
         lexicon, fields = self._context.lexicon, [self._context.fields.gather(cases, kind) for kind in self.kinds]
         words = [
@@ -117,9 +117,9 @@ class Aspsw:
         closest = closest[np.sort(np.unique(pack(rows, senses)[closest], return_index=True)[1])]
         cosines, senses = (padded(rows[closest], each[closest], len(cases), -9, 1) for each in (cosines, senses))
         places = top(cosines, cosines.shape[1])
-        return _positive(pick(senses, places), pick(cosines.clip(_FAINTEST) * (senses >= 0), places))
+        return _positive(pick(senses, places), pick(cosines.clip(_MIN_COSINE) * (senses >= 0), places))
 
-    def _verdict(self, by_vector: Neighbours, by_synonym: Neighbours, explain: bool) -> Verdict | None:
+    def _verdict(self, by_vector: NearSenses, by_synonym: NearSenses, explain: bool) -> Verdict | None:
         context, parameters, known = self._context, self._parameters, self._annotations
         share = self.synonym_share(by_vector, by_synonym)
         # Equations 3 and 4.
@@ -135,16 +135,16 @@ class Aspsw:
             return None
         chosen = {sememe: score / ranked[0][1] for sememe, score in ranked if score >= parameters.cut * ranked[0][1]}
         sources = {"nearest words": (by_vector, 1 - share), "synonyms": (by_synonym, share)}
-        heard = {name: (found, weight) for name, (found, weight) in sources.items() if weight and len(found.senses)}
+        used = {name: (found, weight) for name, (found, weight) in sources.items() if weight and len(found.senses)}
         return Verdict(
             sememes=list(chosen),
             kdml=context.lexicon.fitter.fit(chosen),
             ranking=[RankedSememe(sememe, float(f"{score:.5g}")) for sememe, score in ranked],
-            evidence=[self._evidence(name, *source) for name, source in heard.items() if explain],
+            evidence=[self._evidence(name, *source) for name, source in used.items() if explain],
             warnings=self._search.warnings,
         )
 
-    def _evidence(self, name: str, neighbours: Neighbours, share: float) -> Evidence:
+    def _evidence(self, name: str, neighbours: NearSenses, share: float) -> Evidence:
         senses = self._context.lexicon.senses
         return Evidence(name, [senses[sense].words[0] for sense in neighbours.senses[:_WORDS_SHOWN]], round(share, 4))
 
@@ -152,14 +152,14 @@ class Aspsw:
 class Spsw(Aspsw):
     """Synonyms and nearest vectors, in a fixed proportion."""
 
-    def synonym_share(self, by_vector: Neighbours, by_synonym: Neighbours) -> float:
+    def synonym_share(self, by_vector: NearSenses, by_synonym: NearSenses) -> float:
         return self._parameters.alpha
 
 
 class Sps(Aspsw):
     """Synonyms alone."""
 
-    def synonym_share(self, by_vector: Neighbours, by_synonym: Neighbours) -> float:
+    def synonym_share(self, by_vector: NearSenses, by_synonym: NearSenses) -> float:
         return 1.0
 
 
@@ -168,5 +168,5 @@ class Spwe(Aspsw):
 
     kinds = ()
 
-    def synonym_share(self, by_vector: Neighbours, by_synonym: Neighbours) -> float:
+    def synonym_share(self, by_vector: NearSenses, by_synonym: NearSenses) -> float:
         return 0.0

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from sfcw.scorers.fusion.features import Choices, Table
-from sfcw.training.fusion.optimiser import Lesson, Size, fit_network
+from sfcw.scorers.fusion.features import Features, NetworkInput
+from sfcw.training.fusion.optimiser import LabelledInput, NetworkSize, fit_network
 
 
-def choices(values, switch, names=("value", "noise")):
+def network_input(values, switch, names=("value", "noise")):
     """Groups of four items."""
-    return Choices(Table.of(names, values), np.arange(len(values)) // 4, Table.of(["switch"], switch))
+    return NetworkInput(Features.of(names, values), np.arange(len(values)) // 4, Features.of(["switch"], switch))
 
 
 @pytest.fixture(scope="module")
@@ -20,22 +20,31 @@ def task():
     grouped = values[:, 0].reshape(-1, 4)
     labels = ((grouped > grouped.mean(axis=1, keepdims=True)) != switch).reshape(-1, 1).astype(np.float32)
     labels[::7] = np.nan
-    return values, switch, labels, fit_network([Lesson(choices(values, switch), labels)], Size((16, 16, 8), 30))
+    return (
+        values,
+        switch,
+        labels,
+        fit_network([LabelledInput(network_input(values, switch), labels)], NetworkSize((16, 16, 8), 30)),
+    )
 
 
 def test_it_learns_from_the_group_and_from_what_the_group_shares(task):
     values, switch, labels, network = task
-    is_right = (network(choices(values, switch)) > 0.5) == labels
+    is_right = (network(network_input(values, switch)) > 0.5) == labels
     assert is_right[~np.isnan(labels)].mean() > 0.95
 
 
 def test_a_group_gets_the_same_bits_alone_as_in_a_batch(task):
     values, switch, _, network = task
-    alone = [network(choices(values[4 * group : 4 * group + 4], switch[group : group + 1])) for group in range(200)]
-    assert np.array_equal(np.concatenate(alone), network(choices(values, switch))[:800])
+    alone = [
+        network(network_input(values[4 * group : 4 * group + 4], switch[group : group + 1])) for group in range(200)
+    ]
+    assert np.array_equal(np.concatenate(alone), network(network_input(values, switch))[:800])
 
 
 def test_features_are_found_by_name_and_an_unfitted_one_has_no_say(task):
     values, switch, _, network = task
-    reordered = choices(np.column_stack([values[:, 1], values[:, 1], values[:, 0]]), switch, ("noise", "new", "value"))
-    assert np.array_equal(network(reordered), network(choices(values, switch)))
+    reordered = network_input(
+        np.column_stack([values[:, 1], values[:, 1], values[:, 0]]), switch, ("noise", "new", "value")
+    )
+    assert np.array_equal(network(reordered), network(network_input(values, switch)))

@@ -13,19 +13,19 @@ from sfcw.lexicon import Lexicon
 from sfcw.scorers.annotations import POS_NUMBERS, Annotations
 from sfcw.scorers.arrays import Array, Ints
 from sfcw.scorers.base import ScorerContext
-from sfcw.scorers.fusion.features import Table, amount, one_of
-from sfcw.scorers.search import Comparison, Description, Search
+from sfcw.scorers.fusion.features import Features, amount, one_of
+from sfcw.scorers.search import Description, Search, SenseComparison
 
 FIELD_KINDS: tuple[FieldKind, ...] = ("synonym", "related", "character", "taxonomic")
 
 _SEARCHED = 40
 _LARGE = 3000
-"""Larger lexicons look alike, since a word far from all of a large one is as lost as any word in a small one."""
+"""The cap on the size feature. Without it, the networks would trust a large lexicon's distant neighbours."""
 _OTHER_POS_PENALTY = 0.08
 
 
-class Knowledge(NamedTuple):
-    """What evidence is drawn from."""
+class FusionData(NamedTuple):
+    """The lexicons and indexes that fusion reads."""
 
     context: ScorerContext
     other: Lexicon | None
@@ -34,20 +34,20 @@ class Knowledge(NamedTuple):
     annotations: Annotations
 
     @classmethod
-    def of(cls, context: ScorerContext, other: Lexicon | None) -> "Knowledge":
+    def of(cls, context: ScorerContext, other: Lexicon | None) -> "FusionData":
         return cls(context, other, context.shared(Search), Annotations(context.lexicon, other))
 
 
 class Batch:
-    def __init__(self, knowledge: Knowledge, cases: Sequence[Case]) -> None:
-        self.knowledge, self.cases, self.size = knowledge, cases, len(cases)
-        search = knowledge.search
+    def __init__(self, data: FusionData, cases: Sequence[Case]) -> None:
+        self.data, self.cases, self.size = data, cases, len(cases)
+        search = data.search
         self.fields: dict[FieldKind, list[Field]] = {
-            kind: knowledge.context.fields.gather(cases, kind) for kind in FIELD_KINDS
+            kind: data.context.fields.gather(cases, kind) for kind in FIELD_KINDS
         }
         self.descriptions = list(map(self._describe, cases, self.fields["synonym"], self.fields["taxonomic"]))
         self.pos: Ints = np.array([POS_NUMBERS[each.pos] for each in self.descriptions])
-        self.comparison = Comparison(search, cases, self.descriptions, search.channels, self._vectors())
+        self.comparison = SenseComparison(search, cases, self.descriptions, search.channels, self._vectors())
         self.nearest = self.comparison.nearest(_SEARCHED)
 
     def closeness(self, rows: Ints, senses: Ints, overall: Array) -> Array:
@@ -55,19 +55,19 @@ class Batch:
         return np.asarray(overall - np.float32(_OTHER_POS_PENALTY) * self.differs_in_pos(rows, senses))
 
     def differs_in_pos(self, rows: Ints, senses: Ints) -> Array:
-        ours, theirs, unknown = self.pos[rows], self.knowledge.annotations.pos_of[senses], POS_NUMBERS[None]
+        ours, theirs, unknown = self.pos[rows], self.data.annotations.pos_of[senses], POS_NUMBERS[None]
         return np.asarray((ours != theirs) & (ours != unknown) & (theirs != unknown))
 
     @cached_property
     def terms(self) -> list[Sequence[Term]]:
         """The annotated words of each row's definition."""
-        lexicon = self.knowledge.context.lexicon
+        lexicon = self.data.context.lexicon
         return [definition_terms(each.definition or "", each.pos, lexicon) for each in self.descriptions]
 
     @cached_property
     def parts(self) -> list[list[str]]:
-        """Each compound's, with its head last. A word that only has an ending is no compound."""
-        lexicon = self.knowledge.context.lexicon
+        """The parts of each row's word, with its head last. A word that only has an ending is no compound."""
+        lexicon = self.data.context.lexicon
         return [
             list(map(word_key, field.words))
             if len(field.words) > 1 or (field.words and (field.backend != "local" or " " in case.key))
@@ -77,17 +77,17 @@ class Batch:
 
     @cached_property
     def translations(self) -> list[Sequence[str]]:
-        """Those that a row or an LLM gave. The dictionaries' are evidence of their own."""
+        """The translations that a row or an LLM gave. `evidence.translations` looks up the dictionaries'."""
         asked = (case.fields.get("translation") for case in self.cases)
         return [
             case.query.translations or (field.words if field else ())
             for case, field in zip(self.cases, asked, strict=True)
         ]
 
-    def has_grounds(self) -> Array:
+    def has_evidence(self) -> Array:
         """For each row, whether anything at all is known of it."""
-        lexicon, other = self.knowledge.context.lexicon, self.knowledge.other or ()
-        grounds: list[Array | list[bool]] = [
+        lexicon, other = self.data.context.lexicon, self.data.other or ()
+        evidence: list[Array | list[bool]] = [
             self.comparison.recognised(self.nearest),
             list(map(bool, self.terms)),
             [any(field.members for field in own) for own in zip(*self.fields.values(), strict=True)],
@@ -98,14 +98,14 @@ class Batch:
                 for c, own in zip(self.cases, self.parts, strict=True)
             ],
         ]
-        return np.asarray(np.array(grounds).any(axis=0))
+        return np.asarray(np.array(evidence).any(axis=0))
 
-    def overview(self) -> Table:
-        """What kind of row each is."""
-        knowledge, descriptions, queries = self.knowledge, self.descriptions, [case.query for case in self.cases]
-        lexicon, thesaurus, vectors = knowledge.context.lexicon, knowledge.context.thesaurus, self.comparison.vectors
+    def overview(self) -> Features:
+        """Features of each row as a whole, which every network reads."""
+        data, descriptions, queries = self.data, self.descriptions, [case.query for case in self.cases]
+        lexicon, thesaurus, vectors = data.context.lexicon, data.context.thesaurus, self.comparison.vectors
         own = [case.visible(lexicon.senses_of(case.key)) for case in self.cases]
-        known, describer = knowledge.annotations, knowledge.search.describer
+        known, describer = data.annotations, data.search.describer
         firsts = np.array([known.of_sense[senses[0]] if senses else known.empty for senses in own])
         dictionaries = {"Chinese": describer.definitions, "bilingual": describer.cedict} if thesaurus else {}
         columns = {
@@ -133,24 +133,24 @@ class Batch:
             "several words": [" " in case.key for case in self.cases],
             "capital": [query.word[:1].isupper() for query in queries],
             "lexicon's size": np.full(self.size, amount(min(len(lexicon), _LARGE)) - 1),
-            "sets": np.full(self.size, not knowledge.annotations.grows_trees),
+            "sets": np.full(self.size, not data.annotations.grows_trees),
             **one_of("part of speech", list(POS_NUMBERS), self.pos),
             **{f"has {name}": own.any(axis=1) for name, own in vectors.items()},
         }
         if len(vectors) == 2:
             whole, meaning = vectors.values()
             columns["word agrees with meaning"] = (whole * meaning).sum(axis=1) / (whole * whole).sum(axis=1).clip(1)
-        return Table.of_columns({name: np.asarray(column) for name, column in columns.items()})
+        return Features.of_columns({name: np.asarray(column) for name, column in columns.items()})
 
     def _describe(self, case: Case, synonyms: Field, hypernyms: Field) -> Description:
-        description = self.knowledge.search.describer.query(case.query)._replace(hypernyms=hypernyms.words)
-        thesaurus = self.knowledge.context.thesaurus
+        description = self.data.search.describer.query(case.query)._replace(hypernyms=hypernyms.words)
+        thesaurus = self.data.context.thesaurus
         if description.is_settled or not _is_given(synonyms, thesaurus and thesaurus.name):
             return description
         return description._replace(words=(*description.words, *synonyms.words[:2]))
 
     def _vectors(self) -> dict[str, Array]:
-        if not (embeddings := self.knowledge.search.embeddings):
+        if not (embeddings := self.data.search.embeddings):
             return {}
         vectors = {"embedding": embeddings.encode([embeddings.text(d.words, d.definition) for d in self.descriptions])}
         if embeddings.vectors.reads_sentences:

@@ -21,7 +21,7 @@ from sfcw.scorers.arrays import (
     spans,
     top,
 )
-from sfcw.scorers.fusion.features import Choices, Table, amount, odds, share
+from sfcw.scorers.fusion.features import Features, NetworkInput, amount, odds, share
 from sfcw.scorers.fusion.growth import Branches
 from sfcw.scorers.fusion.neighbours import KEPT, Votes, bits
 from sfcw.scorers.fusion.sememes import Chances
@@ -99,7 +99,7 @@ def _cut_sets(branches: Branches) -> Array:
 
 
 def _cut_trees(known: Annotations, chances: Chances, branches: Branches) -> Array:
-    """Which nodes each level of caution keeps: by their own chance, or by their sememe's, in its likeliest place."""
+    """Which nodes each threshold keeps: by their own chance, or by their sememe's, in its likeliest place."""
     is_root, is_sememe = branches.parents < 0, branches.labels < len(known.sememes)
     is_attested = known.part(edge_key(branches.labels[branches.parents], branches.labels)) != known.no_part
     is_best_place = (
@@ -108,7 +108,7 @@ def _cut_trees(known: Annotations, chances: Chances, branches: Branches) -> Arra
     of_sememes = chances.at(branches.rows, chances.places(branches.rows, branches.labels)) * is_best_place
     given_parent = branches.chances / branches.chances[branches.parents].clip(1e-6)
     strengths = np.array([branches.chances, np.where(is_sememe, of_sememes, given_parent > 0.5)])
-    strengths[:, _outdone_rivals(known, branches)] = 0
+    strengths[:, _weaker_siblings(known, branches)] = 0
     strengths[:, is_root] = 1
     for _ in range(branches.depths.max(initial=1) - 1):
         strengths[:, ~is_root] = np.minimum(strengths, strengths[:, branches.parents])[:, ~is_root]
@@ -116,8 +116,8 @@ def _cut_trees(known: Annotations, chances: Chances, branches: Branches) -> Arra
     return np.array([own >= cut for own, levels in cuts for cut in levels])
 
 
-def _outdone_rivals(known: Annotations, branches: Branches) -> Ints:
-    """Siblings such as `animal` and `fish` are two guesses at one place, so a tree has only the likelier."""
+def _weaker_siblings(known: Annotations, branches: Branches) -> Ints:
+    """Siblings such as `animal` and `fish` compete for one place. These are the nodes that lose."""
     likely = np.flatnonzero((branches.chances >= _BRANCH_CUTS[-1]) & (branches.parents >= 0))
     keys = pack(branches.parents[likely], branches.labels[likely])
     order = keys.argsort()
@@ -133,7 +133,7 @@ def _ancestors(known: Annotations) -> Ragged:
     return Ragged.of([known.number_of[above] for above in line if above in known.number_of] for line in lineages)
 
 
-def answer_choices(votes: Votes, chances: Chances, branches: Branches, candidates: Candidates) -> Choices:
+def answer_input(votes: Votes, chances: Chances, branches: Branches, candidates: Candidates) -> NetworkInput:
     known, (rows, _, owners, labels, paths, _) = votes.known, candidates
     count, node_rows = len(rows), rows[owners]
     grown = path_key(branches.paths, branches.rows)
@@ -178,11 +178,11 @@ def answer_choices(votes: Votes, chances: Chances, branches: Branches, candidate
         "a neighbour's": candidates.annotations >= 0,
     }
     overlaps = _overlaps(votes, chances, rows, masks, sizes)
-    items = Table.beside(Table.of_columns(columns), votes.tally(rows, shapes).features, overlaps)
-    return Choices(items, rows, votes.neighbours.overview)
+    items = Features.concatenate(Features.of_columns(columns), votes.for_parts(rows, shapes).features, overlaps)
+    return NetworkInput(items, rows, votes.neighbours.overview)
 
 
-def _overlaps(votes: Votes, chances: Chances, rows: Ints, masks: Array, sizes: Ints) -> Table:
+def _overlaps(votes: Votes, chances: Chances, rows: Ints, masks: Array, sizes: Ints) -> Features:
     """Each source's vote for the neighbours that hold all of a candidate's sememes, and by F1 for those with some."""
     is_there = padded(rows, np.ones(len(rows), bool), votes.size, False)
     masks, sizes = padded(rows, masks, votes.size, 0)[:, :, None], padded(rows, sizes, votes.size, 1)[:, :, None]
@@ -194,4 +194,6 @@ def _overlaps(votes: Votes, chances: Chances, rows: Ints, masks: Array, sizes: I
     names = [*votes.sources, *(f"neighbours {number}" for number in range(len(votes.pooled)))]
     within = ((shared == sizes).astype(np.float32) @ weights)[is_there] / _GRAIN
     alike = (np.rint(f1s * _GRAIN) @ weights)[is_there] / _GRAIN**2
-    return Table.beside(Table.of(names, share(within)).called("within"), Table.of(names, alike).called("F1"))
+    return Features.concatenate(
+        Features.of(names, share(within)).prefixed("within"), Features.of(names, alike).prefixed("F1")
+    )

@@ -1,7 +1,7 @@
 """What a network is shown: tables of named features, a byte each.
 
 No feature names a word or a sememe, so each means the same in any lexicon. A feature should lie between -2 and 2, and
-be 0 where it has nothing to say: one that a table lacks counts as 0.
+be 0 where it does not apply: one that a table lacks counts as 0.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,23 +14,23 @@ from sfcw.scorers.arrays import Array, Ints
 from sfcw.vectors.base import Floats
 
 GRAIN = 64
-"""A feature is a whole number of this many parts."""
+"""A feature is stored as a whole multiple of 1 / GRAIN."""
 
 
-class Table(NamedTuple):
+class Features(NamedTuple):
     names: tuple[str, ...]
     codes: NDArray[np.int8]
 
     @classmethod
-    def of(cls, names: Sequence[str], values: Array) -> "Table":
+    def of(cls, names: Sequence[str], values: Array) -> "Features":
         return cls(tuple(names), np.rint(values * GRAIN).clip(-127, 127).astype(np.int8))
 
     @classmethod
-    def of_columns(cls, columns: Mapping[str, Array]) -> "Table":
+    def of_columns(cls, columns: Mapping[str, Array]) -> "Features":
         return cls.of(list(columns), np.array([column.ravel() for column in columns.values()], np.float32).T)
 
     @classmethod
-    def beside(cls, *tables: "Table") -> "Table":
+    def concatenate(cls, *tables: "Features") -> "Features":
         names = tuple([name for table in tables for name in table.names])
         return cls(names, np.concatenate([table.codes for table in tables], axis=1))
 
@@ -38,26 +38,26 @@ class Table(NamedTuple):
     def values(self) -> Floats:
         return np.asarray(self.codes / np.float32(GRAIN))
 
-    def take(self, lines: Ints) -> "Table":
-        return Table(self.names, self.codes.take(lines.ravel(), axis=0))
+    def take(self, lines: Ints) -> "Features":
+        return Features(self.names, self.codes.take(lines.ravel(), axis=0))
 
-    def called(self, prefix: str) -> "Table":
-        return Table(tuple([f"{prefix}: {name}" for name in self.names]), self.codes)
+    def prefixed(self, prefix: str) -> "Features":
+        return Features(tuple([f"{prefix}: {name}" for name in self.names]), self.codes)
 
-    def starting(self, prefix: str) -> "Table":
+    def with_prefix(self, prefix: str) -> "Features":
         """The features whose names begin so, under the rest of their names."""
         columns = [column for column, name in enumerate(self.names) if name.startswith(prefix)]
         names = tuple([self.names[column].removeprefix(prefix) for column in columns])
-        return Table(names, self.codes.take(columns, axis=1))
+        return Features(names, self.codes.take(columns, axis=1))
 
 
-class Choices(NamedTuple):
-    """Things to be judged, in groups that compete, such as the sememes of one row."""
+class NetworkInput(NamedTuple):
+    """Items to be scored, in groups that compete, such as the sememes of one row."""
 
-    items: Table
+    items: Features
     groups: Ints
-    """Each item's, in order."""
-    shared: Table
+    """Each item's group, in ascending order."""
+    shared: Features
     """A line for each group."""
 
 

@@ -10,14 +10,14 @@ import numpy as np
 
 from sfcw.scorers.annotations import NO_PATH, Keys, edge_key, path_key
 from sfcw.scorers.arrays import Ints, pick, ranks, top
-from sfcw.scorers.fusion.features import Choices, Table, amount, odds, share
+from sfcw.scorers.fusion.features import Features, NetworkInput, amount, odds, share
 from sfcw.scorers.fusion.neighbours import Votes
 from sfcw.scorers.fusion.network import Network
 from sfcw.scorers.fusion.sememes import FINALISTS, Chances
 from sfcw.vectors.base import Floats
 
 ROOTS = 3
-_FAINTEST_ROOT, _FAINTEST_CHILD, _FAINTEST_BRANCH = 0.06, 0.015, 0.2
+_MIN_ROOT, _MIN_CHILD, _MIN_BRANCH = 0.06, 0.015, 0.2
 _LIKELY = 0.15
 """A sememe with this chance may hang even where it has never been seen."""
 _DEEPEST, _WIDEST = 7, 12
@@ -44,28 +44,28 @@ class Branches(NamedTuple):
 
 def grow(votes: Votes, chances: Chances, network: Network) -> Branches:
     places = top(chances.root, ROOTS)
-    is_grown = pick(chances.root, places) >= np.array([1e-30, *[_FAINTEST_ROOT] * (ROOTS - 1)])
+    is_grown = pick(chances.root, places) >= np.array([1e-30, *[_MIN_ROOT] * (ROOTS - 1)])
     rows, labels = is_grown.nonzero()[0], pick(chances.sememes, places)[is_grown]
     tips, ones = np.arange(len(rows)), np.ones(len(rows), np.intp)
     nodes = Branches(rows, labels, path_key(NO_PATH, labels), ones, -ones, tips, ones.astype(np.float32))
     for _ in range(_DEEPEST - 1):
         if not len(tips):
             break
-        children, choices = branch_choices(votes, chances, nodes, tips)
-        children = children._replace(chances=children.chances * network(choices)[:, 0])
-        likely = np.flatnonzero((children.chances >= _FAINTEST_BRANCH) & (children.labels < len(votes.known.sememes)))
+        children, inputs = branch_input(votes, chances, nodes, tips)
+        children = children._replace(chances=children.chances * network(inputs)[:, 0])
+        likely = np.flatnonzero((children.chances >= _MIN_BRANCH) & (children.labels < len(votes.known.sememes)))
         tips = len(nodes.rows) + likely[ranks(children.rows[likely], children.chances[likely]) < _WIDEST]
         nodes = Branches._make(np.concatenate([old, new]) for old, new in zip(nodes, children, strict=True))
     return nodes
 
 
-def branch_choices(votes: Votes, chances: Chances, nodes: Branches, tips: Ints) -> tuple[Branches, Choices]:
+def branch_input(votes: Votes, chances: Chances, nodes: Branches, tips: Ints) -> tuple[Branches, NetworkInput]:
     """The children worth scoring under these nodes, with their parents' chances."""
     known, counts, parents = votes.known, votes.counts, nodes.take(tips)
     references = np.broadcast_to([known.number_of[label] for label in _REFERENCES], (len(tips), len(_REFERENCES)))
     labels = np.concatenate([chances.sememes[parents.rows, :FINALISTS], references], axis=1)
     likely = np.pad(chances.present[parents.rows, :FINALISTS], ((0, 0), (0, len(_REFERENCES))))
-    groups, places = np.nonzero((likely >= _FAINTEST_CHILD) | (np.arange(labels.shape[1]) >= FINALISTS))
+    groups, places = np.nonzero((likely >= _MIN_CHILD) | (np.arange(labels.shape[1]) >= FINALISTS))
     edges = known.part(edge_key(parents.labels[groups], labels[groups, places]))
     edge_uses = counts.shaped(parents.rows[groups], edges)[0]
     kept = (edge_uses > 0) | (likely[groups, places] >= _LIKELY)
@@ -74,9 +74,9 @@ def branch_choices(votes: Votes, chances: Chances, nodes: Branches, tips: Ints) 
     rows, paths = above.rows, path_key(above.paths, labels)
 
     path, parent_path = known.part(paths), known.part(parents.paths)
-    by_path, by_parent = votes.tally(rows, path), votes.tally(parents.rows, parent_path)
-    of_label, of_edge = votes.tally(rows, labels).pooled, votes.tally(rows, edges).pooled
-    of_parents_label = votes.tally(parents.rows, parents.labels).pooled[groups]
+    by_path, by_parent = votes.for_parts(rows, path), votes.for_parts(parents.rows, parent_path)
+    of_label, of_edge = votes.for_parts(rows, labels).pooled, votes.for_parts(rows, edges).pooled
+    of_parents_label = votes.for_parts(parents.rows, parents.labels).pooled[groups]
     uses, label_uses = counts.shaped(rows, path)[0], counts.shaped(rows, labels)[0]
     parent_uses, parent_label_uses = (counts.shaped(parents.rows, part)[0] for part in (parent_path, parents.labels))
     parent_chances = chances.at(parents.rows, chances.places(parents.rows, parents.labels))
@@ -114,7 +114,7 @@ def branch_choices(votes: Votes, chances: Chances, nodes: Branches, tips: Ints) 
         "label's uses": amount(parent_label_uses),
         "expected size": chances.present.sum(axis=1)[parents.rows] / 4,
     }
-    parent = Table.beside(by_parent.features, Table.of_columns(of_parent)).called("parent")
-    shared = Table.beside(parent, votes.neighbours.overview.take(parents.rows))
+    parent = Features.concatenate(by_parent.features, Features.of_columns(of_parent)).prefixed("parent")
+    shared = Features.concatenate(parent, votes.neighbours.overview.take(parents.rows))
     children = Branches(rows, labels, paths, above.depths + 1, tips[groups], above.roots, above.chances)
-    return children, Choices(Table.beside(by_path.features, Table.of_columns(columns)), groups, shared)
+    return children, NetworkInput(Features.concatenate(by_path.features, Features.of_columns(columns)), groups, shared)

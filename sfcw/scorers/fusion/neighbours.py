@@ -1,4 +1,4 @@
-"""Step 2: keeps each row's most promising annotations, and tallies their votes for any part of a tree."""
+"""Step 2: keeps each row's most promising annotations, and sums their votes for any part of a tree."""
 
 from typing import NamedTuple
 
@@ -6,14 +6,14 @@ import numpy as np
 
 from sfcw.scorers.arrays import Array, Ints, Ragged, pack, padded, pick, spans, top, unpack
 from sfcw.scorers.fusion.counts import Counts
-from sfcw.scorers.fusion.features import Table, share
-from sfcw.scorers.fusion.survey import SIMILARITY, VOTE, Survey
+from sfcw.scorers.fusion.features import Features, share
+from sfcw.scorers.fusion.retrieval import SIMILARITY, VOTE, Retrieved
 from sfcw.vectors.base import Floats
 
 KEPT = 80
 
 _RECALL_SHARE = 0.3
-"""A merged set is a poor answer, but is worth keeping for the answer inside it."""
+"""A set that merges a word's senses has a low F1, but may contain the answer, so recall counts too."""
 _SHARPNESS = {"the best neighbours": 14, "good neighbours": 6}
 _REFIT_SHARPNESS = 6
 _SOFT_MAXIMUM = 20
@@ -23,28 +23,28 @@ class Neighbours(NamedTuple):
     """`KEPT` for each row, best first. Gaps hold the empty annotation."""
 
     annotations: Ints
-    features: Table
+    features: Features
     expected: Floats
     """Each one's F1, precision and recall against the answer, as the neighbour network expects them."""
-    overview: Table
+    overview: Features
     counts: Counts
 
     @classmethod
-    def keep(cls, survey: Survey, expected: Floats) -> "Neighbours":
-        (items, rows, overview), size = survey.neighbours, len(survey.neighbours.shared.codes)
-        promise = padded(rows, expected[:, 0] + np.float32(_RECALL_SHARE) * expected[:, 2], size, -1, KEPT)
-        kept = pick(padded(rows, np.arange(len(rows)), size, -1, KEPT), top(promise, KEPT))
+    def keep(cls, retrieve: Retrieved, expected: Floats) -> "Neighbours":
+        (items, rows, overview), size = retrieve.neighbours, len(retrieve.neighbours.shared.codes)
+        scores = padded(rows, expected[:, 0] + np.float32(_RECALL_SHARE) * expected[:, 2], size, -1, KEPT)
+        kept = pick(padded(rows, np.arange(len(rows)), size, -1, KEPT), top(scores, KEPT))
         columns = [n for n, name in enumerate(items.names) if name.startswith((VOTE, SIMILARITY))]
         codes = np.pad(items.codes, ((0, 1), (0, 0))).take(kept.ravel(), axis=0).take(columns, axis=1)
-        annotations = np.append(survey.annotations, survey.counts.annotations.empty)[kept]
-        features = Table(tuple([items.names[column] for column in columns]), codes)
-        return cls(annotations, features, np.pad(expected, ((0, 1), (0, 0)))[kept], overview, survey.counts)
+        annotations = np.append(retrieve.annotations, retrieve.counts.annotations.empty)[kept]
+        features = Features(tuple([items.names[column] for column in columns]), codes)
+        return cls(annotations, features, np.pad(expected, ((0, 1), (0, 0)))[kept], overview, retrieve.counts)
 
 
-class Tally(NamedTuple):
-    """What the neighbours say of some parts."""
+class PartVotes(NamedTuple):
+    """The neighbours' votes for some parts of a tree."""
 
-    features: Table
+    features: Features
     pooled: Floats
     """For each part, the vote of the best neighbours, of all good ones, and of those that fit the likely sememes."""
 
@@ -57,7 +57,7 @@ class Votes:
         parts, holders = self.known.parts_of.take(neighbours.annotations.ravel())
         held = np.sort(pack(holders // KEPT, parts) << 8 | holders % KEPT)
         self._held, self._holders = held >> 8, unpack(held >> 8)[0] * KEPT + (held & 255)
-        votes, by_measure = neighbours.features.starting(VOTE), neighbours.features.starting(SIMILARITY)
+        votes, by_measure = neighbours.features.with_prefix(VOTE), neighbours.features.with_prefix(SIMILARITY)
         self.sources, measures, similarities = votes.names, by_measure.names, by_measure.values
         self.by_source: Floats = votes.values * np.abs(votes.values)
         self._names = [f"{VOTE}{name}" for name in (*self.sources, *_SHARPNESS, "fitting neighbours")]
@@ -71,14 +71,14 @@ class Votes:
         self._pooled = [self._softmax(sharpness * neighbours.expected[:, :, 0]) for sharpness in _SHARPNESS.values()]
         self._set_fits(neighbours.expected[:, :, 0])
 
-    def tally(self, rows: Ints, parts: Ints) -> Tally:
+    def for_parts(self, rows: Ints, parts: Ints) -> PartVotes:
         holders, starts = self._holding(rows.ravel(), parts.ravel())
         sums = Ragged(starts, holders).matrix(len(self._matrix)) @ self._matrix
         end = len(self.sources) + len(self.pooled)
         pooled = sums[:, len(self.sources) : end].copy()
         # The logarithm of a sum of exponentials is close to their maximum, and comes from the same product.
         sums[:, :end], sums[:, end:] = share(sums[:, :end]), np.log1p(sums[:, end:]) * (1.5 / _SOFT_MAXIMUM)
-        return Tally(Table.of(self._names, sums), pooled)
+        return PartVotes(Features.of(self._names, sums), pooled)
 
     def best_holder(self, rows: Ints, parts: Ints) -> Ints:
         """The best neighbour that has each part, or else the lexicon's commonest annotation with it."""
@@ -112,8 +112,8 @@ class Votes:
         self._matrix = np.column_stack([self.by_source, *(each.ravel() for each in self.pooled), highest])
 
     def _softmax(self, scores: Floats) -> Floats:
-        claims = np.exp(scores) * (self._sizes > 0)
-        return np.asarray(claims / claims.sum(axis=1, keepdims=True).clip(1e-6))
+        weights = np.exp(scores) * (self._sizes > 0)
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True).clip(1e-6))
 
     def _holding(self, rows: Ints, parts: Ints) -> tuple[Ints, Ints]:
         """The neighbours that have each part, end to end, and where each part's begin."""

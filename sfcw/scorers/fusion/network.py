@@ -13,13 +13,13 @@ import numpy as np
 from scipy import sparse
 
 from sfcw.scorers.arrays import Ints, Ragged
-from sfcw.scorers.fusion.features import GRAIN, Choices
+from sfcw.scorers.fusion.features import GRAIN, NetworkInput
 from sfcw.vectors.base import Floats
 
 WEIGHT_GRAIN = 512
 
 
-class Parameters(NamedTuple):
+class NetworkParameters(NamedTuple):
     items: Floats
     shared: Floats
     first_bias: Floats
@@ -42,7 +42,7 @@ class Activations(NamedTuple):
     chances: Floats
 
 
-def forward(parameters: Parameters, items: Floats, groups: Ints, shared: Floats) -> Activations:
+def forward(parameters: NetworkParameters, items: Floats, groups: Ints, shared: Floats) -> Activations:
     p = parameters
     first = _activate(items @ p.items, (shared @ p.shared + p.first_bias)[groups])
     members = Ragged(groups.searchsorted(np.arange(len(shared) + 1)), np.arange(len(groups))).matrix(len(groups))
@@ -65,17 +65,17 @@ def _activate(sums: Floats, bias: Floats | np.float32) -> Floats:
 
 
 class Network:
-    def __init__(self, item_names: Sequence[str], shared_names: Sequence[str], parameters: Parameters) -> None:
+    def __init__(self, item_names: Sequence[str], shared_names: Sequence[str], parameters: NetworkParameters) -> None:
         self.item_names, self.shared_names, self.parameters = list(item_names), list(shared_names), parameters
-        self.reading = lru_cache(8)(self._reading)
+        self.aligned = lru_cache(8)(self._aligned)
 
-    def __call__(self, choices: Choices) -> Floats:
+    def __call__(self, inputs: NetworkInput) -> Floats:
         """A line of chances for each item."""
-        items, groups, shared = choices
-        parameters = self.reading(items.names, shared.names)
+        items, groups, shared = inputs
+        parameters = self.aligned(items.names, shared.names)
         return forward(parameters, items.values, groups, shared.values).chances
 
-    def _reading(self, item_names: tuple[str, ...], shared_names: tuple[str, ...]) -> Parameters:
+    def _aligned(self, item_names: tuple[str, ...], shared_names: tuple[str, ...]) -> NetworkParameters:
         """The parameters for these features, in this order. One that was not fitted is ignored."""
         return self.parameters._replace(
             items=_lines(self.parameters.items, self.item_names, item_names),

@@ -1,4 +1,4 @@
-"""A name takes its own country or none. A neighbour's tree is a good pattern, but its country is the neighbour's."""
+"""Removes from a proper name's tree the countries and places that were only copied from a neighbour."""
 
 from collections.abc import Sequence
 
@@ -6,26 +6,31 @@ import numpy as np
 
 from sfcw.languages import word_key
 from sfcw.scorers.fusion.batch import Batch
-from sfcw.scorers.fusion.survey import Ballots
+from sfcw.scorers.fusion.retrieval import SenseVotes
 from sfcw.sememes import Node, Tree, parse_kdml
 
 _NAME = "ProperName|专"
 _IDENTITY = "equiv"
-_FAINTEST_VOTE = 0.02
+_MIN_VOTE = 0.02
 
 
-def with_own_places(kdmls: Sequence[str | None], batch: Batch, ballots: Ballots, row: int) -> Sequence[str | None]:
+def with_own_places(
+    kdmls: Sequence[str | None], batch: Batch, sense_votes: SenseVotes, row: int
+) -> Sequence[str | None]:
     """The row's trees, without the places that nothing said of the row itself supports."""
     if not any(kdml and '"' in kdml and _NAME in kdml for kdml in kdmls):
         return kdmls
-    known, description, case = batch.knowledge.annotations, batch.descriptions[row], batch.cases[row]
-    said = (ballots.rows == row) & ballots.names_places[ballots.sources] & (ballots.weights >= _FAINTEST_VOTE)
+    known, description, case = batch.data.annotations, batch.descriptions[row], batch.cases[row]
+    said = (
+        (sense_votes.rows == row) & sense_votes.names_places[sense_votes.sources] & (sense_votes.weights >= _MIN_VOTE)
+    )
     related = {
-        known.sememes[sememe] for sememe in np.unique(known.sememes_of.take(known.of_sense[ballots.senses[said]])[0])
+        known.sememes[sememe]
+        for sememe in np.unique(known.sememes_of.take(known.of_sense[sense_votes.senses[said]])[0])
     }
     words = (*description.words, *batch.translations[row], *(case.query.synonyms or ()), *description.glosses)
     keys, text = set(map(word_key, words)), word_key(description.definition or "").replace(" ", "")
-    own = [sense for key in keys for sense in case.visible(batch.knowledge.context.lexicon.senses_of(key))]
+    own = [sense for key in keys for sense in case.visible(batch.data.context.lexicon.senses_of(key))]
     own_places = {known.sememes[sememe] for sememe in known.sememes_of.take(known.of_sense[own])[0]}
 
     def is_supported(place: Node) -> bool:

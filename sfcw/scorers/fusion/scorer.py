@@ -8,14 +8,14 @@ import msgspec
 
 from sfcw.fields import Case
 from sfcw.scorers.base import ScorerContext, Verdict
-from sfcw.scorers.fusion.batch import FIELD_KINDS, Batch, Knowledge
-from sfcw.scorers.fusion.candidates import answer_choices, as_sets, propose
+from sfcw.scorers.fusion.batch import FIELD_KINDS, Batch, FusionData
+from sfcw.scorers.fusion.candidates import answer_input, as_sets, propose
 from sfcw.scorers.fusion.evidence import GROUPS
 from sfcw.scorers.fusion.growth import grow
 from sfcw.scorers.fusion.neighbours import Neighbours, Votes
+from sfcw.scorers.fusion.retrieval import retrieve
 from sfcw.scorers.fusion.sememes import Chances, Shortlist
-from sfcw.scorers.fusion.survey import open_evidence, survey
-from sfcw.scorers.fusion.verdicts import Decision, verdicts
+from sfcw.scorers.fusion.verdicts import StepOutputs, verdicts
 from sfcw.scorers.fusion.weights import Weights, packaged_weights
 from sfcw.scorers.search import Search
 from sfcw.scorers.search.comparison import BATCH
@@ -38,25 +38,25 @@ class Fusion:
         self._networks = (own if own and own.lang == lang else packaged_weights(lang)).networks
         # This language first, since on a first run another process is indexing the other meanwhile.
         context.shared(Search).open()
-        self._knowledge = Knowledge.of(context, context.other_lexicon)
-        self._evidence = open_evidence(self._knowledge, self._without)
+        self._data = FusionData.of(context, context.other_lexicon)
+        self._evidence = [group(self._data) for name, group in GROUPS.items() if name not in self._without]
 
     def gather(self, cases: Sequence[Case]) -> None:
-        for kind in (*FIELD_KINDS, "translation") if self._knowledge.other else FIELD_KINDS:
+        for kind in (*FIELD_KINDS, "translation") if self._data.other else FIELD_KINDS:
             self._context.fields.gather(cases, kind)
 
     def score(self, cases: Sequence[Case], *, explain: bool) -> list[Verdict | None]:
-        batches = (Batch(self._knowledge, cases[start : start + BATCH]) for start in range(0, len(cases), BATCH))
-        return [verdict for batch in batches for verdict in verdicts(batch, self._decide(batch), explain=explain)]
+        batches = (Batch(self._data, cases[start : start + BATCH]) for start in range(0, len(cases), BATCH))
+        return [verdict for batch in batches for verdict in verdicts(batch, self._run_steps(batch), explain=explain)]
 
-    def _decide(self, batch: Batch) -> Decision:
-        networks, known = self._networks, self._knowledge.annotations
-        surveyed = survey(batch, self._evidence)
-        votes = Votes(Neighbours.keep(surveyed, networks["neighbour"](surveyed.neighbours)))
-        shortlist = Shortlist.draw_up(votes, surveyed.scores)
-        chances = Chances.weigh(votes, shortlist, networks["sememe"], networks["finalist"])
+    def _run_steps(self, batch: Batch) -> StepOutputs:
+        networks, known = self._networks, self._data.annotations
+        retrieved = retrieve(batch, self._evidence)
+        votes = Votes(Neighbours.keep(retrieved, networks["neighbour"](retrieved.neighbours)))
+        shortlist = Shortlist.of(votes, retrieved.scores)
+        chances = Chances.predict(votes, shortlist, networks["sememe"], networks["finalist"])
         votes.refit(chances.sememes, chances.present)
         branches = grow(votes, chances, networks["branch"]) if known.grows_trees else as_sets(chances)
         candidates = propose(votes, chances, branches, editing="editing" not in self._without)
-        qualities = networks["answer"](answer_choices(votes, chances, branches, candidates))
-        return Decision(surveyed.ballots, votes, chances, shortlist.runners_up, branches, candidates, qualities)
+        qualities = networks["answer"](answer_input(votes, chances, branches, candidates))
+        return StepOutputs(retrieved.sense_votes, votes, chances, shortlist.runners_up, branches, candidates, qualities)

@@ -8,7 +8,7 @@ import numpy as np
 from sfcw.lexicon import hownet_taxonomy
 from sfcw.scorers.annotations import NO_PATH, Annotations, path_key
 from sfcw.scorers.arrays import Array, Ints, pick, top
-from sfcw.scorers.fusion.features import Choices, Table, amount, odds, one_of, share
+from sfcw.scorers.fusion.features import Features, NetworkInput, amount, odds, one_of, share
 from sfcw.scorers.fusion.neighbours import Votes
 from sfcw.scorers.fusion.network import Network
 from sfcw.vectors.base import Floats
@@ -26,11 +26,11 @@ class Shortlist(NamedTuple):
 
     sememes: Ints
     guesses: Floats
-    scores: Table
+    scores: Features
     runners_up: Ints
 
     @classmethod
-    def draw_up(cls, votes: Votes, scores: dict[str, Array]) -> "Shortlist":
+    def of(cls, votes: Votes, scores: dict[str, Array]) -> "Shortlist":
         known, rows = votes.known, np.arange(votes.size)[:, None]
         guesses = votes.for_sememes().astype(np.float32)
         for own in scores.values():
@@ -46,14 +46,16 @@ class Shortlist(NamedTuple):
         columns["listed"] = guesses[:, :SHORTLIST] > -9
         sememes[guesses == -9] = known.no_part
         return cls(
-            sememes[:, :SHORTLIST], guesses[:, :SHORTLIST].clip(0), Table.of_columns(columns), sememes[:, SHORTLIST:]
+            sememes[:, :SHORTLIST], guesses[:, :SHORTLIST].clip(0), Features.of_columns(columns), sememes[:, SHORTLIST:]
         )
 
-    def choices(self, votes: Votes) -> Choices:
+    def inputs(self, votes: Votes) -> NetworkInput:
         every = np.broadcast_to(np.arange(SHORTLIST), self.sememes.shape)
-        return Choices(self.features(votes, every), np.arange(votes.size).repeat(SHORTLIST), votes.neighbours.overview)
+        return NetworkInput(
+            self.features(votes, every), np.arange(votes.size).repeat(SHORTLIST), votes.neighbours.overview
+        )
 
-    def features(self, votes: Votes, places: Ints) -> Table:
+    def features(self, votes: Votes, places: Ints) -> Features:
         """For the sememes at these places of each row."""
         known, counts, sememes = votes.known, votes.counts, pick(self.sememes, places)
         rows = np.broadcast_to(np.arange(votes.size)[:, None], places.shape)
@@ -77,16 +79,16 @@ class Shortlist(NamedTuple):
             **one_of("under", _TOPS, pick(tops, places)),
         }
         scores = self.scores.take(rows * SHORTLIST + places)
-        return Table.beside(votes.tally(rows, sememes).features, scores, Table.of_columns(columns))
+        return Features.concatenate(votes.for_parts(rows, sememes).features, scores, Features.of_columns(columns))
 
 
-def finalist_choices(votes: Votes, shortlist: Shortlist, network: Network) -> tuple[Floats, Ints, Choices]:
-    """The shortlist's chances, the places of the likeliest, and how each of those looks in the light of the others."""
-    chances = network(shortlist.choices(votes)).reshape(-1, SHORTLIST) * (shortlist.sememes != votes.known.no_part)
+def finalist_input(votes: Votes, shortlist: Shortlist, network: Network) -> tuple[Floats, Ints, NetworkInput]:
+    """The shortlist's chances, the places of the likeliest, and those finalists' features for the next network."""
+    chances = network(shortlist.inputs(votes)).reshape(-1, SHORTLIST) * (shortlist.sememes != votes.known.no_part)
     votes.refit(shortlist.sememes, chances)
     places = top(chances, FINALISTS)
     likely, rows = pick(chances, places), np.arange(votes.size).repeat(FINALISTS)
-    as_root = votes.tally(rows, roots_of(votes.known, pick(shortlist.sememes, places)))
+    as_root = votes.for_parts(rows, roots_of(votes.known, pick(shortlist.sememes, places)))
     columns = {
         "odds": odds(likely),
         "chance": likely,
@@ -94,8 +96,10 @@ def finalist_choices(votes: Votes, shortlist: Shortlist, network: Network) -> tu
         "others' chances": (chances.sum(axis=1, keepdims=True) - likely) / 4,
         "rank": np.broadcast_to(amount(np.arange(FINALISTS)) * 3, likely.shape),
     }
-    items = Table.beside(shortlist.features(votes, places), as_root.features.called("root"), Table.of_columns(columns))
-    return chances, places, Choices(items, rows, votes.neighbours.overview)
+    items = Features.concatenate(
+        shortlist.features(votes, places), as_root.features.prefixed("root"), Features.of_columns(columns)
+    )
+    return chances, places, NetworkInput(items, rows, votes.neighbours.overview)
 
 
 class Chances(NamedTuple):
@@ -106,10 +110,10 @@ class Chances(NamedTuple):
     root: Floats
 
     @classmethod
-    def weigh(cls, votes: Votes, shortlist: Shortlist, first: Network, second: Network) -> "Chances":
-        chances, places, choices = finalist_choices(votes, shortlist, first)
+    def predict(cls, votes: Votes, shortlist: Shortlist, first: Network, second: Network) -> "Chances":
+        chances, places, inputs = finalist_input(votes, shortlist, first)
         present, root = chances.copy(), np.zeros_like(chances)
-        outputs = second(choices).reshape(*places.shape, 2) * (pick(chances, places) > 0)[:, :, None]
+        outputs = second(inputs).reshape(*places.shape, 2) * (pick(chances, places) > 0)[:, :, None]
         np.put_along_axis(present, places, outputs[:, :, 0], axis=1)
         np.put_along_axis(root, places, outputs[:, :, 1], axis=1)
         order = top(present, SHORTLIST)

@@ -1,4 +1,4 @@
-"""Words a batch's decision: each row's best tree and its alternatives, its ranking, and the evidence for it."""
+"""Turns the networks' outputs into each row's verdict: its best tree, alternatives, ranking and evidence."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -15,20 +15,20 @@ from sfcw.scorers.fusion.candidates import Candidates
 from sfcw.scorers.fusion.growth import Branches
 from sfcw.scorers.fusion.neighbours import Votes
 from sfcw.scorers.fusion.places import with_own_places
+from sfcw.scorers.fusion.retrieval import SenseVotes
 from sfcw.scorers.fusion.sememes import Chances
-from sfcw.scorers.fusion.survey import Ballots
 from sfcw.sememes import Node
 from sfcw.vectors.base import Floats
 
 _STRICT_SHARE = 0.6
-"""Of a candidate's worth. The rest is its set F1, which is also its confidence."""
+"""The weight of expected Strict in ranking candidates. The rest goes to expected set F1, which is the confidence."""
 _ALTERNATIVES, _NEIGHBOURS = 7, 8
 _SOURCES_SHOWN, _WORDS_SHOWN = 6, 4
 _UNKNOWN_ROLE = "RelateTo"
 
 
-class Decision(NamedTuple):
-    ballots: Ballots
+class StepOutputs(NamedTuple):
+    sense_votes: SenseVotes
     votes: Votes
     chances: Chances
     runners_up: Ints
@@ -39,26 +39,26 @@ class Decision(NamedTuple):
 
 
 def best_first(rows: Ints, qualities: Floats, size: int, count: int) -> Ints:
-    """Each row's best candidates, and then -1."""
-    worth = _STRICT_SHARE * qualities[:, 0] + (1 - _STRICT_SHARE) * qualities[:, 1]
-    return pick(padded(rows, np.arange(len(rows)), size, -1, count), top(padded(rows, worth, size, -1, count), count))
+    """Each row's best candidates, padded with -1."""
+    scores = _STRICT_SHARE * qualities[:, 0] + (1 - _STRICT_SHARE) * qualities[:, 1]
+    return pick(padded(rows, np.arange(len(rows)), size, -1, count), top(padded(rows, scores, size, -1, count), count))
 
 
-def verdicts(batch: Batch, decision: Decision, *, explain: bool) -> Iterator[Verdict | None]:
-    known, options = decision.votes.known, batch.knowledge.context.options
-    best = best_first(decision.candidates.rows, decision.qualities, batch.size, 1 + _ALTERNATIVES * known.grows_trees)
-    best[~batch.has_grounds()] = -1
-    shown = decision.candidates.take(best[best >= 0])
+def verdicts(batch: Batch, steps: StepOutputs, *, explain: bool) -> Iterator[Verdict | None]:
+    known, options = steps.votes.known, batch.data.context.options
+    best = best_first(steps.candidates.rows, steps.qualities, batch.size, 1 + _ALTERNATIVES * known.grows_trees)
+    best[~batch.has_evidence()] = -1
+    shown = steps.candidates.take(best[best >= 0])
     confidences = (
-        np.minimum.accumulate(np.append(decision.qualities[:, 1], 0)[best], axis=1).astype(float).round(4).tolist()
+        np.minimum.accumulate(np.append(steps.qualities[:, 1], 0)[best], axis=1).astype(float).round(4).tolist()
     )
-    kdmls = _kdmls(shown, decision) if known.grows_trees else [None] * len(shown.rows)
+    kdmls = _kdmls(shown, steps) if known.grows_trees else [None] * len(shown.rows)
     bounds = shown.rows.searchsorted(np.arange(batch.size + 1))
     answers = shown.take(bounds[:-1][best[:, 0] >= 0])
     is_sememe = answers.labels < len(known.sememes)
     in_answer = np.zeros((batch.size, len(known.sememes)), bool)
     in_answer[answers.rows[answers.owners[is_sememe]], answers.labels[is_sememe]] = True
-    centrals, rankings = _centrals(batch, in_answer), _rankings(decision, options.top)
+    centrals, rankings = _centrals(batch, in_answer), _rankings(steps, options.top)
     labels = Ragged.grouped(answers.rows[answers.owners[is_sememe]], answers.labels[is_sememe], batch.size)
     for row, (first, end) in enumerate(pairwise(bounds.tolist())):
         if first == end:
@@ -67,7 +67,7 @@ def verdicts(batch: Batch, decision: Decision, *, explain: bool) -> Iterator[Ver
         sememes = dict.fromkeys(labels.items[labels.starts[row] : labels.starts[row + 1]].tolist())
         trees: dict[Any, float] = {}
         for kdml, confidence in zip(
-            with_own_places(kdmls[first:end], batch, decision.ballots, row), confidences[row], strict=False
+            with_own_places(kdmls[first:end], batch, steps.sense_votes, row), confidences[row], strict=False
         ):
             trees.setdefault(kdml, confidence)
         (kdml, confidence), *others = trees.items()
@@ -78,20 +78,20 @@ def verdicts(batch: Batch, decision: Decision, *, explain: bool) -> Iterator[Ver
             confidence=confidence,
             central=centrals[row],
             alternatives=[Alternative(*other) for other in others],
-            evidence=_evidence(batch, decision.ballots, row, in_answer) if explain else (),
-            warnings=batch.knowledge.search.warnings,
+            evidence=_evidence(batch, steps.sense_votes, row, in_answer) if explain else (),
+            warnings=batch.data.search.warnings,
             neighbours=_neighbours(batch, row) if options.review else (),
         )
 
 
-def _kdmls(shown: Candidates, decision: Decision) -> list[str | None]:
+def _kdmls(shown: Candidates, steps: StepOutputs) -> list[str | None]:
     """Each edge of a grown tree takes its role from the best tree with the same path, or else with the same edge."""
-    known, branches = decision.votes.known, decision.branches
+    known, branches = steps.votes.known, steps.branches
     grown = np.unique(shown.branches[shown.branches >= 0])
     grown = grown[branches.parents[grown] >= 0]
     above, labels = branches.labels[branches.parents[grown]], branches.labels[grown]
     paths, edges = known.part(branches.paths[grown]), known.part(edge_key(above, labels))
-    holders = decision.votes.best_holder(branches.rows[grown], np.where(paths == known.no_part, edges, paths))
+    holders = steps.votes.best_holder(branches.rows[grown], np.where(paths == known.no_part, edges, paths))
     leaves: dict[int, tuple[int, Node]] = {}
     for node, parent, holder, pair in zip(
         grown.tolist(), branches.parents[grown].tolist(), holders.tolist(), zip(above, labels, strict=True), strict=True
@@ -119,10 +119,10 @@ def _in_order(children: list[Node]) -> tuple[Node, ...]:
     return tuple(sorted(children, key=lambda child: (child.role is None, child.role or "", child.label)))
 
 
-def _rankings(decision: Decision, length: int) -> list[list[RankedSememe]]:
-    names, chances = decision.votes.known.sememes, decision.chances
-    sememes = np.concatenate([chances.sememes, decision.runners_up], axis=1)[:, :length]
-    scores = np.pad(chances.present, ((0, 0), (0, decision.runners_up.shape[1])))[:, :length].astype(float).round(4)
+def _rankings(steps: StepOutputs, length: int) -> list[list[RankedSememe]]:
+    names, chances = steps.votes.known.sememes, steps.chances
+    sememes = np.concatenate([chances.sememes, steps.runners_up], axis=1)[:, :length]
+    scores = np.pad(chances.present, ((0, 0), (0, steps.runners_up.shape[1])))[:, :length].astype(float).round(4)
     return [
         [RankedSememe(names[sememe], score) for sememe, score in zip(*row, strict=True) if sememe < len(names)]
         for row in zip(sememes.tolist(), scores.tolist(), strict=True)
@@ -131,7 +131,7 @@ def _rankings(decision: Decision, length: int) -> list[list[RankedSememe]]:
 
 def _agreements(batch: Batch, in_answer: Array, rows: Ints, senses: Ints) -> Array:
     """The F1 of each sense against its row's answer."""
-    known = batch.knowledge.annotations
+    known = batch.data.annotations
     sememes, owners = known.sememes_of.take(known.of_sense[senses])
     shared = np.bincount(owners, in_answer[rows[owners], sememes], len(senses))
     return np.asarray(2 * shared / (known.sizes[known.of_sense[senses]] + in_answer.sum(axis=1)[rows]))
@@ -154,17 +154,19 @@ def _centrals(batch: Batch, in_answer: Array) -> list[Central | None]:
     ]
 
 
-def _evidence(batch: Batch, ballots: Ballots, row: int, in_answer: Array) -> list[Evidence]:
-    own = np.flatnonzero((ballots.rows == row) & (ballots.weights > 0))
-    sources, senses, weights = ballots.sources[own], ballots.senses[own], ballots.weights[own]
-    backing = weights * _agreements(batch, in_answer, ballots.rows[own], senses)
+def _evidence(batch: Batch, sense_votes: SenseVotes, row: int, in_answer: Array) -> list[Evidence]:
+    own = np.flatnonzero((sense_votes.rows == row) & (sense_votes.weights > 0))
+    sources, senses, weights = sense_votes.sources[own], sense_votes.senses[own], sense_votes.weights[own]
+    backing = weights * _agreements(batch, in_answer, sense_votes.rows[own], senses)
     supports = np.bincount(sources, backing) / np.bincount(sources, weights).clip(1e-9)
     found = []
     for source in np.argsort(-supports, kind="stable")[: min(_SOURCES_SHOWN, np.count_nonzero(supports))].tolist():
         backers = np.flatnonzero((sources == source) & (backing > 0))
         best = senses[backers[np.argsort(-backing[backers], kind="stable")[: 2 * _WORDS_SHOWN]]]
-        words = list(dict.fromkeys(map(batch.knowledge.annotations.word, best.tolist())))
-        found.append(Evidence(ballots.source_names[source], words[:_WORDS_SHOWN], round(float(supports[source]), 4)))
+        words = list(dict.fromkeys(map(batch.data.annotations.word, best.tolist())))
+        found.append(
+            Evidence(sense_votes.source_names[source], words[:_WORDS_SHOWN], round(float(supports[source]), 4))
+        )
     return found
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from sfcw.errors import InputError
 from sfcw.languages import Lang
-from sfcw.scorers.fusion.network import WEIGHT_GRAIN, Network, Parameters
+from sfcw.scorers.fusion.network import WEIGHT_GRAIN, Network, NetworkParameters
 
 FORMAT = 2
 """Raise this whenever a feature changes its meaning: weights are refitted, not migrated."""
@@ -31,11 +31,11 @@ class _Stored(msgspec.Struct, frozen=True):
     parameters: dict[str, _Matrix]
 
 
-class _Versioned(msgspec.Struct):
+class _WeightsFormat(msgspec.Struct):
     format: int
 
 
-class _File(_Versioned):
+class _WeightsFile(_WeightsFormat):
     lang: Lang
     fitted_on: list[str]
     networks: dict[Step, _Stored]
@@ -50,9 +50,9 @@ class Weights(msgspec.Struct, frozen=True):
     def read(cls, file: Path) -> "Weights":
         try:
             content = gzip.decompress(file.read_bytes())
-            if (found := msgspec.json.decode(content, type=_Versioned).format) != FORMAT:
+            if (found := msgspec.json.decode(content, type=_WeightsFormat).format) != FORMAT:
                 raise InputError(f"{file} has weights in format {found}, not {FORMAT}; run `sfcw fit` again")
-            stored = msgspec.json.decode(content, type=_File)
+            stored = msgspec.json.decode(content, type=_WeightsFile)
             return cls(
                 stored.lang, stored.fitted_on, {step: _network(stored.networks[step]) for step in get_args(Step)}
             )
@@ -63,7 +63,7 @@ class Weights(msgspec.Struct, frozen=True):
 
     def to_bytes(self) -> bytes:
         networks = {step: _stored(network) for step, network in self.networks.items()}
-        return gzip.compress(msgspec.json.encode(_File(FORMAT, self.lang, self.fitted_on, networks)), mtime=0)
+        return gzip.compress(msgspec.json.encode(_WeightsFile(FORMAT, self.lang, self.fitted_on, networks)), mtime=0)
 
 
 @cache
@@ -72,9 +72,9 @@ def packaged_weights(lang: Lang) -> Weights:
 
 
 def _network(stored: _Stored) -> Network:
-    matrices = (stored.parameters[name] for name in Parameters._fields)
+    matrices = (stored.parameters[name] for name in NetworkParameters._fields)
     parameters = (np.frombuffer(each.values, "<i2").reshape(each.shape) / np.float32(WEIGHT_GRAIN) for each in matrices)
-    return Network(stored.item_features, stored.shared_features, Parameters(*parameters))
+    return Network(stored.item_features, stored.shared_features, NetworkParameters(*parameters))
 
 
 def _stored(network: Network) -> _Stored:

@@ -1,4 +1,4 @@
-"""Compares a batch of rows with a lexicon: a cheap search puts senses forward, and those are measured exactly."""
+"""Compares a batch of rows with a lexicon: a cheap search finds candidate senses, and those are measured exactly."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -30,14 +30,14 @@ class Nearest(NamedTuple):
     similarities: Floats
 
 
-class _Asked(NamedTuple):
+class _QueryTokens(NamedTuple):
     """One channel's tokens, by their numbers in each layer."""
 
     numbers: list[Ints]
     weights: Floats
 
 
-class Comparison:
+class SenseComparison:
     def __init__(
         self,
         search: Search,
@@ -51,9 +51,11 @@ class Comparison:
         self.hidden_senses, self.hidden_rows = flattened([sorted(case.hidden) for case in cases])
         self._hidden = pack(self.hidden_rows, self.hidden_senses)
         self.tokens = {channel.name: search.tokens(descriptions, channel) for channel in channels}
-        self._asked = {name: self._ask(name, tokens) for name, tokens in self.tokens.items()}
+        self._query_tokens = {name: self._ask(name, tokens) for name, tokens in self.tokens.items()}
         weights = {name: search.vector_weights[name] * has_any(own) for name, own in vectors.items()}
-        weights |= {channel.name: channel.weight * has_any(self._asked[channel.name].weights) for channel in channels}
+        weights |= {
+            channel.name: channel.weight * has_any(self._query_tokens[channel.name].weights) for channel in channels
+        }
         self.measures = ("overall", "meaning", *weights)
         """The columns of `similarities`. The first is the weighted mean of the cosines that the row has. The second
         leaves out the spelling, if the row may be a new sense of its word."""
@@ -79,7 +81,7 @@ class Comparison:
             for line, (places, products) in enumerate(self._products.values(), 2):
                 has = places[own_rows] >= 0
                 found[line, pairs[has]] = products[layer][places[own_rows[has]], own_senses[has]] / SCALE**2
-            for line, (name, (numbers, weights)) in enumerate(self._asked.items(), 2 + len(self._products)):
+            for line, (name, (numbers, weights)) in enumerate(self._query_tokens.items(), 2 + len(self._products)):
                 has = self._shares[name][own_rows] > 0
                 index = self._search.indexes[name][layer]
                 found[line, pairs[has]] = index.cosines(numbers[layer], weights, own_rows[has], own_senses[has])
@@ -105,9 +107,9 @@ class Comparison:
         return Nearest(np.maximum(senses, 0), similarities)
 
     def recognised(self, nearest: Nearest) -> Array:
-        """For each row, whether there is any ground for its similarities. Nonsense is near something, too."""
+        """For each row, whether its similarities mean anything: even a nonsense word has nearest senses."""
         is_near = dict(zip(self.measures, nearest.similarities.max(axis=1).T > 0, strict=True))
-        telling = [is_near[name] for name in self._asked if name not in ("start", "ending", "class", "modifier")]
+        telling = [is_near[name] for name in self._query_tokens if name not in ("start", "ending", "class", "modifier")]
         grounded = reduce(np.logical_or, telling, np.zeros(len(self._cases), bool))
         if (embeddings := self._search.embeddings) and self.vectors:
             for row in np.flatnonzero(~grounded & self.vectors["embedding"].any(axis=1)).tolist():
@@ -116,11 +118,11 @@ class Comparison:
                 grounded[row] = bool(has_meaning) or embeddings.vectors.recognises(query.word)
         return np.asarray(grounded & is_near["overall"])
 
-    def _ask(self, name: str, tokens: Array) -> _Asked:
+    def _ask(self, name: str, tokens: Array) -> _QueryTokens:
         indexes = self._search.indexes[name]
         squares = indexes[0].idf(tokens) ** 2
         weights = squares / np.sqrt(np.maximum(squares.sum(axis=1, keepdims=True), 1e-12))
-        return _Asked([index.numbers(tokens) for index in indexes], weights)
+        return _QueryTokens([index.numbers(tokens) for index in indexes], weights)
 
     def _multiply(self, vectors: Floats) -> tuple[Ints, list[Floats]]:
         """Each row's place among those that have a vector, or -1, and their products with each layer."""
@@ -141,7 +143,7 @@ class Comparison:
     def _by_tokens(self, layer: int, count: int) -> list[Ints]:
         parts = [
             self._search.indexes[name][layer].search(numbers[layer], weights * self._shares[name][:, None])
-            for name, (numbers, weights) in self._asked.items()
+            for name, (numbers, weights) in self._query_tokens.items()
         ]
         if not parts:
             return []

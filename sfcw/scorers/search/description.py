@@ -1,4 +1,4 @@
-"""What is known of a row or of an annotated sense, put in the same terms."""
+"""One record for a row and for an annotated sense, so that the two can be compared."""
 
 import logging
 import re

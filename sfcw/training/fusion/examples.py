@@ -1,4 +1,4 @@
-"""Turns questions into examples: each is asked as a user might ask it, with its own entry hidden."""
+"""Turns labelled queries into examples: each is put as a user might put it, with its own entry hidden."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -13,11 +13,11 @@ from sfcw.languages import word_key
 from sfcw.predictor import Predictor
 from sfcw.scorers.annotations import Annotations
 from sfcw.scorers.base import ScorerContext
-from sfcw.scorers.fusion.batch import Knowledge
+from sfcw.scorers.fusion.batch import FusionData
 from sfcw.scorers.search import Search
-from sfcw.training.fusion.answers import Answer
+from sfcw.training.fusion.gold import Gold
 from sfcw.training.fusion.imitation import Imitator
-from sfcw.training.fusion.questions import Question, own_senses
+from sfcw.training.fusion.queries import LabelledQuery, own_senses
 from sfcw.training.fusion.situations import ROW_SITUATIONS, SITUATIONS, Situation
 
 _STEPS = {"third": 3, "tenth": 10, "sets": 10}
@@ -27,9 +27,9 @@ _SOMETIMES = 0.15
 
 
 class Examples(NamedTuple):
-    knowledge: Knowledge
+    data: FusionData
     cases: list[Case]
-    answers: list[Answer]
+    answers: list[Gold]
 
 
 class ExampleMaker:
@@ -37,8 +37,8 @@ class ExampleMaker:
         self,
         predictor: Predictor,
         context: ScorerContext,
-        own: Sequence[Question],
-        rows: Sequence[Question],
+        own: Sequence[LabelledQuery],
+        rows: Sequence[LabelledQuery],
         limit: int,
     ) -> None:
         self._predictor, self._context, self._lexicon = predictor, context, context.lexicon
@@ -53,21 +53,21 @@ class ExampleMaker:
 
     def examples(self, step: int) -> Iterator[Examples]:
         """One in every `step`."""
-        for number, (situation, questions, count) in enumerate(self._plan):
-            knowledge = self._open(situation)
+        for number, (situation, queries, count) in enumerate(self._plan):
+            data = self._open(situation)
             random = Random(number)
             asked = (
-                (self._case(each, situation, knowledge, random), each.answer)
-                for each in random.sample(questions, len(questions))
+                (self._case(each, situation, data, random), each.answer)
+                for each in random.sample(queries, len(queries))
             )
             if found := list(islice(((case, answer) for case, answer in asked if case), -(-count // step))):
-                yield Examples(knowledge, [case for case, _ in found], [answer for _, answer in found])
+                yield Examples(data, [case for case, _ in found], [answer for _, answer in found])
 
-    def _case(self, question: Question, situation: Situation, knowledge: Knowledge, random: Random) -> Case | None:
-        if not (query := self._ask(question, situation, random)):
+    def _case(self, labelled: LabelledQuery, situation: Situation, data: FusionData, random: Random) -> Case | None:
+        if not (query := self._ask(labelled, situation, random)):
             return None
-        lexicon, key = knowledge.context.lexicon, word_key(query.word)
-        hidden = set(own_senses(lexicon, question.query))
+        lexicon, key = data.context.lexicon, word_key(query.word)
+        hidden = set(own_senses(lexicon, labelled.query))
         if situation.asking == "figurative" or not (query.definition or query.context):
             # A figurative word is a new one whose parts mislead. A bare word that had any entry would be a known one.
             hidden.update(lexicon.senses_of(key))
@@ -79,18 +79,18 @@ class ExampleMaker:
         )
         return Case(query, key, frozenset(() if situation.known else hidden))
 
-    def _ask(self, question: Question, situation: Situation, random: Random) -> Query | None:
+    def _ask(self, labelled: LabelledQuery, situation: Situation, random: Random) -> Query | None:
         imitator = self._imitator
-        if situation.with_fields and question.query.definition:
-            question = question._replace(query=imitator.with_fields(question, random))
-        query = question.query
+        if situation.with_fields and labelled.query.definition:
+            labelled = labelled._replace(query=imitator.with_fields(labelled, random))
+        query = labelled.query
         match situation.asking:
             case "word":
                 return replace(query, definition=None)
             case "coined":
                 return imitator.coined(query)
             case "fields":
-                return imitator.with_fields(question, random)
+                return imitator.with_fields(labelled, random)
             case "as given" | "synset":
                 return query
             case _ if not query.definition:
@@ -98,18 +98,18 @@ class ExampleMaker:
             case "reworded":
                 return imitator.reworded(query, random)
             case "borrowed":
-                return imitator.borrowed(question, random)
+                return imitator.borrowed(labelled, random)
             case "figurative":
-                return imitator.borrowed(question, random, plain=False)
+                return imitator.borrowed(labelled, random, plain=False)
             case "narrowed":
-                return imitator.narrowed(question, random)
+                return imitator.narrowed(labelled, random)
             case "merged":
-                return imitator.merged(question, random)
+                return imitator.merged(labelled, random)
             case "cited":
                 return imitator.cited(query, random)
         return query
 
-    def _open(self, situation: Situation) -> Knowledge:
+    def _open(self, situation: Situation) -> FusionData:
         lexicon = self._starter if situation.lexicon == "starter" else self._lexicon
         if step := _STEPS.get(situation.lexicon):
             lexicon = self._sample(step, as_sets=situation.lexicon == "sets")
@@ -119,8 +119,8 @@ class ExampleMaker:
             vectors=self._predictor.options.vectors if situation.vectors else "none",
         )
         context = predictor.pipeline(self._lexicon.lang).over(lexicon, other).context
-        knowledge = Knowledge(context, other, context.shared(Search), self._annotations(lexicon, other))
-        if embeddings := knowledge.search.embeddings:
+        data = FusionData(context, other, context.shared(Search), self._annotations(lexicon, other))
+        if embeddings := data.search.embeddings:
             # The same texts are asked about in several ways, and again at the next fit.
             embeddings.vectors = embeddings.remembering
-        return knowledge
+        return data

@@ -6,11 +6,11 @@ from typing import Any
 from sfcw.errors import InputError
 from sfcw.languages import HOWNET, Lang, language
 from sfcw.predictor import Predictor
-from sfcw.scorers.fusion.batch import Knowledge
+from sfcw.scorers.fusion.batch import FusionData
 from sfcw.scorers.fusion.weights import Weights, packaged_weights
 from sfcw.training.fusion.examples import ExampleMaker
-from sfcw.training.fusion.questions import lexicon_questions, row_questions
-from sfcw.training.fusion.trainer import Trainer
+from sfcw.training.fusion.queries import lexicon_queries, row_queries
+from sfcw.training.fusion.trainer import FusionTrainer
 
 MIN_SENSES = 100
 EXAMPLES = 100_000
@@ -34,14 +34,14 @@ def fit(
         raise InputError(
             f"fitting needs {MIN_SENSES} senses, not {len(lexicon)}; the packaged weights serve any lexicon"
         )
-    knowledge = Knowledge.of(context, context.other_lexicon)
-    given = list(row_questions(knowledge, rows or ()))
+    data = FusionData.of(context, context.other_lexicon)
+    given = list(row_queries(data, rows or ()))
     if rows is not None and not given:
         raise InputError("no row of --fields has an answer, in a `kdml` column or in the knowledge base")
     limit = max(min(limit or EXAMPLES, _EXAMPLES_A_SENSE * len(lexicon)), MIN_SENSES)
     packaged = packaged_weights(lexicon.lang).networks if limit < _FEWEST_FROM_SCRATCH else None
-    trainer = Trainer(packaged)
-    trainer.fit(ExampleMaker(local, context, list(lexicon_questions(knowledge)), given, limit).examples)
+    trainer = FusionTrainer(packaged)
+    trainer.fit(ExampleMaker(local, context, list(lexicon_queries(data)), given, limit).examples)
     # A lexicon of sets teaches nothing about branches.
     trainer.networks.setdefault("branch", packaged_weights(lexicon.lang).networks["branch"])
     return Weights(lexicon.lang, lexicon.names, trainer.networks)

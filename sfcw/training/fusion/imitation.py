@@ -13,7 +13,7 @@ from sfcw.languages import HOWNET, word_key
 from sfcw.scorers.base import ScorerContext
 from sfcw.scorers.search.spelling import stems_and_endings
 from sfcw.sememes import parse_kdml
-from sfcw.training.fusion.questions import Question
+from sfcw.training.fusion.queries import LabelledQuery
 
 _WORDS_A_FIELD = 4
 _LARGEST_MERGED = 14
@@ -23,12 +23,12 @@ _METAPHORS = 0.6
 class Imitator:
     """Each method gives the query as it might have come, or None if this one cannot come so."""
 
-    def __init__(self, context: ScorerContext, questions: Sequence[Question]) -> None:
-        self._context, self._lexicon, self._questions = context, context.lexicon, questions
+    def __init__(self, context: ScorerContext, queries: Sequence[LabelledQuery]) -> None:
+        self._context, self._lexicon, self._queries = context, context.lexicon, queries
 
-    def with_fields(self, question: Question, random: Random) -> Query:
+    def with_fields(self, labelled: LabelledQuery, random: Random) -> Query:
         """As an LLM lists them: a few, right ones first, then some that are only close."""
-        query = question.query
+        query = labelled.query
         case, fields, thesaurus = Case(query, word_key(query.word)), self._context.fields, self._context.thesaurus
         synonyms, close, hypernyms, translations = (
             list(fields.gather([case], kind)[0].words) for kind in ("synonym", "related", "taxonomic", "translation")
@@ -47,7 +47,7 @@ class Imitator:
             hypernyms = hypernyms or [thesaurus.concept(number).words[0] for number in similar[:2]]
         if not self._lexicon.has_trees:
             # Cilin's levels have no names, so its hypernyms are far looser than an LLM's.
-            hypernyms = [*self._broader(question, random), *hypernyms[:1]]
+            hypernyms = [*self._broader(labelled, random), *hypernyms[:1]]
         random.shuffle(close)
         return replace(
             query,
@@ -73,20 +73,20 @@ class Imitator:
         units = definition.split(joiner) if joiner else list(definition)
         return replace(query, definition=joiner.join(_some(units, random.uniform(0.5, 1.1), random)) or definition)
 
-    def borrowed(self, question: Question, random: Random, *, plain: bool = True) -> Query | None:
+    def borrowed(self, labelled: LabelledQuery, random: Random, *, plain: bool = True) -> Query | None:
         """Under another spelling: any, or as in a metaphor, one that the definition brings to mind."""
-        query, main = question.query, _main_sememes(question)
+        query, main = labelled.query, _main_sememes(labelled)
         terms = definition_terms(query.definition or "", query.pos, self._lexicon)
         senses = [sense for term in terms if not term.is_genus for sense in self._lexicon.senses_of(term.key)[:1]]
         topics = [
-            *question.answer.sememes,
+            *labelled.answer.sememes,
             *(sememe for sense in senses for sememe in self._lexicon.senses[sense].sememes),
         ]
         topics = [sememe for sememe in topics if sememe not in main]
         is_metaphor = bool(topics) and random.random() < _METAPHORS
         for _ in range(50):
             other, answer = random.choice(
-                self._with_sememe[random.choice(topics)] or self._questions if is_metaphor else self._questions
+                self._with_sememe[random.choice(topics)] or self._queries if is_metaphor else self._queries
             )
             is_apart = not is_metaphor or main.isdisjoint(answer.sememes)
             if (
@@ -98,24 +98,24 @@ class Imitator:
                 return replace(query, word=other.word)
         return None
 
-    def narrowed(self, question: Question, random: Random) -> Query | None:
+    def narrowed(self, labelled: LabelledQuery, random: Random) -> Query | None:
         """As it is, or reworded, if it is one of several senses that its word's set has merged."""
-        senses = (self._lexicon.senses[number] for number in self._lexicon.senses_of(word_key(question.query.word)))
-        if not any(set(question.answer.sememes) < set(sense.sememes) for sense in senses):
+        senses = (self._lexicon.senses[number] for number in self._lexicon.senses_of(word_key(labelled.query.word)))
+        if not any(set(labelled.answer.sememes) < set(sense.sememes) for sense in senses):
             return None
-        return question.query if random.random() < 0.5 else self.reworded(question.query, random)
+        return labelled.query if random.random() < 0.5 else self.reworded(labelled.query, random)
 
-    def merged(self, question: Question, random: Random) -> Query | None:
+    def merged(self, labelled: LabelledQuery, random: Random) -> Query | None:
         """Under a word whose set has this sense's sememes among others."""
-        sememes = set(question.answer.sememes)
+        sememes = set(labelled.answer.sememes)
         holders = min((self._with_sememe[sememe] for sememe in sememes), key=len)
         words = [
             query.word
             for query, (own, _, kdml) in random.sample(holders, min(len(holders), 400))
             if not kdml and len(own) <= _LARGEST_MERGED and len(query.word) <= 2 and sememes < set(own)
         ]
-        words.sort(key=lambda word: set(word).isdisjoint(question.query.word))
-        return replace(question.query, word=words[0]) if words else None
+        words.sort(key=lambda word: set(word).isdisjoint(labelled.query.word))
+        return replace(labelled.query, word=words[0]) if words else None
 
     def cited(self, query: Query, random: Random) -> Query | None:
         """In one of WordNet's example sentences."""
@@ -125,27 +125,27 @@ class Imitator:
         using = [example for example in examples if query.word[:-1] in example]
         return replace(query, definition=None, context=random.choice(using)) if using else None
 
-    def _broader(self, question: Question, random: Random) -> list[str]:
+    def _broader(self, labelled: LabelledQuery, random: Random) -> list[str]:
         """Short words that have the root, or any sememe of a set, and at most one sememe that the sense lacks."""
         sememes, holders = (
-            set(question.answer.sememes),
-            self._with_sememe[random.choice(sorted(_main_sememes(question)))],
+            set(labelled.answer.sememes),
+            self._with_sememe[random.choice(sorted(_main_sememes(labelled)))],
         )
         others = (other for other in random.sample(holders, min(len(holders), 60)) if len(other.query.word) == 2)
         return [query.word for query, answer in others if len(set(answer.sememes) - sememes) <= 1][:2]
 
     @cached_property
-    def _with_sememe(self) -> dict[str, list[Question]]:
+    def _with_sememe(self) -> dict[str, list[LabelledQuery]]:
         holders = defaultdict(list)
-        for question in self._questions:
-            for sememe in question.answer.sememes:
-                holders[sememe].append(question)
+        for labelled in self._queries:
+            for sememe in labelled.answer.sememes:
+                holders[sememe].append(labelled)
         return holders
 
 
-def _main_sememes(question: Question) -> set[str]:
+def _main_sememes(labelled: LabelledQuery) -> set[str]:
     """The root or, in a set that does not say which that is, all."""
-    sememes, root, kdml = question.answer
+    sememes, root, kdml = labelled.answer
     return {root} if root else {parse_kdml(kdml).root} if kdml else set(sememes)
 
 

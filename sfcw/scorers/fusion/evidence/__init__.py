@@ -1,8 +1,26 @@
-"""The kinds of evidence, a module each. A module's name is its group's in `fusion.without`.
+"""The kinds of evidence. To add one, subclass `EvidenceGroup`, list it here, and refit the weights."""
 
-To add one, write a module here with a class `Evidence`, made from `base.EvidenceGroup`, and refit the weights.
-"""
+from collections.abc import Callable
 
-import pkgutil
+from sfcw.scorers.fusion.batch import FusionData
+from sfcw.scorers.fusion.evidence.associations import AssociationEvidence
+from sfcw.scorers.fusion.evidence.base import EvidenceGroup
+from sfcw.scorers.fusion.evidence.definition import DefinitionEvidence
+from sfcw.scorers.fusion.evidence.fields import FieldEvidence
+from sfcw.scorers.fusion.evidence.names import SememeNameEvidence
+from sfcw.scorers.fusion.evidence.neighbours import NeighbourEvidence
+from sfcw.scorers.fusion.evidence.thesaurus import ThesaurusEvidence
+from sfcw.scorers.fusion.evidence.translations import TranslationEvidence
+from sfcw.scorers.fusion.evidence.word import WordEvidence
 
-GROUPS = tuple(module.name for module in pkgutil.iter_modules(__path__) if module.name != "base")
+GROUPS: dict[str, Callable[[FusionData], EvidenceGroup]] = {
+    "associations": AssociationEvidence,
+    "definition": DefinitionEvidence,
+    "fields": FieldEvidence,
+    "names": SememeNameEvidence,
+    "neighbours": NeighbourEvidence,
+    "thesaurus": ThesaurusEvidence,
+    "translations": TranslationEvidence,
+    "word": WordEvidence,
+}
+"""By their names in `fusion.without`."""

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from sfcw.scorers.arrays import Array, Ints, Ragged, has_any, maxima, occurrences, pack
-from sfcw.scorers.fusion.batch import Batch, Knowledge
+from sfcw.scorers.fusion.batch import Batch, FusionData
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup
 from sfcw.scorers.search.channels import Channel
 from sfcw.scorers.search.embeddings import SCALE, quantised
@@ -17,15 +17,15 @@ from sfcw.storage.index import IndexWriter
 from sfcw.vectors.base import Floats
 
 _SMOOTHING = 1.5
-_FAINTEST = 0.02
+_MIN_ASSOCIATION = 0.02
 """A weaker association is not kept."""
 _RIDGE = 1.0
 _INVERSE_GRAIN = 2.0**24
 
 
-class Evidence(EvidenceGroup):
-    def __init__(self, knowledge: Knowledge) -> None:
-        super().__init__(knowledge)
+class AssociationEvidence(EvidenceGroup):
+    def __init__(self, data: FusionData) -> None:
+        super().__init__(data)
         self._base = self.search.layers[0]
         self._together = cache(self._open_together)
 
@@ -56,7 +56,7 @@ class Evidence(EvidenceGroup):
         chances = (counts[places] - occurrences(held_pairs, asked[owners] * width + sememes)) / (totals + _SMOOTHING)[
             owners
         ]
-        chances[chances < _FAINTEST] = 0
+        chances[chances < _MIN_ASSOCIATION] = 0
         # A token that only hidden senses have must weigh nothing, just as an unknown one does.
         weights = idf * (totals > 0)
         weights /= np.bincount(rows, weights).clip(1e-6)[rows].astype(np.float32)
@@ -94,7 +94,7 @@ class Evidence(EvidenceGroup):
         def build(writer: IndexWriter) -> None:
             postings = self.search.indexes[channel.name][0].postings
             counts = (postings.matrix(len(self._base)) @ self._has_sememes).tocoo()
-            kept = counts.data >= _FAINTEST * postings.lengths[counts.row]
+            kept = counts.data >= _MIN_ASSOCIATION * postings.lengths[counts.row]
             Ragged.grouped(counts.row[kept], counts.col[kept], counts.shape[0]).write(writer, "sememes")
             writer.array("counts", counts.data[kept])
 

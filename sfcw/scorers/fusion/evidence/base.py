@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sfcw.scorers.arrays import Array, Ints, flattened
-from sfcw.scorers.fusion.batch import Batch, Knowledge
+from sfcw.scorers.fusion.batch import Batch, FusionData
 
 SENSES_A_WORD = 16
 
@@ -20,13 +20,13 @@ class Vote(NamedTuple):
     voters: Ints
     """For each sense, a number that stands for the row, the word or the concept that put it forward."""
     priors: Array | float = 1.0
-    """Each sense's claim on its voter's vote, before its likeness is counted."""
+    """Each sense's relative share of its voter's vote, before its similarity to the row is counted."""
     weights: Array | float = 1.0
-    """What each sense's voter has to share."""
+    """For each sense, the size of its voter's whole vote."""
     sharpness: float = 10
-    """How strongly the likeness counts. At 10, a cosine higher by 0.07 doubles a sense's claim."""
+    """How strongly similarity counts. At 10, a cosine higher by 0.07 doubles a sense's share."""
     of_meaning: bool = False
-    """Whether it owes nothing to the word's spelling. The likeness then leaves the spelling out too."""
+    """Whether it is independent of the word's spelling. The similarity then leaves the spelling out too."""
 
     @classmethod
     def of_words(cls, source: str, words: Sequence[Sequence[Sequence[int]]], *, decay: float = 1.0) -> "Vote":
@@ -53,10 +53,10 @@ class EvidenceGroup:
     """Made once for each lexicon. What it gives a row must not depend on the rest of the batch."""
 
     names_places = False
-    """Whether its senses are those of words said of the row itself, so that their countries may be the row's."""
+    """Whether its senses come from the row's own words or text, so that their countries may be the row's."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
-        self.context, self.other, self.search, self.annotations = knowledge
+    def __init__(self, data: FusionData) -> None:
+        self.context, self.other, self.search, self.annotations = data
         self.lexicon = self.context.lexicon
 
     def votes(self, batch: Batch) -> Iterable[Vote]:

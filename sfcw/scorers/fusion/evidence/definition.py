@@ -9,7 +9,7 @@ from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
 _WORDS = 16
 
 
-class Evidence(EvidenceGroup):
+class DefinitionEvidence(EvidenceGroup):
     names_places = True
 
     def votes(self, batch: Batch) -> Iterator[Vote]:

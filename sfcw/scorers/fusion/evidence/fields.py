@@ -14,7 +14,7 @@ def _members(batch: Batch, kind: FieldKind) -> list[list[tuple[int, ...]]]:
     return [[member.senses for member in field.members[:_WORDS]] for field in batch.fields[kind]]
 
 
-class Evidence(EvidenceGroup):
+class FieldEvidence(EvidenceGroup):
     names_places = True
 
     def votes(self, batch: Batch) -> Iterator[Vote]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from sfcw.languages import HAN, content_stems
 from sfcw.scorers.arrays import Array, Ragged, flattened
-from sfcw.scorers.fusion.batch import Batch, Knowledge
+from sfcw.scorers.fusion.batch import Batch, FusionData
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup
 from sfcw.scorers.search.embeddings import SCALE
 from sfcw.storage.index import IndexWriter, open_index
@@ -19,9 +19,9 @@ _FIELD_WORDS = 12
 _WORD_START = re.compile("(?<=[a-z])(?=[A-Z])")
 
 
-class Evidence(EvidenceGroup):
-    def __init__(self, knowledge: Knowledge) -> None:
-        super().__init__(knowledge)
+class SememeNameEvidence(EvidenceGroup):
+    def __init__(self, data: FusionData) -> None:
+        super().__init__(data)
         layers = [layer.identity for lexicon in (self.lexicon, self.other) if lexicon for layer in lexicon.layers[:1]]
         index = open_index("the sememes' names", layers, self.annotations.sememes, self._compile, announce=False)
         self._number_of = index.value("tokens", dict[str, int])

@@ -14,7 +14,7 @@ _FEW, _MANY, _REGRESSED = 16, 48, 36
 _KERNEL_WIDTH, _KERNEL_NOISE = 1.5, 0.35
 
 
-class Evidence(EvidenceGroup):
+class NeighbourEvidence(EvidenceGroup):
     def votes(self, batch: Batch) -> Iterator[Vote]:
         senses, similarities = batch.nearest
         overall, meaning = (

@@ -8,7 +8,7 @@ import numpy as np
 
 from sfcw.languages import Pos, word_key
 from sfcw.scorers.arrays import Ints, Ragged, flattened
-from sfcw.scorers.fusion.batch import Batch, Knowledge
+from sfcw.scorers.fusion.batch import Batch, FusionData
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
 from sfcw.thesauri.base import Relation
 
@@ -27,9 +27,9 @@ class _Walk(NamedTuple):
         return _Walk(*map(np.concatenate, zip(self, other, strict=True)))
 
 
-class Evidence(EvidenceGroup):
-    def __init__(self, knowledge: Knowledge) -> None:
-        super().__init__(knowledge)
+class ThesaurusEvidence(EvidenceGroup):
+    def __init__(self, data: FusionData) -> None:
+        super().__init__(data)
         self._links = cache(self._open_links)
         self._synonyms = lru_cache(1 << 14)(self._find_synonyms)
 

@@ -8,7 +8,7 @@ from itertools import islice
 from sfcw.fields.splitting import definition_terms
 from sfcw.languages import content_stems, word_key
 from sfcw.lexicon import Lexicon
-from sfcw.scorers.fusion.batch import Batch, Knowledge
+from sfcw.scorers.fusion.batch import Batch, FusionData
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
 from sfcw.scorers.search import Description
 from sfcw.scorers.search.description import if_downloaded
@@ -21,11 +21,11 @@ Words = list[Sequence[int]]
 _WORDS, _LEMMAS, _ENTRIES_A_LEMMA, _SENSES = 8, 4, 24, 8
 
 
-class Evidence(EvidenceGroup):
+class TranslationEvidence(EvidenceGroup):
     names_places = True
 
-    def __init__(self, knowledge: Knowledge) -> None:
-        super().__init__(knowledge)
+    def __init__(self, data: FusionData) -> None:
+        super().__init__(data)
         self._entries = lru_cache(1 << 13)(self._find_entries)
         self._in_english = lru_cache(1 << 13)(self._find_in_english)
 

@@ -8,7 +8,7 @@ from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
 from sfcw.scorers.search.spelling import stems_and_endings
 
 
-class Evidence(EvidenceGroup):
+class WordEvidence(EvidenceGroup):
     names_places = True
 
     def votes(self, batch: Batch) -> Iterator[Vote]:

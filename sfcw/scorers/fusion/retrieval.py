@@ -1,17 +1,15 @@
 """Step 1: collects all the evidence on a batch, as the annotations that each row may resemble."""
 
-from collections.abc import Collection, Sequence
-from importlib import import_module
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from sfcw.scorers.arrays import Array, Ints, maxima, pack, unpack
-from sfcw.scorers.fusion.batch import Batch, Knowledge
+from sfcw.scorers.fusion.batch import Batch
 from sfcw.scorers.fusion.counts import Counts
-from sfcw.scorers.fusion.evidence import GROUPS
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
-from sfcw.scorers.fusion.features import Choices, Table, amount, share
+from sfcw.scorers.fusion.features import Features, NetworkInput, amount, share
 from sfcw.scorers.search.comparison import MEANING, OVERALL
 
 VOTE, SIMILARITY = "vote of ", "similarity by "
@@ -21,7 +19,7 @@ _SCORES_SHARE = 0.1
 """Sememes' own scores, beside the votes for senses, in the first guess at a row's sememes."""
 
 
-class Ballots(NamedTuple):
+class SenseVotes(NamedTuple):
     """Each source's vote for each sense, for explaining."""
 
     source_names: Sequence[str]
@@ -33,23 +31,18 @@ class Ballots(NamedTuple):
     weights: Array
 
 
-class Survey(NamedTuple):
-    neighbours: Choices
+class Retrieved(NamedTuple):
+    neighbours: NetworkInput
     """Each row's annotations, with what the row is like as their shared features."""
     annotations: Ints
     scores: dict[str, Array]
     """Those that evidence gave to sememes directly."""
     counts: Counts
-    ballots: Ballots
+    sense_votes: SenseVotes
 
 
-def open_evidence(knowledge: Knowledge, without: Collection[str] = ()) -> list[EvidenceGroup]:
-    modules = (import_module(f"sfcw.scorers.fusion.evidence.{name}") for name in GROUPS if name not in without)
-    return [module.Evidence(knowledge) for module in modules]
-
-
-def survey(batch: Batch, evidence: Sequence[EvidenceGroup]) -> Survey:
-    known, comparison = batch.knowledge.annotations, batch.comparison
+def retrieve(batch: Batch, evidence: Sequence[EvidenceGroup]) -> Retrieved:
+    known, comparison = batch.data.annotations, batch.comparison
     cast_by = [(vote, group) for group in evidence for vote in group.votes(batch)]
     votes = [vote for vote, _ in cast_by]
     scores = {name: own for group in evidence for name, own in group.scores(batch).items()}
@@ -100,19 +93,23 @@ def survey(batch: Batch, evidence: Sequence[EvidenceGroup]) -> Survey:
     }
     names = [vote.source for vote in votes]
     tallied = share(by_source.astype(np.float32)).reshape(len(cells), len(votes))
-    items = Table.beside(Table.of([f"{VOTE}{name}" for name in names], tallied), Table.of_columns(columns))
+    items = Features.concatenate(
+        Features.of([f"{VOTE}{name}" for name in names], tallied), Features.of_columns(columns)
+    )
 
     nearness = np.where(is_own, similarities[:, OVERALL].clip(0), agreements["F1"][cell_of] / 2)[pair_of] + 0.1
     strengths = maxima(rows * len(votes) + sources, nearness, batch.size * len(votes)).reshape(batch.size, len(votes))
     highest = {f"best {name}": 1.5 * maxima(cell_rows, own, batch.size) for name, own in closest.items()}
     highest["spelling agrees with meaning"] = sides_agree
-    overview = Table.beside(batch.overview(), Table.of(names, strengths).called("strength"), Table.of_columns(highest))
-    return Survey(
-        Choices(items, cell_rows, overview),
+    overview = Features.concatenate(
+        batch.overview(), Features.of(names, strengths).prefixed("strength"), Features.of_columns(highest)
+    )
+    return Retrieved(
+        NetworkInput(items, cell_rows, overview),
         annotations,
         scores,
         counts,
-        Ballots(names, np.array([group.names_places for _, group in cast_by], bool), sources, rows, senses, cast),
+        SenseVotes(names, np.array([group.names_places for _, group in cast_by], bool), sources, rows, senses, cast),
     )
 
 
@@ -127,7 +124,7 @@ def _visible(batch: Batch, votes: Sequence[Vote]) -> tuple[Ints, Ints, Ints, Int
         )
         for part in ("rows", "senses", "voters", "priors", "weights")
     )
-    kept = batch.knowledge.annotations.is_usable[senses] & ~batch.comparison.is_hidden(rows, senses)
+    kept = batch.data.annotations.is_usable[senses] & ~batch.comparison.is_hidden(rows, senses)
     return sources[kept], rows[kept], senses[kept], (voters + firsts[sources])[kept], priors[kept], weights[kept]
 
 
@@ -147,7 +144,7 @@ def _agreements(
 ) -> tuple[dict[str, Array], Array]:
     """How each annotation agrees with a first guess at its row's sememes, in which every source has an equal say, and
     with the definition's guess alone. And for each row, how that agrees with the rest of the evidence."""
-    known = batch.knowledge.annotations
+    known = batch.data.annotations
     width, sizes = len(known.sememes), known.sizes[annotations]
     sememes, owners = known.sememes_of.take(annotations)
     cells = rows[owners] * width + sememes

@@ -1,4 +1,4 @@
-"""The right answers to a batch of examples, and the labels that they give each step."""
+"""The gold annotations of a batch of examples, and each network's labels."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,17 +13,17 @@ from sfcw.sememes import Tree, parse_kdml
 from sfcw.vectors.base import Floats
 
 
-class Answer(NamedTuple):
+class Gold(NamedTuple):
     sememes: Sequence[str]
     root: str | None = None
     """For a set whose main sememe is known."""
     kdml: str | None = None
 
 
-class Answers:
+class GoldLabels:
     """A label is NaN where an answer does not say, as a set does not say which is its root."""
 
-    def __init__(self, answers: Sequence[Answer], known: Annotations) -> None:
+    def __init__(self, answers: Sequence[Gold], known: Annotations) -> None:
         self._known, self._size = known, len(answers)
         # A sememe that the lexicon lacks gets a number that stands for no part.
         number_of = known.number_of | {

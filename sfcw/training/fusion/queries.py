@@ -10,24 +10,24 @@ from sfcw.fields import Query
 from sfcw.languages import word_key
 from sfcw.lexicon import Lexicon, Sense
 from sfcw.lexicon.readers import sense_of_row
-from sfcw.scorers.fusion.batch import Knowledge
-from sfcw.training.fusion.answers import Answer
+from sfcw.scorers.fusion.batch import FusionData
+from sfcw.training.fusion.gold import Gold
 
 _LARGEST_SINGLE_SENSE = 4
 """A larger set that is no tree's has probably merged several senses, though a dictionary gives only one."""
 
 
-class Question(NamedTuple):
+class LabelledQuery(NamedTuple):
     query: Query
-    answer: Answer
+    answer: Gold
 
 
-def lexicon_questions(knowledge: Knowledge) -> Iterator[Question]:
+def lexicon_queries(data: FusionData) -> Iterator[LabelledQuery]:
     """A set takes the tree that has exactly its sememes, if there is one, and its word's only definition."""
     lexicon, known, dictionary = (
-        knowledge.context.lexicon,
-        knowledge.annotations,
-        knowledge.search.describer.definitions,
+        data.context.lexicon,
+        data.annotations,
+        data.search.describer.definitions,
     )
     trees = known.tree_with_set[known.of_sense].tolist()
     for number, sense in enumerate(lexicon.senses):
@@ -41,14 +41,12 @@ def lexicon_questions(knowledge: Knowledge) -> Iterator[Question]:
         if dictionary and is_single and len(concepts := dictionary.concepts_of(word_key(query.word))) == 1:
             concept = dictionary.concept(concepts[0])
             query = replace(query, definition=concept.gloss, pos=concept.pos)
-        yield Question(query, Answer(sense.sememes, kdml=kdml))
+        yield LabelledQuery(query, Gold(sense.sememes, kdml=kdml))
 
 
-def row_questions(
-    knowledge: Knowledge, rows: Iterable[tuple[str, Mapping[str, Any], str | None]]
-) -> Iterator[Question]:
+def row_queries(data: FusionData, rows: Iterable[tuple[str, Mapping[str, Any], str | None]]) -> Iterator[LabelledQuery]:
     """A row's answer is in its own `kdml` or `sememes`, the latter perhaps with a `root`, or else in the lexicon."""
-    lexicon, thesauri = knowledge.context.lexicon, knowledge.context.thesauri
+    lexicon, thesauri = data.context.lexicon, data.context.thesauri
     for place, row, problem in rows:
         try:
             if problem:
@@ -63,7 +61,7 @@ def row_questions(
             root = next((name for name in sememes if row.get("root") in (name, *name.split("|"))), None)
             word, definition = query.word or sense.words[0], query.definition or sense.definition
             asked = replace(query, word=word, lang=lexicon.lang, definition=definition, pos=query.pos or sense.pos)
-            yield Question(asked, Answer(sememes, root, sense.kdml))
+            yield LabelledQuery(asked, Gold(sememes, root, sense.kdml))
 
 
 def own_senses(lexicon: Lexicon, query: Query) -> list[int]:
