@@ -119,6 +119,12 @@ class Ragged(NamedTuple):
         return cls(starts, items[unpack(np.sort(pack(owners, np.arange(len(owners)))))[1]])
 
     @classmethod
+    def distinct(cls, owners: Ints, items: Ints, count: int) -> "Ragged":
+        pairs = np.sort(pack(owners, items))
+        owners, items = unpack(pairs[np.diff(pairs, prepend=-1) > 0])
+        return cls(owners.searchsorted(np.arange(count + 1)), items)
+
+    @classmethod
     def joined(cls, parts: Sequence["Ragged"]) -> "Ragged":
         lengths = np.concatenate([[0], *(part.lengths for part in parts)])
         return cls(lengths.cumsum(), np.concatenate([part.items for part in parts]))

@@ -97,6 +97,28 @@ def test_a_hidden_entry_says_nothing_through_any_source(write, vectors):
     assert answers[0] == pytest.approx(answers[1], abs=0.01)
 
 
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "{tool|用具:modifier={sweet|甜},{eat|吃:instrument={~}}}",
+        "{tool|用具:Secret={sweet|甜},Secret={eat|吃}}",
+        "{sweet|甜:Secret={tool|用具},Secret={eat|吃}}",
+    ],
+)
+def test_a_tree_or_edge_that_only_a_hidden_sense_has_does_not_help(write, secret):
+    """The other entries have its sememes, as a set, but no tree that joins them."""
+    rows = [f"{word}\t{{tool|用具:{{cut|切削:instrument={{~}}}}}}\t" for word in ("knife", "saw", "axe", "razor")]
+    rows += ["cake\t{food|食品:modifier={sweet|甜}}\t", "diner\t{human|人:{eat|吃:agent={~}}}\t"]
+    rows += ["spoon\t\ttool|用具 sweet|甜 eat|吃", "honey spoon\t\ttool|用具 sweet|甜 eat|吃"]
+
+    def predict(name, kdml):
+        kb = write(name, "word\tkdml\tsememes", *rows, f"sugar spoon\t{kdml}\t")
+        result = Predictor(kb=kb, backend="none", ignore_known=True, offline=True).predict("sugar spoon")
+        return result.kdml, result.confidence, result.alternatives
+
+    assert predict("secret.tsv", secret) == predict("other.tsv", "{tool|用具:{cut|切削:instrument={~}}}")
+
+
 @pytest.mark.parametrize("groups", [*OPTIONAL, ",".join(OPTIONAL)])
 def test_any_evidence_can_be_left_out(starter, groups):
     result = Predictor(**starter, parameters={"fusion.without": groups}).predict(**MEDIC)

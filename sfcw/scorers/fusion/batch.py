@@ -11,10 +11,12 @@ from sfcw.fields.splitting import Term, definition_terms, embedded_words
 from sfcw.languages import word_key
 from sfcw.lexicon import Lexicon
 from sfcw.scorers.annotations import POS_NUMBERS, Annotations
-from sfcw.scorers.arrays import Array, Ints
+from sfcw.scorers.arrays import Array, Ints, flattened
 from sfcw.scorers.base import ScorerContext
 from sfcw.scorers.fusion.features import Features, amount, one_of
+from sfcw.scorers.fusion.visible import AnnotationTotals, VisibleAnnotations
 from sfcw.scorers.search import Description, Search, SenseComparison
+from sfcw.thesauri import Thesaurus
 
 FIELD_KINDS: tuple[FieldKind, ...] = ("synonym", "related", "character", "taxonomic")
 
@@ -32,10 +34,12 @@ class FusionData(NamedTuple):
     """The other language's lexicon."""
     search: Search
     annotations: Annotations
+    totals: AnnotationTotals
 
     @classmethod
-    def of(cls, context: ScorerContext, other: Lexicon | None) -> "FusionData":
-        return cls(context, other, context.shared(Search), Annotations(context.lexicon, other))
+    def of(cls, context: ScorerContext, other: Lexicon | None, totals: AnnotationTotals | None = None) -> "FusionData":
+        totals = totals or AnnotationTotals(Annotations(context.lexicon, other))
+        return cls(context, other, context.shared(Search), totals.annotations, totals)
 
 
 class Batch:
@@ -48,6 +52,7 @@ class Batch:
         self.descriptions = list(map(self._describe, cases, self.fields["synonym"], self.fields["taxonomic"]))
         self.pos: Ints = np.array([POS_NUMBERS[each.pos] for each in self.descriptions])
         self.comparison = SenseComparison(search, cases, self.descriptions, search.channels, self._vectors())
+        self.visible = VisibleAnnotations(data.totals, self.pos, *self.comparison.hidden)
         self.nearest = self.comparison.nearest(_SEARCHED)
 
     def closeness(self, rows: Ints, senses: Ints, overall: Array) -> Array:
@@ -106,23 +111,22 @@ class Batch:
         lexicon, thesaurus, vectors = data.context.lexicon, data.context.thesaurus, self.comparison.vectors
         own = [case.visible(lexicon.senses_of(case.key)) for case in self.cases]
         known, describer = data.annotations, data.search.describer
-        firsts = np.array([known.of_sense[senses[0]] if senses else known.empty for senses in own])
+        senses, rows = flattened([found[:1] for found in own])
+        firsts = np.full(self.size, known.empty)
+        firsts[rows] = self.visible.annotation_of(rows, senses)
         dictionaries = {"Chinese": describer.definitions, "bilingual": describer.cedict} if thesaurus else {}
+
+        def entries(source: Thesaurus | None) -> Array:
+            return amount(np.array([len(source.concepts_of(case.key)) if source else 0 for case in self.cases]))
+
         columns = {
             "in the thesaurus": [bool(each.match) for each in descriptions],
             "surely in the thesaurus": [each.is_settled for each in descriptions],
-            "concepts": amount(np.array([len(thesaurus.concepts_of(c.key)) if thesaurus else 0 for c in self.cases])),
+            "concepts": entries(thesaurus),
             "other senses": amount(np.array(list(map(len, own)))),
             "own sememes": amount(known.sizes[firsts]) * 3,
-            "own sememes are no tree's": ~known.is_tree[known.tree_with_set[firsts]] & (firsts != known.empty),
-            **{
-                f"senses in the {name} dictionary": amount(
-                    np.array([len(found.concepts_of(c.key)) for c in self.cases])
-                )
-                * 4
-                for name, found in dictionaries.items()
-                if found
-            },
+            "own sememes are no tree's": ~known.is_tree[firsts] & (firsts != known.empty),
+            **{f"senses in the {name} dictionary": entries(found) * 4 for name, found in dictionaries.items() if found},
             "defined by the user": [bool(query.definition) for query in queries],
             "definition's length": amount(np.array([len(each.definition or "") for each in descriptions])),
             "in a sentence": [bool(query.context and not query.definition) for query in queries],

@@ -25,6 +25,7 @@ from sfcw.scorers.fusion.features import Features, NetworkInput, amount, odds, s
 from sfcw.scorers.fusion.growth import Branches
 from sfcw.scorers.fusion.neighbours import KEPT, Votes, bits
 from sfcw.scorers.fusion.sememes import Chances
+from sfcw.scorers.fusion.visible import VisibleAnnotations
 
 _BRANCH_CUTS, _SEMEME_CUTS = (0.65, 0.48, 0.35, 0.22), (0.55, 0.38, 0.25)
 _LARGEST_SET = 9
@@ -46,14 +47,8 @@ class Candidates(NamedTuple):
     def take(self, chosen: Ints) -> "Candidates":
         firsts = self.owners.searchsorted(chosen)
         nodes, owners = spans(firsts, self.owners.searchsorted(chosen, "right") - firsts)
-        return Candidates(
-            self.rows[chosen],
-            self.annotations[chosen],
-            owners,
-            self.labels[nodes],
-            self.paths[nodes],
-            self.branches[nodes],
-        )
+        of_nodes = self.labels[nodes], self.paths[nodes], self.branches[nodes]
+        return Candidates(self.rows[chosen], self.annotations[chosen], owners, *of_nodes)
 
 
 def as_sets(chances: Chances) -> Branches:
@@ -75,7 +70,7 @@ def propose(votes: Votes, chances: Chances, branches: Branches, *, editing: bool
     taken = pick(neighbours.annotations, places)[is_taken]
     nodes, owners = known.nodes.labels.places(taken)
 
-    cuts = _cut_trees(known, chances, branches) if known.grows_trees else _cut_sets(branches)
+    cuts = _cut_trees(votes.visible, chances, branches) if known.grows_trees else _cut_sets(branches)
     cuts &= editing | ~has_any(is_taken)[branches.rows]
     cut, grown = cuts.nonzero()
     keys, grown_owners = np.unique(branches.roots[grown] * len(cuts) + cut, return_inverse=True)
@@ -98,13 +93,13 @@ def _cut_sets(branches: Branches) -> Array:
     return np.asarray(np.arange(len(branches.rows)) - branches.roots <= np.arange(_LARGEST_SET)[:, None])
 
 
-def _cut_trees(known: Annotations, chances: Chances, branches: Branches) -> Array:
+def _cut_trees(visible: VisibleAnnotations, chances: Chances, branches: Branches) -> Array:
     """Which nodes each threshold keeps: by their own chance, or by their sememe's, in its likeliest place."""
+    known = visible.annotations
     is_root, is_sememe = branches.parents < 0, branches.labels < len(known.sememes)
-    is_attested = known.part(edge_key(branches.labels[branches.parents], branches.labels)) != known.no_part
-    is_best_place = (
-        ranks(branches.roots * len(known.labels) + branches.labels, branches.chances + (is_attested | is_root)) == 0
-    )
+    edges = visible.part(branches.rows, edge_key(branches.labels[branches.parents], branches.labels))
+    fits = branches.chances + (is_root | (edges != known.no_part))
+    is_best_place = ranks(branches.roots * len(known.labels) + branches.labels, fits) == 0
     of_sememes = chances.at(branches.rows, chances.places(branches.rows, branches.labels)) * is_best_place
     given_parent = branches.chances / branches.chances[branches.parents].clip(1e-6)
     strengths = np.array([branches.chances, np.where(is_sememe, of_sememes, given_parent > 0.5)])
@@ -157,13 +152,10 @@ def answer_input(votes: Votes, chances: Chances, branches: Branches, candidates:
         "Strict": strict * root_chances,
         "root's chance": root_chances,
     }
-    shapes = known.part(shape_key(owners, paths, count))
+    shapes = votes.visible.part(rows, shape_key(owners, paths, count))
     columns = {
         **estimates,
-        **{
-            f"{name} behind the best": 3 * (maxima(rows, own, votes.size)[rows] - own)
-            for name, own in estimates.items()
-        },
+        **{f"{name} behind the best": 3 * (maxima(rows, e, votes.size)[rows] - e) for name, e in estimates.items()},
         "root's odds": odds(root_chances),
         "Strict given the root": strict,
         "weakest branch": 1 - maxima(owners, 1 - of_nodes, count),
@@ -174,7 +166,7 @@ def answer_input(votes: Votes, chances: Chances, branches: Branches, candidates:
         "sememes": amount(sizes) * 3,
         "expected size": expected_size / 4,
         "sureness": (chances.present**2).sum(axis=1)[rows] / expected_size.clip(1e-6),
-        "uses": amount(votes.counts.shaped(rows, shapes)[0]) * 2,
+        "uses": amount(votes.visible.count_shaped(rows, shapes)[0]) * 2,
         "a neighbour's": candidates.annotations >= 0,
     }
     overlaps = _overlaps(votes, chances, rows, masks, sizes)

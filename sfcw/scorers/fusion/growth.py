@@ -61,24 +61,24 @@ def grow(votes: Votes, chances: Chances, network: Network) -> Branches:
 
 def branch_input(votes: Votes, chances: Chances, nodes: Branches, tips: Ints) -> tuple[Branches, NetworkInput]:
     """The children worth scoring under these nodes, with their parents' chances."""
-    known, counts, parents = votes.known, votes.counts, nodes.take(tips)
+    known, visible, parents = votes.known, votes.visible, nodes.take(tips)
     references = np.broadcast_to([known.number_of[label] for label in _REFERENCES], (len(tips), len(_REFERENCES)))
     labels = np.concatenate([chances.sememes[parents.rows, :FINALISTS], references], axis=1)
     likely = np.pad(chances.present[parents.rows, :FINALISTS], ((0, 0), (0, len(_REFERENCES))))
     groups, places = np.nonzero((likely >= _MIN_CHILD) | (np.arange(labels.shape[1]) >= FINALISTS))
-    edges = known.part(edge_key(parents.labels[groups], labels[groups, places]))
-    edge_uses = counts.shaped(parents.rows[groups], edges)[0]
+    edges = visible.part(parents.rows[groups], edge_key(parents.labels[groups], labels[groups, places]))
+    edge_uses = visible.count_shaped(parents.rows[groups], edges)[0]
     kept = (edge_uses > 0) | (likely[groups, places] >= _LIKELY)
     groups, places, edges, edge_uses = groups[kept], places[kept], edges[kept], edge_uses[kept]
     above, labels, likely = parents.take(groups), labels[groups, places], likely[groups, places]
     rows, paths = above.rows, path_key(above.paths, labels)
 
-    path, parent_path = known.part(paths), known.part(parents.paths)
+    path, parent_path = visible.part(rows, paths), visible.part(parents.rows, parents.paths)
     by_path, by_parent = votes.for_parts(rows, path), votes.for_parts(parents.rows, parent_path)
     of_label, of_edge = votes.for_parts(rows, labels).pooled, votes.for_parts(rows, edges).pooled
     of_parents_label = votes.for_parts(parents.rows, parents.labels).pooled[groups]
-    uses, label_uses = counts.shaped(rows, path)[0], counts.shaped(rows, labels)[0]
-    parent_uses, parent_label_uses = (counts.shaped(parents.rows, part)[0] for part in (parent_path, parents.labels))
+    uses, label_uses = visible.count_shaped(rows, path)[0], visible.count_shaped(rows, labels)[0]
+    parent_uses, parent_label_uses = (visible.count_shaped(parents.rows, p)[0] for p in (parent_path, parents.labels))
     parent_chances = chances.at(parents.rows, chances.places(parents.rows, parents.labels))
     root_labels, root_places = nodes.labels[above.roots], chances.places(parents.rows, nodes.labels[parents.roots])
     ratios = {

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sfcw.scorers.arrays import Array, Ints, Ragged, pack, padded, pick, spans, top, unpack
-from sfcw.scorers.fusion.counts import Counts
 from sfcw.scorers.fusion.features import Features, share
 from sfcw.scorers.fusion.retrieval import SIMILARITY, VOTE, Retrieved
+from sfcw.scorers.fusion.visible import VisibleAnnotations
 from sfcw.vectors.base import Floats
 
 KEPT = 80
@@ -27,7 +27,7 @@ class Neighbours(NamedTuple):
     expected: Floats
     """Each one's F1, precision and recall against the answer, as the neighbour network expects them."""
     overview: Features
-    counts: Counts
+    visible: VisibleAnnotations
 
     @classmethod
     def keep(cls, retrieve: Retrieved, expected: Floats) -> "Neighbours":
@@ -36,9 +36,9 @@ class Neighbours(NamedTuple):
         kept = pick(padded(rows, np.arange(len(rows)), size, -1, KEPT), top(scores, KEPT))
         columns = [n for n, name in enumerate(items.names) if name.startswith((VOTE, SIMILARITY))]
         codes = np.pad(items.codes, ((0, 1), (0, 0))).take(kept.ravel(), axis=0).take(columns, axis=1)
-        annotations = np.append(retrieve.annotations, retrieve.counts.annotations.empty)[kept]
+        annotations = np.append(retrieve.annotations, retrieve.visible.annotations.empty)[kept]
         features = Features(tuple([items.names[column] for column in columns]), codes)
-        return cls(annotations, features, np.pad(expected, ((0, 1), (0, 0)))[kept], overview, retrieve.counts)
+        return cls(annotations, features, np.pad(expected, ((0, 1), (0, 0)))[kept], overview, retrieve.visible)
 
 
 class PartVotes(NamedTuple):
@@ -51,7 +51,7 @@ class PartVotes(NamedTuple):
 
 class Votes:
     def __init__(self, neighbours: Neighbours) -> None:
-        self.neighbours, self.counts, self.known = neighbours, neighbours.counts, neighbours.counts.annotations
+        self.neighbours, self.visible, self.known = neighbours, neighbours.visible, neighbours.visible.annotations
         self.size = len(neighbours.annotations)
         self._sizes = self.known.sizes[neighbours.annotations]
         parts, holders = self.known.parts_of.take(neighbours.annotations.ravel())
@@ -61,12 +61,8 @@ class Votes:
         self.sources, measures, similarities = votes.names, by_measure.names, by_measure.values
         self.by_source: Floats = votes.values * np.abs(votes.values)
         self._names = [f"{VOTE}{name}" for name in (*self.sources, *_SHARPNESS, "fitting neighbours")]
-        self._names += [f"{SIMILARITY}{name}" for name in measures] + [
-            "best F1",
-            "best precision",
-            "best recall",
-            "best fit",
-        ]
+        self._names += [f"{SIMILARITY}{name}" for name in measures]
+        self._names += ["best F1", "best precision", "best recall", "best fit"]
         self._to_maximise = np.concatenate([similarities / 1.5, neighbours.expected.reshape(-1, 3)], axis=1)
         self._pooled = [self._softmax(sharpness * neighbours.expected[:, :, 0]) for sharpness in _SHARPNESS.values()]
         self._set_fits(neighbours.expected[:, :, 0])
@@ -84,7 +80,7 @@ class Votes:
         """The best neighbour that has each part, or else the lexicon's commonest annotation with it."""
         holders, starts = self._holding(rows, parts)
         best = self.neighbours.annotations.ravel()[np.append(holders, 0)[starts[:-1]]]
-        return np.where(np.diff(starts) > 0, best, self.known.commonest_with[parts])
+        return np.where(np.diff(starts) > 0, best, self.visible.commonest_with(rows, parts))
 
     def for_sememes(self) -> Array:
         """The good neighbours' vote for every sememe."""

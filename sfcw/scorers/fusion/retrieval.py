@@ -7,9 +7,9 @@ import numpy as np
 
 from sfcw.scorers.arrays import Array, Ints, maxima, pack, unpack
 from sfcw.scorers.fusion.batch import Batch
-from sfcw.scorers.fusion.counts import Counts
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
 from sfcw.scorers.fusion.features import Features, NetworkInput, amount, share
+from sfcw.scorers.fusion.visible import VisibleAnnotations
 from sfcw.scorers.search.comparison import MEANING, OVERALL
 
 VOTE, SIMILARITY = "vote of ", "similarity by "
@@ -37,7 +37,7 @@ class Retrieved(NamedTuple):
     annotations: Ints
     scores: dict[str, Array]
     """Those that evidence gave to sememes directly."""
-    counts: Counts
+    visible: VisibleAnnotations
     sense_votes: SenseVotes
 
 
@@ -46,7 +46,6 @@ def retrieve(batch: Batch, evidence: Sequence[EvidenceGroup]) -> Retrieved:
     cast_by = [(vote, group) for group in evidence for vote in group.votes(batch)]
     votes = [vote for vote, _ in cast_by]
     scores = {name: own for group in evidence for name, own in group.scores(batch).items()}
-    counts = Counts.hiding(known, batch.pos, comparison.hidden_rows, comparison.hidden_senses)
     sources, rows, senses, voters, priors, weights = _visible(batch, votes)
     sharpness = np.array([vote.sharpness for vote in votes])[sources]
     of_meaning = np.array([vote.of_meaning for vote in votes], bool)[sources]
@@ -56,7 +55,9 @@ def retrieve(batch: Batch, evidence: Sequence[EvidenceGroup]) -> Retrieved:
     is_own = pair_senses < known.own_senses
     similarities = np.zeros((len(pairs), len(comparison.measures)), np.float32)
     similarities[is_own] = comparison.similarities(pair_rows[is_own], pair_senses[is_own])
-    cells, cell_of = np.unique(pack(pair_rows, _annotations(counts, pair_rows, pair_senses)), return_inverse=True)
+    cells, cell_of = np.unique(
+        pack(pair_rows, batch.visible.annotation_of(pair_rows, pair_senses)), return_inverse=True
+    )
     cell_rows, annotations = unpack(cells)
 
     def shared_out(overall: Array, meaning: Array) -> Array:
@@ -108,7 +109,7 @@ def retrieve(batch: Batch, evidence: Sequence[EvidenceGroup]) -> Retrieved:
         NetworkInput(items, cell_rows, overview),
         annotations,
         scores,
-        counts,
+        batch.visible,
         SenseVotes(names, np.array([group.names_places for _, group in cast_by], bool), sources, rows, senses, cast),
     )
 
@@ -124,19 +125,8 @@ def _visible(batch: Batch, votes: Sequence[Vote]) -> tuple[Ints, Ints, Ints, Int
         )
         for part in ("rows", "senses", "voters", "priors", "weights")
     )
-    kept = batch.data.annotations.is_usable[senses] & ~batch.comparison.is_hidden(rows, senses)
+    kept = batch.visible.has_sense(rows, senses)
     return sources[kept], rows[kept], senses[kept], (voters + firsts[sources])[kept], priors[kept], weights[kept]
-
-
-def _annotations(counts: Counts, rows: Ints, senses: Ints) -> Ints:
-    """A set stands for the tree that has just its sememes, unless only hidden senses have that tree."""
-    known = counts.annotations
-    annotations = known.of_sense[senses]
-    trees = known.tree_with_set[annotations]
-    sets = np.flatnonzero(trees != annotations)
-    sets = sets[counts.shaped(rows[sets], known.part(known.shapes[trees[sets]]))[0] > 0]
-    annotations[sets] = trees[sets]
-    return annotations
 
 
 def _agreements(

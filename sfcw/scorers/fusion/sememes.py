@@ -37,7 +37,7 @@ class Shortlist(NamedTuple):
             guesses += np.float32(_SCORES_SHARE) * own.astype(np.float32, copy=False)
         sememes = top(guesses, RANKED)
         # A sememe that only hidden senses have is as unknown as one that the lexicon lacks.
-        guesses = np.where(votes.counts.anywhere(rows, sememes) > 0, pick(guesses, sememes), -9)
+        guesses = np.where(votes.visible.count(rows, sememes) > 0, pick(guesses, sememes), -9)
         room = ((0, 0), (0, RANKED - sememes.shape[1]))
         sememes, guesses = np.pad(sememes, room), np.pad(guesses, room, constant_values=-9)
         order = top(guesses, RANKED)
@@ -57,10 +57,10 @@ class Shortlist(NamedTuple):
 
     def features(self, votes: Votes, places: Ints) -> Features:
         """For the sememes at these places of each row."""
-        known, counts, sememes = votes.known, votes.counts, pick(self.sememes, places)
+        known, visible, sememes = votes.known, votes.visible, pick(self.sememes, places)
         rows = np.broadcast_to(np.arange(votes.size)[:, None], places.shape)
-        uses, in_pos = counts.shaped(rows, sememes)
-        as_root, as_root_in_pos = counts.shaped(rows, roots_of(known, sememes))
+        uses, in_pos = visible.count_shaped(rows, sememes)
+        as_root, as_root_in_pos = visible.count_shaped(rows, visible.part(rows, path_key(NO_PATH, sememes)))
         tops, depths, families = _taxonomy(known).take(self.sememes, axis=1, mode="clip")
         # Sememes with one parent are near synonyms or opposites, so evidence for one bears on the others.
         of_family = ((pick(families, places)[:, :, None] == families[:, None]) * self.guesses[:, None]).sum(axis=2)
@@ -70,7 +70,7 @@ class Shortlist(NamedTuple):
             "guess beside the best": guesses / self.guesses[:, :1].clip(1e-6),
             "place": amount(places) * 2,
             "family's guess": share((of_family - guesses).clip(0)),
-            "frequency": np.log((counts.own(rows, sememes) + 0.3) / known.own_senses) / 6,
+            "frequency": np.log((visible.count(rows, sememes, own_language=True) + 0.3) / known.own_senses) / 6,
             "uses": amount(uses),
             "in this part of speech": (in_pos + 0.2) / (uses + 1),
             "as a root": (as_root + 0.1) / (uses + 0.5),
@@ -88,7 +88,9 @@ def finalist_input(votes: Votes, shortlist: Shortlist, network: Network) -> tupl
     votes.refit(shortlist.sememes, chances)
     places = top(chances, FINALISTS)
     likely, rows = pick(chances, places), np.arange(votes.size).repeat(FINALISTS)
-    as_root = votes.for_parts(rows, roots_of(votes.known, pick(shortlist.sememes, places)))
+    as_root = votes.for_parts(
+        rows, votes.visible.part(rows, path_key(NO_PATH, pick(shortlist.sememes, places).ravel()))
+    )
     columns = {
         "odds": odds(likely),
         "chance": likely,
@@ -130,11 +132,6 @@ class Chances(NamedTuple):
 
     def at(self, rows: Ints, places: Ints) -> Floats:
         return np.asarray(self.present[rows, places] * (places >= 0))
-
-
-def roots_of(known: Annotations, sememes: Ints) -> Ints:
-    """The part that is each sememe at the root."""
-    return known.part(path_key(NO_PATH, sememes))
 
 
 @lru_cache(4)

@@ -86,19 +86,20 @@ def verdicts(batch: Batch, steps: StepOutputs, *, explain: bool) -> Iterator[Ver
 
 def _kdmls(shown: Candidates, steps: StepOutputs) -> list[str | None]:
     """Each edge of a grown tree takes its role from the best tree with the same path, or else with the same edge."""
-    known, branches = steps.votes.known, steps.branches
+    known, visible, branches = steps.votes.known, steps.votes.visible, steps.branches
     grown = np.unique(shown.branches[shown.branches >= 0])
     grown = grown[branches.parents[grown] >= 0]
-    above, labels = branches.labels[branches.parents[grown]], branches.labels[grown]
-    paths, edges = known.part(branches.paths[grown]), known.part(edge_key(above, labels))
-    holders = steps.votes.best_holder(branches.rows[grown], np.where(paths == known.no_part, edges, paths))
+    rows, parents, labels = branches.rows[grown], branches.parents[grown], branches.labels[grown]
+    above = branches.labels[parents]
+    paths, edges = visible.part(rows, branches.paths[grown]), visible.part(rows, edge_key(above, labels))
+    holders = steps.votes.best_holder(rows, np.where(paths == known.no_part, edges, paths))
+    # A new edge takes the role that its child has under any other parent.
+    holders = np.where(holders == known.empty, visible.commonest_with_child(rows, labels), holders)
     leaves: dict[int, tuple[int, Node]] = {}
-    for node, parent, holder, pair in zip(
-        grown.tolist(), branches.parents[grown].tolist(), holders.tolist(), zip(above, labels, strict=True), strict=True
-    ):
-        edge = (known.labels[pair[0]], known.labels[pair[1]])
-        like = known.edges(holder).get(edge) or known.as_child(pair[1]) or Node(edge[1], _UNKNOWN_ROLE)
-        leaves[node] = parent, like
+    for node, parent, holder, upper, lower in np.column_stack([grown, parents, holders, above, labels]).tolist():
+        label, held = known.labels[lower], known.edges(holder)
+        elsewhere = (child for child in held.values() if child.label == label)
+        leaves[node] = parent, held.get((known.labels[upper], label)) or next(elsewhere, Node(label, _UNKNOWN_ROLE))
 
     def tree(nodes: list[int]) -> Node:
         below: dict[int, list[Node]] = {node: [] for node in nodes}

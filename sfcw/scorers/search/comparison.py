@@ -9,7 +9,18 @@ import numpy as np
 
 from sfcw.fields import Case
 from sfcw.languages import HAN, content_stems
-from sfcw.scorers.arrays import Array, Ints, Ragged, best_labels, find, flattened, has_any, pack, padded, top
+from sfcw.scorers.arrays import (
+    Array,
+    Ints,
+    Ragged,
+    best_labels,
+    flattened,
+    has_any,
+    occurrences,
+    pack,
+    padded,
+    top,
+)
 from sfcw.scorers.search.channels import Channel
 from sfcw.scorers.search.description import Description
 from sfcw.scorers.search.embeddings import SCALE
@@ -48,8 +59,8 @@ class SenseComparison:
     ) -> None:
         """`vectors` has a line for each row under each name of `search.vector_weights`; zeros stand for none."""
         self._search, self._cases, self.vectors = search, cases, vectors
-        self.hidden_senses, self.hidden_rows = flattened([sorted(case.hidden) for case in cases])
-        self._hidden = pack(self.hidden_rows, self.hidden_senses)
+        self.hidden = flattened([sorted(case.hidden) for case in cases])[::-1]
+        """Pairs of a row and a sense that it must not use."""
         self.tokens = {channel.name: search.tokens(descriptions, channel) for channel in channels}
         self._query_tokens = {name: self._ask(name, tokens) for name, tokens in self.tokens.items()}
         weights = {name: search.vector_weights[name] * has_any(own) for name, own in vectors.items()}
@@ -67,9 +78,6 @@ class SenseComparison:
             {name: own * (~may_be_new | (name in search.of_meaning)) for name, own in weights.items()}
         )
         self._products = {name: self._multiply(own) for name, own in vectors.items()}
-
-    def is_hidden(self, rows: Ints, senses: Ints) -> Array:
-        return np.asarray(find(self._hidden, pack(rows, senses)) < len(self._hidden))
 
     def similarities(self, rows: Ints, senses: Ints) -> Floats:
         """A line of `measures` for each pair of a row and a sense."""
@@ -99,7 +107,8 @@ class SenseComparison:
         ]
         senses = np.sort(np.concatenate([np.full((len(self._cases), 1), -1), *found], axis=1))
         rows, places = np.nonzero(np.diff(senses, axis=1, prepend=-1))
-        visible = self._search.is_usable[senses[rows, places]] & ~self.is_hidden(rows, senses[rows, places])
+        is_hidden = occurrences(pack(*self.hidden), pack(rows, senses[rows, places])) > 0
+        visible = self._search.is_usable[senses[rows, places]] & ~is_hidden
         rows, places = rows[visible], places[visible]
         similarities = np.zeros((*senses.shape, len(self.measures)), np.float32)
         similarities[:, :, [OVERALL, MEANING]] = UNUSABLE

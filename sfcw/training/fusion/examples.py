@@ -14,7 +14,7 @@ from sfcw.predictor import Predictor
 from sfcw.scorers.annotations import Annotations
 from sfcw.scorers.base import ScorerContext
 from sfcw.scorers.fusion.batch import FusionData
-from sfcw.scorers.search import Search
+from sfcw.scorers.fusion.visible import AnnotationTotals
 from sfcw.training.fusion.gold import Gold
 from sfcw.training.fusion.imitation import Imitator
 from sfcw.training.fusion.queries import LabelledQuery, own_senses
@@ -49,7 +49,8 @@ class ExampleMaker:
         total = sum(each.share for each in situations)
         self._plan = [(each, own, round(limit * each.share / total)) for each in situations]
         self._plan += [(each, rows, round(len(rows) * each.share)) for each in ROW_SITUATIONS[lang] if rows]
-        self._annotations, self._sample = cache(Annotations), cache(self._lexicon.sample)
+        self._totals = cache(lambda lexicon, other: AnnotationTotals(Annotations(lexicon, other)))
+        self._sample = cache(self._lexicon.sample)
 
     def examples(self, step: int) -> Iterator[Examples]:
         """One in every `step`."""
@@ -119,7 +120,7 @@ class ExampleMaker:
             vectors=self._predictor.options.vectors if situation.vectors else "none",
         )
         context = predictor.pipeline(self._lexicon.lang).over(lexicon, other).context
-        data = FusionData(context, other, context.shared(Search), self._annotations(lexicon, other))
+        data = FusionData.of(context, other, self._totals(lexicon, other))
         if embeddings := data.search.embeddings:
             # The same texts are asked about in several ways, and again at the next fit.
             embeddings.vectors = embeddings.remembering

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from sfcw.errors import InputError
@@ -11,6 +12,7 @@ from sfcw.languages import word_key
 from sfcw.lexicon import Lexicon, Sense
 from sfcw.lexicon.readers import sense_of_row
 from sfcw.scorers.fusion.batch import FusionData
+from sfcw.scorers.fusion.visible import VisibleAnnotations
 from sfcw.training.fusion.gold import Gold
 
 _LARGEST_SINGLE_SENSE = 4
@@ -24,12 +26,9 @@ class LabelledQuery(NamedTuple):
 
 def lexicon_queries(data: FusionData) -> Iterator[LabelledQuery]:
     """A set takes the tree that has exactly its sememes, if there is one, and its word's only definition."""
-    lexicon, known, dictionary = (
-        data.context.lexicon,
-        data.annotations,
-        data.search.describer.definitions,
-    )
-    trees = known.tree_with_set[known.of_sense].tolist()
+    lexicon, known, dictionary = data.context.lexicon, data.annotations, data.search.describer.definitions
+    nothing, senses = np.empty(0, np.intp), np.arange(len(lexicon))
+    trees = VisibleAnnotations(data.totals, nothing, nothing, nothing).annotation_of(senses * 0, senses).tolist()
     for number, sense in enumerate(lexicon.senses):
         if not known.is_usable[number]:
             continue

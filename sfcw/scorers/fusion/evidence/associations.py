@@ -31,8 +31,7 @@ class AssociationEvidence(EvidenceGroup):
 
     def scores(self, batch: Batch) -> dict[str, Array]:
         comparison = batch.comparison
-        in_base = comparison.hidden_senses < len(self._base)
-        rows, senses = comparison.hidden_rows[in_base], comparison.hidden_senses[in_base]
+        rows, senses = (each[comparison.hidden[1] < len(self._base)] for each in comparison.hidden)
         scores: dict[str, Array] = {}
         for channel in self.search.channels:
             best, mean = self._associate(channel, comparison.tokens[channel.name], rows, senses)
@@ -53,19 +52,15 @@ class AssociationEvidence(EvidenceGroup):
         sememes = together.items[places]
         held_sememes, holders = self.annotations.sememes_of.take(self.annotations.of_sense[hidden])
         held_pairs = np.sort(held[holders] * width + held_sememes[:, None], axis=None)
-        chances = (counts[places] - occurrences(held_pairs, asked[owners] * width + sememes)) / (totals + _SMOOTHING)[
-            owners
-        ]
+        hidden_counts = occurrences(held_pairs, asked[owners] * width + sememes)
+        chances = (counts[places] - hidden_counts) / (totals + _SMOOTHING)[owners]
         chances[chances < _MIN_ASSOCIATION] = 0
         # A token that only hidden senses have must weigh nothing, just as an unknown one does.
         weights = idf * (totals > 0)
         weights /= np.bincount(rows, weights).clip(1e-6)[rows].astype(np.float32)
         cells, size = rows[owners] * width + sememes, len(tokens) * width
-        best, mean = (
-            maxima(cells, chances.astype(np.float32), size),
-            np.bincount(cells, chances * weights[owners], size),
-        )
-        return best.reshape(-1, width), mean.reshape(-1, width)
+        best = maxima(cells, chances.astype(np.float32), size)
+        return best.reshape(-1, width), np.bincount(cells, chances * weights[owners], size).reshape(-1, width)
 
     def _regress(self, vectors: Floats, hidden_rows: Ints, hidden: Ints) -> Floats:
         """A ridge regression from embeddings to sememes, less each hidden sense by the Sherman-Morrison formula."""

@@ -56,7 +56,7 @@ class EvidenceGroup:
     """Whether its senses come from the row's own words or text, so that their countries may be the row's."""
 
     def __init__(self, data: FusionData) -> None:
-        self.context, self.other, self.search, self.annotations = data
+        self.context, self.other, self.search, self.annotations, _ = data
         self.lexicon = self.context.lexicon
 
     def votes(self, batch: Batch) -> Iterable[Vote]:

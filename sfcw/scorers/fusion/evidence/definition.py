@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sfcw.fields import Case
 from sfcw.fields.splitting import definition_terms
 from sfcw.scorers.fusion.batch import Batch
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
@@ -23,12 +24,8 @@ class DefinitionEvidence(EvidenceGroup):
         yield Vote.of_words("definition's last word", [own[-1:] for own in words])
         yield Vote.of_words("definition", [own[:_WORDS] for own in words])
         yield Vote.of_each_word("each defining word", [own[:_WORDS] for own in words])
-        sentences = [
-            (
-                case.key,
-                definition_terms(case.query.context or "", None, self.lexicon) if not case.query.definition else (),
-            )
-            for case in batch.cases
-        ]
-        around = [[senses_of(term.key) for term in terms[:_WORDS] if term.key != key] for key, terms in sentences]
-        yield Vote.of_each_word("words of the sentence", around, in_all=True)
+        yield Vote.of_each_word("words of the sentence", list(map(self._around, batch.cases)), in_all=True)
+
+    def _around(self, case: Case) -> list[tuple[int, ...]]:
+        terms = () if case.query.definition else definition_terms(case.query.context or "", None, self.lexicon)
+        return [self.lexicon.senses_of(term.key) for term in terms[:_WORDS] if term.key != case.key]

@@ -42,20 +42,12 @@ class TranslationEvidence(EvidenceGroup):
             ):
                 yield (vote := vote._replace(senses=vote.senses + len(self.lexicon), of_meaning="genus" in source))
             if self.lexicon.lang == "en":
-                yield self._trees_within(vote._replace(source=source))
+                yield _trees_within(batch, vote._replace(source=source))
         if self.lexicon.lang == "zh":
             senses_of = self.lexicon.senses_of
-            yield self._trees_within(Vote.of_words("own word", [[c.visible(senses_of(c.key))] for c in batch.cases]))
-            genus = [
-                [case.visible(senses_of(key)) for key in keys]
-                for case, keys in zip(batch.cases, _heads(batch), strict=True)
-            ]
-            yield self._trees_within(Vote.of_words("the genus", genus))._replace(of_meaning=True)
-
-    def _trees_within(self, sets: Vote) -> Vote:
-        """A Chinese word's set merges its senses, and an English tree that fits inside it may be one of them."""
-        senses, owners, filled = self.annotations.trees_within(sets.senses)
-        return Vote(f"trees within {sets.source}", sets.rows[owners], senses, sets.rows[owners], filled)
+            yield _trees_within(batch, Vote.of_words("own word", [[senses_of(case.key)] for case in batch.cases]))
+            genus = [list(map(senses_of, keys)) for keys in _heads(batch)]
+            yield _trees_within(batch, Vote.of_words("the genus", genus))._replace(of_meaning=True)
 
     def _of_english(self, batch: Batch, other: Lexicon) -> dict[str, list[Words]]:
         if not self.context.thesaurus:
@@ -130,14 +122,16 @@ class TranslationEvidence(EvidenceGroup):
         return if_downloaded("CC-CEDICT", lambda: self.context.thesauri.cedict)
 
 
+def _trees_within(batch: Batch, sets: Vote) -> Vote:
+    """A Chinese word's set merges its senses, and an English tree that fits inside it may be one of them."""
+    senses, rows, filled = batch.visible.trees_within(sets.rows, sets.senses)
+    return Vote(f"trees within {sets.source}", rows, senses, rows, filled)
+
+
 def _heads(batch: Batch) -> list[list[str]]:
     """The words that may say what kind of thing a Chinese definition defines: a verb's often comes first."""
     return [
-        list(
-            dict.fromkeys(
-                term.key for term in (*(t for t in terms if t.is_genus), *terms[-1:], *terms[: each.pos == "v"])
-            )
-        )
+        list(dict.fromkeys(t.key for t in (*(t for t in terms if t.is_genus), *terms[-1:], *terms[: each.pos == "v"])))
         for terms, each in zip(batch.terms, batch.descriptions, strict=True)
     ]
 
