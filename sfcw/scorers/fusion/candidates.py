@@ -170,7 +170,7 @@ def answer_input(votes: Votes, chances: Chances, branches: Branches, candidates:
         "a neighbour's": candidates.annotations >= 0,
     }
     overlaps = _overlaps(votes, chances, rows, masks, sizes)
-    items = Features.concatenate(Features.of_columns(columns), votes.for_parts(rows, shapes).features, overlaps)
+    items = Features.joined(Features.of_columns(columns), votes.for_parts(rows, shapes).features, overlaps)
     return NetworkInput(items, rows, votes.neighbours.overview)
 
 
@@ -186,6 +186,6 @@ def _overlaps(votes: Votes, chances: Chances, rows: Ints, masks: Array, sizes: I
     names = [*votes.sources, *(f"neighbours {number}" for number in range(len(votes.pooled)))]
     within = ((shared == sizes).astype(np.float32) @ weights)[is_there] / _GRAIN
     alike = (np.rint(f1s * _GRAIN) @ weights)[is_there] / _GRAIN**2
-    return Features.concatenate(
+    return Features.joined(
         Features.of(names, share(within)).prefixed("within"), Features.of(names, alike).prefixed("F1")
     )

@@ -30,7 +30,7 @@ class Features(NamedTuple):
         return cls.of(list(columns), np.array([column.ravel() for column in columns.values()], np.float32).T)
 
     @classmethod
-    def concatenate(cls, *tables: "Features") -> "Features":
+    def joined(cls, *tables: "Features") -> "Features":
         names = tuple([name for table in tables for name in table.names])
         return cls(names, np.concatenate([table.codes for table in tables], axis=1))
 

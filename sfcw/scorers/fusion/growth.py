@@ -114,7 +114,7 @@ def branch_input(votes: Votes, chances: Chances, nodes: Branches, tips: Ints) ->
         "label's uses": amount(parent_label_uses),
         "expected size": chances.present.sum(axis=1)[parents.rows] / 4,
     }
-    parent = Features.concatenate(by_parent.features, Features.of_columns(of_parent)).prefixed("parent")
-    shared = Features.concatenate(parent, votes.neighbours.overview.take(parents.rows))
+    parent = Features.joined(by_parent.features, Features.of_columns(of_parent)).prefixed("parent")
+    shared = Features.joined(parent, votes.neighbours.overview.take(parents.rows))
     children = Branches(rows, labels, paths, above.depths + 1, tips[groups], above.roots, above.chances)
-    return children, NetworkInput(Features.concatenate(by_path.features, Features.of_columns(columns)), groups, shared)
+    return children, NetworkInput(Features.joined(by_path.features, Features.of_columns(columns)), groups, shared)

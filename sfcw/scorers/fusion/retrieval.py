@@ -7,7 +7,7 @@ import numpy as np
 
 from sfcw.scorers.arrays import Array, Ints, maxima, pack, unpack
 from sfcw.scorers.fusion.batch import Batch
-from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
+from sfcw.scorers.fusion.evidence.base import EvidenceGroup
 from sfcw.scorers.fusion.features import Features, NetworkInput, amount, share
 from sfcw.scorers.fusion.visible import VisibleAnnotations
 from sfcw.scorers.search.comparison import MEANING, OVERALL
@@ -16,11 +16,11 @@ VOTE, SIMILARITY = "vote of ", "similarity by "
 
 _AGREEMENT_AS_CLOSENESS = 0.5
 _SCORES_SHARE = 0.1
-"""Sememes' own scores, beside the votes for senses, in the first guess at a row's sememes."""
+"""Scales the sum of a sememe's direct scores into the range of a feature."""
 
 
 class SenseVotes(NamedTuple):
-    """Each source's vote for each sense, for explaining."""
+    """All sources' votes end to end, for the senses that each row may see. `Vote` explains the fields."""
 
     source_names: Sequence[str]
     names_places: Array
@@ -28,7 +28,30 @@ class SenseVotes(NamedTuple):
     sources: Ints
     rows: Ints
     senses: Ints
+    voters: Ints
+    priors: Array
     weights: Array
+    sharpness: Array
+    of_meaning: Array
+
+    @classmethod
+    def collect(cls, batch: Batch, evidence: Sequence[EvidenceGroup]) -> "SenseVotes":
+        found = [(vote, group.names_places) for group in evidence for vote in group.votes(batch)]
+        votes, names_places = [vote for vote, _ in found], np.array([places for _, places in found], bool)
+        sources = np.arange(len(votes)).repeat([len(vote.rows) for vote in votes])
+        parts = ([np.broadcast_to(getattr(vote, name), len(vote.rows)) for vote in votes] for name in cls._fields[3:])
+        rows, senses, voters, *others = (np.concatenate([np.empty(0, np.intp), *part]) for part in parts)
+        # Each source numbers its voters from 0.
+        voters += np.cumsum([0, *(vote.voters.max(initial=0) + 1 for vote in votes)])[sources]
+        kept = batch.visible.has_sense(rows, senses)
+        visible = (part[kept] for part in (sources, rows, senses, voters, *others))
+        return cls([vote.source for vote in votes], names_places, *visible)
+
+    def shared_out(self, batch: Batch, similarities: Array) -> Array:
+        """Splits each voter's weight among its senses, by a softmax of their similarity to the row."""
+        similarity = np.where(self.of_meaning, similarities[:, MEANING], similarities[:, OVERALL])
+        shares = np.exp(self.sharpness * batch.closeness(self.rows, self.senses, similarity)) * self.priors
+        return np.asarray(shares / np.bincount(self.voters, shares)[self.voters] * self.weights)
 
 
 class Retrieved(NamedTuple):
@@ -41,100 +64,75 @@ class Retrieved(NamedTuple):
     sense_votes: SenseVotes
 
 
+class _Voted:
+    """What the votes are for. A *pair* is a row and a sense; a *neighbour* is a row and an annotation."""
+
+    def __init__(self, batch: Batch, votes: SenseVotes) -> None:
+        pairs, self.pair_of_vote = np.unique(pack(votes.rows, votes.senses), return_inverse=True)
+        rows, senses = unpack(pairs)
+        self.is_own_language = is_own = senses < batch.data.annotations.own_senses
+        self.is_own_pos = ~batch.differs_in_pos(rows, senses)
+        self.similarities = np.zeros((len(pairs), len(batch.comparison.measures)), np.float32)
+        self.similarities[is_own] = batch.comparison.similarities(rows[is_own], senses[is_own])
+        keys, self.of_pair = np.unique(pack(rows, batch.visible.annotation_of(rows, senses)), return_inverse=True)
+        self.rows, self.annotations = unpack(keys)
+        self.of_vote = self.of_pair[self.pair_of_vote]
+        by_measure = zip(batch.comparison.measures, self.similarities.T, strict=True)
+        self.closest = {name: maxima(self.of_pair, own, len(keys)) for name, own in by_measure}
+
+
 def retrieve(batch: Batch, evidence: Sequence[EvidenceGroup]) -> Retrieved:
-    known, comparison = batch.data.annotations, batch.comparison
-    cast_by = [(vote, group) for group in evidence for vote in group.votes(batch)]
-    votes = [vote for vote, _ in cast_by]
+    votes = SenseVotes.collect(batch, evidence)
     scores = {name: own for group in evidence for name, own in group.scores(batch).items()}
-    sources, rows, senses, voters, priors, weights = _visible(batch, votes)
-    sharpness = np.array([vote.sharpness for vote in votes])[sources]
-    of_meaning = np.array([vote.of_meaning for vote in votes], bool)[sources]
+    voted = _Voted(batch, votes)
+    first = votes.shared_out(batch, voted.similarities[voted.pair_of_vote, :2]).clip(0)
+    support, for_meaning = (np.bincount(voted.of_vote, first * own, len(voted.rows)) for own in (1, votes.of_meaning))
+    agreements, spelling_agrees = _agreements(batch, voted, support, for_meaning, scores)
+    # The other language's senses cannot be compared with the row, so they go by how they agree with the first votes.
+    agreeing = np.column_stack([agreements["F1"], agreements["meaning's F1"]])[voted.of_pair] * _AGREEMENT_AS_CLOSENESS
+    similarities = np.where(voted.is_own_language[:, None], voted.similarities[:, :2], agreeing)[voted.pair_of_vote]
+    votes = votes._replace(weights=votes.shared_out(batch, similarities))
+    features = _neighbour_features(batch, votes, voted, support, agreements)
+    overview = _row_features(batch, votes, voted, similarities[:, OVERALL], spelling_agrees)
+    return Retrieved(NetworkInput(features, voted.rows, overview), voted.annotations, scores, batch.visible, votes)
 
-    pairs, pair_of = np.unique(pack(rows, senses), return_inverse=True)
-    pair_rows, pair_senses = unpack(pairs)
-    is_own = pair_senses < known.own_senses
-    similarities = np.zeros((len(pairs), len(comparison.measures)), np.float32)
-    similarities[is_own] = comparison.similarities(pair_rows[is_own], pair_senses[is_own])
-    cells, cell_of = np.unique(
-        pack(pair_rows, batch.visible.annotation_of(pair_rows, pair_senses)), return_inverse=True
-    )
-    cell_rows, annotations = unpack(cells)
 
-    def shared_out(overall: Array, meaning: Array) -> Array:
-        closeness = batch.closeness(rows, senses, np.where(of_meaning, meaning[pair_of], overall[pair_of]))
-        claims = np.exp(sharpness * closeness) * priors
-        return np.asarray(claims / np.bincount(voters, claims)[voters] * weights)
-
-    # The other language's senses cannot be compared with the row, so they go by how they agree with the votes.
-    first_cast = shared_out(similarities[:, OVERALL], similarities[:, MEANING]).clip(0)
-    support, for_meaning = (np.bincount(cell_of[pair_of], first_cast * own, len(cells)) for own in (1, of_meaning))
-    agreements, sides_agree = _agreements(batch, cell_rows, annotations, support, for_meaning, scores)
-    cast = shared_out(
-        *(
-            np.where(is_own, similarities[:, measure], _AGREEMENT_AS_CLOSENESS * agreements[name][cell_of])
-            for measure, name in ((OVERALL, "F1"), (MEANING, "meaning's F1"))
-        )
-    )
-
-    by_source = np.bincount(cell_of[pair_of] * len(votes) + sources, cast, len(cells) * len(votes))
-    closest = {
-        name: maxima(cell_of, own, len(cells)) for name, own in zip(comparison.measures, similarities.T, strict=True)
-    }
-    best = maxima(cell_rows, closest["overall"], batch.size)
+def _neighbour_features(
+    batch: Batch, votes: SenseVotes, voted: _Voted, support: Array, agreements: dict[str, Array]
+) -> Features:
+    known, overall, shape = batch.data.annotations, voted.closest["overall"], (len(voted.rows), len(votes.source_names))
+    by_source = np.bincount(voted.of_vote * shape[1] + votes.sources, votes.weights, shape[0] * shape[1])
+    of_sources = Features.of([VOTE + name for name in votes.source_names], share(by_source.astype("f4")).reshape(shape))
     columns = {
-        **{f"{SIMILARITY}{name}": 1.5 * own for name, own in closest.items()},
+        **{f"{SIMILARITY}{name}": 1.5 * own for name, own in voted.closest.items()},
         **{f"agreement by {name}": own for name, own in agreements.items()},
-        "behind the closest": 2 * (best[cell_rows] - closest["overall"]),
+        "behind the closest": 2 * (maxima(voted.rows, overall, batch.size)[voted.rows] - overall),
         "support": amount(20 * support),
-        "senses": amount(np.bincount(cell_of)),
-        "size": amount(known.sizes[annotations]) * 2,
-        "tree": known.is_tree[annotations],
-        "own language": np.bincount(cell_of, is_own) > 0,
-        "own part of speech": np.bincount(cell_of, ~batch.differs_in_pos(pair_rows, pair_senses)) > 0,
+        "senses": amount(np.bincount(voted.of_pair)),
+        "size": amount(known.sizes[voted.annotations]) * 2,
+        "tree": known.is_tree[voted.annotations],
+        "own language": np.bincount(voted.of_pair, voted.is_own_language) > 0,
+        "own part of speech": np.bincount(voted.of_pair, voted.is_own_pos) > 0,
     }
-    names = [vote.source for vote in votes]
-    tallied = share(by_source.astype(np.float32)).reshape(len(cells), len(votes))
-    items = Features.concatenate(
-        Features.of([f"{VOTE}{name}" for name in names], tallied), Features.of_columns(columns)
-    )
-
-    nearness = np.where(is_own, similarities[:, OVERALL].clip(0), agreements["F1"][cell_of] / 2)[pair_of] + 0.1
-    strengths = maxima(rows * len(votes) + sources, nearness, batch.size * len(votes)).reshape(batch.size, len(votes))
-    highest = {f"best {name}": 1.5 * maxima(cell_rows, own, batch.size) for name, own in closest.items()}
-    highest["spelling agrees with meaning"] = sides_agree
-    overview = Features.concatenate(
-        batch.overview(), Features.of(names, strengths).prefixed("strength"), Features.of_columns(highest)
-    )
-    return Retrieved(
-        NetworkInput(items, cell_rows, overview),
-        annotations,
-        scores,
-        batch.visible,
-        SenseVotes(names, np.array([group.names_places for _, group in cast_by], bool), sources, rows, senses, cast),
-    )
+    return Features.joined(of_sources, Features.of_columns(columns))
 
 
-def _visible(batch: Batch, votes: Sequence[Vote]) -> tuple[Ints, Ints, Ints, Ints, Array, Array]:
-    """The votes end to end, with each voter numbered apart, and without the senses that a row must not use."""
-    lengths = [len(vote.rows) for vote in votes]
-    firsts = np.cumsum([0, *(vote.voters.max(initial=0) + 1 for vote in votes)])
-    sources = np.arange(len(votes)).repeat(lengths)
-    rows, senses, voters, priors, weights = (
-        np.concatenate(
-            [np.empty(0, np.intp), *(np.broadcast_to(getattr(vote, part), len(vote.rows)) for vote in votes)]
-        )
-        for part in ("rows", "senses", "voters", "priors", "weights")
-    )
-    kept = batch.visible.has_sense(rows, senses)
-    return sources[kept], rows[kept], senses[kept], (voters + firsts[sources])[kept], priors[kept], weights[kept]
+def _row_features(batch: Batch, votes: SenseVotes, voted: _Voted, overall: Array, spelling_agrees: Array) -> Features:
+    """A source's strength is the similarity of its closest sense, and is 0 only if it has none."""
+    count = len(votes.source_names)
+    strengths = maxima(votes.rows * count + votes.sources, overall.clip(0) + 0.1, batch.size * count)
+    of_sources = Features.of(votes.source_names, strengths.reshape(batch.size, count)).prefixed("strength")
+    columns = {f"best {name}": 1.5 * maxima(voted.rows, own, batch.size) for name, own in voted.closest.items()}
+    columns["spelling agrees with meaning"] = spelling_agrees
+    return Features.joined(batch.overview(), of_sources, Features.of_columns(columns))
 
 
 def _agreements(
-    batch: Batch, rows: Ints, annotations: Ints, support: Array, for_meaning: Array, scores: dict[str, Array]
+    batch: Batch, voted: _Voted, support: Array, for_meaning: Array, scores: dict[str, Array]
 ) -> tuple[dict[str, Array], Array]:
-    """How each annotation agrees with a first guess at its row's sememes, in which every source has an equal say, and
-    with the definition's guess alone. And for each row, how that agrees with the rest of the evidence."""
-    known = batch.data.annotations
+    """How well each neighbour agrees with a first guess at its row's sememes: one from all the votes, and one from the
+    votes of meaning alone. Also, for each row, how well the other votes agree with the latter."""
+    known, rows, annotations = batch.data.annotations, voted.rows, voted.annotations
     width, sizes = len(known.sememes), known.sizes[annotations]
     sememes, owners = known.sememes_of.take(annotations)
     cells = rows[owners] * width + sememes

@@ -79,7 +79,7 @@ class Shortlist(NamedTuple):
             **one_of("under", _TOPS, pick(tops, places)),
         }
         scores = self.scores.take(rows * SHORTLIST + places)
-        return Features.concatenate(votes.for_parts(rows, sememes).features, scores, Features.of_columns(columns))
+        return Features.joined(votes.for_parts(rows, sememes).features, scores, Features.of_columns(columns))
 
 
 def finalist_input(votes: Votes, shortlist: Shortlist, network: Network) -> tuple[Floats, Ints, NetworkInput]:
@@ -98,7 +98,7 @@ def finalist_input(votes: Votes, shortlist: Shortlist, network: Network) -> tupl
         "others' chances": (chances.sum(axis=1, keepdims=True) - likely) / 4,
         "rank": np.broadcast_to(amount(np.arange(FINALISTS)) * 3, likely.shape),
     }
-    items = Features.concatenate(
+    items = Features.joined(
         shortlist.features(votes, places), as_root.features.prefixed("root"), Features.of_columns(columns)
     )
     return chances, places, NetworkInput(items, rows, votes.neighbours.overview)
