@@ -50,6 +50,16 @@ class HowNetLanguage(Language, ABC):
     joiner: str
     longest_phrase: int
     stop_words: Collection[str] = ()
+    sememe_half: int
+    """Which half of a sememe's name, as in `human|人`, is in this language."""
+    dictionaries: Collection[str] = ()
+    """The dictionaries that gloss its words, beside its thesaurus."""
+    adds_endings = False
+    """Whether it derives words by an ending, as `gamer` from `game`."""
+    in_wordnet = False
+    """Whether WordNet's own words are in this language."""
+    has_default_model = False
+    """Whether the default embedding model can read it."""
 
     @abstractmethod
     def parts(self, key: str, vocabulary: Vocabulary) -> list[str]:

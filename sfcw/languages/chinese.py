@@ -18,6 +18,7 @@ class Chinese(HowNetLanguage):
     hownet, other = "zh", "en"
     knowledge, thesaurus = ("hownet", "babelsememe"), "cilin"
     joiner, longest_phrase = "", 6
+    sememe_half, dictionaries = -1, ("definitions", "cedict")
 
     def parts(self, key: str, vocabulary: Vocabulary) -> list[str]:
         return self.segment(_UNIT.findall(key), vocabulary, whole=False)

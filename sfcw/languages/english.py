@@ -32,6 +32,8 @@ _TOKEN = re.compile(r"[^\W_]+(?:'s)?")
 
 class English(HowNetLanguage):
     joiner, longest_phrase, stop_words = " ", 3, STOP_WORDS
+    sememe_half = 0
+    adds_endings = in_wordnet = has_default_model = True
 
     def parts(self, key: str, vocabulary: Vocabulary) -> list[str]:
         if len(units := key.split()) == 1:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from sfcw.errors import DataError
 from sfcw.fields import Query
-from sfcw.languages import Pos, word_key
+from sfcw.languages import HOWNET, Pos, word_key
 from sfcw.lexicon import Sense
 from sfcw.scorers.base import ScorerContext
 from sfcw.thesauri.base import Match, Thesaurus
@@ -56,7 +56,7 @@ class Describer:
 
     def __init__(self, context: ScorerContext) -> None:
         self._thesauri, self._lexicon, self.thesaurus = context.thesauri, context.lexicon, context.thesaurus
-        self._is_chinese = context.lexicon.lang == "zh"
+        self._language = HOWNET[context.lexicon.lang]
         self._ancestors = lru_cache(1 << 14)(self._find_ancestors)
 
     def query(self, query: Query) -> Description:
@@ -82,16 +82,17 @@ class Describer:
     @cached_property
     def wordnet(self) -> Thesaurus | None:
         """For what the lexicon's own synsets are kinds of."""
-        has_synsets = not self._is_chinese and self._lexicon.layers[0].by_id
+        has_synsets = self._language.in_wordnet and self._lexicon.layers[0].by_id
         return if_downloaded("WordNet's hypernyms", lambda: self._thesauri.wordnet) if has_synsets else None
 
     @cached_property
     def definitions(self) -> Thesaurus | None:
-        return if_downloaded("Chinese definitions", lambda: self._thesauri.definitions) if self._is_chinese else None
+        is_wanted = "definitions" in self._language.dictionaries
+        return if_downloaded("Chinese definitions", lambda: self._thesauri.definitions) if is_wanted else None
 
     @cached_property
     def cedict(self) -> Cedict | None:
-        is_wanted = self._is_chinese and self.thesaurus
+        is_wanted = "cedict" in self._language.dictionaries and self.thesaurus
         return if_downloaded("CC-CEDICT's glosses", lambda: self._thesauri.cedict) if is_wanted else None
 
     def _with_thesaurus(self, plain: Description, synset: str | None) -> Description:
@@ -105,7 +106,7 @@ class Describer:
         return plain._replace(match=match, codes=[*map(str, own), first.category, *map(str, near), *above])
 
     def _with_dictionaries(self, described: Description) -> Description:
-        if not self._is_chinese:
+        if not self._language.dictionaries:
             return described
         key = word_key(described.words[0])
         definition = described.definition or "。".join(_glosses(self.definitions, key)) or None
@@ -124,6 +125,6 @@ def _pos_of(definition: str) -> Pos | None:
 
 
 def _glosses(dictionary: Thesaurus | None, key: str) -> list[str]:
-    return (
-        [dictionary.concept(n).gloss or "" for n in dictionary.concepts_of(key)[:_GLOSSES_READ]] if dictionary else []
-    )
+    if not dictionary:
+        return []
+    return [dictionary.concept(n).gloss or "" for n in dictionary.concepts_of(key)[:_GLOSSES_READ]]

@@ -7,6 +7,7 @@ from functools import cache, cached_property, partial
 import numpy as np
 
 from sfcw.errors import DataError
+from sfcw.languages import HOWNET
 from sfcw.lexicon import Lexicon
 from sfcw.scorers.arrays import Array, Ragged
 from sfcw.scorers.base import ScorerContext
@@ -20,7 +21,6 @@ from sfcw.vectors import DEFAULT_MODEL
 
 _FORMAT = 5
 """Raise this whenever a description's tokens change."""
-_DEFAULT_VECTORS = {"en": DEFAULT_MODEL, "zh": "none"}
 _log = logging.getLogger(__name__)
 
 
@@ -88,9 +88,8 @@ class Search:
         def build(writer: IndexWriter) -> None:
             compile_tokens(self.tokens(descriptions(), channel), base, writer)
             if channel.needs_thesaurus:
-                Ragged.of(each.match.concepts if each.match else () for each in descriptions()).write(
-                    writer, "concepts"
-                )
+                concepts = Ragged.of(each.match.concepts if each.match else () for each in descriptions())
+                concepts.write(writer, "concepts")
 
         return self.channel_index(layer, channel, "tokens", build)
 
@@ -98,7 +97,8 @@ class Search:
         return list(map(self.describer.sense, progress(layer.senses, "Describing senses", len(layer))))
 
     def _open_embeddings(self, chosen: str | None, *, offline: bool) -> Embeddings | None:
-        if (name := chosen or _DEFAULT_VECTORS[self.lexicon.lang]) == "none":
+        default = DEFAULT_MODEL if HOWNET[self.lexicon.lang].has_default_model else "none"
+        if (name := chosen or default) == "none":
             return None
         try:
             return Embeddings(self.lexicon, name, offline=offline)

@@ -10,7 +10,7 @@ from sfcw.scorers.fusion.evidence.fields import FieldEvidence
 from sfcw.scorers.fusion.evidence.names import SememeNameEvidence
 from sfcw.scorers.fusion.evidence.neighbours import NeighbourEvidence
 from sfcw.scorers.fusion.evidence.thesaurus import ThesaurusEvidence
-from sfcw.scorers.fusion.evidence.translations import TranslationEvidence
+from sfcw.scorers.fusion.evidence.translations import translation_evidence
 from sfcw.scorers.fusion.evidence.word import WordEvidence
 
 GROUPS: dict[str, Callable[[FusionData], EvidenceGroup]] = {
@@ -20,7 +20,7 @@ GROUPS: dict[str, Callable[[FusionData], EvidenceGroup]] = {
     "names": SememeNameEvidence,
     "neighbours": NeighbourEvidence,
     "thesaurus": ThesaurusEvidence,
-    "translations": TranslationEvidence,
+    "translations": translation_evidence,
     "word": WordEvidence,
 }
 """By their names in `fusion.without`."""

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sfcw.languages import HAN, content_stems
+from sfcw.languages import HAN, HOWNET, content_stems
 from sfcw.scorers.arrays import Array, Ragged, flattened
 from sfcw.scorers.fusion.batch import Batch, FusionData
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup
@@ -29,21 +29,18 @@ class SememeNameEvidence(EvidenceGroup):
 
     def scores(self, batch: Batch) -> dict[str, Array]:
         fields = zip(batch.fields["synonym"], batch.fields["taxonomic"], strict=True)
+        glossed = zip(batch.translations, batch.descriptions, strict=True)
         texts = {
             "word": [" ".join(each.words) for each in batch.descriptions],
             "fields": [" ".join(word for field in own for word in field.words[:_FIELD_WORDS]) for own in fields],
             "definition": [each.definition or "" for each in batch.descriptions],
-            "translations": [
-                " ".join(words or each.glosses)
-                for words, each in zip(batch.translations, batch.descriptions, strict=True)
-            ],
+            "translations": [" ".join(words or each.glosses) for words, each in glossed],
         }
         scores = {f"name in the {place}": self._named_in(own) for place, own in texts.items()}
+        width = len(self.annotations.sememes)
         for name, vectors in batch.comparison.vectors.items():
             cosines = (vectors @ self._embedded.T / SCALE**2).clip(0)
-            scores[f"name's {name}"] = np.pad(
-                cosines**2, ((0, 0), (0, len(self.annotations.sememes) - cosines.shape[1]))
-            )
+            scores[f"name's {name}"] = np.pad(cosines**2, ((0, 0), (0, width - cosines.shape[1])))
         return scores
 
     def _compile(self, writer: IndexWriter) -> None:
@@ -72,15 +69,13 @@ class SememeNameEvidence(EvidenceGroup):
 
         def build(writer: IndexWriter) -> None:
             count = annotations.sememes_of.take(annotations.of_sense[: len(base)])[0].max() + 1
-            halves = (sememe.split("|")[-1 if base.lang == "zh" else 0] for sememe in annotations.sememes[:count])
-            writer.array(
-                "names", embeddings.place(embeddings.remembering.encode([_WORD_START.sub(" ", h) for h in halves]))
-            )
+            halves = (sememe.split("|")[HOWNET[base.lang].sememe_half] for sememe in annotations.sememes[:count])
+            names = [_WORD_START.sub(" ", half) for half in halves]
+            writer.array("names", embeddings.place(embeddings.remembering.encode(names)))
 
         vectors = embeddings.vectors
-        return base.derived_index("the vectors of the sememes' names", vectors.name, vectors.version, build).array(
-            "names"
-        )
+        index = base.derived_index("the vectors of the sememes' names", vectors.name, vectors.version, build)
+        return index.array("names")
 
 
 def _tokens(text: str) -> list[str]:

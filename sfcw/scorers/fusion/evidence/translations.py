@@ -21,44 +21,43 @@ Words = list[Sequence[int]]
 _WORDS, _LEMMAS, _ENTRIES_A_LEMMA, _SENSES = 8, 4, 24, 8
 
 
-class TranslationEvidence(EvidenceGroup):
+class _TranslationEvidence(EvidenceGroup):
     names_places = True
 
+    def _votes_of(self, source: str, words: list[Words], *, of_meaning: bool = False) -> list[Vote]:
+        """One vote for all of a row's words, and one for each. The other lexicon's senses follow this one's."""
+        votes = Vote.of_words(source, words, decay=0.85), Vote.of_each_word(f"each of {source}", words, in_all=True)
+        return [vote._replace(senses=vote.senses + len(self.lexicon), of_meaning=of_meaning) for vote in votes]
+
+    @cached_property
+    def _wordnet(self) -> OtherWordnet | None:
+        return if_downloaded("the Chinese wordnets", lambda: self.context.thesauri.wordnet_in("zh"))
+
+    @cached_property
+    def _cedict(self) -> Cedict | None:
+        return if_downloaded("CC-CEDICT", lambda: self.context.thesauri.cedict)
+
+
+class _FromEnglish(_TranslationEvidence):
     def __init__(self, data: FusionData) -> None:
         super().__init__(data)
         self._entries = lru_cache(1 << 13)(self._find_entries)
-        self._in_english = lru_cache(1 << 13)(self._find_in_english)
 
     def votes(self, batch: Batch) -> Iterator[Vote]:
-        if not (other := self.other):
-            return
-        given = [_annotated(other, words) for words in batch.translations]
-        sources = {"translations": given}
-        sources |= self._of_chinese(batch) if self.lexicon.lang == "zh" else self._of_english(batch, other)
-        for source, words in sources.items():
-            for vote in (
-                Vote.of_words(source, words, decay=0.85),
-                Vote.of_each_word(f"each of {source}", words, in_all=True),
-            ):
-                yield (vote := vote._replace(senses=vote.senses + len(self.lexicon), of_meaning="genus" in source))
-            if self.lexicon.lang == "en":
-                yield _trees_within(batch, vote._replace(source=source))
-        if self.lexicon.lang == "zh":
-            senses_of = self.lexicon.senses_of
-            yield _trees_within(batch, Vote.of_words("own word", [[senses_of(case.key)] for case in batch.cases]))
-            genus = [list(map(senses_of, keys)) for keys in _heads(batch)]
-            yield _trees_within(batch, Vote.of_words("the genus", genus))._replace(of_meaning=True)
+        for source, words in self._sources(batch, self.other) if self.other else ():
+            yield from (votes := self._votes_of(source, words))
+            yield _trees_within(batch, votes[1]._replace(source=source))
 
-    def _of_english(self, batch: Batch, other: Lexicon) -> dict[str, list[Words]]:
+    def _sources(self, batch: Batch, other: Lexicon) -> Iterator[tuple[str, list[Words]]]:
+        yield "translations", [_annotated(other, words) for words in batch.translations]
         if not self.context.thesaurus:
-            return {}
-        sources = {"dictionary's translations": [self._from_dictionary(each, other) for each in batch.descriptions]}
+            return
+        yield "dictionary's translations", [self._from_dictionary(each, other) for each in batch.descriptions]
         if (wordnet := self._wordnet) and self.context.thesaurus.name == self.context.thesauri.wordnet.name:
             own = [each.match.concepts if each.match else () for each in batch.descriptions]
             near = [wordnet.linked(found, "hypernym", "similar", "derived", "pertainym")[:_LEMMAS] for found in own]
-            sources["wordnet's translations"] = [_annotated(other, wordnet.words(found)) for found in own]
-            sources["neighbours' translations"] = [_annotated(other, wordnet.words(found)) for found in near]
-        return sources
+            yield "wordnet's translations", [_annotated(other, wordnet.words(found)) for found in own]
+            yield "neighbours' translations", [_annotated(other, wordnet.words(found)) for found in near]
 
     def _from_dictionary(self, description: Description, other: Lexicon) -> Words:
         """The Chinese words that translate most of the lemmas, and whose glosses share most with the definition."""
@@ -81,15 +80,27 @@ class TranslationEvidence(EvidenceGroup):
                 entries.append((key, frozenset(content_stems(concept.gloss or "")), concept.pos == "v", weight))
         return entries
 
-    def _of_chinese(self, batch: Batch) -> dict[str, list[Words]]:
-        sources = {}
-        heads = [[self._in_english(key) for key in keys] for keys in _heads(batch)]
-        parts = [[self._in_english(word_key(w)) for w in field.words[-1:]] for field in batch.fields["character"]]
-        own = [[self._in_english(case.key)] if self.context.thesaurus else [] for case in batch.cases]
-        for name, words in {"word": own, "genus": heads, "head": parts}.items():
-            sources[f"the {name}'s synsets"] = [[senses for found in row for senses in found[0]] for row in words]
-            sources[f"the {name}'s glosses"] = [[senses for found in row for senses in found[1]] for row in words]
-        return sources
+
+class _FromChinese(_TranslationEvidence):
+    def __init__(self, data: FusionData) -> None:
+        super().__init__(data)
+        self._in_english = lru_cache(1 << 13)(self._find_in_english)
+
+    def votes(self, batch: Batch) -> Iterator[Vote]:
+        if not self.other:
+            return
+        yield from self._votes_of("translations", [_annotated(self.other, words) for words in batch.translations])
+        own = [[case.key] if self.context.thesaurus else [] for case in batch.cases]
+        genus, heads = _genus_words(batch), [[*map(word_key, f.words[-1:])] for f in batch.fields["character"]]
+        for name, keys in (("word", own), ("genus", genus), ("head", heads)):
+            found = [list(map(self._in_english, row)) for row in keys]
+            for place, route in enumerate(("synsets", "glosses")):
+                words = [[senses for each in row for senses in each[place]] for row in found]
+                yield from self._votes_of(f"the {name}'s {route}", words, of_meaning=name == "genus")
+        senses_of = self.lexicon.senses_of
+        yield _trees_within(batch, Vote.of_words("own word", [[senses_of(case.key)] for case in batch.cases]))
+        sets = Vote.of_words("the genus", [list(map(senses_of, keys)) for keys in genus])
+        yield _trees_within(batch, sets)._replace(of_meaning=True)
 
     def _find_in_english(self, key: str) -> tuple[Words, Words]:
         """The English senses of a Chinese word's synsets, and of each of its senses in the dictionary."""
@@ -99,10 +110,8 @@ class TranslationEvidence(EvidenceGroup):
         by_gloss: Words = []
         if wordnet:
             for number in wordnet.concepts_of(key)[:_SENSES]:
-                ids = (
-                    wordnet.concept(found).id or ""
-                    for found in (number, *wordnet.linked([number], "hypernym", "similar")[:2])
-                )
+                near = (number, *wordnet.linked([number], "hypernym", "similar")[:2])
+                ids = (wordnet.concept(found).id or "" for found in near)
                 by_synset.append(next(filter(None, map(other.by_id.get, ids)), ()))
         if cedict:
             for number in cedict.concepts_of(key)[:_SENSES]:
@@ -113,13 +122,9 @@ class TranslationEvidence(EvidenceGroup):
                 by_gloss.append([sense for each in keys[:_LEMMAS] for sense in other.senses_of(each, pos)[:6]])
         return list(filter(None, by_synset)), list(filter(None, by_gloss))
 
-    @cached_property
-    def _wordnet(self) -> OtherWordnet | None:
-        return if_downloaded("the Chinese wordnets", lambda: self.context.thesauri.wordnet_in("zh"))
 
-    @cached_property
-    def _cedict(self) -> Cedict | None:
-        return if_downloaded("CC-CEDICT", lambda: self.context.thesauri.cedict)
+def translation_evidence(data: FusionData) -> EvidenceGroup:
+    return {"en": _FromEnglish, "zh": _FromChinese}[data.context.lexicon.lang](data)
 
 
 def _trees_within(batch: Batch, sets: Vote) -> Vote:
@@ -128,7 +133,7 @@ def _trees_within(batch: Batch, sets: Vote) -> Vote:
     return Vote(f"trees within {sets.source}", rows, senses, rows, filled)
 
 
-def _heads(batch: Batch) -> list[list[str]]:
+def _genus_words(batch: Batch) -> list[list[str]]:
     """The words that may say what kind of thing a Chinese definition defines: a verb's often comes first."""
     return [
         list(dict.fromkeys(t.key for t in (*(t for t in terms if t.is_genus), *terms[-1:], *terms[: each.pos == "v"])))

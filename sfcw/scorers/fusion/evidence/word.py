@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sfcw.languages import word_key
+from sfcw.languages import HOWNET, word_key
 from sfcw.scorers.fusion.batch import Batch
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
 from sfcw.scorers.search.spelling import stems_and_endings
@@ -20,6 +20,6 @@ class WordEvidence(EvidenceGroup):
         parts = [list(map(senses_of, own)) for own in batch.parts]
         yield Vote.of_words("head", [own[-1:] for own in parts])
         yield Vote.of_each_word("modifiers", [own[:-1] for own in parts])
-        if self.lexicon.lang == "en":
+        if HOWNET[self.lexicon.lang].adds_endings:
             stems = (stems_and_endings(case.key, self.lexicon) for case in batch.cases)
             yield Vote.of_words("stem", [[senses_of(stem) for stem, _ in own] for own in stems], decay=0.7)
