@@ -72,6 +72,10 @@ class Aspsw:
     def synonym_share(self, by_vector: NearSenses, by_synonym: NearSenses) -> float:
         return attention(by_vector, by_synonym)
 
+    def prepare(self) -> None:
+        """Opens now every index that `score` would open on first use."""
+        self._search.open()
+
     def gather(self, cases: Sequence[Case]) -> None:
         for kind in self.kinds:
             self._context.fields.gather(cases, kind)

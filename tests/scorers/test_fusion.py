@@ -6,6 +6,8 @@ import pytest
 from support.processes import finish, start
 
 from sfcw import Predictor, parse_kdml
+from sfcw.fields import Case, Query
+from sfcw.languages import word_key
 from sfcw.scorers.fusion.scorer import OPTIONAL
 
 MEDIC = {"word": "paediatrician", "definition": "a doctor who treats sick children", "pos": "n"}
@@ -162,6 +164,28 @@ def test_results_do_not_depend_on_the_batch(starter, vectors, scorer):
     alone = [predictor.predict_many([row])[0] for row in ROWS]
     assert predictor.predict_many(ROWS) == alone
     assert predictor.predict_many(ROWS[::-1] * 40) == alone[::-1] * 40
+
+
+def assert_prepared(predictor, lang, rows, home):
+    scorer = predictor.pipeline(lang).scorer(predictor.options.scorer)
+    scorer.prepare()
+    indexes = set((home / "indexes").glob("*.index"))
+    cases = [Case(query, word_key(query.word)) for query in (Query.from_row(row | {"lang": lang}) for row in rows)]
+    assert all(scorer.score(cases, explain=True))
+    assert set((home / "indexes").glob("*.index")) == indexes
+
+
+@pytest.mark.parametrize("scorer", ["fusion", "aspsw"])
+def test_scoring_builds_no_index_after_preparing(home, write, vectors, scorer):
+    kb = write("kb.tsv", "word\tkdml", "doctor\t{human|人:{doctor|医治:agent={~}}}", "child\t{human|人}")
+    predictor = Predictor(kb=kb, backend="none", vectors=vectors, scorer=scorer, offline=True)
+    assert_prepared(predictor, "en", [MEDIC | {"synonyms": ["doctor"]}], home)
+
+
+@pytest.mark.parametrize(("lang", "backend"), [("en", None), ("zh", "none"), ("zh", None)])
+def test_preparing_opens_the_dictionaries(real_data, home, chinese, lang, backend):
+    rows = {"en": MEDIC, "zh": {"word": "鸭肉", "definition": "鸭的肉"}}
+    assert_prepared(Predictor(kb=[chinese["kb"], "starter"], backend=backend), lang, [rows[lang]], home)
 
 
 def test_results_do_not_depend_on_the_hash_seed(chinese, tmp_path):

@@ -41,6 +41,11 @@ class Fusion:
         self._data = FusionData.of(context, context.other_lexicon)
         self._evidence = [group(self._data) for name, group in GROUPS.items() if name not in self._without]
 
+    def prepare(self) -> None:
+        """Opens now every index and dictionary that `score` would open on first use."""
+        for group in self._evidence:
+            group.prepare()
+
     def gather(self, cases: Sequence[Case]) -> None:
         for kind in (*FIELD_KINDS, "translation") if self._data.other else FIELD_KINDS:
             self._context.fields.gather(cases, kind)

@@ -29,6 +29,9 @@ class AssociationEvidence(EvidenceGroup):
         self._base = self.search.layers[0]
         self._together = cache(self._open_together)
 
+    def prepare(self) -> None:
+        _ = list(map(self._together, self.search.channels)), self.search.embeddings and self._regression
+
     def scores(self, batch: Batch) -> dict[str, Array]:
         comparison = batch.comparison
         rows, senses = (each[comparison.hidden[1] < len(self._base)] for each in comparison.hidden)

@@ -59,6 +59,9 @@ class EvidenceGroup:
         self.context, self.other, self.search, self.annotations, _ = data
         self.lexicon = self.context.lexicon
 
+    def prepare(self) -> None:
+        """Opens now whatever `votes` and `scores` would open on first use."""
+
     def votes(self, batch: Batch) -> Iterable[Vote]:
         """Hidden senses may be among them, and are taken out later."""
         return ()

@@ -27,6 +27,9 @@ class SememeNameEvidence(EvidenceGroup):
         self._number_of = index.value("tokens", dict[str, int])
         self._sememes, self._shares = Ragged.read(index, "sememes"), index.array("shares")
 
+    def prepare(self) -> None:
+        _ = self.search.embeddings and self._embedded
+
     def scores(self, batch: Batch) -> dict[str, Array]:
         fields = zip(batch.fields["synonym"], batch.fields["taxonomic"], strict=True)
         glossed = zip(batch.translations, batch.descriptions, strict=True)

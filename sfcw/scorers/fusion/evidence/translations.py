@@ -43,6 +43,10 @@ class _FromEnglish(_TranslationEvidence):
         super().__init__(data)
         self._entries = lru_cache(1 << 13)(self._find_entries)
 
+    def prepare(self) -> None:
+        if self.other and self.context.thesaurus:
+            _ = self._cedict, self._wordnet
+
     def votes(self, batch: Batch) -> Iterator[Vote]:
         for source, words in self._sources(batch, self.other) if self.other else ():
             yield from (votes := self._votes_of(source, words))
@@ -85,6 +89,10 @@ class _FromChinese(_TranslationEvidence):
     def __init__(self, data: FusionData) -> None:
         super().__init__(data)
         self._in_english = lru_cache(1 << 13)(self._find_in_english)
+
+    def prepare(self) -> None:
+        if self.other:
+            _ = self._cedict, self._wordnet
 
     def votes(self, batch: Batch) -> Iterator[Vote]:
         if not self.other:
