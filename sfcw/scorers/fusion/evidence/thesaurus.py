@@ -55,21 +55,16 @@ class ThesaurusEvidence(EvidenceGroup):
         priors = np.concatenate([np.full(len(each.rows), _HIGHER_ANCESTOR**n) for n, each in enumerate(above)])
         their_rows, senses, voters = map(np.concatenate, zip(*(each[1:4] for each in above), strict=True))
         yield Vote("ancestors", their_rows, senses, voters, priors, sharpness=4)
-        parents, similar, derived = levels[0], step(own, "similar"), step(own, "derived", "pertainym")
-        yield vote("siblings", step(parents, "hyponym", most=80) | step(step(own, "similar", most=1), "similar"), 10)
+        head = step(own, "similar", most=1)
+        yield vote("siblings", step(levels[0], "hyponym", most=80) | step(head, "similar"), 10)
         yield vote("hyponyms", step(own, "hyponym"), 6)
-        yield vote("similar synsets", similar | step(own, "also"), 8)
-        yield vote("derived forms", derived, 6)
+        yield vote("derived forms", step(own, "derived", "pertainym"), 6)
         yield vote("wholes and domains", step(own, "holonym", "domain", most=4), 4)
         yield vote("parts", step(own, "meronym", most=6), 4)
-        kin = step(derived, "derived", "hypernym", "similar", most=8) | step(parents, "derived", "similar", most=8)
-        yield vote("wider kin", kin, 10)
-        yield vote("antonyms", step(own | step(own, "similar", most=1), "antonym"), 4)
+        yield vote("antonyms", step(own | head, "antonym"), 4)
         # HowNet annotates words, and its senses are coarser than WordNet's: a lemma's other synsets often share a tree.
-        lemmas = [[self._synonyms(word, each.pos) for word in each.words[:_LEMMAS]] for each in batch.descriptions]
-        yield Vote.of_words(
-            "synonyms in other senses", [[senses for found in own for senses in found] for own in lemmas]
-        )
+        synonyms = [[s for w in d.words[:_LEMMAS] for s in self._synonyms(w, d.pos)] for d in batch.descriptions]
+        yield Vote.of_words("synonyms in other senses", synonyms)
 
     def _step(self, walk: _Walk, *relations: Relation, most: int = 32) -> _Walk:
         steps = [self._links(relation).take(walk.concepts, most) for relation in relations]
@@ -83,8 +78,6 @@ class ThesaurusEvidence(EvidenceGroup):
     def _find_synonyms(self, word: str, pos: Pos | None) -> list[tuple[int, ...]]:
         assert self.context.thesaurus
         key, thesaurus = word_key(word), self.context.thesaurus
-        concepts = [found for found in map(thesaurus.concept, thesaurus.concepts_of(key)[:_CONCEPTS]) if found.pos]
-        keys = dict.fromkeys(
-            word_key(other) for found in concepts if found.pos == pos for other in found.words[:_LEMMAS]
-        )
+        concepts = map(thesaurus.concept, thesaurus.concepts_of(key)[:_CONCEPTS])
+        keys = dict.fromkeys(word_key(w) for each in concepts if pos and each.pos == pos for w in each.words[:_LEMMAS])
         return [senses[:6] for other in keys if other != key and (senses := self.lexicon.senses_of(other, pos))][:10]

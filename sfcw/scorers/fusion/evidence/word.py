@@ -15,7 +15,6 @@ class WordEvidence(EvidenceGroup):
         senses_of = self.lexicon.senses_of
         lemmas = [[senses_of(key) for key in dict.fromkeys(map(word_key, each.words))] for each in batch.descriptions]
         yield Vote.of_words("own word", [own[:1] for own in lemmas])
-        yield Vote.of_words("other senses", lemmas)
         yield Vote.of_each_word("each lemma", lemmas, in_all=True)
         parts = [list(map(senses_of, own)) for own in batch.parts]
         yield Vote.of_words("head", [own[-1:] for own in parts])
