@@ -95,9 +95,8 @@ class Annotations:
         self._starts = np.cumsum([0, *(len(each.starts) - 1 for each in labels)]).tolist()
         self.empty = self._starts[-1]
         self.is_tree: Array = np.concatenate([*(index.array("is_tree") for index in indexes), [False]])
-        self.of_sense: Ints = np.concatenate(
-            [i.array("of_sense") + at for i, at in zip(indexes, self._starts, strict=False)]
-        )
+        of_senses = [index.array("of_sense") + start for index, start in zip(indexes, self._starts, strict=False)]
+        self.of_sense: Ints = np.concatenate(of_senses)
         self.pos_of: Ints = np.concatenate([index.array("pos_of") for index in indexes])
         self.own_senses = len(lexicon)
         self.is_usable = np.ones(len(self.of_sense), bool)

@@ -96,14 +96,10 @@ class Aspsw:
         search, vectors = self._search, {}
         descriptions = [search.describer.query(case.query) for case in cases]
         if embeddings := search.embeddings:
-            own = vectors["embedding"] = embeddings.encode(
-                [embeddings.text(d.words, d.definition) for d in descriptions]
-            )
+            own = vectors["embedding"] = embeddings.encode(list(map(embeddings.text, descriptions)))
             if not embeddings.vectors.reads_sentences:
                 # A user's word vectors are used alone, as in the paper. A word that they lack goes by its text.
-                descriptions = [
-                    Description() if has else each for each, has in zip(descriptions, has_any(own), strict=True)
-                ]
+                descriptions = [Description() if has else d for d, has in zip(descriptions, has_any(own), strict=True)]
         channels = self._channels if any(each.words for each in descriptions) else []
         return SenseComparison(search, cases, descriptions, channels, vectors)
 
@@ -127,9 +123,8 @@ class Aspsw:
         context, parameters, known = self._context, self._parameters, self._annotations
         share = self.synonym_share(by_vector, by_synonym)
         # Equations 3 and 4.
-        weights = np.concatenate(
-            [(1 - share) * by_vector.weights(parameters.c), share * by_synonym.weights(parameters.c)]
-        )
+        c = parameters.c
+        weights = np.concatenate([(1 - share) * by_vector.weights(c), share * by_synonym.weights(c)])
         sememes, owners = known.sememes_of.take(known.of_sense[np.concatenate([by_vector.senses, by_synonym.senses])])
         scores = np.bincount(sememes, weights[owners])
         best = scores.nonzero()[0]

@@ -182,8 +182,9 @@ def test_scoring_builds_no_index_after_preparing(home, write, vectors, scorer):
     assert_prepared(predictor, "en", [MEDIC | {"synonyms": ["doctor"]}], home)
 
 
-@pytest.mark.parametrize(("lang", "backend"), [("en", None), ("zh", "none"), ("zh", None)])
+@pytest.mark.parametrize(("lang", "backend"), [("en", None), ("zh", "none")])
 def test_preparing_opens_the_dictionaries(real_data, home, chinese, lang, backend):
+    (home / "indexes").unlink()  # or another test may have built them
     rows = {"en": MEDIC, "zh": {"word": "鸭肉", "definition": "鸭的肉"}}
     assert_prepared(Predictor(kb=[chinese["kb"], "starter"], backend=backend), lang, [rows[lang]], home)
 

@@ -45,10 +45,8 @@ class FusionData(NamedTuple):
 class Batch:
     def __init__(self, data: FusionData, cases: Sequence[Case]) -> None:
         self.data, self.cases, self.size = data, cases, len(cases)
-        search = data.search
-        self.fields: dict[FieldKind, list[Field]] = {
-            kind: data.context.fields.gather(cases, kind) for kind in FIELD_KINDS
-        }
+        search, gather = data.search, data.context.fields.gather
+        self.fields: dict[FieldKind, list[Field]] = {kind: gather(cases, kind) for kind in FIELD_KINDS}
         self.descriptions = list(map(self._describe, cases, self.fields["synonym"], self.fields["taxonomic"]))
         self.pos: Ints = np.array([POS_NUMBERS[each.pos] for each in self.descriptions])
         self.comparison = SenseComparison(search, cases, self.descriptions, search.channels, self._vectors())
@@ -83,25 +81,20 @@ class Batch:
     @cached_property
     def translations(self) -> list[Sequence[str]]:
         """The translations that a row or an LLM gave. `evidence.translations` looks up the dictionaries'."""
-        asked = (case.fields.get("translation") for case in self.cases)
-        return [
-            case.query.translations or (field.words if field else ())
-            for case, field in zip(self.cases, asked, strict=True)
-        ]
+        asked = (field.words if (field := case.fields.get("translation")) else () for case in self.cases)
+        return [case.query.translations or words for case, words in zip(self.cases, asked, strict=True)]
 
     def has_evidence(self) -> Array:
         """For each row, whether anything at all is known of it."""
         lexicon, other = self.data.context.lexicon, self.data.other or ()
+        in_parts = np.array([sum(len(part) for part in own if part in lexicon) for own in self.parts])
         evidence: list[Array | list[bool]] = [
             self.comparison.recognised(self.nearest),
             list(map(bool, self.terms)),
             [any(field.members for field in own) for own in zip(*self.fields.values(), strict=True)],
             [any(word_key(word) in other for word in own) for own in self.translations],
             # Most strings of letters begin or end with some short word.
-            [
-                2 * sum(len(part) for part in own if part in lexicon) > len(c.key) + 2
-                for c, own in zip(self.cases, self.parts, strict=True)
-            ],
+            2 * in_parts > [len(case.key) + 2 for case in self.cases],
         ]
         return np.asarray(np.array(evidence).any(axis=0))
 
@@ -156,7 +149,7 @@ class Batch:
     def _vectors(self) -> dict[str, Array]:
         if not (embeddings := self.data.search.embeddings):
             return {}
-        vectors = {"embedding": embeddings.encode([embeddings.text(d.words, d.definition) for d in self.descriptions])}
+        vectors = {"embedding": embeddings.encode(list(map(embeddings.text, self.descriptions)))}
         if embeddings.vectors.reads_sentences:
             # A known spelling pulls a vector towards its old meaning, so what the user says is also read without it.
             said = (case.query.definition or case.query.context or "" for case in self.cases)

@@ -54,10 +54,8 @@ class Candidates(NamedTuple):
 def as_sets(chances: Chances) -> Branches:
     """Where no trees are grown, each likely sememe is a bare root."""
     rows, places = np.nonzero(chances.present[:, :_LARGEST_SET])
-    labels, ones = chances.sememes[rows, places], np.ones(len(rows), np.intp)
-    return Branches(
-        rows, labels, path_key(NO_PATH, labels), ones, -ones, rows.searchsorted(rows), chances.present[rows, places]
-    )
+    labels, present, ones = chances.sememes[rows, places], chances.present[rows, places], np.ones(len(rows), np.intp)
+    return Branches(rows, labels, path_key(NO_PATH, labels), ones, -ones, rows.searchsorted(rows), present)
 
 
 def propose(votes: Votes, chances: Chances, branches: Branches, *, editing: bool = True) -> Candidates:

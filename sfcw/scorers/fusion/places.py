@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from sfcw.languages import word_key
 from sfcw.scorers.fusion.batch import Batch
 from sfcw.scorers.fusion.retrieval import SenseVotes
@@ -14,24 +12,16 @@ _IDENTITY = "equiv"
 _MIN_VOTE = 0.02
 
 
-def with_own_places(
-    kdmls: Sequence[str | None], batch: Batch, sense_votes: SenseVotes, row: int
-) -> Sequence[str | None]:
+def with_own_places(kdmls: Sequence[str | None], batch: Batch, votes: SenseVotes, row: int) -> Sequence[str | None]:
     """The row's trees, without the places that nothing said of the row itself supports."""
     if not any(kdml and '"' in kdml and _NAME in kdml for kdml in kdmls):
         return kdmls
     known, description, case = batch.data.annotations, batch.descriptions[row], batch.cases[row]
-    said = (
-        (sense_votes.rows == row) & sense_votes.names_places[sense_votes.sources] & (sense_votes.weights >= _MIN_VOTE)
-    )
-    related = {
-        known.sememes[sememe]
-        for sememe in np.unique(known.sememes_of.take(known.of_sense[sense_votes.senses[said]])[0])
-    }
+    said = votes.senses[(votes.rows == row) & votes.names_places[votes.sources] & (votes.weights >= _MIN_VOTE)]
     words = (*description.words, *batch.translations[row], *(case.query.synonyms or ()), *description.glosses)
     keys, text = set(map(word_key, words)), word_key(description.definition or "").replace(" ", "")
     own = [sense for key in keys for sense in case.visible(batch.data.context.lexicon.senses_of(key))]
-    own_places = {known.sememes[sememe] for sememe in known.sememes_of.take(known.of_sense[own])[0]}
+    related, own_places = ({known.sememes[n] for n in known.sememes_of.take(known.of_sense[s])[0]} for s in (said, own))
 
     def is_supported(place: Node) -> bool:
         halves = [word_key(half) for half in place.label.split("|")]

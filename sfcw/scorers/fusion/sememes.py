@@ -45,15 +45,12 @@ class Shortlist(NamedTuple):
         columns = {name: share(pick(own, sememes[:, :SHORTLIST])) for name, own in scores.items()}
         columns["listed"] = guesses[:, :SHORTLIST] > -9
         sememes[guesses == -9] = known.no_part
-        return cls(
-            sememes[:, :SHORTLIST], guesses[:, :SHORTLIST].clip(0), Features.of_columns(columns), sememes[:, SHORTLIST:]
-        )
+        listed, runners_up = np.split(sememes, [SHORTLIST], axis=1)
+        return cls(listed, guesses[:, :SHORTLIST].clip(0), Features.of_columns(columns), runners_up)
 
     def inputs(self, votes: Votes) -> NetworkInput:
-        every = np.broadcast_to(np.arange(SHORTLIST), self.sememes.shape)
-        return NetworkInput(
-            self.features(votes, every), np.arange(votes.size).repeat(SHORTLIST), votes.neighbours.overview
-        )
+        features = self.features(votes, np.broadcast_to(np.arange(SHORTLIST), self.sememes.shape))
+        return NetworkInput(features, np.arange(votes.size).repeat(SHORTLIST), votes.neighbours.overview)
 
     def features(self, votes: Votes, places: Ints) -> Features:
         """For the sememes at these places of each row."""
@@ -88,9 +85,8 @@ def finalist_input(votes: Votes, shortlist: Shortlist, network: Network) -> tupl
     votes.refit(shortlist.sememes, chances)
     places = top(chances, FINALISTS)
     likely, rows = pick(chances, places), np.arange(votes.size).repeat(FINALISTS)
-    as_root = votes.for_parts(
-        rows, votes.visible.part(rows, path_key(NO_PATH, pick(shortlist.sememes, places).ravel()))
-    )
+    roots = votes.visible.part(rows, path_key(NO_PATH, pick(shortlist.sememes, places).ravel()))
+    as_root = votes.for_parts(rows, roots).features.prefixed("root")
     columns = {
         "odds": odds(likely),
         "chance": likely,
@@ -98,9 +94,7 @@ def finalist_input(votes: Votes, shortlist: Shortlist, network: Network) -> tupl
         "others' chances": (chances.sum(axis=1, keepdims=True) - likely) / 4,
         "rank": np.broadcast_to(amount(np.arange(FINALISTS)) * 3, likely.shape),
     }
-    items = Features.joined(
-        shortlist.features(votes, places), as_root.features.prefixed("root"), Features.of_columns(columns)
-    )
+    items = Features.joined(shortlist.features(votes, places), as_root, Features.of_columns(columns))
     return chances, places, NetworkInput(items, rows, votes.neighbours.overview)
 
 
@@ -119,11 +113,8 @@ class Chances(NamedTuple):
         np.put_along_axis(present, places, outputs[:, :, 0], axis=1)
         np.put_along_axis(root, places, outputs[:, :, 1], axis=1)
         order = top(present, SHORTLIST)
-        return cls(
-            pick(shortlist.sememes, order),
-            pick(present, order),
-            pick(root / root.sum(axis=1, keepdims=True).clip(1), order),
-        )
+        root /= root.sum(axis=1, keepdims=True).clip(1)
+        return cls(pick(shortlist.sememes, order), pick(present, order), pick(root, order))
 
     def places(self, rows: Ints, labels: Ints) -> Ints:
         """Where each label is on its row's shortlist, or -1."""
@@ -138,8 +129,6 @@ class Chances(NamedTuple):
 def _taxonomy(known: Annotations) -> Ints:
     """For each sememe: which hierarchy it is in, how deep, and a number for its parent. One more stands for a gap."""
     lineages = [hownet_taxonomy().lineage(sememe) for sememe in (*known.sememes, "")]
-    parents: dict[str, int] = {}
     tops = [_TOPS.index(line[-1]) if line[-1] in _TOPS else -1 for line in lineages]
-    return np.array(
-        [tops, list(map(len, lineages)), [parents.setdefault(line[:2][-1], len(parents)) for line in lineages]]
-    )
+    parents = np.unique([line[:2][-1] for line in lineages], return_inverse=True)[1]
+    return np.array([tops, list(map(len, lineages)), parents])

@@ -49,26 +49,23 @@ def verdicts(batch: Batch, steps: StepOutputs, *, explain: bool) -> Iterator[Ver
     best = best_first(steps.candidates.rows, steps.qualities, batch.size, 1 + _ALTERNATIVES * known.grows_trees)
     best[~batch.has_evidence()] = -1
     shown = steps.candidates.take(best[best >= 0])
-    confidences = (
-        np.minimum.accumulate(np.append(steps.qualities[:, 1], 0)[best], axis=1).astype(float).round(4).tolist()
-    )
+    confidences = np.minimum.accumulate(np.append(steps.qualities[:, 1], 0)[best], axis=1).astype(float).round(4)
     kdmls = _kdmls(shown, steps) if known.grows_trees else [None] * len(shown.rows)
     bounds = shown.rows.searchsorted(np.arange(batch.size + 1))
     answers = shown.take(bounds[:-1][best[:, 0] >= 0])
     is_sememe = answers.labels < len(known.sememes)
-    in_answer = np.zeros((batch.size, len(known.sememes)), bool)
-    in_answer[answers.rows[answers.owners[is_sememe]], answers.labels[is_sememe]] = True
-    centrals, rankings = _centrals(batch, in_answer), _rankings(steps, options.top)
     labels = Ragged.grouped(answers.rows[answers.owners[is_sememe]], answers.labels[is_sememe], batch.size)
+    in_answer = np.zeros((batch.size, len(known.sememes)), bool)
+    in_answer[labels.owners, labels.items] = True
+    centrals, rankings = _centrals(batch, in_answer), _rankings(steps, options.top)
     for row, (first, end) in enumerate(pairwise(bounds.tolist())):
         if first == end:
             yield None
             continue
         sememes = dict.fromkeys(labels.items[labels.starts[row] : labels.starts[row + 1]].tolist())
         trees: dict[Any, float] = {}
-        for kdml, confidence in zip(
-            with_own_places(kdmls[first:end], batch, steps.sense_votes, row), confidences[row], strict=False
-        ):
+        own = with_own_places(kdmls[first:end], batch, steps.sense_votes, row)
+        for kdml, confidence in zip(own, confidences[row].tolist(), strict=False):
             trees.setdefault(kdml, confidence)
         (kdml, confidence), *others = trees.items()
         yield Verdict(
@@ -155,19 +152,17 @@ def _centrals(batch: Batch, in_answer: Array) -> list[Central | None]:
     ]
 
 
-def _evidence(batch: Batch, sense_votes: SenseVotes, row: int, in_answer: Array) -> list[Evidence]:
-    own = np.flatnonzero((sense_votes.rows == row) & (sense_votes.weights > 0))
-    sources, senses, weights = sense_votes.sources[own], sense_votes.senses[own], sense_votes.weights[own]
-    backing = weights * _agreements(batch, in_answer, sense_votes.rows[own], senses)
+def _evidence(batch: Batch, votes: SenseVotes, row: int, in_answer: Array) -> list[Evidence]:
+    own = np.flatnonzero((votes.rows == row) & (votes.weights > 0))
+    sources, senses, weights = votes.sources[own], votes.senses[own], votes.weights[own]
+    backing = weights * _agreements(batch, in_answer, votes.rows[own], senses)
     supports = np.bincount(sources, backing) / np.bincount(sources, weights).clip(1e-9)
     found = []
     for source in np.argsort(-supports, kind="stable")[: min(_SOURCES_SHOWN, np.count_nonzero(supports))].tolist():
         backers = np.flatnonzero((sources == source) & (backing > 0))
         best = senses[backers[np.argsort(-backing[backers], kind="stable")[: 2 * _WORDS_SHOWN]]]
         words = list(dict.fromkeys(map(batch.data.annotations.word, best.tolist())))
-        found.append(
-            Evidence(sense_votes.source_names[source], words[:_WORDS_SHOWN], round(float(supports[source]), 4))
-        )
+        found.append(Evidence(votes.source_names[source], words[:_WORDS_SHOWN], round(float(supports[source]), 4)))
     return found
 
 

@@ -53,9 +53,8 @@ class Weights(msgspec.Struct, frozen=True):
             if (found := msgspec.json.decode(content, type=_WeightsFormat).format) != FORMAT:
                 raise InputError(f"{file} has weights in format {found}, not {FORMAT}; run `sfcw fit` again")
             stored = msgspec.json.decode(content, type=_WeightsFile)
-            return cls(
-                stored.lang, stored.fitted_on, {step: _network(stored.networks[step]) for step in get_args(Step)}
-            )
+            networks = {step: _network(stored.networks[step]) for step in get_args(Step)}
+            return cls(stored.lang, stored.fitted_on, networks)
         except (gzip.BadGzipFile, EOFError, zlib.error, KeyError, ValueError):
             raise InputError(f"{file} is not a weights file from `sfcw fit`") from None
         except OSError as error:

@@ -40,12 +40,10 @@ def _suffixes(description: Description, lexicon: Lexicon) -> list[str]:
 
 def _classes(description: Description, lexicon: Lexicon) -> list[str]:
     """The words for what kind of thing it is."""
-    genus = [
-        term.key for term in definition_terms(description.definition or "", description.pos, lexicon) if term.is_genus
-    ]
+    terms = definition_terms(description.definition or "", description.pos, lexicon)
     key = word_key(description.words[0])
     head = parts_of(key, lexicon)[-1:] if " " in key else []
-    return [*genus, *head, *map(word_key, description.hypernyms)]
+    return [*(term.key for term in terms if term.is_genus), *head, *map(word_key, description.hypernyms)]
 
 
 def _characters(description: Description, lexicon: Lexicon) -> list[str]:

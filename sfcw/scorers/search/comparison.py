@@ -64,19 +64,13 @@ class SenseComparison:
         self.tokens = {channel.name: search.tokens(descriptions, channel) for channel in channels}
         self._query_tokens = {name: self._ask(name, tokens) for name, tokens in self.tokens.items()}
         weights = {name: search.vector_weights[name] * has_any(own) for name, own in vectors.items()}
-        weights |= {
-            channel.name: channel.weight * has_any(self._query_tokens[channel.name].weights) for channel in channels
-        }
+        weights |= {each.name: each.weight * has_any(self._query_tokens[each.name].weights) for each in channels}
         self.measures = ("overall", "meaning", *weights)
         """The columns of `similarities`. The first is the weighted mean of the cosines that the row has. The second
         leaves out the spelling, if the row may be a new sense of its word."""
-        may_be_new = np.array(
-            [bool(c.query.definition) and not d.is_settled for c, d in zip(cases, descriptions, strict=True)]
-        )
-        self._shares = _shares(weights)
-        self._meaning_shares = _shares(
-            {name: own * (~may_be_new | (name in search.of_meaning)) for name, own in weights.items()}
-        )
+        may_be_new = np.array([bool(c.query.definition) for c in cases]) & [not d.is_settled for d in descriptions]
+        of_meaning = {name: own * (~may_be_new | (name in search.of_meaning)) for name, own in weights.items()}
+        self._shares, self._meaning_shares = _shares(weights), _shares(of_meaning)
         self._products = {name: self._multiply(own) for name, own in vectors.items()}
 
     def similarities(self, rows: Ints, senses: Ints) -> Floats:
@@ -158,12 +152,8 @@ class SenseComparison:
             return []
         total = reduce(add, parts)
         rows, size = Ragged(total.indptr, total.indices).owners, len(self._cases)
-        return [
-            best_labels(
-                padded(rows, total.data, size, 0, count), padded(rows, total.indices + 1, size, 0, count), count
-            )
-            - 1
-        ]
+        scores, senses = (padded(rows, each, size, 0, count) for each in (total.data, total.indices + 1))
+        return [best_labels(scores, senses, count) - 1]
 
 
 def _shares(weights: dict[str, Array]) -> dict[str, Floats]:

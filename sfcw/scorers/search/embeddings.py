@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from sfcw.lexicon import Lexicon
+from sfcw.lexicon import Lexicon, Sense
 from sfcw.scorers.arrays import LANES, Array, Ints
+from sfcw.scorers.search.description import Description
 from sfcw.storage.index import Index, IndexWriter
 from sfcw.vectors import Vectors, open_vectors, sentence
 from sfcw.vectors.base import Floats
@@ -38,8 +39,8 @@ class Embeddings:
         """For texts that will be wanted again, as those of a knowledge base that has grown by a row."""
         return self._open_vectors(remember=True) if self.vectors.reads_sentences else self.vectors
 
-    def text(self, words: Sequence[str], definition: str | None) -> str:
-        return sentence(words, definition) if self.vectors.reads_sentences else "".join(words[:1])
+    def text(self, of: Description | Sense) -> str:
+        return sentence(of.words, of.definition) if self.vectors.reads_sentences else "".join(of.words[:1])
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """An empty text gets zeros."""
@@ -73,7 +74,7 @@ class Embeddings:
         return layer.derived_index("the vectors", identity, version, partial(self._compile, layer, mean))
 
     def _compile(self, layer: Lexicon, mean: Array | None, writer: IndexWriter) -> None:
-        raw = _unit(self.remembering.encode([self.text(sense.words, sense.definition) for sense in layer.senses]))
+        raw = _unit(self.remembering.encode(list(map(self.text, layer.senses))))
         if mean is None:
             # A model's vectors all lean one way, which makes everything look alike. A file's are used as they are.
             is_centred = self.vectors.reads_sentences and len(raw) >= _SENSES_FOR_A_MEAN

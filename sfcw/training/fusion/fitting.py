@@ -25,9 +25,8 @@ def fit(
     predictor: Predictor, rows: Iterable[tuple[str, Mapping[str, Any], str | None]] | None, limit: int | None
 ) -> Weights:
     """`rows` are senses as users or LLMs really wrote them, each with its place and any problem in reading it."""
-    local = predictor.with_options(
-        backend="none" if predictor.options.backend == "none" else None, reviewer=None, review=False
-    )
+    backend = "none" if predictor.options.backend == "none" else None
+    local = predictor.with_options(backend=backend, reviewer=None, review=False)
     context = local.with_options(vectors="none").pipeline(_language(predictor)).context
     lexicon = context.lexicon
     if len(lexicon) < MIN_SENSES:

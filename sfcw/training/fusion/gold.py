@@ -26,14 +26,10 @@ class GoldLabels:
     def __init__(self, answers: Sequence[Gold], known: Annotations) -> None:
         self._known, self._size = known, len(answers)
         # A sememe that the lexicon lacks gets a number that stands for no part.
-        number_of = known.number_of | {
-            name: known.no_part for answer in answers for name in answer.sememes if name not in known.number_of
-        }
+        number_of = {name: known.no_part for answer in answers for name in answer.sememes} | known.number_of
         sememes = Ragged.of([number_of[name] for name in answer.sememes] for answer in answers)
-        self._sizes, self._sememes = (
-            sememes.lengths,
-            np.sort(pack(sememes.owners, sememes.items)[sememes.items < known.no_part]),
-        )
+        self._sizes = sememes.lengths
+        self._sememes = np.sort(pack(sememes.owners, sememes.items)[sememes.items < known.no_part])
         trees = [parse_kdml(answer.kdml) if answer.kdml and known.grows_trees else Tree(()) for answer in answers]
         roots = (tree.root if tree.roots else answer.root for answer, tree in zip(answers, trees, strict=True))
         self._roots = np.array([number_of[root] if root and known.grows_trees else -1 for root in roots])
@@ -54,9 +50,8 @@ class GoldLabels:
 
     def of_finalists(self, sememes: Ints) -> Floats:
         rows, sememes = np.arange(self._size).repeat(sememes.shape[1]), sememes.ravel()
-        labels = _labels(
-            self._has(rows, sememes), np.where(self._roots[rows] < 0, np.nan, sememes == self._roots[rows])
-        )
+        is_root = np.where(self._roots[rows] < 0, np.nan, sememes == self._roots[rows])
+        labels = _labels(self._has(rows, sememes), is_root)
         labels[sememes == self._known.no_part] = np.nan
         return labels
 
@@ -73,9 +68,8 @@ class GoldLabels:
         strict = 2 * paths / (np.bincount(owners) + self._node_counts[rows])
         by_root = set_f1 * (labels[owners.searchsorted(np.arange(len(rows)))] == self._roots[rows])
         unknown = np.nan if self._known.grows_trees else set_f1
-        return _labels(
-            np.select([self._node_counts[rows] > 0, self._roots[rows] >= 0], [strict, by_root], unknown), set_f1
-        )
+        has_tree, has_root = self._node_counts[rows] > 0, self._roots[rows] >= 0
+        return _labels(np.select([has_tree, has_root], [strict, by_root], unknown), set_f1)
 
     def _has(self, rows: Ints, sememes: Ints) -> Array:
         return np.asarray(find(self._sememes, pack(rows, sememes)) < len(self._sememes))

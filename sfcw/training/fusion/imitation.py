@@ -33,14 +33,10 @@ class Imitator:
         synonyms, close, hypernyms, translations = (
             list(fields.gather([case], kind)[0].words) for kind in ("synonym", "related", "taxonomic", "translation")
         )
-        genus = [
-            term.key for term in definition_terms(query.definition or "", query.pos, self._lexicon) if term.is_genus
-        ]
+        genus = [t.key for t in definition_terms(query.definition or "", query.pos, self._lexicon) if t.is_genus]
         if thesaurus and (match := thesaurus.match(query.word, query.definition, query.pos, query.synset)):
-            parents, similar = (
-                thesaurus.linked(match.concepts, "hypernym"),
-                thesaurus.linked(match.concepts, "similar", "also"),
-            )
+            parents = thesaurus.linked(match.concepts, "hypernym")
+            similar = thesaurus.linked(match.concepts, "similar", "also")
             near = similar or (parents if query.pos == "v" else thesaurus.linked(parents, "hyponym")[:1])
             near += thesaurus.linked(match.concepts, "hyponym")[:2]
             close += [word for number in near for word in thesaurus.concept(number).words[:3]]
@@ -59,11 +55,8 @@ class Imitator:
     def coined(self, query: Query) -> Query | None:
         """Bare, if it is made from other words as most new ones are: by an ending, or as a closed compound."""
         key, lexicon = word_key(query.word), self._lexicon
-        is_coined = (
-            query.word.isalpha()
-            and query.word.islower()
-            and (stems_and_endings(key, lexicon) or embedded_words(key, lexicon))
-        )
+        is_derived = stems_and_endings(key, lexicon) or embedded_words(key, lexicon)
+        is_coined = query.word.isalpha() and query.word.islower() and is_derived
         # Only a word's commonest sense is a fair answer to its spelling alone.
         is_first = not query.synset or lexicon.senses_of(key)[:1] == lexicon.by_id[query.synset][:1]
         return replace(query, definition=None) if is_coined and is_first else None
@@ -78,23 +71,14 @@ class Imitator:
         query, main = labelled.query, _main_sememes(labelled)
         terms = definition_terms(query.definition or "", query.pos, self._lexicon)
         senses = [sense for term in terms if not term.is_genus for sense in self._lexicon.senses_of(term.key)[:1]]
-        topics = [
-            *labelled.answer.sememes,
-            *(sememe for sense in senses for sememe in self._lexicon.senses[sense].sememes),
-        ]
-        topics = [sememe for sememe in topics if sememe not in main]
+        related = (sememe for sense in senses for sememe in self._lexicon.senses[sense].sememes)
+        topics = [sememe for sememe in (*labelled.answer.sememes, *related) if sememe not in main]
         is_metaphor = bool(topics) and random.random() < _METAPHORS
         for _ in range(50):
-            other, answer = random.choice(
-                self._with_sememe[random.choice(topics)] or self._queries if is_metaphor else self._queries
-            )
-            is_apart = not is_metaphor or main.isdisjoint(answer.sememes)
-            if (
-                is_apart
-                and other.pos in (query.pos, None)
-                and other.word != query.word
-                and (_is_plain(other.word) or not plain)
-            ):
+            about_topic = self._with_sememe[random.choice(topics)] if is_metaphor else None
+            other, answer = random.choice(about_topic or self._queries)
+            is_apart = other.word != query.word and (not is_metaphor or main.isdisjoint(answer.sememes))
+            if is_apart and other.pos in (query.pos, None) and (_is_plain(other.word) or not plain):
                 return replace(query, word=other.word)
         return None
 
@@ -127,10 +111,8 @@ class Imitator:
 
     def _broader(self, labelled: LabelledQuery, random: Random) -> list[str]:
         """Short words that have the root, or any sememe of a set, and at most one sememe that the sense lacks."""
-        sememes, holders = (
-            set(labelled.answer.sememes),
-            self._with_sememe[random.choice(sorted(_main_sememes(labelled)))],
-        )
+        sememes = set(labelled.answer.sememes)
+        holders = self._with_sememe[random.choice(sorted(_main_sememes(labelled)))]
         others = (other for other in random.sample(holders, min(len(holders), 60)) if len(other.query.word) == 2)
         return [query.word for query, answer in others if len(set(answer.sememes) - sememes) <= 1][:2]
 

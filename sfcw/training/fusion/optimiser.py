@@ -1,6 +1,7 @@
 """Fits one network by Adam, to the cross-entropy of labels from 0 to 1. A label of NaN is unknown."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -31,10 +32,8 @@ class NetworkSize(NamedTuple):
 def fit_network(batches: Sequence[LabelledInput], size: NetworkSize, start: Network | None = None) -> Network:
     """From random weights, or gently from those of `start`."""
     random = np.random.default_rng(0)
-    items, shared = (
-        _features([each.inputs.items for each in batches]),
-        _features([each.inputs.shared for each in batches]),
-    )
+    items = _features([each.inputs.items for each in batches])
+    shared = _features([each.inputs.shared for each in batches])
     if start:
         parameters = NetworkParameters._make(map(np.copy, start.aligned(items, shared)))
     else:
@@ -53,9 +52,8 @@ def fit_network(batches: Sequence[LabelledInput], size: NetworkSize, start: Netw
             weights -= rate * (mean / (np.sqrt(square / (1 - _MEMORY**step)) + 1e-7) + _DECAY * weights)
             # Arithmetic on numbers that have decayed to almost nothing is very slow.
             mean[np.abs(mean) < 1e-20], square[square < 1e-30] = 0, 0
-    return Network(
-        items, shared, NetworkParameters._make(np.rint(each * WEIGHT_GRAIN) / WEIGHT_GRAIN for each in parameters)
-    )
+    rounded = (np.rint(each * WEIGHT_GRAIN) / WEIGHT_GRAIN for each in parameters)
+    return Network(items, shared, NetworkParameters._make(rounded))
 
 
 def _gradients(p: NetworkParameters, items: Floats, groups: Array, shared: Floats, labels: Floats) -> NetworkParameters:
@@ -96,10 +94,7 @@ def _random(items: int, shared: int, sizes: Sequence[int], random: np.random.Gen
 
 def _features(tables: Sequence[Features]) -> tuple[str, ...]:
     """The features that some example has. Any other would keep its random initial weights."""
-    used = (
-        name for table in tables for name, is_used in zip(table.names, has_any(table.codes.T), strict=True) if is_used
-    )
-    return tuple(dict.fromkeys(used))
+    return tuple(dict.fromkeys(name for table in tables for name in compress(table.names, has_any(table.codes.T))))
 
 
 def _minibatches(

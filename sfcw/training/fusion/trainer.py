@@ -77,18 +77,16 @@ class FusionTrainer:
         return _Block(answers, neighbours, shortlist)
 
     def _for_sememe(self, block: _Block) -> LabelledInput:
-        return LabelledInput(
-            block.shortlist.inputs(Votes(block.neighbours)), block.answers.of_sememes(block.shortlist.sememes)
-        )
+        labels = block.answers.of_sememes(block.shortlist.sememes)
+        return LabelledInput(block.shortlist.inputs(Votes(block.neighbours)), labels)
 
     def _for_finalist(self, block: _Block) -> LabelledInput:
         _, places, inputs = finalist_input(Votes(block.neighbours), block.shortlist, self.networks["sememe"])
         return LabelledInput(inputs, block.answers.of_finalists(pick(block.shortlist.sememes, places)))
 
     def _chances(self, block: _Block) -> Chances:
-        return Chances.predict(
-            Votes(block.neighbours), block.shortlist, self.networks["sememe"], self.networks["finalist"]
-        )
+        votes = Votes(block.neighbours)
+        return Chances.predict(votes, block.shortlist, self.networks["sememe"], self.networks["finalist"])
 
     def _for_branch(self, block: _Block, chances: Chances) -> LabelledInput:
         votes, nodes = _refitted(block, chances), block.answers.nodes
@@ -99,9 +97,8 @@ class FusionTrainer:
         votes = _refitted(block, chances)
         branches = grow(votes, chances, self.networks["branch"]) if votes.known.grows_trees else as_sets(chances)
         candidates = propose(votes, chances, branches)
-        return LabelledInput(
-            answer_input(votes, chances, branches, candidates), block.answers.of_candidates(candidates)
-        )
+        labels = block.answers.of_candidates(candidates)
+        return LabelledInput(answer_input(votes, chances, branches, candidates), labels)
 
 
 def _retrieved(groups: Iterable[Examples]) -> Iterator[tuple[Retrieved, GoldLabels]]:

@@ -44,10 +44,6 @@ class Vote(NamedTuple):
         rows = np.arange(len(words)).repeat(counts)[owners]
         return cls(source, rows, senses, owners, weights=1 / counts[rows] if in_all else 1.0)
 
-    @classmethod
-    def fixed(cls, source: str, rows: Ints, senses: Ints, weights: Array) -> "Vote":
-        return cls(source, rows, senses, np.arange(len(rows)), weights=weights)
-
 
 class EvidenceGroup:
     """Made once for each lexicon. What it gives a row must not depend on the rest of the batch."""

@@ -51,6 +51,5 @@ class NeighbourEvidence(EvidenceGroup):
         kernel = np.exp(_KERNEL_WIDTH * (vectors @ vectors.transpose(0, 2, 1) / SCALE**2 - 1))
         kernel = kernel * (is_usable[:, None] & is_usable[:, :, None]) + _KERNEL_NOISE * np.eye(senses.shape[1])
         weights = np.linalg.solve(kernel, np.exp(_KERNEL_WIDTH * (pick(cosines, places) - 1))[:, :, None])[:, :, 0]
-        return Vote.fixed(
-            f"regression on {measure}", rows[is_usable.nonzero()[0]], senses[is_usable], weights[is_usable]
-        )
+        rows = rows[is_usable.nonzero()[0]]
+        return Vote(f"regression on {measure}", rows, senses[is_usable], np.arange(len(rows)), 1, weights[is_usable])
