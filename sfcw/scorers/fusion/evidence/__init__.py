@@ -5,6 +5,7 @@ from collections.abc import Callable
 from sfcw.scorers.fusion.batch import FusionData
 from sfcw.scorers.fusion.evidence.associations import AssociationEvidence
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup
+from sfcw.scorers.fusion.evidence.centres import CentreEvidence
 from sfcw.scorers.fusion.evidence.definition import DefinitionEvidence
 from sfcw.scorers.fusion.evidence.fields import FieldEvidence
 from sfcw.scorers.fusion.evidence.names import SememeNameEvidence
@@ -15,6 +16,7 @@ from sfcw.scorers.fusion.evidence.word import WordEvidence
 
 GROUPS: dict[str, Callable[[FusionData], EvidenceGroup]] = {
     "associations": AssociationEvidence,
+    "centres": CentreEvidence,
     "definition": DefinitionEvidence,
     "fields": FieldEvidence,
     "names": SememeNameEvidence,

@@ -10,7 +10,7 @@ _WORDS = 16
 _LATER_WORD = 0.9
 
 
-def _members(batch: Batch, kind: FieldKind) -> list[list[tuple[int, ...]]]:
+def members(batch: Batch, kind: FieldKind) -> list[list[tuple[int, ...]]]:
     return [[member.senses for member in field.members[:_WORDS]] for field in batch.fields[kind]]
 
 
@@ -18,8 +18,8 @@ class FieldEvidence(EvidenceGroup):
     names_places = True
 
     def votes(self, batch: Batch) -> Iterator[Vote]:
-        synonyms = _members(batch, "synonym")
+        synonyms = members(batch, "synonym")
         yield Vote.of_words("synonyms", synonyms, decay=_LATER_WORD)
         yield Vote.of_each_word("each synonym", synonyms, in_all=True)
-        yield Vote.of_words("related words", _members(batch, "related"), decay=_LATER_WORD)
-        yield Vote.of_words("hypernyms", _members(batch, "taxonomic"), decay=_LATER_WORD)
+        yield Vote.of_words("related words", members(batch, "related"), decay=_LATER_WORD)
+        yield Vote.of_words("hypernyms", members(batch, "taxonomic"), decay=_LATER_WORD)
