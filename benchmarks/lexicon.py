@@ -9,7 +9,7 @@ from statistics import median
 
 from benchmarks.timing import SFCW, Argument, median_seconds, report, run, write_rows
 from benchmarks.workload import Workload
-from sfcw.lexicon.sense import Sense
+from sfcw.lexicon.sense import AnnotatedSense
 from sfcw.lexicon.user import UserLexicon
 
 SMALL, LARGE = 100, 10_000
@@ -35,7 +35,7 @@ def measure(workload: Workload) -> None:
         report((f"one {way} to add to {LARGE:,} senses", seconds[way, LARGE]), (f"to {SMALL}", seconds[way, SMALL]))
 
 
-def _rows(senses: Sequence[Sense], size: int) -> list[dict[str, object]]:
+def _rows(senses: Sequence[AnnotatedSense], size: int) -> list[dict[str, object]]:
     """Real trees and definitions, under words that no knowledge base has."""
     chosen = senses[:: len(senses) // size][:size]
     return [{"word": f"new {s.words[0]}", "pos": s.pos, "definition": s.definition, "kdml": s.kdml} for s in chosen]

@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.timing import batch_seconds, report, write_rows
 from benchmarks.workload import Workload
-from sfcw.lexicon.sense import Sense
+from sfcw.lexicon.sense import AnnotatedSense
 from sfcw.scorers.aspsw import AspswParameters
 from sfcw.vectors.base import Floats
 
@@ -50,7 +50,7 @@ def _cosine(a: Floats, b: Floats) -> float:
 
 
 def _seconds_a_query(
-    queries: Floats, vectors: Sequence[Floats], senses: Sequence[Sense], cosine: Callable[[Floats, Floats], float]
+    queries: Floats, vectors: Sequence[Floats], senses: Sequence[AnnotatedSense], cosine: Callable[[Floats, Floats], float]
 ) -> float:
     parameters, started = AspswParameters(), time.perf_counter()
     for query in queries:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.timing import SFCW, median_seconds, report
 from benchmarks.workload import Workload
-from sfcw.lexicon.sense import Sense
+from sfcw.lexicon.sense import AnnotatedSense
 
 KNOWN_WORD = "doctor"
 REPEATS, QUICK_REPEATS = 5, 21
@@ -36,7 +36,7 @@ def measure(workload: Workload) -> None:
     report((f"sfcw predict {KNOWN_WORD}", ours), (f"OpenHowNet with {len(senses):,} senses", theirs))
 
 
-def _write_dictionary(folder: Path, senses: Sequence[Sense]) -> None:
+def _write_dictionary(folder: Path, senses: Sequence[AnnotatedSense]) -> None:
     """In OpenHowNet's format, but with no Chinese words and no taxonomy, which can only make it open sooner."""
     records = {}
     for number, sense in enumerate(senses, 1):

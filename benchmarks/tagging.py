@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks.timing import SFCW, count_statuses, report, run
 from benchmarks.workload import Workload
-from sfcw.storage.downloads import datasets
+from sfcw.resources.downloads import datasets
 
 WORDS = 200_000
 MODEL = "en_core_web_sm"

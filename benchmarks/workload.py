@@ -12,7 +12,7 @@ from sfcw.storage.folders import indexes_folder
 
 if TYPE_CHECKING:
     from sfcw import Predictor
-    from sfcw.lexicon.sense import Sense
+    from sfcw.lexicon.sense import AnnotatedSense
 
 
 @dataclass
@@ -61,6 +61,6 @@ class Workload:
         return Predictor(kb="babelsememe", starter_fallback=False)
 
     @cached_property
-    def senses(self) -> "list[Sense]":
+    def senses(self) -> "list[AnnotatedSense]":
         """BabelSememe's English ones."""
         return list(self.predictor.knowledge.lexicon("en").senses)

@@ -1,5 +1,7 @@
 """HowNet sememes for any word. Names are imported on first use, so that importing sfcw costs nothing."""
 
+from sfcw.version import __version__ as __version__
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sfcw.errors import SfcwError
@@ -12,7 +14,6 @@ if TYPE_CHECKING:
     from sfcw.text.matrix import sememe_matrix
     from sfcw.text.tagger import Tagger
 
-__version__ = "0.2.0"
 __all__ = [
     "Lookup",
     "Node",

@@ -9,6 +9,8 @@ from sfcw.languages import Pos
 from sfcw.sememes import Tree, parse_kdml
 
 FORMAT = 1
+NEARLY_SURE = 0.99
+"""The most confidence that anything can claim but an annotation as it stands."""
 
 Status = Literal["known", "predicted", "abstained", "error"]
 Origin = Literal["annotated", "derived", "checked", "predicted"]
@@ -55,6 +57,10 @@ class KnownSense(msgspec.Struct, frozen=True):
     synset: str | None
     origin: Origin = "annotated"
     confidence: float | None = 1.0
+    sense: str | None = None
+    """Its id, or None for a sense that nothing lists."""
+    chance: float | None = None
+    """That it is the one meant."""
 
 
 class ScoredSense(KnownSense, frozen=True, kw_only=True):
@@ -107,6 +113,7 @@ class Prediction(msgspec.Struct, kw_only=True):
     lang: str | None = None
     synset: str | None = None
     babelnet: str | None = None
+    sense: str | None = None
     extra: dict[str, Any] = {}
     typed: dict[str, Any] = {}
     status: Status

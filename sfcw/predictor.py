@@ -3,7 +3,7 @@
 import copy
 import gc
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -11,26 +11,30 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-import sfcw
 from sfcw.errors import RowError, UsageError
 from sfcw.fields import Case
 from sfcw.fields.source import NamedBackend
 from sfcw.languages import Lang, language
 from sfcw.lexicon import KnowledgeBases
 from sfcw.llm.usage import Usage
-from sfcw.pipeline import Pipeline
 from sfcw.pipeline.answers import Unreviewed, after_review, held_to
+from sfcw.pipeline.choose import choose
 from sfcw.pipeline.resolve import Item, Resolver, WordOrRow, may_name_babelnet
 from sfcw.pipeline.score import score
+from sfcw.pipeline.toolkit import Toolkit
 from sfcw.prediction import Prediction
-from sfcw.senses.base import WordSense
+from sfcw.scorers import ScorerContext
+from sfcw.senses.sense import Sense
 from sfcw.settings import registry
 from sfcw.settings.options import Options
-from sfcw.storage.index import digest, file_digest
+from sfcw.storage.index import digest, file_digest, file_stamp
 from sfcw.thesauri import Thesauri
+from sfcw.version import __version__
 
 if TYPE_CHECKING:
+    from sfcw.backends.chat import LlmBackend
     from sfcw.pipeline.providers import Providers
+    from sfcw.pipeline.review import Reviewer
 
 __all__ = ["Item", "Predictor", "WordOrRow"]
 
@@ -97,7 +101,7 @@ class Predictor:
         """Whether these rows may need a network. If not, `score` alone does all that `predict_many` would."""
         return bool(self.options.provider or self.options.review) or any(map(may_name_babelnet, rows))
 
-    def rank_senses(self, rows: Iterable[WordOrRow]) -> list[Sequence[WordSense]]:
+    def rank_senses(self, rows: Iterable[WordOrRow]) -> list[Sequence[Sense]]:
         """Each row's senses, the likeliest first, with nothing predicted. A bad row has none."""
         return [case.senses if isinstance(case, Case) else () for case in self._resolve(rows)]
 
@@ -116,8 +120,15 @@ class Predictor:
 
     def score(self, items: Iterable[Item], *, explain: bool | None = None) -> list[Prediction]:
         """Answers rows, or what `prefetch` made of them, and asks no provider."""
-        stage = partial(score, explain=self.options.explain if explain is None else explain)
-        return self._by_language(self._resolve(items), stage)
+        resolved, explain = self._resolve(items), self.options.explain if explain is None else explain
+        scored = iter(
+            score([item for item in resolved if isinstance(item, Case)], cache(self.toolkit), explain=explain)
+        )
+        return [next(scored) if isinstance(item, Case) else item for item in resolved]
+
+    def llm(self) -> "LlmBackend":
+        """The chat model that `backend` names, for a task of its own."""
+        return self._providers.llm(self.options.backend, "this needs an LLM; name one with --backend")
 
     def stop(self) -> None:
         """Ends the calls of every thread: drops those that are queued, and waits for those that have been sent."""
@@ -125,11 +136,11 @@ class Predictor:
             self._providers.broker.stop()
 
     def prepare(self, lang: str = "en", *, contexts: bool = True) -> None:
-        """Fetches, indexes and loads now all that this language needs, by answering a word in each way."""
-        hownet = language(lang).hownet
-        word = next(iter(self.pipeline(hownet).lexicon.by_word), "a")
-        bare = {"word": word, "lang": lang, "context": word if contexts else None}
-        self.score([bare, {"word": f"{word} {word}", "lang": hownet, "definition": word}], explain=False)
+        """Fetches, indexes and loads now all that this language needs. Without `contexts`, not what sentences do."""
+        self.toolkit(lang).prepare(lang, contexts=contexts)
+        if language(lang).dictionaries and self.options.backend != "none" and self.toolkit(lang).other_lexicon:
+            other = language(lang).other  # whose scorer reads the dictionaries' glosses
+            self.toolkit(other).prepare(other, contexts=False)
 
     def with_options(self, **changes: Any) -> Self:
         """A predictor with another scorer, backend or parameters, which shares this one's open knowledge bases."""
@@ -147,52 +158,65 @@ class Predictor:
         """Changes with anything that could change an answer: a setting, a file that one names, or sfcw's version."""
         options = msgspec.structs.asdict(self.options)
         settings = {name: value for name, value in options.items() if name not in _WITHOUT_EFFECT}
-        named = (options[name] for name in ("thesaurus", "vectors", "weights", "prompt", "replay"))
+        named = (options[name] for name in ("thesaurus", "notes", "vectors", "weights", "prompt", "replay"))
         files = [file_digest(file) for name in named if name and (file := Path(name).expanduser()).is_file()]
-        return digest(settings, files, self.knowledge.version, self._providers.llms, sfcw.__version__)
+        files += [file_stamp(file) for name in self.options.dictionary if (file := Path(name).expanduser()).is_file()]
+        return digest(settings, files, self.knowledge.version, self._providers.llms, __version__)
 
-    def pipeline(self, lang: str) -> Pipeline:
+    def toolkit(self, lang: str) -> Toolkit:
         """That of the lexicon which answers this language. It is made anew once the user's own senses change."""
         lexicon = self.knowledge.lexicon(language(lang).hownet)
-        found = self._pipelines.get(lexicon.lang)
+        found = self._toolkits.get(lexicon.lang)
         if found is None or found.lexicon is not lexicon:
             is_replacement = found is not None
-            found = self._pipelines[lexicon.lang] = Pipeline(
+            found = self._toolkits[lexicon.lang] = Toolkit(
                 lexicon, self.knowledge, self.thesauri, self.options, lambda name: self._providers.backend(name)
             )
             if is_replacement:
                 gc.collect()  # The old one is a cycle that holds a model, and the collector rarely runs by itself.
         return found
 
+    pipeline = toolkit
+    """The name under which plug-ins know it."""
+
     def _resolve(self, items: Iterable[Item]) -> list[Case | Prediction]:
         self.knowledge.refresh()
-        resolver = Resolver(cache(self.pipeline), self.options.lang, lambda row: self._providers.babelnet.describe(row))
-        return resolver.resolve(items)
+        resolver = Resolver(cache(self.toolkit), self.options.lang, lambda row: self._providers.babelnet.describe(row))
+        resolved = [item if isinstance(item, Case | Prediction) else resolver.resolve(item) for item in items]
+        unchosen = [place for place, item in enumerate(resolved) if isinstance(item, Case) and not item.given]
+        for place, case in zip(unchosen, self._by_language([resolved[n] for n in unchosen], choose), strict=True):
+            resolved[place] = case
+        return resolved
 
     def _review(self, items: Sequence[Item], scored: Sequence[Prediction]) -> list[Prediction]:
-        from sfcw.pipeline.review import Draft, Reviewer
+        from sfcw.pipeline.review import Draft
 
-        drafts: dict[Pipeline, dict[int, Draft]] = {}
+        drafts: dict[Toolkit, dict[int, Draft]] = {}
         for row, (case, prediction) in enumerate(zip(items, scored, strict=True)):
             if isinstance(case, Case) and isinstance(prediction, Unreviewed):
                 draft = Draft(prediction.plain(), case, prediction.neighbours)
-                drafts.setdefault(self.pipeline(case.query.lang), {})[row] = draft
+                drafts.setdefault(self.toolkit(case.query.lang), {})[row] = draft
         results = list(scored)
-        for pipeline, own in drafts.items():
-            pipeline.reviewer = pipeline.reviewer or Reviewer(self._providers.reviewer(), pipeline.context)
-            for row, reviewed in zip(own, pipeline.reviewer.review(list(own.values())), strict=True):
+        for toolkit, own in drafts.items():
+            reviewer = toolkit.context.shared(self._reviewer)
+            for row, reviewed in zip(own, reviewer.review(list(own.values())), strict=True):
                 results[row] = held_to(self.options.min_confidence, after_review(own[row].prediction, reviewed))
         return results
 
+    def _reviewer(self, context: ScorerContext) -> "Reviewer":
+        from sfcw.pipeline.review import Reviewer
+
+        return Reviewer(self._providers.reviewer(), context)
+
     def _by_language(
-        self, items: Sequence[Case | Prediction], stage: Callable[[list[Case], Pipeline], list[T]]
+        self, items: Sequence[Case | Prediction], stage: Callable[[list[Case], Toolkit], list[T]]
     ) -> list[T | Prediction]:
         """Takes each language's cases through a stage together, and keeps the rows in order."""
         cases: dict[str, list[Case]] = {}
         for item in items:
             if isinstance(item, Case):
                 cases.setdefault(item.query.lang, []).append(item)
-        done = {lang: iter(stage(own, self.pipeline(lang))) for lang, own in cases.items()}
+        done = {lang: iter(stage(own, self.toolkit(lang))) for lang, own in cases.items()}
         return [next(done[item.query.lang]) if isinstance(item, Case) else item for item in items]
 
     @cached_property
@@ -207,7 +231,7 @@ class Predictor:
 
     def _configure(self, options: Options) -> None:
         self.options = options
-        self._pipelines: dict[Lang, Pipeline] = {}
+        self._toolkits: dict[Lang, Toolkit] = {}
         defaults = Options()
         if self.options.scorer != defaults.scorer:
             registry.require("scorers", self.options.scorer)

@@ -13,7 +13,6 @@ import msgspec
 from sfcw.backends.context import BackendContext
 from sfcw.errors import BackendError, CallError, RowError
 from sfcw.fields import FieldKind, Query
-from sfcw.fields.query import MAX_DEFINITION_LENGTH, MAX_FIELD_WORDS
 from sfcw.languages import HOWNET, parse_pos, word_key
 from sfcw.llm.broker import Broker
 from sfcw.llm.failures import NoKeyError, RefusalError, not_a_reply
@@ -21,7 +20,8 @@ from sfcw.llm.presets import public_address
 from sfcw.llm.provider import Provider
 from sfcw.llm.records import Identity, Prompt
 from sfcw.llm.tasks.entry import Entry
-from sfcw.senses.base import WordSense
+from sfcw.query import MAX_DEFINITION_LENGTH, MAX_FIELD_WORDS
+from sfcw.senses.sense import Sense
 
 ADDRESS = "https://babelnet.io/v9"
 T = TypeVar("T")
@@ -195,10 +195,10 @@ class BabelNetBackend:
     def fields(self, queries: Sequence[Query], kind: FieldKind) -> list[list[str]]:
         return [[] for _ in queries]
 
-    def describe(self, queries: Sequence[Query], senses: Sequence[Sequence[WordSense]]) -> list[Entry | CallError]:
+    def describe(self, queries: Sequence[Query], senses: Sequence[Sequence[Sense]]) -> list[Entry | CallError]:
         return [self._entry(query, own) for query, own in zip(queries, senses, strict=True)]
 
-    def _entry(self, query: Query, senses: Sequence[WordSense]) -> Entry | CallError:
+    def _entry(self, query: Query, senses: Sequence[Sense]) -> Entry | CallError:
         try:
             return Entry() if query.lang in HOWNET or senses or query.synset else self._babelnet.entry(query)
         except CallError as error:

@@ -16,7 +16,7 @@ from sfcw.llm.tasks import entry
 from sfcw.llm.tasks.entry import Entry, Question, entry_prompt, parse_entry
 from sfcw.llm.tasks.field import TASKS, field_prompt, parse_words
 from sfcw.llm.tasks.prompts import POS_NAMES, read_template
-from sfcw.senses.base import WordSense
+from sfcw.senses.sense import Sense
 
 _Fields = dict[FieldKind, Sequence[str]]
 _NO_FIELDS: _Fields = dict.fromkeys(entry.FIELD_KEYS, ())
@@ -40,17 +40,18 @@ class LlmBackend:
         ]
 
     def describe(
-        self, queries: Sequence[Query], senses: Sequence[Sequence[WordSense]] | None = None
+        self, queries: Sequence[Query], senses: Sequence[Sequence[Sense]] | None = None
     ) -> list[Entry | CallError]:
         """At most one call for each query. A kind of field that an entry lacks is left to `fields`.
 
         A query's `senses` are its word's. Its sentence chooses among them; without one, the first is described.
         """
-        senses = senses or [()] * len(queries)
+        listed = senses or [()] * len(queries)
+        senses = [self._as_paid_for(*row) for row in zip(queries, listed, strict=True)]
         plans = [self._plan(*row) for row in zip(queries, senses, strict=True)]
         answers = iter(self.broker.ask(self.client, [entry_prompt(question) for question, _ in plans if question]))
         entries: list[Entry | CallError] = []
-        for (question, fields), offered in zip(plans, senses, strict=True):
+        for (question, fields), offered, own in zip(plans, senses, listed, strict=True):
             if not question:
                 entries.append(Entry(fields, cut_short=any(isinstance(words, CutShort) for words in fields.values())))
             elif isinstance(answer := next(answers), CallError):
@@ -59,10 +60,24 @@ class LlmBackend:
                 parsed = parse_entry(answer, question)
                 # A word that has senses is scored as one of them, and needs no English stand-in.
                 english = None if offered and not parsed.definition else parsed.english
-                entries.append(parsed._replace(fields={**fields, **parsed.fields}, english=english))
+                meant = offered[parsed.sense or 0] if offered and not parsed.definition else None
+                is_picked = meant and (parsed.sense is not None or meant is not own[0])
+                place = own.index(meant) if meant and is_picked else None
+                entries.append(parsed._replace(fields={**fields, **parsed.fields}, english=english, sense=place))
         return entries
 
-    def _plan(self, query: Query, senses: Sequence[WordSense]) -> tuple[Question | None, _Fields]:
+    def _as_paid_for(self, query: Query, senses: Sequence[Sense]) -> Sequence[Sense]:
+        """The senses to put to the model. Notes and dictionaries add senses and reorder them, which changes the prompt,
+        and a reply that is stored for the row without them is not paid for again."""
+        if query.definition or not senses:
+            return senses
+        plain = [sense for sense in senses if sense.source in ("knowledge", "wordnet", "grammar")]
+        for offered in (senses, plain, *([] if query.context else ([sense] for sense in plain))):
+            if self.broker.stored(self.client, entry_prompt(_question(query, offered))):
+                return offered
+        return senses
+
+    def _plan(self, query: Query, senses: Sequence[Sense]) -> tuple[Question | None, _Fields]:
         """What to ask, if anything, and the fields that need no asking."""
         question, has_entries = _question(query, senses), not self._is_closed(entry.TEMPLATE)
         if query.lang not in POS_NAMES:
@@ -104,7 +119,7 @@ class LlmBackend:
         return field_prompt(query, kind, self._own_template)
 
 
-def _question(query: Query, senses: Sequence[WordSense]) -> Question:
+def _question(query: Query, senses: Sequence[Sense]) -> Question:
     given = {"synonym": query.synonyms, "taxonomic": query.hypernyms, "translation": query.translations}
     kinds = [kind for kind in entry.FIELD_KEYS if given.get(kind) is None]
     if query.definition:
@@ -114,7 +129,7 @@ def _question(query: Query, senses: Sequence[WordSense]) -> Question:
     return Question(query, kinds, defines=True, senses=[(sense.pos, _gloss(sense)) for sense in senses])
 
 
-def _gloss(sense: WordSense) -> str:
+def _gloss(sense: Sense) -> str:
     """A sense that is no synset may have no gloss, or one that was matched to its sememes by a guess."""
     sememes = "" if sense.synset and sense.definition else sense.kdml or ", ".join(sense.sememes)
     return f"{sense.definition or ''} {sememes}"

@@ -18,8 +18,8 @@ from sfcw.bulk.scoring import Pending, Scored, Workers, become_worker, score, wo
 from sfcw.errors import SfcwError, UsageError
 from sfcw.lexicon.knowledge import NAMES
 from sfcw.predictor import Item, Predictor
+from sfcw.resources.downloads import datasets
 from sfcw.settings.options import Options
-from sfcw.storage.downloads import datasets
 from sfcw.storage.folders import downloads_folder, indexes_folder
 from sfcw.storage.index import digest, file_digest
 
@@ -27,7 +27,7 @@ MAX_SENT_BYTES = 2 << 30
 
 _VERSION = version("sfcw")
 _CONNECT_SECONDS = 10
-_FILE_OPTIONS = ("lexicon", "thesaurus", "vectors", "weights")
+_FILE_OPTIONS = ("lexicon", "thesaurus", "notes", "vectors", "weights")
 _log = logging.getLogger(__name__)
 
 
@@ -93,7 +93,7 @@ class _Kit(WorkerPlugin):
     """The options and the files that they name. The scheduler gives it to every worker, even one that joins late."""
 
     def __init__(self, options: Options) -> None:
-        named = {*(name for name in options.kb if name not in NAMES), *(getattr(options, o) for o in _FILE_OPTIONS)}
+        named = {*options.kb, *options.dictionary, *(getattr(options, o) for o in _FILE_OPTIONS)} - {*NAMES}
         files = {name: file for name in named if name and (file := Path(name).expanduser()).is_file()}
         if sum(file.stat().st_size for file in files.values()) > MAX_SENT_BYTES:
             raise UsageError(f"a cluster is sent at most {MAX_SENT_BYTES >> 30} GiB of files; use fewer word vectors")
@@ -123,7 +123,8 @@ class _Kit(WorkerPlugin):
         received = indexes_folder().with_name("received")
         paths = {name: str(_keep(received / copy, self._contents[name])) for name, copy in self._copies.items()}
         moved = {option: paths[name] for option in _FILE_OPTIONS if (name := getattr(self._options, option)) in paths}
-        return worker_predictor(self._options.replace(kb=[paths.get(name, name) for name in self._options.kb], **moved))
+        lists = {option: [paths.get(n, n) for n in getattr(self._options, option)] for option in ("kb", "dictionary")}
+        return worker_predictor(self._options.replace(**lists, **moved))
 
 
 def _score(kit: str, parcel: _Parcel, is_last_stage: bool) -> Scored:

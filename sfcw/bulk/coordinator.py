@@ -15,11 +15,9 @@ from typing import NamedTuple
 from sfcw.bulk.scoring import InProcess, Pending, Scored, Workers, as_lines, finished
 from sfcw.bulk.tally import OUTCOMES, Outcome
 from sfcw.errors import RowError, UsageError
-from sfcw.fields.query import Query, failed_row
 from sfcw.prediction import Prediction
 from sfcw.predictor import Item, Predictor
-from sfcw.storage.folders import indexes_folder
-from sfcw.storage.index import digest
+from sfcw.query import Query, failed_row
 from sfcw.tables import Row
 
 ROWS_PER_WORKER = 1000
@@ -100,20 +98,20 @@ class Coordinator:
             except ImportError as error:
                 raise UsageError(f"--scheduler needs Dask ({error}); install sfcw[cluster]") from None
             # This fetches the downloads that the cluster is then sent.
-            self._prepare(first, always=True)
+            self._prepare(first)
             with open_cluster(self._predictor.options, self._scheduler) as cluster:
                 yield cluster
         elif (size := self._size or len(first) // ROWS_PER_WORKER) > 1:
             from sfcw.bulk.pool import open_pool
 
             with open_pool(self._predictor.options, size) as pool:
-                self._prepare(first, always=False)
+                self._prepare(first)
                 self._chunk_size = _SCORED_AT_ONCE
                 yield pool
         else:
             yield InProcess(self._predictor)
 
-    def _prepare(self, tasks: Sequence[Task], *, always: bool) -> None:
+    def _prepare(self, tasks: Sequence[Task]) -> None:
         """Builds the indexes here, with every core and a progress bar, and not in one worker while the others wait."""
         contexts: dict[str, bool] = {}
         for row, _ in tasks:
@@ -121,13 +119,7 @@ class Coordinator:
                 query = Query.from_row(row.values, self._predictor.options.lang)
                 contexts[query.lang] = contexts.get(query.lang) or bool(query.context)
         for lang, has_contexts in contexts.items():
-            self._predictor.pipeline(lang)  # which gives the knowledge bases' warnings
-            # Finding that nothing is left to build means loading it all, so that is remembered beside the indexes.
-            mark = indexes_folder() / f"{digest(self._predictor.fingerprint(), lang, has_contexts)}.prepared"
-            if always or not mark.exists():
-                self._predictor.prepare(lang, contexts=has_contexts)
-                with suppress(OSError):
-                    mark.touch()
+            self._predictor.prepare(lang, contexts=has_contexts)
 
     def _chunks(self, tasks: Iterator[Task]) -> Iterator[list[Task]]:
         options = self._predictor.options

@@ -18,8 +18,8 @@ from sfcw.bulk.vocabulary import open_vocabulary
 from sfcw.errors import SfcwError, UsageError
 from sfcw.prediction import Prediction
 from sfcw.predictor import Predictor
+from sfcw.resources.progress import is_terminal
 from sfcw.storage.files import output_file
-from sfcw.storage.progress import is_terminal
 from sfcw.tables import WRITERS, writer_for
 from sfcw.tables.writing import check_fits_sheet
 

@@ -14,10 +14,10 @@ import msgspec
 from sfcw.bulk.journal import Journal
 from sfcw.bulk.tally import Tally
 from sfcw.errors import SfcwError
+from sfcw.resources.progress import progress
 from sfcw.storage.files import require_free, writing
 from sfcw.storage.folders import indexes_folder
 from sfcw.storage.index import digest
-from sfcw.storage.progress import progress
 
 T = TypeVar("T")
 LinesWriter = Callable[[Iterable[bytes], BinaryIO], None]

@@ -4,7 +4,7 @@ import argparse
 import sys
 from importlib import import_module
 
-import sfcw
+from sfcw.version import __version__
 
 COMMANDS = {
     "predict": "predict the sememes of one word or synset",
@@ -12,6 +12,7 @@ COMMANDS = {
     "tag": "give each content word of a text its sense and sememes",
     "matrix": "write a sparse matrix of words by sememes",
     "lexicon": "add, correct and export your own senses",
+    "notes": "have an LLM write notes on the senses of your words",
     "eval": "measure accuracy on a benchmark or on your own answers",
     "fit": "fit the default scorer's weights to a knowledge base",
     "similarity": "compare two words, synsets or trees, or list a word's neighbours",
@@ -27,7 +28,7 @@ def main(argv: list[str] | None = None) -> int:
     """Each command is a module with `configure(parser)` and `run(args)`, which returns the exit status."""
     argv = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(prog="sfcw", description="HowNet sememes for any word.")
-    parser.add_argument("--version", action="version", version=f"sfcw {sfcw.__version__}")
+    parser.add_argument("--version", action="version", version=f"sfcw {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")

@@ -10,11 +10,11 @@ from sfcw.cli.options import add_knowledge_options, add_prediction_options, opti
 from sfcw.cli.running import open_predictor
 from sfcw.errors import DataError, UsageError
 from sfcw.languages import HOWNET
+from sfcw.resources.downloads import Dataset, datasets
+from sfcw.resources.indexes import remove_indexes
 from sfcw.settings.options import Options
-from sfcw.storage.downloads import Dataset, datasets
 from sfcw.storage.files import output_file
 from sfcw.storage.folders import downloads_folder
-from sfcw.storage.index import remove_indexes
 
 _INDEXES = "indexes"
 _ON_REQUEST = re.compile(r"ili-|(wordnet|wiktionary)-(?!zh)")
@@ -102,16 +102,24 @@ def _prepare(args: argparse.Namespace) -> None:
 
 
 def _export(args: argparse.Namespace) -> None:
-    from sfcw.lexicon import KnowledgeBases
+    from sfcw.lexicon import AnnotatedSense, Lexicon
     from sfcw.lexicon.export import write_export
-    from sfcw.senses.chinese import ChineseSenses
-    from sfcw.thesauri import Thesauri
 
-    options = options_from(args, kb=[*args.names, *(args.kb or ())] or None, starter_fallback=False)
-    knowledge = KnowledgeBases(options, thesauri := Thesauri(options))
-    split = ChineseSenses(knowledge, thesauri, options).split
-    langs = [lang for lang in HOWNET if options.lang in (None, lang)]
-    write_export(map(knowledge.lexicon, langs), output_file(args.output), force=args.force, split=split)
+    kb = [*args.names, *(args.kb or ())] or None
+    predictor = open_predictor(options_from(args, kb=kb, starter_fallback=False))
+
+    def listed(word: str, lexicon: Lexicon) -> list[AnnotatedSense]:
+        has_trees = len(lexicon.fitter)
+        return [
+            AnnotatedSense(
+                (word,), lexicon.lang, s.sememes, s.kdml, s.pos, s.definition, None, None, s.origin, s.confidence
+            )
+            for s in (predictor.rank_senses([{"word": word, "lang": lexicon.lang}])[0] if has_trees else ())
+            if s.origin == "derived" and not s.synset
+        ]
+
+    langs = [lang for lang in HOWNET if predictor.options.lang in (None, lang)]
+    write_export(map(predictor.knowledge.lexicon, langs), output_file(args.output), force=args.force, listed=listed)
 
 
 def _chosen(names: Sequence[str]) -> list[Dataset]:

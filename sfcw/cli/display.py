@@ -56,7 +56,7 @@ def _width(text: str) -> int:
 
 def _lines(prediction: Prediction) -> Iterator[str]:
     word = prediction.word or prediction.babelnet
-    yield f"{word} {caption(prediction.pos, prediction.definition, prediction.synset)}".rstrip()
+    yield f"{word} {caption(prediction.pos, prediction.definition, prediction.synset or prediction.sense)}".rstrip()
     yield from annotation(prediction.kdml, prediction.sememes)
     yield _outcome(prediction)
     for alternative in prediction.alternatives[:_ALTERNATIVES_SHOWN]:
@@ -66,7 +66,7 @@ def _lines(prediction: Prediction) -> Iterator[str]:
         yield "\nother senses"
     for number, sense in enumerate(others, 2):
         mark = "" if sense.origin == "annotated" else f"  [{sense.origin}]"
-        heading = caption(sense.pos, sense.definition, sense.synset)
+        heading = caption(sense.pos, sense.definition, sense.synset or sense.sense)
         yield f"{number:>2}. " + (f"{heading}\n    " if heading else "") + one_line(sense) + mark
     if prediction.explanation:
         yield from _explanation(prediction.explanation)

@@ -10,8 +10,8 @@ from sfcw.cli.display import as_json, caption, columns
 from sfcw.cli.options import add_input_options, add_knowledge_options, assignment, options_from
 from sfcw.errors import InputError, UsageError
 from sfcw.lexicon.changes import Change, UserSense, in_force
-from sfcw.lexicon.user import UserLexicon
-from sfcw.sememes import Tree
+from sfcw.lexicon.user import UserLexicon, replaced_name
+from sfcw.query import SENSE_ID
 from sfcw.settings.options import Options
 
 _PLACES_SHOWN = 3
@@ -141,11 +141,11 @@ def _sense_named(name: str, word: str, lexicon: UserLexicon, options: Options) -
 
     local = options.replace(backend=None, reviewer=None, review=False, lexicon=options.lexicon if own else None)
     result = open_predictor(local).predict(word)
-    wanted = name if name.isdecimal() else lexicon.name_of_sense(name)
+    wanted = name if name.isdecimal() or SENSE_ID.fullmatch(name) else lexicon.name_of_sense(name)
     for number, sense in enumerate(result.senses, 1):
-        if wanted in (str(number), sense.kdml, sense.synset):
+        if wanted in (str(number), sense.kdml, sense.synset, sense.sense):
             ids = (each.id for each in lexicon.senses(word) if each.kdml == sense.kdml and sense.origin == "checked")
-            return next(ids, sense.synset or sense.kdml or str(Tree.flat(sense.sememes)))
+            return next(ids, replaced_name(sense))
     raise InputError(f"{word!r} has no sense {name!r}; `sfcw predict` lists its {_count(len(result.senses), 'sense')}")
 
 

@@ -15,8 +15,8 @@ from sfcw.cli.options import add_input_options, add_prediction_options, assignme
 from sfcw.cli.running import open_predictor
 from sfcw.errors import UsageError
 from sfcw.prediction import Prediction
+from sfcw.resources.progress import progress
 from sfcw.storage.files import require_free
-from sfcw.storage.progress import progress
 from sfcw.text.matrix import Senses, Values, sememe_matrix
 
 _log = logging.getLogger(__name__)

@@ -6,12 +6,16 @@ from sfcw.cli.display import describe
 from sfcw.cli.options import add_prediction_options, options_from
 from sfcw.cli.running import open_predictor
 from sfcw.errors import SfcwError
+from sfcw.query import SENSE_ID
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("word", metavar="WORD|ID", help="a word, or a synset: wn:02084071n, bn:00015267n, dog.n.01")
     parser.add_argument("-d", "--definition", help="what the word means")
     parser.add_argument("--context", metavar="TEXT", help="a sentence that uses the word")
+    parser.add_argument(
+        "--sense", type=_sense_id, metavar="ID", help="one of its senses, by the id that a result gives"
+    )
     parser.add_argument("--pos", metavar="n|v|a|r", help="its part of speech")
     parser.add_argument("--synonyms", metavar="WORDS", help="comma-separated, in place of the backend's")
     parser.add_argument("--hypernyms", metavar="WORDS", help="comma-separated, in place of the backend's")
@@ -21,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    keys = ("word", "definition", "context", "pos", "synonyms", "hypernyms", "translations")
+    keys = ("word", "definition", "context", "sense", "pos", "synonyms", "hypernyms", "translations")
     row = {key: getattr(args, key) for key in keys}
     predictor = open_predictor(options_from(args))
     (prediction,) = predictor.predict_many([row])
@@ -34,3 +38,9 @@ def run(args: argparse.Namespace) -> int:
     if prediction.error:
         raise SfcwError(prediction.error)
     return 0
+
+
+def _sense_id(text: str) -> str:
+    if not SENSE_ID.fullmatch(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is no sense's id, such as en:dog:02084071n")
+    return text

@@ -18,8 +18,8 @@ from sfcw.fields import Query
 from sfcw.languages import language, word_key
 from sfcw.prediction import Prediction
 from sfcw.predictor import Predictor
+from sfcw.resources.progress import progress
 from sfcw.settings.options import THESAURI_OR_NONE
-from sfcw.storage.progress import progress
 
 _PAPER_LEAKS = (
     "This protocol leaks: a synonym from the same synset carries the very answer. It says nothing about new words."

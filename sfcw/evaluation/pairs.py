@@ -10,7 +10,7 @@ from sfcw.evaluation.metrics import spearman
 from sfcw.evaluation.report import Report, stated_options
 from sfcw.lookup import Lookup
 from sfcw.predictor import Predictor
-from sfcw.storage.progress import progress
+from sfcw.resources.progress import progress
 from sfcw.tables import Table, open_table
 
 _COLUMNS = ("first", "second", "score")

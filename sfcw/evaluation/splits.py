@@ -12,7 +12,7 @@ from typing import Literal
 
 from sfcw.evaluation.answers import Answer, Example
 from sfcw.languages import Lang
-from sfcw.storage.downloads import datasets
+from sfcw.resources.downloads import datasets
 from sfcw.storage.files import require_free, writing
 from sfcw.storage.folders import indexes_folder
 

@@ -16,7 +16,7 @@ from sfcw.evaluation.report import Result, Table
 from sfcw.evaluation.translations import by_translation, unannotated_estimate
 from sfcw.languages import parse_pos
 from sfcw.predictor import Predictor
-from sfcw.storage.progress import progress
+from sfcw.resources.progress import progress
 
 _PAPER_FIELDS = ("synonym", "character", "taxonomic")
 _POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}

@@ -1,15 +1,13 @@
 """A semantic field, and the case that carries one row through the stages."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
-from sfcw.fields.query import Query
 from sfcw.prediction import Notice
-
-if TYPE_CHECKING:
-    from sfcw.senses.base import WordSense
+from sfcw.query import Query
+from sfcw.senses.sense import Sense
 
 FieldKind = Literal["synonym", "related", "character", "taxonomic", "definition", "translation"]
 
@@ -41,11 +39,17 @@ class Case(msgspec.Struct, frozen=True):
     hidden: frozenset[int] = frozenset()
     """Senses that must not serve as evidence."""
 
-    # From resolving
+    # From resolving and choosing
     given: Query | None = None
-    """The row, where it is not the query."""
-    senses: "tuple[WordSense, ...]" = ()
-    """Those of the row's word, with the one that is meant first."""
+    """The row. None until its sense has been chosen."""
+    senses: tuple[Sense, ...] = ()
+    """Those of the row's word, likeliest first."""
+    is_listed: bool = False
+    """Whether the row means the first of them."""
+    is_in_doubt: bool = False
+    """Whether that was judged from hints, so that the doubt belongs in the confidence."""
+    by_gloss: Query | None = None
+    """The same question for the other language's scorer, if the definition is in that language."""
     definition_source: str | None = None
     abstains: bool = False
     notices: tuple[Notice, ...] = ()
@@ -63,8 +67,12 @@ class Case(msgspec.Struct, frozen=True):
         return self.given or self.query
 
     @property
+    def meant(self) -> Sense | None:
+        return self.senses[0] if self.is_listed else None
+
+    @property
     def is_known(self) -> bool:
-        return bool(self.senses and self.senses[0].sememes)
+        return bool(self.is_listed and self.senses and self.senses[0].sememes)
 
     @property
     def is_open(self) -> bool:

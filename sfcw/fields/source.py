@@ -6,10 +6,10 @@ from typing import NamedTuple, Protocol, get_args
 
 from sfcw.errors import CallError
 from sfcw.fields.field import Case, Field, FieldKind, Member
-from sfcw.fields.query import Query
-from sfcw.fields.splitting import definition_terms, parts_of
 from sfcw.languages import Pos, word_key
 from sfcw.lexicon import Lexicon
+from sfcw.lexicon.splitting import definition_terms, parts_of
+from sfcw.query import Query
 
 MAX_MEMBERS = 30
 """A field's first annotated words, in the order given, are all that count: comparing them costs their square."""
@@ -49,11 +49,12 @@ class FieldSource:
     def __init__(
         self,
         lexicon: Lexicon,
+        senses_of: Callable[[str, Pos | None], tuple[int, ...]],
         other_lexicon: Callable[[], Lexicon | None],
         thesaurus_for: Callable[[FieldKind], NamedBackend | None],
         parts: str,
     ) -> None:
-        self._lexicon, self._other_lexicon = lexicon, other_lexicon
+        self._lexicon, self._senses_of, self._other_lexicon = lexicon, senses_of, other_lexicon
         self._thesaurus_for, self._parts = thesaurus_for, parts
         self._member = lru_cache(1 << 15)(self._look_up)
 
@@ -124,5 +125,5 @@ class FieldSource:
 
     def _look_up(self, word: str, pos: Pos | None, kind: FieldKind) -> tuple[str, Member | None]:
         key, lexicon = word_key(word), self.lexicon_of(kind)
-        senses = lexicon.senses_of(key, pos) if lexicon else ()
+        senses = (self._senses_of if lexicon is self._lexicon else lexicon.senses_of)(key, pos) if lexicon else ()
         return key, Member(word, senses, kind) if senses else None

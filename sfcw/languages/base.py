@@ -1,7 +1,8 @@
 """What differs from one language to the next."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Literal, NamedTuple, Protocol
 
 from sfcw.languages.pos import Pos
@@ -34,14 +35,29 @@ class Language:
     """That of its translations."""
     knowledge: tuple[str, ...] = ("babelsememe",)
     thesaurus = "wordnet"
+    in_wordnet = False
+    """Whether WordNet itself lists its words."""
+    dictionaries: tuple[str, ...] = ()
+    """The built-in ones that define its words."""
+    has_case = True
+    word_classes: Mapping[str, str] = MappingProxyType({})
+    """Words that tell a neighbour's part of speech, each with the name of its class."""
 
-    def __init__(self, code: str, name: str, aliases: str = "") -> None:
-        self.code, self.name, self.aliases = code, name, aliases.split()
+    def __init__(self, code: str, name: str, aliases: str = "", *, uses_han: bool = False) -> None:
+        self.code, self.name, self.aliases, self.uses_han = code, name, aliases.split(), uses_han
 
     @property
     def is_annotated(self) -> bool:
         """Whether HowNet has its words."""
         return self.code == self.hownet
+
+    def regular_bases(self, key: str) -> Iterable[tuple[str, Pos]]:
+        """What a word might be a regular form of, and as which part of speech."""
+        return ()
+
+
+def classes_by_word(**classes: str) -> Mapping[str, str]:
+    return {word: name for name, words in classes.items() for word in words.split()}
 
 
 class HowNetLanguage(Language, ABC):
@@ -52,12 +68,8 @@ class HowNetLanguage(Language, ABC):
     stop_words: Collection[str] = ()
     sememe_half: int
     """Which half of a sememe's name, as in `human|人`, is in this language."""
-    dictionaries: Collection[str] = ()
-    """The dictionaries that gloss its words, beside its thesaurus."""
     adds_endings = False
     """Whether it derives words by an ending, as `gamer` from `game`."""
-    in_wordnet = False
-    """Whether WordNet's own words are in this language."""
     has_default_model = False
     """Whether the default embedding model can read it."""
 
@@ -68,6 +80,10 @@ class HowNetLanguage(Language, ABC):
     @abstractmethod
     def read_clause(self, clause: str, pos: Pos | None, vocabulary: Vocabulary, *, is_first: bool) -> Clause:
         """One clause of a definition, given as a `word_key`."""
+
+    def pos_of_definition(self, definition: str) -> Pos | None:
+        """The part of speech that a definition's form shows."""
+        return None
 
     def segment(self, units: list[str], vocabulary: Vocabulary, *, whole: bool) -> list[str]:
         """Longest known phrases from the right, where the head is. `whole` lets one phrase take all the units."""

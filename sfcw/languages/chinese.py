@@ -2,7 +2,7 @@
 
 import re
 
-from sfcw.languages.base import Clause, HowNetLanguage, Vocabulary
+from sfcw.languages.base import Clause, HowNetLanguage, Vocabulary, classes_by_word
 from sfcw.languages.pos import Pos
 
 _UNIT = re.compile(r"[a-z0-9]+|[^\W_]")
@@ -16,9 +16,21 @@ _CLOSING = re.compile(
 
 class Chinese(HowNetLanguage):
     hownet, other = "zh", "en"
-    knowledge, thesaurus = ("hownet", "babelsememe"), "cilin"
+    knowledge, thesaurus = ("hownet-senses", "hownet", "babelsememe"), "cilin"
+    dictionaries, has_case = ("cedict", "definitions"), False
+    word_classes = classes_by_word(
+        de="的 之",
+        aspect="了 着 过 得",
+        negation="不 没 没有 别",
+        degree="很 太 非常 最 更 挺 真 比较",
+        numeral="一 两 二 三 四 五 六 七 八 九 十 几 这 那 每",
+        classifier="个 一个 这个 那个 些 一些 种 这种",
+        pronoun="我 你 他 她 它 我们 你们 他们",
+        adverb="就 都 也 还 又 才 再 要 会 能 想 地",
+        coverb="在 把 被 给 对 从 和 与 是",
+    )
     joiner, longest_phrase = "", 6
-    sememe_half, dictionaries = -1, ("definitions", "cedict")
+    sememe_half = -1
 
     def parts(self, key: str, vocabulary: Vocabulary) -> list[str]:
         return self.segment(_UNIT.findall(key), vocabulary, whole=False)

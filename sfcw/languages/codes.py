@@ -12,7 +12,9 @@ from sfcw.languages.spelling import HAN, word_key
 
 HOWNET: dict[Lang, HowNetLanguage] = {
     "en": English("en", "English", "eng 英文 英语"),
-    "zh": Chinese("zh", "Chinese", "zho chi cmn cn mandarin 中文 汉语 华语 普通话 国语 简体中文 繁体中文"),
+    "zh": Chinese(
+        "zh", "Chinese", "zho chi cmn cn mandarin 中文 汉语 华语 普通话 国语 简体中文 繁体中文", uses_han=True
+    ),
 }
 _OTHERS = (
     Language("ar", "Arabic", "ara arb العربية"),
@@ -21,7 +23,7 @@ _OTHERS = (
     Language("de", "German", "deu ger deutsch 德语"),
     Language("id", "Indonesian", "ind indonesia bahasa"),
     Language("it", "Italian", "ita italiano"),
-    Language("ja", "Japanese", "jpn jp 日本語 日语 日文"),
+    Language("ja", "Japanese", "jpn jp 日本語 日语 日文", uses_han=True),
     Language("ko", "Korean", "kor 한국어 韩语"),
     Language("pl", "Polish", "pol polski"),
     Language("pt", "Portuguese", "por português"),
@@ -42,6 +44,11 @@ def language(code: str) -> Language:
 
 def hownet_language_of(word: str) -> Lang:
     return "zh" if HAN.search(word) else "en"
+
+
+def script_language(text: str) -> Lang:
+    """Whichever of HowNet's languages has more of the text's words. An English gloss may quote a Chinese one."""
+    return "zh" if not text.isascii() and len(HAN.findall(text)) > 2 * len(re.findall("[a-z]{3,}", text)) else "en"
 
 
 def language_of(word: str, stated: str | None = None) -> str:

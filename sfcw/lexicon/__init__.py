@@ -2,7 +2,7 @@
 
 from sfcw.lexicon.knowledge import KnowledgeBases
 from sfcw.lexicon.lexicon import Lexicon
-from sfcw.lexicon.sense import Sense
+from sfcw.lexicon.sense import AnnotatedSense
 from sfcw.lexicon.taxonomy import hownet_taxonomy
 
-__all__ = ["KnowledgeBases", "Lexicon", "Sense", "hownet_taxonomy"]
+__all__ = ["KnowledgeBases", "Lexicon", "AnnotatedSense", "hownet_taxonomy"]

@@ -7,13 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from sfcw.lexicon.sense import RankedSense, Sense
+from sfcw.lexicon.sense import AnnotatedSense, RankedSense
 from sfcw.lexicon.table import write_table
 from sfcw.storage.index import IndexWriter
 from sfcw.thesauri.compiling import grouped, word_keys
 
-# Raise this whenever the index changes for the same file.
-FORMAT = 2
 EMPTY = "none"
 """The part of an index that stands for any language that it lacks."""
 _SETTLING = 500
@@ -46,7 +44,7 @@ def settled_count(senses: int) -> int:
 
 def _distinct(entries: Iterable[RankedSense]) -> Iterable[RankedSense]:
     """Each sense once. A synset may have come as one row for each word."""
-    merged: dict[Sense, RankedSense] = {}
+    merged: dict[AnnotatedSense, RankedSense] = {}
     for entry in entries:
         sense = entry.sense
         identity = replace(sense, words=()) if sense.synset or sense.babelnet else sense
@@ -72,7 +70,7 @@ def _within(by_word: _Numbers, start: int, end: int) -> _Numbers:
     return {key: own for key, numbers in by_word.items() if (own := [n - start for n in numbers if start <= n < end])}
 
 
-def _write(writer: IndexWriter, part: str, senses: Sequence[Sense], by_word: _Numbers) -> None:
+def _write(writer: IndexWriter, part: str, senses: Sequence[AnnotatedSense], by_word: _Numbers) -> None:
     with_ids = [number for number, sense in enumerate(senses) if sense.synset or sense.babelnet]
     with_ids.sort(key=lambda number: senses[number].is_unchecked)
     by_id = grouped((found, number) for number in with_ids for found in senses[number].ids)

@@ -10,14 +10,14 @@ from pathlib import Path
 from sfcw.errors import InputError
 from sfcw.languages import word_key
 from sfcw.lexicon.lexicon import Lexicon
-from sfcw.lexicon.sense import MERGED_COLUMN, RANK_COLUMN, Sense
+from sfcw.lexicon.sense import MERGED_COLUMN, RANK_COLUMN, AnnotatedSense
 from sfcw.prediction import Prediction
+from sfcw.resources.progress import progress
 from sfcw.storage.files import writing
-from sfcw.storage.progress import progress
 from sfcw.tables import WRITERS, writer_for
 
-Split = Callable[[Sense], Sequence[Sense]]
-"""Takes a merged set apart into senses."""
+Listed = Callable[[str, Lexicon], Sequence[AnnotatedSense]]
+"""A word's sets as a result lists them: in order, and with trees and glosses."""
 
 _log = logging.getLogger(__name__)
 
@@ -25,24 +25,22 @@ _log = logging.getLogger(__name__)
 class Export:
     """A row for each word of each sense. Writers may go through it twice."""
 
-    def __init__(self, lexicons: Sequence[Lexicon], split: Split | None = None) -> None:
-        self._lexicons, self._split = lexicons, split and cache(split)
+    def __init__(self, lexicons: Sequence[Lexicon], listed: Listed | None = None) -> None:
+        self._lexicons, self._listed = lexicons, listed and cache(listed)
 
     def __iter__(self) -> Iterator[Prediction]:
         for lexicon in self._lexicons:
             for number, entry in enumerate(progress(lexicon.senses, "Exporting", len(lexicon))):
                 # A sense that was overridden has neither words nor ids.
                 for word in entry.words or ([None] if entry.ids else []):
-                    own = lexicon.by_word[word_key(word)] if word else (number,)
-                    earlier = sum(len(self._senses_in(lexicon.senses[other])) for other in own[: own.index(number)])
-                    for rank, sense in enumerate(self._senses_in(entry), earlier + 1):
-                        yield _row(word, sense, rank, lexicon)
-
-    def _senses_in(self, entry: Sense) -> Sequence[Sense]:
-        return self._split(entry) if self._split and entry.merged else [entry]
+                    place = lexicon.by_word[word_key(word)].index(number) if word else 0
+                    listed = self._listed(word, lexicon) if self._listed and word and not entry.kdml else ()
+                    same = (pair for pair in enumerate(listed) if {*pair[1].sememes} == {*entry.sememes})
+                    place, sense = next(same, (place, entry))
+                    yield _row(word, sense, place + 1, lexicon)
 
 
-def _row(word: str | None, sense: Sense, rank: int, lexicon: Lexicon) -> Prediction:
+def _row(word: str | None, sense: AnnotatedSense, rank: int, lexicon: Lexicon) -> Prediction:
     return Prediction(
         word=word,
         definition=sense.definition,
@@ -60,7 +58,7 @@ def _row(word: str | None, sense: Sense, rank: int, lexicon: Lexicon) -> Predict
     )
 
 
-def write_export(lexicons: Iterable[Lexicon], file: Path | None, *, force: bool, split: Split | None = None) -> None:
+def write_export(lexicons: Iterable[Lexicon], file: Path | None, *, force: bool, listed: Listed | None = None) -> None:
     """To standard output if there is no `file`. The file is checked before the lexicons are opened."""
     write = writer_for(file) if file else WRITERS[".jsonl"]
     with writing(file, force=force) if file else nullcontext(sys.stdout.buffer) as stream:
@@ -68,6 +66,6 @@ def write_export(lexicons: Iterable[Lexicon], file: Path | None, *, force: bool,
         if not (senses := sum(map(len, opened))):
             names = dict.fromkeys(name for lexicon in opened for name in lexicon.names)
             raise InputError(f"{' and '.join(names) or 'HowNet'} has no words{' in this language' * (len(opened) < 2)}")
-        write(Export(opened, split), stream)
+        write(Export(opened, listed), stream)
     if file:
         _log.info("Wrote %s entries to %s", f"{senses:,}", file)

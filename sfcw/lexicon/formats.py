@@ -20,6 +20,9 @@ _TREE_ROW = re.compile(r'"?(wn:\w+)[\s,;"]+(?:(bn:\w+)[\s,;"]+)?(=?\{.*?)[\s,;"]
 _SET_ROW = re.compile(r'"?(bn:\d{8}[nvar])[\s,;"]+([^{\t]+)', re.IGNORECASE)
 _WORD_ROW = re.compile(r'"?([^\t,;|"]+)"?[\t,;|]\s*"?(.*?)[\s,;"]*')
 _WORD_ROW_2000 = re.compile(r'"?([^\t,;|"]+?)"?[/\t,;|]"?([A-Z]+)"?[/\t,;|]"?([^|]+\|.*?)[\s,;"]*')
+_COUNTED_SENSES = re.compile(r"(\S+)\s+\d+((?:\s+\d+(?:\s+[^\s\d]\S*)+)+)")
+_RETIRED = {"爱恋": "恋爱"}
+"""The one sememe of SE-WRL's older edition that HowNet has dropped, with what 22 of its 28 words have today."""
 _BINARY = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1")
 _LINES_SNIFFED = 40
 _TITLE_LINES = 4
@@ -36,6 +39,8 @@ def rows_of(file: Path) -> Iterator[Row]:
         return _babelsememe_sets(file)
     if _WORD_ROW_2000.fullmatch(first) and not _has_header(first):
         return _hownet_2000(file)
+    if _COUNTED_SENSES.fullmatch(first) and _names_sememes(re.sub(r"^\S+|\s\d+", "", first)):
+        return _counted_senses(file)
     if _alternates(head):
         return _words_and_sets(file)
     return _words_beside_sets(file) if _has_sets_beside_words(head) else _table(file)
@@ -64,6 +69,13 @@ def _hownet_2000(file: Path) -> Iterator[Row]:
     for place, (word, pos, definition) in _matching(file, _WORD_ROW_2000, "a word, its class and its definition"):
         annotation = {"kdml": definition} if _is_tree(definition) else {"sememes": flat_sememes(definition)}
         yield Row(place, named_values({"word": word, "pos": pos, **annotation}.items()))
+
+
+def _counted_senses(file: Path) -> Iterator[Row]:
+    """SE-WRL's lines: a word, its number of senses, and for each sense a count and that many sememes."""
+    for place, (word, senses) in _matching(file, _COUNTED_SENSES, "a word, its number of senses, and their sememes"):
+        for sense in re.split(r"\s+\d+\s", senses)[1:]:
+            yield Row(place, {"word": word, "lang": "zh", "sememes": [_RETIRED.get(s, s) for s in sense.split()]})
 
 
 def _words_beside_sets(file: Path) -> Iterator[Row]:

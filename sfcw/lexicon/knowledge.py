@@ -1,26 +1,30 @@
 """Opens the knowledge bases that the options name, and the user's own senses, as one lexicon for each language."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache, partial
 from pathlib import Path
 from threading import RLock
 
-from sfcw.errors import DataError, InputError
+from sfcw.errors import InputError
 from sfcw.languages import HOWNET, Lang
-from sfcw.lexicon.compiler import FORMAT, compile_lexicon
+from sfcw.lexicon.compiler import compile_lexicon
 from sfcw.lexicon.lexicon import Layer, Lexicon
 from sfcw.lexicon.openhownet import dictionary_file, read_openhownet
 from sfcw.lexicon.sense import RankedSense
 from sfcw.lexicon.stack import Stack
+from sfcw.resources import Resource, Resources, catalogue, open_index
+from sfcw.resources.sources import Source
 from sfcw.settings.options import Options
-from sfcw.storage.index import Index, IndexWriter, open_index
-from sfcw.storage.sources import Source
+from sfcw.storage.index import Index, IndexWriter
 from sfcw.thesauri import Thesauri
 
-NAMES = ("babelsememe", "babelsememe-sets", "hownet", "openhownet", "starter")
+NAMES = ("babelsememe", "babelsememe-sets", "hownet", "hownet-senses", "openhownet", "starter")
 
-_LANGUAGE_OF = {"babelsememe": "en", "babelsememe-sets": "en", "starter": "en", "hownet": "zh"}
+_LANGUAGE_OF = {"babelsememe": "en", "babelsememe-sets": "en", "starter": "en", "hownet": "zh", "hownet-senses": "zh"}
+_ONLY_SETS = ("hownet", "hownet-senses")
+_REFINEMENT = "hownet-senses"
+"""As a default it is done without if need be, since `hownet` has nearly all of its words."""
 _ENOUGH_SENSES = 1000
 _STARTER = Source("starter", Path(__file__).with_name("data") / "starter.tsv")
 _log = logging.getLogger(__name__)
@@ -41,15 +45,16 @@ class KnowledgeBases:
         """Turned off by a job whose rows must all be answered from one state of the user's own lexicon."""
         self._indexes: dict[str, Index] = {}
         self._layers: dict[tuple[str, Lang], Layer] = {}
-        self._lexicons: dict[Lang, Lexicon] = {}
-        self._failures: dict[Lang, DataError] = {}
+        self._lexicons: dict[tuple[Lang, bool], Lexicon] = {}
+        self._resources = {lang: Resources(thesauri.resources) for lang in HOWNET}
         self._lock = RLock()
         self._warn_once = cache(partial(_log.warning, "%s"))
 
     @property
     def version(self) -> list[str]:
         """Changes with the content of any file in use, and needs no download."""
-        return [source.version for source in self.sources("zh")] + ([self._own.version] if self._own else [])
+        sources = [source.version for lang in HOWNET for source in self.sources(lang)]
+        return sources + ([self._own.version] if self._own else [])
 
     def sources(self, lang: Lang) -> list[Source]:
         return list(self._sources.values()) or [_source(name) for name in HOWNET[lang].knowledge]
@@ -57,18 +62,19 @@ class KnowledgeBases:
     def lexicon(self, lang: Lang, *, fall_back: bool = True) -> Lexicon:
         """The same object until `refresh` finds a change. Without `fall_back`, the starter lexicon never stands in."""
         with self._lock:
-            if lang not in self._lexicons and lang not in self._failures:
-                try:
-                    self._lexicons[lang] = self._stack(self.sources(lang), lang)
-                except DataError as error:
-                    self._failures[lang] = error
-            if failure := self._failures.get(lang):
-                if self._sources or not (fall_back and self._options.starter_fallback):
-                    raise DataError(*failure.args)
-                if lang not in self._lexicons:
-                    _log.warning("Using the small starter lexicon: %s", failure)
-                    self._lexicons[lang] = self._stack([_STARTER], lang)
-            return self._lexicons[lang]
+            if (found := self._lexicons.get((lang, False))) is not None:
+                return found
+            is_named = bool(self._sources) or not (fall_back and self._options.starter_fallback)
+            resource, open_it = self.resource(lang), partial(self._stack, lang)
+            found = Resources(self._resources[lang]).optional(resource, open_it, is_named=is_named)
+            return self._stack(lang, is_starter=True) if found is None else found
+
+    def resource(self, lang: Lang) -> Resource:
+        return catalogue.LEXICON.of(f"the {HOWNET[lang].name} knowledge bases")
+
+    def warnings(self, lang: Lang) -> list[str]:
+        """What every answer from this language's lexicon should say."""
+        return list(self._resources[lang].warnings)
 
     def refresh(self) -> None:
         """Takes in what has been written to the user's own lexicon since. It costs one look at the file."""
@@ -90,17 +96,32 @@ class KnowledgeBases:
         if len(lexicon) and (not chosen or lang in chosen):
             return None
         content = f"only {len(lexicon)} senses" if len(lexicon) > 1 else "only one sense" if lexicon else "no words"
-        repair = f"; add --kb {HOWNET[lang].knowledge[0]}" if self._sources else ""
+        main = next(name for name in HOWNET[lang].knowledge if name != _REFINEMENT)
+        repair = f"; add --kb {main}" if self._sources else ""
         verb = "have" if len(lexicon.names) > 1 else "has"
         warning = f"{' and '.join(lexicon.names)} {verb} {content} in this language ({lang}){repair}"
         self._warn_once(warning)
         return warning
 
-    def _stack(self, sources: Sequence[Source], lang: Lang) -> Lexicon:
-        # hownet has neither English words nor trees, so English does not wait for it.
-        serving = [source for source in sources if lang == "zh" or source.identity != "hownet"] or sources
-        layers, names = [self._layer(source, lang) for source in serving], [source.name for source in sources]
-        return self._own.over(layers, names, lang) if self._own else Stack(names, lang, layers)
+    def _stack(self, lang: Lang, *, is_starter: bool = False) -> Lexicon:
+        if (lang, is_starter) not in self._lexicons:
+            if is_starter:
+                self._warn_once("Using the small starter lexicon")
+            sources = [_STARTER] if is_starter else self.sources(lang)
+            # These have neither words nor trees for the other language, which need not wait for them.
+            serving = [s for s in sources if s.identity not in _ONLY_SETS or _LANGUAGE_OF[s.identity] == lang]
+            opened = {source.identity: self._opened(source, lang) for source in serving or sources}
+            layers = [layer for layer in opened.values() if layer is not None]
+            names = [source.name for source in sources if opened.get(source.identity, source) is not None]
+            stack = self._own.over(layers, names, lang) if self._own else Stack(names, lang, layers)
+            self._lexicons[lang, is_starter] = stack
+        return self._lexicons[lang, is_starter]
+
+    def _opened(self, source: Source, lang: Lang) -> Layer | None:
+        if self._sources or source.identity != _REFINEMENT:
+            return self._layer(source, lang)
+        resource = catalogue.KNOWLEDGE_BASE.of(source.name)
+        return self._resources[lang].optional(resource, lambda: self._layer(source, lang))
 
     def _layer(self, source: Source, lang: Lang) -> Layer:
         def build(writer: IndexWriter) -> None:
@@ -110,7 +131,7 @@ class KnowledgeBases:
         identity = (source.identity, self._thesauri.wordnet_source.version)
         if source.identity not in self._indexes:
             self._indexes[source.identity] = open_index(
-                source.name, identity, (FORMAT, source.version), build, lambda: self._file(source)
+                catalogue.KNOWLEDGE_BASE.of(source.name), identity, source.version, build, lambda: self._file(source)
             )
         if (source.identity, lang) not in self._layers:
             self._layers[source.identity, lang] = Layer(source.name, lang, self._indexes[source.identity], identity)

@@ -10,13 +10,14 @@ from typing import NamedTuple, Protocol, TypeVar
 from msgspec.structs import replace
 
 from sfcw.languages import Lang, Pos, word_key
+from sfcw.languages.inflection import regular_bases
 from sfcw.lexicon.compiler import EMPTY, compile_lexicon
-from sfcw.lexicon.sense import RankedSense, Sense
+from sfcw.lexicon.sense import AnnotatedSense, RankedSense
 from sfcw.lexicon.structure import CountedTree, TreeFitter
 from sfcw.lexicon.table import SenseNumbers, SenseTable
+from sfcw.resources import Resource, catalogue, open_index
 from sfcw.sememes import Tree, parse_kdml
-from sfcw.storage.index import Index, IndexWriter, open_index
-from sfcw.thesauri.inflection import regular_bases
+from sfcw.storage.index import Index, IndexWriter
 
 _QUICK = 500
 """No more senses than this are indexed in a moment, and are not worth a message."""
@@ -42,7 +43,7 @@ class Lexicon(ABC):
     """Senses are numbered, and so are their distinct annotations, which many senses share. A lexicon never changes."""
 
     def __init__(
-        self, names: Sequence[str], lang: Lang, senses: Numbered[Sense], identity: object, version: object
+        self, names: Sequence[str], lang: Lang, senses: Numbered[AnnotatedSense], identity: object, version: object
     ) -> None:
         self.names, self.lang, self.senses = list(names), lang, senses
         self.identity, self.version = identity, version
@@ -124,15 +125,15 @@ class Lexicon(ABC):
             senses = islice(self.senses, 0, None, step)
             compile_lexicon((RankedSense(replace(s, kdml=None) if as_sets else s) for s in senses), writer)
 
-        index = self.derived_index("a sample", (step, as_sets), None, build)
+        index = self.derived_index(catalogue.SAMPLE, (step, as_sets), None, build)
         return Layer(f"a sample of {' and '.join(self.names)}", self.lang, index, (self.identity, step, as_sets))
 
     def derived_index(
-        self, title: str, identity: object, version: object, build: Callable[[IndexWriter], None]
+        self, resource: Resource, identity: object, version: object, build: Callable[[IndexWriter], None]
     ) -> Index:
         """An index of something computed from these senses, rebuilt when they change."""
-        title = f"{title} of {' and '.join(self.names)}"
-        return open_index(title, (self.identity, identity), (self.version, version), build, announce=len(self) > _QUICK)
+        resource, is_slow = resource.of(" and ".join(self.names)), len(self) > _QUICK
+        return open_index(resource, (self.identity, identity), (self.version, version), build, announce=is_slow)
 
     @cached_property
     def has_trees(self) -> bool:
@@ -171,7 +172,7 @@ class Layer(Lexicon):
     def __init__(self, name: str, lang: Lang, index: Index, identity: object, part: str | None = None) -> None:
         self.index, self._parts = index, index.value("parts", list[str])
         self._part = part or (lang if lang in self._parts else EMPTY)
-        senses = index.records(f"{self._part}.senses", Sense)
+        senses = index.records(f"{self._part}.senses", AnnotatedSense)
         super().__init__([name], lang, senses, (identity, part or lang), self._value("version", str))
 
     @cached_property

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from sfcw.languages import word_key
 from sfcw.lexicon.lexicon import Lexicon, Replaced
-from sfcw.lexicon.sense import Sense
+from sfcw.lexicon.sense import AnnotatedSense
 from sfcw.lexicon.table import SenseNumbers, SenseTable
 from sfcw.sememes import parse_kdml
 
@@ -21,7 +21,7 @@ class Overlay(msgspec.Struct, frozen=True):
 
     by_word: SenseNumbers = {}
     by_id: SenseNumbers = {}
-    senses: dict[int, Sense] = {}
+    senses: dict[int, AnnotatedSense] = {}
 
 
 def overlay_of(
@@ -63,8 +63,8 @@ class _Merged:
     def __init__(self) -> None:
         self.by_word: _Numbers = defaultdict(list)
         self.by_id: _Numbers = defaultdict(list)
-        self.changed: dict[int, Sense] = {}
-        self._senses: dict[int, Sense] = {}
+        self.changed: dict[int, AnnotatedSense] = {}
+        self._senses: dict[int, AnnotatedSense] = {}
 
     def add_below(self, later: _Share) -> None:
         self._senses |= later.senses
@@ -145,11 +145,11 @@ class _Merged:
         self._senses[number] = self.changed[number] = replace(self._senses[number], **changes)
 
 
-def _meaning(sense: Sense) -> tuple[str | None, ...]:
+def _meaning(sense: AnnotatedSense) -> tuple[str | None, ...]:
     return sense.kdml, sense.pos, sense.synset or sense.definition
 
 
-def _covers(earlier: Sense, later: Sense) -> bool:
+def _covers(earlier: AnnotatedSense, later: AnnotatedSense) -> bool:
     """Whether the two senses of a word share a part of speech, where None stands for any."""
     # One corrected row, for `EV`, says nothing about `eV`.
     if earlier.origin == "checked" and set(earlier.words).isdisjoint(later.words):
@@ -157,7 +157,7 @@ def _covers(earlier: Sense, later: Sense) -> bool:
     return None in (earlier.pos, later.pos) or earlier.pos == later.pos
 
 
-def _is_named(sense: Sense, name: str) -> bool:
+def _is_named(sense: AnnotatedSense, name: str) -> bool:
     """By an id or by its tree. A set is named by any tree of exactly its sememes."""
     if name in (sense.kdml, *sense.ids):
         return True

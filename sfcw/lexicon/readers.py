@@ -12,11 +12,11 @@ import msgspec
 from msgspec.structs import replace
 
 from sfcw.errors import InputError
-from sfcw.languages import Lang, hownet_language_of, parse_language, parse_pos, word_key
+from sfcw.languages import HOWNET, hownet_language_of, language, parse_language, parse_pos, word_key
 from sfcw.lexicon.checking import Kind, Problem, check_tree, full_name
 from sfcw.lexicon.halves import completed_names
 from sfcw.lexicon.results import as_result, confidence_in, judged
-from sfcw.lexicon.sense import MERGED_COLUMN, RANK_COLUMN, RankedSense, Sense
+from sfcw.lexicon.sense import MERGED_COLUMN, RANK_COLUMN, AnnotatedSense, RankedSense
 from sfcw.lexicon.taxonomy import hownet_taxonomy
 from sfcw.prediction import Origin
 from sfcw.thesauri import Thesauri
@@ -75,10 +75,10 @@ def entries_of_rows(rows: "Iterable[Row]", thesauri: Thesauri, *, lenient: bool)
     if faults:
         _log.warning("Bad definitions: %d. Each is kept as a set of sememes, or left out if it names none", len(faults))
     _warn(reader.warnings())
-    return _with_full_names(reader.entries)
+    return _with_full_names(_without_variants(reader.entries))
 
 
-def sense_of_row(row: Mapping[str, Any], thesauri: Thesauri) -> Sense:
+def sense_of_row(row: Mapping[str, Any], thesauri: Thesauri) -> AnnotatedSense:
     return _Reader(thesauri).entry(row, "").sense
 
 
@@ -95,7 +95,7 @@ class _Reader:
             return
         result = judged(cells, self._thesauri)
         for values in filter(None, [result.values, *result.others]):
-            if values.get("lang") not in (None, "en", "zh") and not values.get("synset"):
+            if values.get("lang") not in (None, *HOWNET) and not values.get("synset"):
                 continue
             sense, places = self.entry(values, place)
             origin, confidence = _standing(values)
@@ -117,7 +117,7 @@ class _Reader:
         if not word and not ids:
             raise InputError("the row has neither a word nor a synset")
         code = _language(cells.lang) if cells.lang else hownet_language_of(word)
-        lang: Lang = "zh" if code == "zh" else "en"
+        lang = language(code).hownet
         if code != lang:
             # HowNet has no such language, so the word is reached through its synset alone.
             if not ids:
@@ -135,13 +135,13 @@ class _Reader:
             extra = row.get("extra")
             own = extra if isinstance(extra, dict) else row  # JSON Lines keep the other columns apart.
             merged = not kdml and own.get(MERGED_COLUMN) in (True, "true", "True", "TRUE")
-            sense = Sense(
+            sense = AnnotatedSense(
                 (word,) if word else (), lang, sememes, kdml, pos, definition, wordnet, babelnet, merged=merged
             )
             return RankedSense(sense, _rank(own[RANK_COLUMN]) if word and RANK_COLUMN in own else ())
         synset = self._thesauri.wordnet.require(wordnet)
         words = (word,) if word else synset.words
-        sense = Sense(words, lang, sememes, kdml, synset.pos, definition or synset.gloss, synset.id, babelnet)
+        sense = AnnotatedSense(words, lang, sememes, kdml, synset.pos, definition or synset.gloss, synset.id, babelnet)
         return RankedSense(sense, () if word else self._places(words, wordnet))
 
     def warnings(self) -> Iterator[str]:
@@ -182,6 +182,13 @@ def _renamed(name: str) -> str | None:
     """HowNet has changed many English halves, as `cure|医治` to `doctor|医治`, and few Chinese ones."""
     found = hownet_taxonomy().find(name.partition("|")[2]) if "|" in name and _is_unknown(name) else []
     return found[0] if len(found) == 1 else None
+
+
+def _without_variants(entries: list[RankedSense]) -> list[RankedSense]:
+    """hownet.txt has entries for traditional characters, which mostly say only that they are characters."""
+    characters = {sense.words[0] for sense, _ in entries if sense.merged and len(sense.words[0]) == 1}
+    variants = {each for each in characters if not each.isascii() and each != word_key(each) in characters}
+    return [entry for entry in entries if not (entry.sense.merged and entry.sense.words[0] in variants)]
 
 
 def _with_full_names(entries: list[RankedSense]) -> list[RankedSense]:

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args
 import msgspec
 
 from sfcw.errors import InputError
+from sfcw.languages import language
 from sfcw.lexicon.checking import check_tree
 from sfcw.prediction import Origin, Status
 from sfcw.thesauri import Thesauri
@@ -61,7 +62,7 @@ def judged(row: Mapping[str, Any], thesauri: Thesauri) -> ResultRow:
     values = {**row, "origin": "checked", "confidence": 1.0}
     if is_edited and senses and (synset := row.get("synset") and thesauri.wordnet.get(str(row["synset"]))):
         # The row may have been answered from a sense that it is not: a corrected `EV` is no longer the electron volt.
-        is_its_word = row.get("word") in synset.words or row.get("lang") not in (None, "en")
+        is_its_word = row.get("word") in synset.words or not language(row.get("lang") or "en").in_wordnet
         if not is_its_word or row.get("definition") != senses[0].get("definition"):
             definition = None if row.get("definition") == synset.gloss else row.get("definition")
             values |= {"synset": None, "babelnet": None, "definition": definition}

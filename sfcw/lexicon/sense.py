@@ -14,7 +14,7 @@ RANK_COLUMN = "sense_rank"
 MERGED_COLUMN = "merged"
 
 
-class Sense(msgspec.Struct, frozen=True, array_like=True, gc=False):
+class AnnotatedSense(msgspec.Struct, frozen=True, array_like=True, gc=False):
     words: tuple[str, ...]
     """The words that have this sense. With none, it can only be looked up by id."""
     lang: Lang
@@ -48,7 +48,7 @@ class Sense(msgspec.Struct, frozen=True, array_like=True, gc=False):
 class RankedSense(NamedTuple):
     """A sense as a reader gives it."""
 
-    sense: Sense
+    sense: AnnotatedSense
     places: tuple[int, ...] = ()
     """For each word, this sense's place among the word's senses by frequency. Without these, file order counts."""
 

@@ -11,11 +11,12 @@ from sfcw.errors import InputError
 from sfcw.languages import Lang, word_key
 from sfcw.lexicon.changes import UserSense, changes_in, read_bytes, senses_after
 from sfcw.lexicon.checking import check_tree
-from sfcw.lexicon.compiler import FORMAT, compile_lexicon, settled_count
+from sfcw.lexicon.compiler import compile_lexicon, settled_count
 from sfcw.lexicon.lexicon import Layer, Lexicon
-from sfcw.lexicon.sense import RankedSense, Sense
+from sfcw.lexicon.sense import AnnotatedSense, RankedSense
 from sfcw.lexicon.stack import Stack
-from sfcw.storage.index import Index, IndexWriter, digest, open_index
+from sfcw.resources import catalogue, open_index
+from sfcw.storage.index import Index, IndexWriter, digest
 
 _log = logging.getLogger(__name__)
 
@@ -64,7 +65,8 @@ class Snapshot:
         return senses[:settled], senses[settled:]
 
     def _open(self, part: str, version: str, build: Callable[[IndexWriter], None]) -> Index:
-        return open_index(self._file.name, (str(self._file), part), (FORMAT, version), build, announce=part != "tail")
+        resource = catalogue.USER_LEXICON.of(self._file.name)
+        return open_index(resource, (str(self._file), part), version, build, announce=part != "tail")
 
     def _compile(self, senses: Sequence[UserSense], writer: IndexWriter) -> None:
         entries = []
@@ -76,13 +78,15 @@ class Snapshot:
         compile_lexicon(entries, writer)
         writer.value("replaced", replaced)
 
-    def _sense(self, own: UserSense) -> Sense:
+    def _sense(self, own: UserSense) -> AnnotatedSense:
         try:
             kdml, sememes, _ = check_tree(own.kdml)
         except InputError as error:
             raise InputError(f"{self._file.name}, the sense {own.id} of {own.word!r}: {error}") from None
         words = (own.word,) if own.word else ()
-        return Sense(words, own.lang, sememes, kdml, own.pos, own.definition, own.synset, own.babelnet, "checked")
+        return AnnotatedSense(
+            words, own.lang, sememes, kdml, own.pos, own.definition, own.synset, own.babelnet, "checked"
+        )
 
     def _current_stamp(self) -> tuple[int, ...]:
         try:

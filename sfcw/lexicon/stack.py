@@ -9,10 +9,11 @@ from itertools import accumulate, chain
 from sfcw.languages import Lang, Pos
 from sfcw.lexicon.lexicon import Annotation, Layer, Lexicon, Numbered, Replaced
 from sfcw.lexicon.precedence import Overlay, overlay_of
-from sfcw.lexicon.sense import Sense
+from sfcw.lexicon.sense import AnnotatedSense
 from sfcw.lexicon.structure import CountedTree
 from sfcw.lexicon.table import SenseTable
-from sfcw.storage.index import IndexWriter, open_index
+from sfcw.resources import catalogue, open_index
+from sfcw.storage.index import IndexWriter
 
 
 class Stack(Lexicon):
@@ -34,7 +35,7 @@ class Stack(Lexicon):
         self.replaced = earlier | {key: {**earlier.get(key, {}), **names} for key, names in replaced.items()}
         self._overlay = Overlay()
         if len(self._by_size) > 1:
-            index = open_index("the overlap of the lexicons", self.identity, versions, self._compile, announce=False)
+            index = open_index(catalogue.OVERLAP, self.identity, versions, self._compile, announce=False)
             self._overlay = index.value("overlay", Overlay)
             self.senses = _Senses(self._by_size, self._starts, self._overlay.senses)
 
@@ -98,15 +99,17 @@ class Stack(Lexicon):
 
 
 class _Senses:
-    def __init__(self, sources: Sequence[Lexicon], starts: Sequence[int], changed: Mapping[int, Sense]) -> None:
+    def __init__(
+        self, sources: Sequence[Lexicon], starts: Sequence[int], changed: Mapping[int, AnnotatedSense]
+    ) -> None:
         self._sources, self._starts, self._changed = sources, starts, changed
 
     def __len__(self) -> int:
         return self._starts[-1] + len(self._sources[-1])
 
-    def __getitem__(self, number: int) -> Sense:
+    def __getitem__(self, number: int) -> AnnotatedSense:
         source = bisect_right(self._starts, number) - 1
         return self._changed.get(number) or self._sources[source].senses[number - self._starts[source]]
 
-    def __iter__(self) -> Iterator[Sense]:
+    def __iter__(self) -> Iterator[AnnotatedSense]:
         return map(self.__getitem__, range(len(self)))

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
-from itertools import filterfalse, islice, pairwise, takewhile
+from itertools import filterfalse, islice, pairwise
 
 from sfcw.sememes import Node, Tree, parse_kdml
 
@@ -50,19 +50,6 @@ class TreeFitter:
             parent, branch = self._graft(tree, missing, sharing)
             tree = Tree((_grown(tree.roots[0], parent, branch), *tree.roots[1:]))
         return str(tree)
-
-    def within(self, sememes: Iterable[str]) -> Iterator[CountedTree]:
-        """The trees that have no other sememes."""
-        for size, group in enumerate(reversed(self._sharing(sememes)), 1):
-            yield from takewhile(lambda tree: len(tree[1]) == size, map(self._trees.__getitem__, _members(group)))  # noqa: B023
-
-    def head_share(self, sememe: str) -> float:
-        """Of the senses that have a sememe, the share whose root it is."""
-        return self._groups(sememe)[2]
-
-    def meet(self, first: str, second: str) -> bool:
-        """Whether any tree has both sememes."""
-        return bool(self._groups(first)[0] & self._groups(second)[0])
 
     def _tree(self, number: int) -> Tree:
         return parse_kdml(self._trees[number][0])

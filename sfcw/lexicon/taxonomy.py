@@ -3,8 +3,8 @@
 from functools import cache
 from pathlib import Path
 
+from sfcw.resources.downloads import datasets
 from sfcw.sememes import Taxonomy
-from sfcw.storage.downloads import datasets
 
 _FILE = Path(__file__).with_name("data") / "taxonomy.tsv"
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 from filelock import FileLock
@@ -18,13 +18,14 @@ from sfcw.errors import InputError
 from sfcw.languages import HOWNET, word_key
 from sfcw.lexicon.changes import FORMAT, Change, UserSense, changes_in, in_force, is_torn, read_bytes, senses_after
 from sfcw.lexicon.checking import check_tree
+from sfcw.lexicon.importing import ImportReport, plan_import
 from sfcw.lexicon.readers import sense_of_row
+from sfcw.prediction import KnownSense, Prediction
+from sfcw.query import SENSE_ID
+from sfcw.sememes import Tree
 from sfcw.settings.options import Options
 from sfcw.thesauri import Thesauri
 from sfcw.thesauri.ids import looks_like_id, require_id
-
-if TYPE_CHECKING:
-    from sfcw.lexicon.importing import ImportReport
 
 MAX_TEXT = 10_000
 
@@ -86,9 +87,8 @@ class UserLexicon:
             own = senses_after(self.log()) if replaces and replaces.isalnum() else {}
             return self._append(stream, [self.addition(sense, replaces, own, predicted, confidence)])[0]
 
-    def import_table(self, table: str | os.PathLike[str], columns: Mapping[str, str] | None = None) -> "ImportReport":
+    def import_table(self, table: str | os.PathLike[str], columns: Mapping[str, str] | None = None) -> ImportReport:
         """Adds the rows of a result that were edited or accepted, or all the rows of a table that is no result."""
-        from sfcw.lexicon.importing import plan_import
         from sfcw.tables import read_table
 
         options = self._options or Options()
@@ -166,6 +166,8 @@ class UserLexicon:
     def name_of_sense(self, text: str) -> str:
         if "{" in text:
             return check_tree(text).kdml
+        if SENSE_ID.fullmatch(text):
+            return text
         if not looks_like_id(text):
             raise InputError(f"cannot replace {text!r}: give a synset, a tree or the id of a sense in {self.file.name}")
         found = require_id(text)
@@ -196,6 +198,12 @@ class UserLexicon:
             os.fsync(stream.fileno())
             _let_git_merge(self.file)
         return changes
+
+
+def replaced_name(sense: KnownSense | Prediction) -> str:
+    """How a lexicon names a sense to be replaced. A predicted tree may change, so it names nothing."""
+    by_id = sense.sense if sense.origin == "predicted" else None
+    return sense.synset or by_id or sense.kdml or str(Tree.flat(sense.sememes))
 
 
 def _draft(action: Any, **details: Any) -> Change:

@@ -4,12 +4,12 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from sfcw.errors import RowError, UsageError
-from sfcw.fields.query import checked_text
 from sfcw.languages import Lang, hownet_language_of, language, parse_pos, word_key
 from sfcw.lexicon import hownet_taxonomy
 from sfcw.lookup.catalogue import Catalogue
 from sfcw.lookup.results import Comparison, Meaning, SememeEntry
 from sfcw.predictor import Predictor, WordOrRow
+from sfcw.query import checked_text
 from sfcw.sememes import Taxonomy, parse_kdml
 
 __all__ = ["Comparison", "Lookup", "Meaning", "SememeEntry"]
@@ -90,8 +90,8 @@ class Lookup:
             raise RowError(result.error)
         if result.status == "abstained":
             raise RowError(f"{result.word!r} is not in {' or '.join(result.kb)}, and there is too little to predict it")
-        # A sentence has chosen among the senses.
-        senses = [] if result.context else [Meaning.of(result.word, sense) for sense in result.senses]
+        is_chosen = not result.typed.keys() <= {"word", "pos", "lang", "id"}
+        senses = [] if is_chosen else [Meaning.of(result.word, sense) for sense in result.senses]
         return _Subject(senses or [Meaning.of(result.word, result)], result.lang)
 
     def _catalogue(self, lang: str | None) -> Catalogue:

@@ -17,7 +17,7 @@ class Meaning(KnownSense, frozen=True, kw_only=True):
     def of(cls, word: str | None, sense: KnownSense | Prediction) -> "Meaning":
         origin = sense.origin or "predicted"
         facts = (sense.kdml, list(sense.sememes), sense.pos, sense.definition, sense.synset, origin, sense.confidence)
-        return cls(*facts, word=word, source="predicted" if origin == "predicted" else "known")
+        return cls(*facts, sense.sense, word=word, source="predicted" if origin == "predicted" else "known")
 
 
 class Comparison(msgspec.Struct, frozen=True, kw_only=True):

@@ -1,5 +1,1 @@
-"""The stages from a row to a prediction: resolve, gather, score and review. `Predictor` sequences them."""
-
-from sfcw.pipeline.resources import Pipeline
-
-__all__ = ["Pipeline"]
+"""The stages from a row to a prediction: resolve, choose, gather, score and review. `Predictor` sequences them."""

@@ -1,28 +1,21 @@
-"""Words one result: its tree, its sememes and its confidence all describe the same sense."""
+"""Puts one result together, so that its tree, its sememes and its confidence all describe the same sense."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
 from sfcw.fields import Case
-from sfcw.pipeline.resources import Pipeline
-from sfcw.prediction import Alternative, KnownSense, Notice, Origin, Prediction, RankedSememe
-from sfcw.scorers import Verdict
+from sfcw.pipeline.toolkit import Opinion, Toolkit
+from sfcw.prediction import NEARLY_SURE, Alternative, KnownSense, Notice, Prediction, RankedSememe
 from sfcw.sememes import parse_kdml
 from sfcw.sememes.sets import f1
-from sfcw.senses.base import WordSense
+from sfcw.senses.evidence.part_of_speech import can_be
+from sfcw.senses.sense import Sense
+from sfcw.senses.sources.annotations import rules_out
 
-NEARLY_SURE = 0.99
-"""The most that anything can claim but an annotation as it stands."""
-
-_FITTED = Notice("the sememes are annotated; their tree is fitted")
-
-
-class Scored(NamedTuple):
-    scorer: str
-    verdict: Verdict
+_LIKELY_NAME = 0.1
+"""Any word may be a name, so those senses are listed only if they have this chance."""
 
 
 class Unreviewed(Prediction, kw_only=True):
@@ -34,39 +27,43 @@ class Unreviewed(Prediction, kw_only=True):
         return Prediction(**{name: getattr(self, name) for name in Prediction.__struct_fields__})
 
 
-def answer(case: Case, scored: Mapping[int | None, Scored], pipeline: Pipeline) -> Prediction:
-    result, notices = _blank(case, pipeline), list(case.notices)
-    senses = [_completed(sense, scored.get(place), pipeline) for place, sense in enumerate(case.senses)]
-    result.senses = [_listed(sense, pipeline.options.depth) for sense in senses if sense.sememes]
-    if case.is_known:
-        result.status, result.ranking = "predicted" if senses[0].origin == "predicted" else "known", _ranking(senses)
-        notices += [_FITTED] if senses[0].kdml and not case.senses[0].kdml else []
-        _take(senses, case, result, pipeline)
-    elif own := scored.get(0):
-        _take(senses or [_completed(WordSense(chance=1), own, pipeline)], case, result, pipeline)
-        result.status, result.scorer, result.central = "predicted", own.scorer, own.verdict.central
-        result.ranking = list(own.verdict.ranking)
-        result.alternatives = _alternatives(own.verdict.alternatives, result.kdml, pipeline.options.depth)
+def answer(case: Case, opinions: Mapping[str, Opinion], toolkit: Toolkit) -> Prediction:
+    own, options = opinions.get("meant"), toolkit.options
+    if own and case.senses and not (case.is_listed or case.row.definition) and _contradicts(own, case):
+        case, own = replace(case, is_listed=True, is_in_doubt=True, definition_source="sense"), None
+    first = _completed(case.meant or _unlisted(case), own, toolkit)
+    others = [_completed(sense, opinions.get(sense.id), toolkit) for sense in case.senses[case.is_listed :]]
+    result, notices = _blank(case, toolkit), list(case.notices)
+    if case.senses:
+        shown = [s for s in others if s.source != "names" or s.chance >= _LIKELY_NAME]
+        result.senses = [_listed(sense, options.depth) for sense in (first, *shown) if sense.sememes]
+    if first.sememes:
+        result.status, result.origin = "predicted" if first.origin == "predicted" else "known", first.origin
+        result.kdml, result.sememes = _cut(first.kdml, first.sememes, options.depth)
+        result.confidence = confidence_in([first, *others]) if case.is_in_doubt and case.meant else first.confidence
+        result.ranking = list(own.verdict.ranking) if own else _ranking([first, *others])
+    if own:
+        result.scorer, result.central = own.scorer, own.verdict.central
+        result.alternatives = _alternatives(own.verdict.alternatives, result.kdml, options.depth)
         notices += map(Notice, own.verdict.warnings)
-    if whole := scored.get(None):
+    if whole := opinions.get("whole word"):
         result.ranking = list(whole.verdict.ranking) or result.ranking
-    del result.ranking[pipeline.options.top :]
-    if case.is_open:
-        notices += pipeline.notices
+    del result.ranking[options.top :]
     if not case.is_known:
-        result.backend = _backend_that_answered(case, result, pipeline)
-    for notice in _sense_notices(senses[0]) + notices if senses else notices:
+        result.backend = _backend_that_answered(case, result, toolkit)
+    for notice in _sense_notices(case, toolkit) + notices:
         result = result.noting(notice)
     if case.to_review:
-        return Unreviewed(**asdict(result), neighbours=scored[0].verdict.neighbours if 0 in scored else ())
-    return held_to(pipeline.options.min_confidence, result)
+        return Unreviewed(**asdict(result), neighbours=own.verdict.neighbours if own else ())
+    return held_to(options.min_confidence, result)
 
 
 def after_review(before: Prediction, reviewed: Prediction) -> Prediction:
     """A reviewer's tree is that of the first sense too."""
     if not (reviewed.reviewed and before.senses):
         return reviewed
-    own = KnownSense(*(getattr(reviewed, name) for name in KnownSense.__struct_fields__))
+    facts = {name: getattr(reviewed, name) for name in KnownSense.__struct_fields__ if name != "chance"}
+    own = KnownSense(**facts, chance=before.senses[0].chance if before.sememes else None)
     return replace(reviewed, senses=[own, *before.senses[bool(before.sememes) :]])
 
 
@@ -76,7 +73,7 @@ def held_to(least: float, prediction: Prediction) -> Prediction:
     return prediction.unanswered("abstained").noting(Notice(f"confidence is below {least}"))
 
 
-def confidence_in(senses: Sequence[WordSense]) -> float | None:
+def confidence_in(senses: Sequence[Sense]) -> float | None:
     """The expected F1 of the first sense's sememes, given that the row may mean any of the senses, or none."""
     first = senses[0]
     if first.confidence is None:
@@ -85,53 +82,56 @@ def confidence_in(senses: Sequence[WordSense]) -> float | None:
     return round(min(first.confidence * shared, NEARLY_SURE), 4)
 
 
-def _blank(case: Case, pipeline: Pipeline) -> Prediction:
-    row, meant = case.row, case.senses[0] if case.senses else case.query
+def _contradicts(opinion: Opinion, case: Case) -> bool:
+    """Whether a spelling, asked about as a verb, gave only the thing that it is known to name."""
+    return bool(opinion.verdict.kdml) and rules_out(parse_kdml(opinion.verdict.kdml or "").root, case.row.pos)
+
+
+def _unlisted(case: Case) -> Sense:
+    row, chance = case.row, max(1 - sum(sense.chance for sense in case.senses), 0)
+    facts = {"pos": row.pos, "definition": row.definition, "synset": row.synset, "chance": chance}
+    return Sense(lang=row.lang, lemma="", tag="", source="knowledge", words=(), **facts)  # type: ignore[arg-type]
+
+
+def _blank(case: Case, toolkit: Toolkit) -> Prediction:
+    row, meant = case.row, case.meant or _unlisted(case)
     return Prediction(
         id=row.id,
         word=row.word or None,
         definition=row.definition or meant.definition,
-        definition_source=case.definition_source,
+        definition_source=case.definition_source if row.definition or meant.definition else None,
         context=row.context,
-        pos=row.pos or meant.pos,
+        pos=row.pos if row.pos and can_be(meant, row.pos) else meant.pos,
         lang=row.lang,
-        synset=row.synset or meant.synset,
+        synset=meant.synset,
         babelnet=row.babelnet or meant.babelnet,
+        sense=meant.id if meant.lemma else None,
         extra=row.extra,
         typed=row.typed,
         status="abstained",
-        kb=pipeline.lexicon.names.copy(),
+        kb=toolkit.lexicon.names.copy(),
     )
 
 
-def _completed(sense: WordSense, scored: Scored | None, pipeline: Pipeline) -> WordSense:
-    """With a scorer's sememes if it had none, and with a tree if any knowledge base has trees."""
-    if scored:
-        verdict = scored.verdict
-        sememes, confidence = tuple(verdict.sememes), verdict.confidence
-        if verdict.kdml and sememes != (in_tree := _sememes_of(verdict.kdml)) and set(sememes) != set(in_tree):
-            sememes = in_tree
-        kdml = verdict.kdml or pipeline.lexicon.fitter.fit(dict.fromkeys(sememes, 1.0))
-        return replace(sense, kdml=kdml, sememes=sememes, origin="predicted", confidence=_capped(confidence))
-    if sense.sememes and not sense.kdml and (kdml := pipeline.lexicon.fitter.fit(dict.fromkeys(sense.sememes, 1.0))):
-        origin: Origin = "predicted" if sense.origin == "predicted" else "derived"
-        return replace(sense, kdml=kdml, origin=origin, confidence=_capped(sense.confidence))
-    return sense
+def _completed(sense: Sense, opinion: Opinion | None, toolkit: Toolkit) -> Sense:
+    """With a scorer's sememes, and a tree for them if any knowledge base has trees."""
+    if not opinion:
+        return sense
+    verdict = opinion.verdict
+    sememes, confidence = tuple(verdict.sememes), verdict.confidence
+    if verdict.kdml and sememes != (in_tree := _sememes_of(verdict.kdml)) and set(sememes) != set(in_tree):
+        sememes = in_tree
+    kdml = verdict.kdml or toolkit.lexicon.fitter.fit(dict.fromkeys(sememes, 1.0))
+    return replace(sense, kdml=kdml, sememes=sememes, origin="predicted", confidence=_capped(confidence))
 
 
-def _take(senses: Sequence[WordSense], case: Case, result: Prediction, pipeline: Pipeline) -> None:
-    first = senses[0]
-    result.kdml, result.sememes = _cut(first.kdml, first.sememes, pipeline.options.depth)
-    is_in_doubt = case.senses and case.row.context and case.definition_source != "input" and not case.row.synset
-    result.origin, result.confidence = first.origin, confidence_in(senses) if is_in_doubt else first.confidence
-
-
-def _listed(sense: WordSense, depth: int | None) -> KnownSense:
+def _listed(sense: Sense, depth: int | None) -> KnownSense:
     kdml, sememes = _cut(sense.kdml, sense.sememes, depth)
-    return KnownSense(kdml, sememes, sense.pos, sense.definition, sense.synset, sense.origin, sense.confidence)
+    facts = (sense.pos, sense.definition, sense.synset, sense.origin, sense.confidence)
+    return KnownSense(kdml, sememes, *facts, sense.id if sense.lemma else None, round(sense.chance, 4))
 
 
-def _ranking(senses: Sequence[WordSense]) -> list[RankedSememe]:
+def _ranking(senses: Sequence[Sense]) -> list[RankedSememe]:
     """The first sense's sememes, then those of the word's other senses."""
     scores = dict.fromkeys(senses[0].sememes, 1.0)
     for sense in senses[1:]:
@@ -140,8 +140,15 @@ def _ranking(senses: Sequence[WordSense]) -> list[RankedSememe]:
     return [RankedSememe(sememe, round(scores[sememe], 4)) for sememe in sorted(scores, key=lambda s: -scores[s])]
 
 
-def _sense_notices(sense: WordSense) -> list[Notice]:
-    return [Notice(text) for text in (sense.lemma and f"read as a form of {sense.lemma!r}", sense.warning) if text]
+def _sense_notices(case: Case, toolkit: Toolkit) -> list[Notice]:
+    meant, texts = case.meant, toolkit.knowledge.warnings(toolkit.lexicon.lang)
+    if meant and meant.inflected_as:
+        texts.append(f"read as a form of {meant.lemma!r}")
+    if meant and meant.source == "notes" and not case.row.definition:
+        texts.append(f"the definition is from {meant.defined_by}")
+    if case.by_gloss and case.row.definition and not (meant or toolkit.other_lexicon):
+        texts.append("the definition was not used, since no knowledge base in use has words in its language")
+    return list(map(Notice, texts + toolkit.warnings if case.is_open else texts))
 
 
 def _alternatives(alternatives: Sequence[Alternative], chosen: str | None, depth: int | None) -> list[Alternative]:
@@ -154,10 +161,10 @@ def _alternatives(alternatives: Sequence[Alternative], chosen: str | None, depth
     return [alternative for kdml, alternative in distinct.items() if kdml != chosen]
 
 
-def _backend_that_answered(case: Case, result: Prediction, pipeline: Pipeline) -> str:
+def _backend_that_answered(case: Case, result: Prediction, toolkit: Toolkit) -> str:
     """The source of the central word if a backend gave it, or else of the first field that a backend gave."""
     if not case.provider:
-        return pipeline.thesaurus.name if case.is_open and pipeline.thesaurus else "none"
+        return toolkit.thesaurus.name if case.is_open and toolkit.thesaurus else "none"
     given = {str(kind): field.backend for kind, field in case.fields.items() if field.words}
     return given.get(result.central.field if result.central else "") or next(iter(given.values()), case.provider)
 

@@ -1,7 +1,7 @@
-"""The second stage: asks a provider for what scoring will need. Without a provider there is nothing to do."""
+"""The third stage: asks a provider for what scoring will need. Without a provider there is nothing to do."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from msgspec.structs import replace
 
@@ -9,24 +9,23 @@ from sfcw.errors import CallError, NotAskedError, PluginError
 from sfcw.fields import Case, Field, FieldKind, Query
 from sfcw.fields.source import CutShort, NamedBackend, UnaskedError
 from sfcw.languages import HOWNET, word_key
-from sfcw.pipeline.resolve import in_english, with_senses
-from sfcw.pipeline.resources import Pipeline
+from sfcw.llm.tasks.entry import PICK_CHANCE, Entry
+from sfcw.pipeline.choose import in_english, meaning, unlisted
+from sfcw.pipeline.toolkit import Toolkit
 from sfcw.prediction import Notice
-
-if TYPE_CHECKING:
-    from sfcw.llm.tasks.entry import Entry
+from sfcw.senses.sense import Sense
 
 _KINDS: tuple[FieldKind, ...] = get_args(FieldKind)
 _SYNONYMS: tuple[FieldKind, ...] = ("synonym",)
 
 
 class Gatherer:
-    def __init__(self, provider: NamedBackend, pipeline: Pipeline) -> None:
-        (self._name, self._backend), self._pipeline = provider, pipeline
+    def __init__(self, provider: NamedBackend, toolkit: Toolkit) -> None:
+        (self._name, self._backend), self._toolkit = provider, toolkit
 
     def gather(self, cases: Sequence[Case], *, explain: bool) -> list[Case]:
         """Cases that have been here before are left as they are."""
-        if not len(self._pipeline.lexicon):
+        if not len(self._toolkit.lexicon):
             return list(cases)  # No reply could save them from abstaining.
         kinds = frozenset(self._backend.kinds)
         # A provider that gives no fields, and only tells what a word means, leaves them to the thesaurus.
@@ -34,7 +33,7 @@ class Gatherer:
         fresh = {row: replace(c, provider=provider, unasked=kinds) for row, c in enumerate(cases) if not c.provider}
         if describe := getattr(self._backend, "describe", None):
             asked = {row: case for row, case in fresh.items() if _needs_describing(case)}
-            entries = describe([case.row for case in asked.values()], [case.senses for case in asked.values()])
+            entries = describe([case.row for case in asked.values()], [_offered(case) for case in asked.values()])
             fresh |= {row: self._with_entry(asked[row], entry) for row, entry in zip(asked, entries, strict=True)}
         while wanted := self._next_question([case for case in fresh.values() if case.is_open], explain):
             answered = dict(zip(map(id, wanted.cases), self._ask(wanted.cases, wanted.kind), strict=True))
@@ -45,8 +44,8 @@ class Gatherer:
         """Lets the scorer read its fields, as far as the first that the provider has yet to be asked for."""
         if not any(case.unasked for case in cases):
             return None
-        options, fields = self._pipeline.options, self._pipeline.context.fields
-        read = getattr(self._pipeline.scorer(options.scorer), "gather", None)
+        options, fields = self._toolkit.options, self._toolkit.context.fields
+        read = getattr(self._toolkit.scorer(options.scorer), "gather", None)
         has_fallback = options.fallback not in ("none", options.scorer)
         try:
             if read:
@@ -72,7 +71,7 @@ class Gatherer:
 
     def _with_field(self, case: Case, kind: FieldKind, answer: Sequence[str] | CallError) -> Case:
         """The thesaurus supplies what the provider left empty or failed on."""
-        source = self._pipeline.context.fields
+        source = self._toolkit.context.fields
         field = source.field(case, kind, self._name, () if isinstance(answer, CallError) else answer)
         may_fill = case.is_open and not isinstance(answer, NotAskedError) and case.query.given(kind) is None
         if not field.words and may_fill and kind != "translation":
@@ -82,7 +81,7 @@ class Gatherer:
         fields = {**case.fields, kind: Field(kind, field.backend, field.words)}
         return replace(case, fields=fields, unasked=case.unasked - {kind})
 
-    def _with_entry(self, case: Case, entry: "Entry | CallError") -> Case:
+    def _with_entry(self, case: Case, entry: Entry | CallError) -> Case:
         if isinstance(entry, CallError):
             case = case.noting(Notice.of(entry, "the fields"))
             for kind in _KINDS:
@@ -95,36 +94,42 @@ class Gatherer:
             case = self._with_field(case, kind, words)
         return case
 
-    def _with_meaning(self, case: Case, entry: "Entry") -> Case:
-        from sfcw.llm.tasks.entry import PICK_CHANCE
-
+    def _with_meaning(self, case: Case, entry: Entry) -> Case:
         if entry.sense is not None:
             picked, others = case.senses[entry.sense], case.senses[: entry.sense] + case.senses[entry.sense + 1 :]
             senses = [replace(other, chance=other.chance * (1 - PICK_CHANCE)) for other in others]
             chance = PICK_CHANCE + picked.chance * (1 - PICK_CHANCE)
-            return with_senses(case, [replace(picked, chance=chance), *senses], self._pipeline.thesauri)
+            return meaning(case, [replace(picked, chance=chance), *senses], self._toolkit)
         row = case.row
         if entry.unknown and not case.senses:
             return replace(case, abstains=True).noting(Notice(f"{self._name} does not know this word"))
         if not (entry.english if row.lang not in HOWNET else entry.definition):
             return case
-        query = replace(row, definition=entry.definition or row.definition, pos=row.pos or entry.pos)
-        query = in_english(query, entry.english) if entry.english else query
+        defined = replace(row, definition=entry.definition or row.definition, pos=row.pos or entry.pos)
         source = self._name if entry.definition else case.definition_source
         notices = (Notice(f"the definition is from {self._name}"),) if entry.definition else ()
-        key, hidden = word_key(query.word), case.hidden
-        return Case(query, key, hidden, row, (), source, False, notices, case.provider, unasked=case.unasked)
+        others = tuple([replace(sense, chance=sense.chance * (1 - PICK_CHANCE)) for sense in case.senses])
+        case = replace(case, given=defined, definition_source=source, notices=notices, abstains=False)
+        if not entry.english:
+            return unlisted(case, others, self._toolkit)
+        query = in_english(defined, entry.english)
+        return replace(case, query=query, key=word_key(query.word), senses=others, is_listed=False)
 
 
 def _needs_describing(case: Case) -> bool:
     row = case.row
-    if row.context and case.senses and case.definition_source != "input" and not (row.synset or row.babelnet):
+    if row.context and case.is_in_doubt and case.definition_source != "input":
         return True
     is_complete = row.definition and None not in (row.synonyms, row.hypernyms, row.translations)
     return case.abstains or (case.is_open and not is_complete)
 
 
+def _offered(case: Case) -> Sequence[Sense]:
+    """Those among which a sentence is to choose, or of which the first is to be described."""
+    return case.senses if case.is_listed or case.row.context else ()
+
+
 def _question(case: Case) -> Query:
-    """A bare word is asked about as it was typed, since that is how caches and recordings know it."""
-    is_bare = case.senses and not case.row.context and case.row.lang == case.query.lang
-    return case.row if is_bare else case.query
+    """A word is asked about as it was typed, since that is how caches and recordings know it."""
+    row = case.row
+    return row if row.lang == case.query.lang and (row.definition or not row.context) else case.query

@@ -49,9 +49,11 @@ class Providers:
         return self._backends[name]
 
     def reviewer(self) -> LlmBackend:
-        name = self.options.reviewer or self.options.backend or "none"
-        if name in THESAURI_OR_NONE or not isinstance(llm := self.backend(name), LlmBackend):
-            raise UsageError(_NO_REVIEWER)
+        return self.llm(self.options.reviewer or self.options.backend, _NO_REVIEWER)
+
+    def llm(self, name: str | None, if_none: str) -> LlmBackend:
+        if not name or name in THESAURI_OR_NONE or not isinstance(llm := self.backend(name), LlmBackend):
+            raise UsageError(if_none)
         return llm
 
     @cached_property

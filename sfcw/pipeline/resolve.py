@@ -1,29 +1,25 @@
-"""The first stage: a row's language, its ids, its word's senses, and which of them it means."""
+"""The first stage: checks a row, and finds what its ids name."""
 
-import math
 import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from typing import Any, get_args
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
-from sfcw.errors import CallError, DataError, RowError
-from sfcw.fields import Case, FieldKind, Query
-from sfcw.fields.query import MAX_WORD_LENGTH, failed_row
-from sfcw.languages import HOWNET, language, word_key
+from sfcw.errors import CallError, RowError
+from sfcw.fields import Case, Query
+from sfcw.languages import HOWNET, word_key
 from sfcw.lexicon import Lexicon
-from sfcw.pipeline.resources import Pipeline
+from sfcw.pipeline.choose import in_english, meaning, unlisted
+from sfcw.pipeline.toolkit import Toolkit
 from sfcw.prediction import Notice, Prediction
-from sfcw.sememes.sets import f1
-from sfcw.senses.base import WordSense
-from sfcw.senses.listing import annotated, ranked
-from sfcw.thesauri import Thesauri
+from sfcw.query import MAX_WORD_LENGTH, failed_row
+from sfcw.resources import Resources, catalogue
+from sfcw.senses.ranker import given
+from sfcw.senses.sense import SenseId
+from sfcw.senses.sources.annotations import annotated_senses, spellings, with_tree
+from sfcw.senses.sources.wordnets import synset_senses
 from sfcw.thesauri.ids import synset_id
-
-_OWN_FIELDS = 8
-"""A sense that agrees with a row's own synonyms by half is as likely as one 55 times as common that does not at all."""
 
 WordOrRow = str | Mapping[str, Any]
 Item = WordOrRow | Case | Prediction
@@ -50,50 +46,14 @@ def may_name_babelnet(row: Item) -> bool:
     return all(found.startswith("bn:") for text in texts if (found := synset_id(text.strip()[:MAX_WORD_LENGTH])))
 
 
-def with_senses(case: Case, senses: Sequence[WordSense], thesauri: Thesauri) -> Case:
-    """The case of a row that means the first of these senses."""
-    row, first = case.row, senses[0]
-    query = row if first.sememes else sense_query(row, first, thesauri)
-    source = "sense" if first.definition and not row.definition else case.definition_source
-    return replace(case, query=query, key=word_key(query.word), given=row, senses=(*senses,), definition_source=source)
-
-
-def sense_query(row: Query, sense: WordSense, thesauri: Thesauri) -> Query:
-    """What a scorer is asked about one sense of the row's word."""
-    word, pos = sense.lemma or row.word, sense.pos or row.pos
-    query = replace(row, word=word, definition=sense.definition, pos=pos, synset=sense.synset, context=None)
-    if row.lang in HOWNET or not sense.synset:
-        return query
-    return in_english(query, thesauri.wordnet.require(sense.synset).words[0])
-
-
-def in_english(query: Query, word: str) -> Query:
-    """Words of a third language are no evidence to a scorer."""
-    return replace(query, word=word, lang="en", context=None, synonyms=None, hypernyms=None)
-
-
 class Resolver:
     def __init__(
-        self, pipeline: Callable[[str], Pipeline], lang: str | None, ask_babelnet: Callable[[Query], Query]
+        self, toolkit: Callable[[str], Toolkit], lang: str | None, ask_babelnet: Callable[[Query], Query]
     ) -> None:
-        self._pipeline, self._lang, self._ask_babelnet = pipeline, lang, ask_babelnet
+        self._toolkit, self._lang, self._ask_babelnet = toolkit, lang, ask_babelnet
 
-    def resolve(self, items: Iterable[Item]) -> list[Case | Prediction]:
-        """A case for each row, or the result of one that is at fault."""
-        resolved: list[Case | Prediction] = []
-        bare: dict[str, dict[int, Case]] = defaultdict(dict)
-        for item in items:
-            if not isinstance(item, (Case, Prediction)):
-                item = self._read(item)
-                if isinstance(item, Case) and self._leaves_sense_open(item):
-                    bare[item.query.lang][len(resolved)] = item
-            resolved.append(item)
-        for lang, cases in bare.items():
-            for place, case in zip(cases, self._choose_senses(lang, list(cases.values())), strict=True):
-                resolved[place] = case
-        return resolved
-
-    def _read(self, row: WordOrRow) -> Case | Prediction:
+    def resolve(self, row: WordOrRow) -> Case | Prediction:
+        """A case, which has no `given` if its sense is still to be chosen; or the result of a row that is at fault."""
         values = {"word": row} if isinstance(row, str) else row
         if not isinstance(values, Mapping):
             return Prediction(status="error", error=f"a row is a word or a mapping, not {type(values).__name__}")
@@ -106,26 +66,62 @@ class Resolver:
             return failed_row(values, notice.text).noting(notice)
 
     def _case(self, row: Query) -> Case:
-        query, source = row, row.definition and "input"
+        case, toolkit = (
+            Case(row, word_key(row.word), definition_source=row.definition and "input"),
+            self._toolkit(row.lang),
+        )
+        if row.sense and not toolkit.options.ignore_known and (named := self._of_sense(case)):
+            return named
         if row.synset or row.babelnet:
-            # A synset is described by WordNet's lemmas and gloss.
-            query = row = self._described(row if row.word else replace(row, lang="en"))
-            source = source or (row.definition and "sense")
+            return self._of_synset(case)
+        if not row.word:
+            raise RowError("under --ignore-known, a row needs a word or a synset")
+        if toolkit.options.ignore_known and row.lang in HOWNET:
+            return unlisted(replace(case, hidden=frozenset(own_senses(toolkit.lexicon, case.key))), (), toolkit)
+        return case
+
+    def _of_sense(self, case: Case) -> Case | None:
+        """None if the word does not list the sense, and the row's synset is to decide."""
+        row, (lang, lemma, _) = case.row, SenseId.parse(case.row.sense or "")
+        toolkit = self._toolkit(lang)
+        # Notes may give `Apple` a sense that `apple` lacks.
+        words = [word for word in (row.word, lemma) if word and (word == row.word or case.key in ("", word_key(lemma)))]
+        for word in words:
+            if found := toolkit.ranker.by_id(replace(row, word=word, lang=lang)):
+                row = replace(row, word=row.word or [*spellings(found.senses[0]), lemma][0], lang=lang)
+                return meaning(replace(case, query=row, notices=(*map(Notice, found.warnings),)), found.senses, toolkit)
+        if row.synset or row.babelnet:
+            return None
+        raise RowError(
+            f"{row.word or lemma!r} has no sense {row.sense} in the sources in use; its result lists those it has"
+        )
+
+    def _of_synset(self, case: Case) -> Case:
+        row = self._described(case.row if case.row.word else replace(case.row, lang="en"))
+        toolkit = self._toolkit("en" if row.synset else row.lang)
+        lexicon, key = toolkit.lexicon, word_key(row.word)
+        case = Case(row, key, given=row, definition_source=case.definition_source or (row.definition and "sense"))
+        if toolkit.options.ignore_known:
             if row.lang not in HOWNET and row.synset:
-                query = in_english(row, self._pipeline("en").thesauri.wordnet.require(row.synset).words[0])
-        pipeline, key = self._pipeline(query.lang), word_key(query.word)
-        lexicon, given = pipeline.lexicon, None if query is row else row
-        if pipeline.options.ignore_known:
-            hidden = frozenset(own_senses(lexicon, key, query.synset, query.babelnet))
-            return Case(query, key, hidden, given, definition_source=source)
-        senses = tuple([annotated(lexicon, number, 1.0) for number in _named_senses(query, key, lexicon)])
-        return Case(query, key, given=given, senses=senses, definition_source=source)
+                query = in_english(row, toolkit.thesauri.wordnet.require(row.synset).words[0])
+                case = replace(case, query=query, key=word_key(query.word))
+            lexicon = self._toolkit(case.query.lang).lexicon
+            return replace(case, hidden=frozenset(own_senses(lexicon, case.key, row.synset, row.babelnet)))
+        for own in dict.fromkeys([self._toolkit(row.lang), toolkit]):
+            if numbers := _by_id(own.lexicon, row.synset, row.babelnet):
+                senses = [
+                    with_tree(sense, own.lexicon) for sense in annotated_senses(own.lexicon, numbers, row.lang, key)
+                ]
+                return meaning(case, given(senses, senses[0]), own)
+        if not row.synset:
+            return case
+        return meaning(case, synset_senses(toolkit.thesauri.wordnet.require(row.synset), None, row.lang, key), toolkit)
 
     def _described(self, query: Query) -> Query:
         """With the word, gloss, part of speech and other id of the synset that it names."""
-        pipeline = self._pipeline(query.lang)
-        if known := pipeline.lexicon.by_id.get(query.synset or query.babelnet or ""):
-            sense = pipeline.lexicon.senses[known[0]]
+        toolkit = self._toolkit(query.lang)
+        if known := toolkit.lexicon.by_id.get(query.synset or query.babelnet or ""):
+            sense = toolkit.lexicon.senses[known[0]]
             return replace(
                 query,
                 word=query.word or "".join(sense.words[:1]),
@@ -134,73 +130,17 @@ class Resolver:
                 synset=sense.synset,
                 babelnet=query.babelnet or sense.babelnet,
             )
-        synset = query.synset
-        with suppress(DataError):  # Without BabelSememe's ids there is still BabelNet.
-            synset = synset or pipeline.thesauri.wordnet_ids.get(query.babelnet or "")
+        thesauri, synset = toolkit.thesauri, query.synset
+        if not synset and (
+            ids := Resources(thesauri.resources).optional(catalogue.BABELNET_IDS, lambda: thesauri.wordnet_ids)
+        ):
+            synset = ids.get(query.babelnet or "")
         if not synset:
             return query if query.word and query.definition else self._ask_babelnet(query)
-        found = pipeline.thesauri.wordnet.require(synset)
+        found = thesauri.wordnet.require(synset)
         word, definition = query.word or found.words[0], query.definition or found.gloss
         return replace(query, word=word, definition=definition, pos=found.pos, synset=found.id)
-
-    def _leaves_sense_open(self, case: Case) -> bool:
-        query = case.query
-        if query.lang not in HOWNET:
-            return True
-        return not (
-            query.definition or query.synset or query.babelnet or self._pipeline(query.lang).options.ignore_known
-        )
-
-    def _choose_senses(self, lang: str, cases: Sequence[Case]) -> list[Case]:
-        pipeline = self._pipeline(lang)
-        try:
-            ranked = pipeline.finder(lang).rank([case.query for case in cases])
-        except (RowError, DataError) as error:
-            if lang in HOWNET:
-                raise
-            return [replace(case, abstains=True).noting(Notice(str(error))) for case in cases]
-        return [self._meaning(case, senses, pipeline) for case, senses in zip(cases, ranked, strict=True)]
-
-    def _meaning(self, case: Case, senses: Sequence[WordSense], pipeline: Pipeline) -> Case:
-        lang = case.query.lang
-        if not senses and lang not in HOWNET:
-            lacking = f"no {language(lang).name} wordnet in use has this word; an LLM named by --backend can define it"
-            return replace(case, abstains=True).noting(Notice(lacking))
-        if senses and lang not in HOWNET and pipeline.options.ignore_known:
-            case = replace(case, hidden=frozenset(_by_id(pipeline.lexicon, senses[0].synset, None)))
-            senses = [replace(senses[0], kdml=None, sememes=())]
-        row = case.query
-        if senses and lang in HOWNET and (row.synonyms or row.hypernyms or row.translations):
-            senses = _by_own_fields(case, senses, pipeline)
-        return with_senses(case, senses, pipeline.thesauri) if senses else case
-
-
-def _by_own_fields(case: Case, senses: Sequence[WordSense], pipeline: Pipeline) -> Sequence[WordSense]:
-    """The senses, weighed by how well they agree with the words that the row gives. Those words, and not a synset that
-    nobody has said is meant, describe a sense that would have to be predicted."""
-    source, members = pipeline.context.fields, []
-    for kind in get_args(FieldKind):
-        if (words := case.query.given(kind)) and (lexicon := source.lexicon_of(kind)):
-            found = source.field(case, kind, "input", words).members
-            members += [[lexicon.senses[number].sememes for number in member.senses] for member in found]
-
-    def weight(sense: WordSense) -> float:
-        agreements = [max(f1(sense.sememes, theirs) for theirs in member) for member in members]
-        return sense.chance * math.exp(_OWN_FIELDS * sum(agreements) / (len(agreements) or 1))
-
-    weighed = ranked(replace(sense, chance=weight(sense)) for sense in senses)
-    return weighed if weighed[0].sememes else ()
 
 
 def _by_id(lexicon: Lexicon, synset: str | None, babelnet: str | None) -> Sequence[int]:
     return lexicon.by_id.get(synset or "") or lexicon.by_id.get(babelnet or "") or ()
-
-
-def _named_senses(query: Query, key: str, lexicon: Lexicon) -> Sequence[int]:
-    """Those that the row names outright: by an id, or by the very definition under which a user checked one."""
-    if query.synset or query.babelnet:
-        return _by_id(lexicon, query.synset, query.babelnet)
-    if not query.definition or query.lang not in HOWNET:
-        return ()
-    senses = ((number, lexicon.senses[number]) for number in lexicon.senses_of(key, query.pos))
-    return [number for number, sense in senses if sense.origin == "checked" and sense.definition == query.definition]

@@ -10,12 +10,11 @@ from sfcw.backends.chat import LlmBackend
 from sfcw.errors import CallError, InputError
 from sfcw.fields import Case, Query
 from sfcw.languages import STOP_WORDS, word_key
-from sfcw.lexicon.sense import Sense
+from sfcw.lexicon.sense import AnnotatedSense
 from sfcw.lexicon.taxonomy import hownet_taxonomy
 from sfcw.llm.records import Prompt, Reply
 from sfcw.llm.tasks.review import TEMPLATE, Submission, parse_review, read_prompt, review_prompt
-from sfcw.pipeline.answers import NEARLY_SURE
-from sfcw.prediction import Alternative, Notice, Prediction, RankedSememe
+from sfcw.prediction import NEARLY_SURE, Alternative, Notice, Prediction, RankedSememe
 from sfcw.scorers import ScorerContext
 from sfcw.sememes import Taxonomy, Tree, parse_kdml
 from sfcw.sememes.tree import REFERENCES
@@ -99,20 +98,20 @@ class Reviewer:
         words = [word for word in keys if keys[word] not in own]
         return sorted(words, key=lambda word: mentioned.isdisjoint(keys[word].split()))[:_WORDS_SHOWN]
 
-    def _neighbours(self, draft: Draft) -> list[Sense]:
+    def _neighbours(self, draft: Draft) -> list[AnnotatedSense]:
         """The scorer's, and then those of the row's fields."""
         fields = (self._context.fields.gather([draft.case], kind)[0] for kind in ("synonym", "taxonomic"))
         numbers = [*draft.neighbours, *(member.senses[0] for field in fields for member in field.members)]
         return [self._lexicon.senses[number] for number in list(dict.fromkeys(numbers))[:_NEIGHBOURS_SHOWN]]
 
-    def _translations(self, case: Case) -> list[tuple[str, Sense]]:
+    def _translations(self, case: Case) -> list[tuple[str, AnnotatedSense]]:
         if not (other := self._context.other_lexicon):
             return []
         members = self._context.fields.gather([case], "translation")[0].members[:_TRANSLATIONS_SHOWN]
         senses = ((m.word, other.senses[number]) for m in members for number in m.senses[:_SENSES_OF_A_TRANSLATION])
         return [(word, sense) for word, sense in senses if not self._gives_away(sense, case.query)]
 
-    def _gives_away(self, sense: Sense, query: Query) -> bool:
+    def _gives_away(self, sense: AnnotatedSense, query: Query) -> bool:
         return self._options.ignore_known and sense.synset is not None and sense.synset == query.synset
 
     def _after(self, answer: Reply | CallError, prompt: Prompt, prediction: Prediction) -> Prediction:

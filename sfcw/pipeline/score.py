@@ -1,70 +1,118 @@
-"""The third stage: a scorer's verdict on each case that needs one. It only computes, so any process can run it."""
+"""The fourth stage: a scorer's verdict on each sense that needs one. It only computes, so any process can run it."""
 
-from collections.abc import Sequence
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from typing import get_args
 
 from sfcw.fields import Case, Field, FieldKind
-from sfcw.languages import HOWNET, word_key
-from sfcw.pipeline.answers import Scored, answer
-from sfcw.pipeline.resolve import sense_query
-from sfcw.pipeline.resources import Pipeline
+from sfcw.languages import word_key
+from sfcw.pipeline.answers import answer
+from sfcw.pipeline.choose import meaning
+from sfcw.pipeline.opinions import combined
+from sfcw.pipeline.toolkit import Opinion, Toolkit
 from sfcw.prediction import ExplainedField, Explanation, FieldWord, Prediction
+from sfcw.query import Query
 
 SENSES_PREDICTED = 8
-"""A third language's word lists its annotated senses, and all of the likeliest so many."""
+"""Beside its annotated senses, a result lists at most so many of the word's others."""
+_LIKELY = 0.1
+"""WordNet splits finely, so a synset with no annotation is listed only if it has this chance."""
+_REMEMBERED = 1 << 13
+
+Toolkits = Callable[[str], Toolkit]
 
 
-def score(cases: Sequence[Case], pipeline: Pipeline, *, explain: bool) -> list[Prediction]:
-    questions = [_questions(case, pipeline) for case in cases]
-    verdicts = iter(_verdicts([question for own in questions for question in own.values()], pipeline, explain))
+def score(cases: Sequence[Case], toolkits: Toolkits, *, explain: bool) -> list[Prediction]:
+    questions = [_questions(case, toolkits(case.query.lang)) for case in cases]
+    asked = [question for own in questions for question in own.values()]
+    glossed = [_by_gloss(case, toolkits) for case in asked]
+    own, by_gloss = _opinions(asked, toolkits, explain), iter(_opinions([*filter(None, glossed)], toolkits, explain))
+    opinions = (
+        combined(opinion, next(by_gloss), is_main_sense=_is_main_sense(case)) if gloss else opinion
+        for case, opinion, gloss in zip(asked, own, glossed, strict=True)
+    )
     predictions = []
-    for case, own in zip(cases, questions, strict=True):
-        scored = {place: found for place, found in zip(own, islice(verdicts, len(own)), strict=True) if found}
-        prediction = answer(case, scored, pipeline)
+    for case, places in zip(cases, questions, strict=True):
+        toolkit = toolkits(case.query.lang)
+        found = {place: opinion for place, opinion in zip(places, opinions, strict=False) if opinion}
+        predictions.append(prediction := answer(case, found, toolkit))
         if explain and case.is_open:
-            evidence = list(scored[0].verdict.evidence) if 0 in scored else []
-            prediction.explanation = Explanation(_explained_fields(case, pipeline), evidence)
-        predictions.append(prediction)
+            evidence = list(found["meant"].verdict.evidence) if "meant" in found else []
+            prediction.explanation = Explanation(_explained_fields(case, toolkit), evidence)
     return predictions
 
 
-def _questions(case: Case, pipeline: Pipeline) -> dict[int | None, Case]:
-    """What is to be scored, by the place of its sense. None is for the word as a whole."""
-    questions: dict[int | None, Case] = {0: case} if case.is_open else {}
-    if not case.senses:
-        return questions
-    row, lexicon = case.row, pipeline.lexicon
-    if row.lang not in HOWNET:
-        for place, sense in enumerate(case.senses[1:SENSES_PREDICTED], 1):
-            if not sense.sememes:
-                query = sense_query(row, sense, pipeline.thesauri)
-                questions[place] = Case(query, word_key(query.word))
-    elif not (lexicon.has_trees or row.context or row.synset or row.babelnet or word_key(row.word) in lexicon):
+def _questions(case: Case, toolkit: Toolkit) -> dict[str, Case]:
+    """What is to be scored: the sense that is `meant`, others by their ids, and perhaps the `whole word`."""
+    questions, row, lexicon = {"meant": case} if case.is_open else {}, case.row, toolkit.lexicon
+    others = [s for s in case.senses[case.is_listed :] if not s.sememes and (not s.synset or s.chance >= _LIKELY)]
+    for sense in others[:SENSES_PREDICTED]:
+        bare = Query(word=row.word, lang=row.lang)
+        if (other := meaning(Case(bare, case.key), [sense, *case.senses], toolkit)).is_open:
+            questions[sense.id] = other
+    is_bare = case.senses and not (case.is_in_doubt or row.definition or row.synset or row.babelnet or row.sense)
+    if is_bare and row.lang == lexicon.lang and not lexicon.has_trees and word_key(row.word) not in lexicon:
         # A lexicon of sets merges a word's senses, so the ranking of one that it lacks should cover them all.
-        questions[None] = Case(row, word_key(row.word))
+        questions["whole word"] = Case(row, word_key(row.word))
     return questions
 
 
-def _verdicts(cases: Sequence[Case], pipeline: Pipeline, explain: bool) -> list[Scored | None]:
-    scored: list[Scored | None] = [None] * len(cases)
-    for name in dict.fromkeys([pipeline.options.scorer, pipeline.options.fallback]):
-        rows = [row for row, found in enumerate(scored) if not found]
-        if rows and name != "none" and len(pipeline.lexicon):
-            verdicts = pipeline.scorer(name).score([cases[row] for row in rows], explain=explain)
+def _by_gloss(case: Case, toolkits: Toolkits) -> Case | None:
+    if not (case.by_gloss and toolkits(case.query.lang).other_lexicon):
+        return None
+    return Case(case.by_gloss, word_key(case.by_gloss.word), is_listed=case.is_listed)
+
+
+def _is_main_sense(case: Case) -> bool:
+    if not case.meant:
+        return not case.senses
+    return case.meant.usage.get("frequency", 1) == 1 and case.meant.source == "dictionary"
+
+
+def _opinions(cases: Sequence[Case], toolkits: Toolkits, explain: bool) -> list[Opinion | None]:
+    """A listed sense that many rows mean is scored once."""
+    keys = [_key(case) if case.is_listed and not explain else place for place, case in enumerate(cases)]
+    found: dict[Hashable, Opinion | None] = {}
+    due: dict[Toolkit, dict[Hashable, Case]] = defaultdict(dict)
+    for key, case in zip(keys, cases, strict=True):
+        toolkit = toolkits(case.query.lang)
+        if key in toolkit.opinions:
+            found[key] = toolkit.opinions[key]
+        else:
+            due[toolkit][key] = case
+    for toolkit, own in due.items():
+        found |= (new := dict(zip(own, _score(list(own.values()), toolkit, explain), strict=True)))
+        toolkit.opinions.update((key, opinion) for key, opinion in new.items() if not isinstance(key, int))
+        while len(toolkit.opinions) > _REMEMBERED:
+            toolkit.opinions.popitem(last=False)
+    return [found[key] for key in keys]
+
+
+def _key(case: Case) -> Hashable:
+    query = case.query
+    said = (query.definition, query.pos, query.synset, query.synonyms, query.hypernyms, query.translations)
+    return query.lang, query.word, said, case.hidden, case.provider, *case.fields.items()
+
+
+def _score(cases: Sequence[Case], toolkit: Toolkit, explain: bool) -> list[Opinion | None]:
+    opinions: list[Opinion | None] = [None] * len(cases)
+    for name in dict.fromkeys([toolkit.options.scorer, toolkit.options.fallback]):
+        rows = [row for row, found in enumerate(opinions) if not found]
+        if rows and name != "none" and len(toolkit.lexicon):
+            verdicts = toolkit.scorer(name).score([cases[row] for row in rows], explain=explain)
             for row, verdict in zip(rows, verdicts, strict=True):
-                scored[row] = Scored(name, verdict) if verdict else None
-    return scored
+                opinions[row] = Opinion(name, verdict) if verdict else None
+    return opinions
 
 
-def _explained_fields(case: Case, pipeline: Pipeline) -> list[ExplainedField]:
-    fields = (pipeline.context.fields.gather([case], kind)[0] for kind in get_args(FieldKind))
-    return [_explained(field, case, pipeline) for field in fields if field.words]
+def _explained_fields(case: Case, toolkit: Toolkit) -> list[ExplainedField]:
+    fields = (toolkit.context.fields.gather([case], kind)[0] for kind in get_args(FieldKind))
+    return [_explained(field, case, toolkit) for field in fields if field.words]
 
 
-def _explained(field: Field, case: Case, pipeline: Pipeline) -> ExplainedField:
-    source = pipeline.context.fields
-    centres = pipeline.other_centres if field.kind == "translation" else pipeline.context.centres
+def _explained(field: Field, case: Case, toolkit: Toolkit) -> ExplainedField:
+    source = toolkit.context.fields
+    centres = toolkit.other_centres if field.kind == "translation" else toolkit.context.centres
     if centres is None:
         return ExplainedField(
             field.kind, field.backend, [FieldWord(word, None, False, []) for word in field.words], None

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from sfcw.languages import Pos
 from sfcw.lexicon import Lexicon
+from sfcw.resources import catalogue
 from sfcw.scorers.arrays import Array, Ints, Ragged
 from sfcw.sememes import Node, Tree, parse_kdml
 from sfcw.sememes.tree import REFERENCES
@@ -77,7 +78,9 @@ class Annotations:
     def __init__(self, lexicon: Lexicon, other: Lexicon | None = None) -> None:
         self._lexicons = [lexicon, *([other] if other else [])]
         self._layers = [layer for each in self._lexicons for layer in each.layers]
-        indexes = [layer.derived_index("the sememes", "nodes", 1, partial(_compile, layer)) for layer in self._layers]
+        indexes = [
+            layer.derived_index(catalogue.TREE_PARTS, None, None, partial(_compile, layer)) for layer in self._layers
+        ]
         names = [index.value("labels", list[str]) for index in indexes]
         self.sememes = list(dict.fromkeys(name for own in names for name in own if name not in REFERENCES))
         self.labels = [*self.sememes, *sorted(REFERENCES)]

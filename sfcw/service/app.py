@@ -7,7 +7,6 @@ from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
-import sfcw
 from sfcw.errors import SfcwError
 from sfcw.lexicon.user import UserLexicon
 from sfcw.predictor import Predictor
@@ -20,6 +19,7 @@ from sfcw.service.limits import Limits
 from sfcw.service.monitoring import Metrics, Monitor
 from sfcw.service.routes import ROUTERS, explorer
 from sfcw.service.variants import Variants
+from sfcw.version import __version__
 
 
 def create_app(
@@ -36,7 +36,7 @@ def create_app(
     app = FastAPIOffline(
         title="sfcw",
         summary="HowNet sememes for any word.",
-        version=sfcw.__version__,
+        version=__version__,
         redoc_url=None,
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,

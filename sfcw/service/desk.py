@@ -12,7 +12,7 @@ from msgspec.structs import asdict, replace
 from sfcw.errors import InputError
 from sfcw.lexicon.changes import Change, in_force, senses_after
 from sfcw.lexicon.checking import check_tree
-from sfcw.lexicon.user import UserLexicon
+from sfcw.lexicon.user import UserLexicon, replaced_name
 from sfcw.prediction import Prediction
 from sfcw.service.engine import engine_of
 from sfcw.service.lists import Decision, KeptList, Lists, Number
@@ -59,7 +59,7 @@ class Desk:
             own = self.lexicon.senses(result.word)
             replaced = next((s.id for s in own if (s.kdml, s.definition) == (result.kdml, result.definition)), None)
         elif edit.replace:
-            replaced = result.synset or result.kdml
+            replaced = replaced_name(result) if result.synset or result.kdml else None
         return self.lexicon.add(
             result.word or "",
             edit.kdml,
@@ -112,7 +112,8 @@ def _in_sense(result: Prediction, sense: int) -> Prediction:
         return result
     if sense >= len(result.senses):
         raise InputError(f"the row has no sense {sense}")
-    return replace(result, babelnet=None, **asdict(result.senses[sense]))
+    facts = {name: value for name, value in asdict(result.senses[sense]).items() if name != "chance"}
+    return replace(result, babelnet=None, **facts)
 
 
 async def at_desk(request: Request, work: Callable[[Desk], T]) -> T:

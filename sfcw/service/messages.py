@@ -7,8 +7,8 @@ import msgspec
 from fastapi import HTTPException, Request, Response
 
 from sfcw.errors import InputError
-from sfcw.fields.query import MAX_DEFINITION_LENGTH, MAX_FIELD_WORDS, MAX_WORD_LENGTH
 from sfcw.languages import Pos
+from sfcw.query import MAX_DEFINITION_LENGTH, MAX_FIELD_WORDS, MAX_WORD_LENGTH
 from sfcw.service.limits import Limits
 from sfcw.tables.objects import MAX_DEPTH, is_deeper
 
@@ -32,6 +32,7 @@ ROW_SCHEMA = {
     "properties": {
         "word": _WORD,
         "synset": _WORD | {"description": "Such as wn:02084071n, bn:00015267n or dog.n.01."},
+        "sense": _WORD | {"description": "One of the word's senses, by the id that a result gives."},
         "definition": _WORD | {"maxLength": MAX_DEFINITION_LENGTH},
         "pos": _WORD | {"description": "n, v, a or r, or a usual name such as noun."},
         "lang": _WORD | {"description": "A code such as en, zh or fr. Without it, the script decides."},

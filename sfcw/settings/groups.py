@@ -29,12 +29,19 @@ class KnowledgeOptions(InputOptions, frozen=True, kw_only=True):
     kb: Annotated[
         tuple[str, ...],
         Flag(
-            "annotations to use: babelsememe, babelsememe-sets, hownet, openhownet, starter or a file; "
-            "repeat to combine, the earlier taking precedence (default: babelsememe and hownet)",
+            "annotations to use: babelsememe, babelsememe-sets, hownet-senses, hownet, openhownet, starter or a file; "
+            "repeat to combine, the earlier taking precedence (default: babelsememe, hownet-senses, hownet)",
             "NAME|PATH",
         ),
     ] = ()
     lexicon: Annotated[str | None, Flag("your own senses, added to the knowledge bases in use", "FILE")] = None
+    dictionary: Annotated[
+        tuple[str, ...], Flag("further senses, with definitions, in any format that batch reads; repeatable", "FILE")
+    ] = ()
+    notes: Annotated[
+        str | None,
+        Flag("notes on senses, from `sfcw notes`, ahead of the packaged ones; none uses neither", "FILE|none"),
+    ] = None
     thesaurus: Annotated[str | None, Flag("new-cilin, or your own thesaurus or wordnet", "NAME|PATH")] = None
     lang: Annotated[
         str | None, Flag("the words' language, such as en, zh or fr (default: told from the script)", "CODE")

@@ -104,10 +104,11 @@ def _without(values: Mapping[str, Any], *names: str) -> dict[str, Any]:
 
 
 def _as_plain(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Lets a path stand for text, and one knowledge base for a list of them."""
+    """Lets a path stand for text, and one file for a list of them."""
     plain = {name: os.fspath(value) if isinstance(value, os.PathLike) else value for name, value in values.items()}
-    if isinstance(kb := plain.get("kb"), str | list | tuple):
-        plain["kb"] = [kb] if isinstance(kb, str) else [str(name) for name in kb]
+    for name in ("kb", "dictionary"):
+        if isinstance(files := plain.get(name), str | list | tuple):
+            plain[name] = [files] if isinstance(files, str) else [str(file) for file in files]
     return plain
 
 

@@ -1,1 +1,1 @@
-"""What sfcw keeps outside itself: folders, downloads and indexes."""
+"""How sfcw keeps things on disk: its folders, whole files, and the layout of an index."""

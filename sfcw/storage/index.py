@@ -5,34 +5,22 @@ it is mapped once, a process can go on using an index that another has since rep
 """
 
 import hashlib
-import logging
 import mmap
 import os
 import struct
-import threading
 import time
 import zlib
 from array import array
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import accumulate, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeAlias, TypeVar
 
 import msgspec
 
-from sfcw.storage.files import writing
-from sfcw.storage.folders import indexes_folder
-from sfcw.storage.garbage import collection_paused
-from sfcw.storage.progress import preparing
-
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-
-# Raise this whenever any index's content changes for the same sources.
-FORMAT = 4
-ON_EVERY_OPENING = "on_every_opening"
-"""A warning that is logged with this in its `extra` during a build is repeated whenever the index is opened."""
 
 T = TypeVar("T")
 _Contents = dict[str, tuple[int, int]]
@@ -41,7 +29,6 @@ _ALIGNMENT = 64
 _PIECES_AT_ONCE = 4096
 # Where the contents begin, the checksum of all before the trailer, and the time that the file was stamped with.
 _TRAILER = struct.Struct("<QQQ")
-_log = logging.getLogger(__name__)
 
 
 def digest(*values: object) -> str:
@@ -51,6 +38,11 @@ def digest(*values: object) -> str:
 def file_digest(file: Path) -> str:
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def file_stamp(file: Path) -> str:
+    """Changes when the file is written. It is for files that run to gigabytes, too much to hash on every start."""
+    return digest(file.stat().st_size, file.stat().st_mtime_ns)
 
 
 class Records(Generic[T]):
@@ -140,85 +132,3 @@ class IndexWriter:
     def _write(self, piece: bytes) -> None:
         self._checksum = zlib.crc32(piece, self._checksum)
         self._stream.write(piece)
-
-
-def open_index(
-    title: str,
-    identity: object,
-    version: object,
-    build: Callable[[IndexWriter], None],
-    fetch: Callable[[], object] = lambda: None,
-    *,
-    announce: bool = True,
-) -> Index:
-    """The index of the thing that `identity` names, built first unless it exists for this `version` of that thing.
-
-    `fetch` gets the sources ready, so that a build which cannot begin is not announced.
-    """
-    family = digest(title, identity)
-    file = indexes_folder() / f"{family}-{digest(FORMAT, version)}.index"
-    if index := _open_if_whole(file):
-        return index
-    from filelock import FileLock, Timeout
-
-    file.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(file.with_name(f"{family}.lock"))
-    try:
-        held = lock.acquire(blocking=False)
-    except Timeout:
-        with preparing(title, announce=False):
-            held = lock.acquire()
-    with held:
-        if index := _open_if_whole(file):
-            return index
-        fetch()
-        _delete(file.parent.glob(f"{family}-*.part"))
-        with preparing(title, announce=announce), writing(file, force=True) as stream, _lasting_warnings() as warnings:
-            writer = IndexWriter(stream)
-            with collection_paused():
-                build(writer)
-            writer.value(ON_EVERY_OPENING, warnings)
-            writer.finish()
-        _delete(outdated for outdated in file.parent.glob(f"{family}-*.index") if outdated != file)
-        return Index(file)
-
-
-def remove_indexes() -> None:
-    """All that is derived. A lock may be held, and stays."""
-    _delete(file for file in indexes_folder().glob("*") if file.is_file() and file.suffix != ".lock")
-
-
-def _delete(files: Iterable[Path]) -> None:
-    for file in files:
-        # Windows keeps a file that another process has mapped.
-        with suppress(PermissionError):
-            file.unlink(missing_ok=True)
-
-
-def _open_if_whole(file: Path) -> Index | None:
-    try:
-        index = Index(file)
-        warnings = index.value(ON_EVERY_OPENING, list[str])
-    except (FileNotFoundError, ValueError, KeyError, msgspec.DecodeError):
-        return None
-    for warning in warnings:
-        _log.warning("%s", warning)
-    return index
-
-
-@contextmanager
-def _lasting_warnings() -> Iterator[list[str]]:
-    warnings: list[str] = []
-    thread = threading.get_ident()
-
-    class Keeper(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            if record.thread == thread and hasattr(record, ON_EVERY_OPENING):
-                warnings.append(record.getMessage())
-
-    log, keeper = logging.getLogger("sfcw"), Keeper()
-    log.addHandler(keeper)
-    try:
-        yield warnings
-    finally:
-        log.removeHandler(keeper)

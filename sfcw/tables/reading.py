@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import logging
 import re
 import shutil
 import sys
@@ -16,7 +15,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from sfcw.errors import InputError
-from sfcw.storage.index import ON_EVERY_OPENING
+from sfcw.resources.indexes import warn_on_every_opening
 from sfcw.tables.columns import Columns
 from sfcw.tables.delimited import delimited_lines
 from sfcw.tables.grid import Line, Note, filled_lines, grid_rows
@@ -37,11 +36,6 @@ _PARQUET_MARK = b"PAR1\x15"  # PAR1 alone is a protein, which may head a list of
 _JSON_LIST = re.compile(r'\s*\[\s*(\{|"|\]\s*\Z)')
 _JSON_OBJECT = re.compile(r"""\s*\{\s*(["']|$)""")
 _SAMPLE_LINES = 100
-_log = logging.getLogger(__name__)
-
-
-def _warn(message: str) -> None:
-    _log.warning("%s", message, extra={ON_EVERY_OPENING: True})
 
 
 @dataclass
@@ -53,7 +47,7 @@ class Table:
     columns: Columns
     encoding: str | None = None
     sheet: str | None = None
-    note: Note = _warn
+    note: Note = warn_on_every_opening
     _noted: set[str] = field(default_factory=set)
 
     def rows(self) -> Iterator[Row]:
@@ -116,7 +110,7 @@ def open_table(
     *,
     encoding: str | None = None,
     sheet: str | None = None,
-    note: Note = _warn,
+    note: Note = warn_on_every_opening,
     require: bool = True,
 ) -> Iterator[Table]:
     """`columns` maps a canonical name to the heading that has it. Without `require`, no column need hold words."""

@@ -16,7 +16,7 @@ _KEYS = ("NO.", "W_C", "G_C", "S_C", "E_C", "W_E", "G_E", "S_E", "E_E", "DEF", "
 _CLASSES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv", None: ""}
 # What HowNet has no key for goes in the remark, as JSON.
 _REMARKED = (
-    *("format", "id", "synset", "babelnet", "definition"),
+    *("format", "id", "synset", "babelnet", "sense", "definition"),
     *("status", "origin", "sememes", "confidence", "extra", "typed", "error"),
 )
 _FLAT_NAME = re.compile(r"[^\W_][^,;=(){}\[\]]*+(?=[,;)}\]]|$)")

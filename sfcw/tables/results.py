@@ -8,11 +8,11 @@ import msgspec
 from sfcw.tables.cells import WORD_LISTS
 from sfcw.tables.rows import Row, named_values
 
-FILLABLE = ("word", "definition", "pos", "lang", "synset", "babelnet")
+FILLABLE = ("word", "definition", "pos", "lang", "synset", "babelnet", "sense")
 """What sfcw may add to a row that came without it."""
 EVIDENCE = ("context", *WORD_LISTS)
 """What only the user says of a row."""
-_OF_A_SENSE = ("definition", "pos", "synset")
+_OF_A_SENSE = ("definition", "pos", "synset", "sense")
 
 
 def typed_heading(name: str) -> str:

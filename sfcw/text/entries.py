@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from sfcw.fields.query import MAX_WORD_LENGTH
 from sfcw.languages import HAN, Pos
+from sfcw.query import MAX_WORD_LENGTH
 from sfcw.text.words import Sentence, Token
 
 MOST_TOKENS = 5

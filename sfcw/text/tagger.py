@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from sfcw.errors import DataError, InputError
+from sfcw.errors import InputError
 from sfcw.fields import Case, Query
-from sfcw.fields.query import MAX_DEFINITION_LENGTH, MAX_WORD_LENGTH, checked_text
-from sfcw.languages import Pos, language, parse_language, word_key
+from sfcw.languages import Pos, parse_language, word_key
 from sfcw.pipeline.answers import confidence_in
-from sfcw.pipeline.resolve import with_senses
+from sfcw.pipeline.choose import meaning
 from sfcw.prediction import Origin, Prediction, Status
 from sfcw.predictor import Item, Predictor
-from sfcw.senses.base import WordSense
+from sfcw.query import MAX_DEFINITION_LENGTH, MAX_WORD_LENGTH, checked_text
+from sfcw.senses.evidence.part_of_speech import can_be
+from sfcw.senses.sense import Sense
 from sfcw.text.entries import Headword, IsEntry, entries
 from sfcw.text.parsing import parse
 from sfcw.text.passages import Passage, chunks, passages
@@ -103,38 +104,20 @@ class Tagger:
         dictionary = cache(self._dictionary)
         found = [[_Use(each, entry) for entry in entries(each, dictionary(each.lang))] for each in sentences]
         uses = [use for own in found for use in own]
-        senses = self._senses(uses)
+        senses = self.predictor.rank_senses(use.row | {"context": use.context} for use in uses)
         uses = [use if own else use.unlisted() for use, own in zip(uses, senses, strict=True)]
         words = map(self._word, uses, senses, self._answered(uses, senses))
         return [list(islice(words, len(own))) for own in found]
 
     def _dictionary(self, lang: str) -> IsEntry:
-        lexicon = self.predictor.knowledge.lexicon(language(lang).hownet)
-        try:
-            thesaurus = None if self.predictor.options.backend == "none" else self.predictor.thesauri.of(lang)
-        except DataError:  # Predicting says what is missing.
-            thesaurus = None
+        inventory = self.predictor.toolkit(lang).ranker.inventory
 
         def is_entry(lemma: str, pos: Pos) -> bool:
-            key = word_key(lemma)
-            if lexicon.lang == lang and lexicon.senses_of(key, pos):
-                return True
-            return bool(thesaurus and any(thesaurus.concept(n).pos in (pos, None) for n in thesaurus.concepts_of(key)))
+            return any(not s.inflected_as and can_be(s, pos) for s in inventory.senses(lemma, lang, pos).senses)
 
         return is_entry
 
-    def _senses(self, uses: Sequence[_Use]) -> list[Sequence[WordSense]]:
-        rows = [use.row | {"context": use.context} for use in uses]
-        senses = self.predictor.rank_senses(rows)
-        # Taggers and dictionaries often differ on a word's class, as on participles and nouns that modify.
-        lacking = [at for at, own in enumerate(senses) if not own]
-        for at, own in zip(
-            lacking, self.predictor.rank_senses(rows[at] | {"pos": None} for at in lacking), strict=True
-        ):
-            senses[at] = own
-        return senses
-
-    def _answered(self, uses: Sequence[_Use], senses: Sequence[Sequence[WordSense]]) -> list[_Answer]:
+    def _answered(self, uses: Sequence[_Use], senses: Sequence[Sequence[Sense]]) -> list[_Answer]:
         """No sense is scored with its sentence, so its answer is the same wherever it first occurs."""
         keys = [_key(use, own[0] if own else None) for use, own in zip(uses, senses, strict=True)]
         unknown = {key: at for at, key in enumerate(keys) if key not in self._answers}
@@ -151,18 +134,18 @@ class Tagger:
             self._answers.popitem(last=False)
         return answers
 
-    def _question(self, use: _Use, senses: Sequence[WordSense]) -> Item:
+    def _question(self, use: _Use, senses: Sequence[Sense]) -> Item:
         if not senses:
             return use.row
-        if _is_english_synset(use, senses[0]):
+        query = Query(word=senses[0].lemma, lang=use.sentence.lang)
+        if senses[0].synset and not senses[0].sememes:
             return {"synset": senses[0].synset}
-        query = Query(word=use.entry.lemma, pos=use.entry.pos, lang=use.sentence.lang)
-        return with_senses(Case(query, word_key(query.word)), senses[:1], self.predictor.thesauri)
+        return meaning(Case(query, word_key(query.word)), senses[:1], self.predictor.toolkit(query.lang))
 
-    def _word(self, use: _Use, senses: Sequence[WordSense], answer: _Answer) -> TaggedWord:
-        (sentence, entry), sense = use, senses[0] if senses else WordSense(chance=1)
+    def _word(self, use: _Use, senses: Sequence[Sense], answer: _Answer) -> TaggedWord:
+        (sentence, entry), sense = use, senses[0] if senses else None
         confidence = answer.confidence
-        if senses and answer.sememes:
+        if sense and answer.sememes:
             meant = replace(sense, sememes=sense.sememes or answer.sememes, confidence=confidence)
             confidence = confidence_in([meant, *senses[1:]])
         if confidence is not None and confidence < self.predictor.options.min_confidence:
@@ -170,16 +153,17 @@ class Tagger:
         start, end = sentence.tokens[entry.tokens[0] - 1].start, sentence.tokens[entry.tokens[-1] - 1].end
         return TaggedWord(
             text=sentence.text[start:end],
-            lemma=sense.lemma or entry.lemma,
-            pos=sense.pos or entry.pos,
+            lemma=sense.lemma if sense and sense.inflected_as else entry.lemma,
+            pos=sense.pos if sense and not can_be(sense, entry.pos) else entry.pos,
             lang=sentence.lang,
             start=sentence.start + start,
             end=sentence.start + end,
             sentence_start=sentence.start,
             sentence_end=sentence.start + len(sentence.text),
             tokens=entry.tokens,
-            synset=sense.synset,
-            definition=sense.definition,
+            sense=sense.id if sense else None,
+            synset=sense.synset if sense else None,
+            definition=sense.definition if sense else None,
             **answer._replace(confidence=confidence)._asdict(),
         )
 
@@ -191,15 +175,8 @@ def numbered(sentences: Iterable[Iterable[TaggedWord]], first: int = 1) -> Itera
             yield word
 
 
-def _key(use: _Use, sense: WordSense | None) -> Hashable:
-    lang, (lemma, pos, _) = use.sentence.lang, use.entry
+def _key(use: _Use, sense: Sense | None) -> Hashable:
+    """A synset that is yet to be predicted is the same sense under each of its words."""
     if sense is None:
-        return lang, lemma, pos
-    if sense.sememes:
-        return lang, sense.kdml, sense.sememes, sense.origin, sense.confidence
-    return sense.synset if _is_english_synset(use, sense) else (lang, lemma, pos, sense.synset, sense.definition)
-
-
-def _is_english_synset(use: _Use, sense: WordSense) -> bool:
-    """One that is yet to be predicted, and that is the same sense under each of its words."""
-    return bool(sense.synset) and not sense.sememes and language(use.sentence.lang).hownet == "en"
+        return use.sentence.lang, use.entry.lemma, use.entry.pos
+    return sense.synset if sense.synset and not sense.sememes else sense.id

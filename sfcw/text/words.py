@@ -52,6 +52,7 @@ class TaggedWord(msgspec.Struct, kw_only=True, gc=False):
     """The ids of its tokens in the sentence."""
     status: Status
     origin: Origin | None
+    sense: str | None
     synset: str | None
     definition: str | None
     kdml: str | None

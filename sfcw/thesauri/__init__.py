@@ -2,7 +2,7 @@
 
 from sfcw.thesauri.base import Concept, Links, Match, Relation, Thesaurus
 from sfcw.thesauri.cilin import Cilin
-from sfcw.thesauri.shelf import Thesauri
-from sfcw.thesauri.wordnet import WordNet
+from sfcw.thesauri.opening import Thesauri
+from sfcw.thesauri.wordnet import Synsets, WordNet
 
-__all__ = ["Cilin", "Concept", "Links", "Match", "Relation", "Thesauri", "Thesaurus", "WordNet"]
+__all__ = ["Cilin", "Concept", "Links", "Match", "Relation", "Synsets", "Thesauri", "Thesaurus", "WordNet"]

@@ -24,7 +24,7 @@ class Concept(msgspec.Struct, frozen=True, array_like=True, gc=False):
     gloss: str | None = None
     pos: Pos | None = None
     category: str = ""
-    """WordNet's lexicographer file, such as `noun.animal`."""
+    """WordNet's lexicographer file, such as `noun.animal`, or a dictionary's label."""
 
 
 class Match(NamedTuple):

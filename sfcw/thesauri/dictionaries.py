@@ -17,6 +17,9 @@ _ASIDE = re.compile(r"\([^()\n]*\)")
 # What follows a comma explains a name. A part that points to another entry has that entry's reading in brackets.
 _NO_EQUIVALENT = re.compile(r",[^;\n]*|(?<=[;\n]) *(?:surname |[^;\n,\[]*\[)[^;\n]*")
 _PADDING = re.compile(r"(?<=[;\n]) *(?:(?:lit|fig)\. )?(?:to be |to |an? |the )?| (?:sb|sth)(?:'s)?\b| etc\b")
+_REFERENCE = re.compile(r"(?:\([^()]*\) )?(?:(?:\w+ )?variant of|see(?: also)?|used in|also written|same as) [^ -~]")
+_SLANG = re.compile(r"\((?:Internet )?slang\)|\(neologism")
+NAME, SLANG, REFERENCE = "name", "slang", "reference"
 _POS: dict[str, Pos] = {"名": "n", "动": "v", "形": "a", "副": "r"}
 
 
@@ -40,8 +43,8 @@ def compile_cedict(writer: IndexWriter, file: Path) -> None:
     # It gives no frequencies, but a word's usual reading is not a name's, and has the most senses.
     entries.sort(key=lambda entry: (entry[1][:1].isupper(), -entry[2].count("/")))
     concepts = [
-        Concept(None, (word,), gloss, "v" if gloss.startswith("to ") else None)
-        for word, _, glosses in entries
+        Concept(None, (word,), gloss, "v" if gloss.startswith("to ") else None, _category(reading, gloss))
+        for word, reading, glosses in entries
         for gloss in glosses.split("/")
     ]
     text = "".join(f"\n{concept.gloss}" for concept in concepts)
@@ -55,6 +58,13 @@ def compile_cedict(writer: IndexWriter, file: Path) -> None:
     places = {number: place for numbers in words.values() for place, number in enumerate(numbers)}
     order = sorted(places, key=places.__getitem__)
     write_keyed(writer, "by_english", grouped((key, number) for number in order for key in english[number]))
+
+
+def _category(reading: str, gloss: str) -> str:
+    """CC-CEDICT capitalises the reading of a name, and labels what is new."""
+    if _REFERENCE.match(gloss):
+        return REFERENCE
+    return NAME if reading[:1].isupper() else SLANG if _SLANG.search(gloss) else ""
 
 
 def compile_definitions(writer: IndexWriter, file: Path) -> None:

@@ -64,6 +64,10 @@ class IndexedThesaurus:
         rows = self._rows(relations)
         return [other for n in numbers for starts, items in rows for other in items[starts[n] : starts[n + 1]]]
 
+    def english(self, number: int) -> tuple[str, ...]:
+        """The `word_key`s of the concept's English equivalents, in a bilingual dictionary."""
+        return ()
+
     def words(self, numbers: Iterable[int]) -> list[str]:
         return [word for number in numbers for word in self.concept(number).words]
 

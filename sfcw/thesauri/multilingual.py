@@ -1,6 +1,5 @@
 """Other languages' words for WordNet's synsets, from files of the Open Multilingual Wordnet."""
 
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -9,22 +8,19 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from sfcw.errors import InputError
-from sfcw.languages import Pos, word_key
+from sfcw.languages import word_key
 from sfcw.storage.index import Index, IndexWriter
 from sfcw.storage.keyed import Keyed, write_keyed
-from sfcw.thesauri.base import Concept, Match
+from sfcw.thesauri.base import Concept
 from sfcw.thesauri.compiling import word_keys, write_thesaurus
 from sfcw.thesauri.ids import offset_id
-from sfcw.thesauri.wordnet import Reading, Synsets, WordNet
+from sfcw.thesauri.wordnet import Synsets, WordNet
 
 # A spreadsheet may have saved the file with quotes, or with another separator.
 _LEMMA = re.compile(r'(?<!\d)(\d{8})-([nvasr])[\t ",;]+(?:([\w-]+):)?lemma[\t ",;]+([^\t\r\n",;]+)', re.IGNORECASE)
 _HEADER = re.compile(r"#[^\t\n]*\t([a-z]{3})\t")
 # The Chinese Open Wordnet marks the ending of an adjective or an adverb, as in 美丽+的.
 _ENDING = re.compile(r"\+[\u4e00-\u9fff].*")
-_OTHER_SPELLING = 0.02
-_FIT = 12
-"""The log odds that a perfect fit to a definition is worth."""
 
 
 class OtherWordnet(Synsets):
@@ -45,47 +41,17 @@ class OtherWordnet(Synsets):
     def number(self, concept_id: str) -> int | None:
         return self._wordnet.number(concept_id)
 
-    def votes(self, key: str) -> tuple[int, ...]:
-        """How many of the wordnet's files give the word each of `concepts_of(key)`."""
-        return self._votes.get(key) or (1,) * len(self.concepts_of(key))
+    def usage(self, key: str) -> list[dict[str, float]]:
+        """These wordnets give no frequencies, and were partly made by translating each sense of an English word alike.
 
-    def match(
-        self, word: str, definition: str | None = None, pos: Pos | None = None, synset: str | None = None
-    ) -> Match | None:
-        if synset:
-            return self._wordnet.match(word, synset=synset)
-        found = tuple(reading.number for reading in self.readings(word, pos, definition))
-        return Match(found[:1], certain=len(found) == 1) if found else None
-
-    def readings(self, word: str, pos: Pos | None = None, text: str | None = None) -> list[Reading]:
-        """The word's synsets, likeliest first. `text` is a definition or a sentence, in this language or English.
-
-        These wordnets give no frequencies, and were partly made by translating each sense of an English word alike.
-        So a synset counts for more if its English words are common in that sense, and mostly have that sense.
+        So a synset counts for more if several of the files give it, and if its English words mostly have that sense.
         """
-        key = word_key(word)
-        found = []
-        for number, votes in zip(self.concepts_of(key), self.votes(key), strict=True):
-            synset = self._wordnet.concept(number)
-            if pos in (None, synset.pos):
-                uses = [self._use(lemma, number) for lemma in dict.fromkeys(map(word_key, synset.words))]
-                tagged = sum(count for count, _ in uses)
-                # `Essen` is not `essen`, nor `marché` `marche`.
-                spelling = 1 if word in self._words[number] else _OTHER_SPELLING
-                weight = votes**2 * spelling * (1 + tagged) ** 0.5 * uses[0][1] ** 0.5
-                weight = weight**0.5 * math.exp(_FIT * self._fit(word, text, number)) if text else weight
-                found.append(Reading(number, synset, key, weight, tagged))
-        return sorted(found, key=lambda reading: -reading.weight)
-
-    def _fit(self, word: str, text: str, number: int) -> float:
-        near = [number, *self.linked([number], "hypernym", "hyponym", "similar", "holonym", "meronym", "domain")]
-        keys, plain = (
-            {word_key(found) for other in near for found in self._words[other]} - {word_key(word)},
-            word_key(text),
-        )
-        # Nothing here can split or inflect the language, so a word counts inside another, unless it is very short.
-        shared = sum(key in plain for key in keys if len(key) > 3 or not key.isascii())
-        return self._wordnet.overlap(word, text, number) + math.log1p(shared) / 3
+        numbers, usage = self.concepts_of(key), []
+        for number, files in zip(numbers, self._votes.get(key) or (1,) * len(numbers), strict=True):
+            lemmas = dict.fromkeys(map(word_key, self._wordnet.concept(number).words))
+            counts, shares = zip(*(self._use(lemma, number) for lemma in lemmas), strict=True)
+            usage.append({"files": files, "English count": 1 + sum(counts), "English share": shares[0]})
+        return usage
 
     def _use(self, english_key: str, number: int) -> tuple[int, float]:
         """How often an English word was tagged with a synset, and what share of its uses that is."""

@@ -28,6 +28,11 @@ class Vectors(Protocol):
         """Whether the word's vector says anything. A model gives one to nonsense, too."""
 
 
+def unit(vectors: Floats) -> Floats:
+    """Each at length 1. Zeros stay as they are."""
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12))
+
+
 def sentence(words: Sequence[str], definition: str | None) -> str:
     """How a sense is put to a model."""
     named = ", ".join(words[:_WORDS_EMBEDDED])

@@ -11,8 +11,9 @@ import numpy as np
 
 from sfcw.errors import InputError
 from sfcw.languages import HAN, word_key
-from sfcw.storage.index import IndexWriter, digest, open_index
-from sfcw.storage.progress import progress
+from sfcw.resources import catalogue, open_index
+from sfcw.resources.progress import progress
+from sfcw.storage.index import IndexWriter, file_stamp
 from sfcw.vectors.base import Floats
 
 _FASTTEXT_MARK = (793712314).to_bytes(4, "little")
@@ -25,9 +26,8 @@ class FileVectors:
     reads_sentences = False
 
     def __init__(self, file: Path) -> None:
-        # These files run to gigabytes, too much to hash on every start.
-        self.name, self.version = str(file.resolve()), digest(file.stat().st_size, file.stat().st_mtime_ns)
-        index = open_index(file.name, self.name, self.version, lambda writer: _compile(file, writer))
+        self.name, self.version, resource = str(file.resolve()), file_stamp(file), catalogue.WORD_VECTORS.of(file.name)
+        index = open_index(resource, self.name, self.version, lambda writer: _compile(file, writer))
         self._vectors, self._rows = index.array("vectors"), index.value("rows", dict[str, int])
 
     def encode(self, texts: Sequence[str]) -> Floats:

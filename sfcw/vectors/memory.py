@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from sfcw.resources.progress import progress
 from sfcw.storage.folders import indexes_folder
 from sfcw.storage.index import digest
-from sfcw.storage.progress import progress
 from sfcw.vectors.base import Floats, Vectors
 
 _FORMAT = 2

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sfcw.storage.hub import model_file
+from sfcw.resources.hub import model_file
 from sfcw.storage.index import file_digest
 from sfcw.vectors.base import DEFAULT_MODEL, Floats, reads_as_words, thread_count
 
@@ -28,9 +28,9 @@ class OnnxVectors:
 
     def encode(self, texts: Sequence[str]) -> Floats:
         # One text a call: quantisation ranges are taken over the batch, so a batch would change its members' vectors.
-        session = _session(self._model_file, self.version)
-        encode = partial(_mean_of_tokens, session, [wanted.name for wanted in session.get_inputs()])
-        tokens = [_tokenizer(self._tokenizer_file).encode(text).ids for text in texts]
+        _session(self._model_file, self.version)  # before the threads, each of which would make one
+        encode = partial(_mean_of_tokens, self._model_file, self.version)
+        tokens = [tuple(_tokenizer(self._tokenizer_file).encode(text).ids) for text in texts]
         if len(texts) == 1 or thread_count() == 1:
             return np.stack(list(map(encode, tokens)))
         with ThreadPoolExecutor(thread_count()) as threads:
@@ -61,7 +61,9 @@ def _session(file: str, version: str) -> Any:
     return onnxruntime.InferenceSession(file, settings, providers=["CPUExecutionProvider"])
 
 
-def _mean_of_tokens(session: Any, inputs: Sequence[str], tokens: list[int]) -> Floats:
-    ids = np.array([tokens], np.int64)
+@lru_cache(1 << 13)  # A definition is read to choose the sense, and again to predict its tree.
+def _mean_of_tokens(file: str, version: str, tokens: tuple[int, ...]) -> Floats:
+    session, ids = _session(file, version), np.array([tokens], np.int64)
     feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-    return np.asarray(session.run(None, {name: feed[name] for name in inputs})[0][0].mean(axis=0))
+    wanted = {each.name: feed[each.name] for each in session.get_inputs()}
+    return np.asarray(session.run(None, wanted)[0][0].mean(axis=0))

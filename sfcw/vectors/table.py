@@ -7,19 +7,51 @@ nearest of 256 points (product quantisation), which keeps a cosine of 0.98 to th
 import hashlib
 import zlib
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sfcw.storage.files import writing
-from sfcw.vectors.base import DEFAULT_MODEL, Floats, Vectors, sentence
+from sfcw.vectors.base import Floats, Vectors
 
 FILE = Path(__file__).with_name("data") / "wordnet.npz"
 
 _BYTES, _AXES_A_BYTE, _POINTS = 112, 3, 256
 _SAMPLE_STEP = 3
+
+
+class VectorTable:
+    """It needs no model, and gives zeros for a text that it lacks."""
+
+    def __init__(self) -> None:
+        with np.load(FILE) as table:
+            self._keys, self._mean = table["keys"], table["mean"]
+            self._axes, self._points = (table[name].astype(np.float32) for name in ("axes", "points"))
+        self.version = str(zlib.crc32(self._points.tobytes()))
+
+    def look_up(self, texts: Sequence[str]) -> Floats:
+        keys = _keys(texts)
+        places = np.minimum(self._keys.searchsorted(keys), len(self._keys) - 1)
+        is_listed = self._keys[places] == keys
+        vectors = np.zeros((len(texts), len(self._axes)), np.float32)
+        if is_listed.any():
+            codes = self._codes[places[is_listed]] + np.arange(_BYTES) * _POINTS
+            vectors[is_listed] = self._points.take(codes, axis=0).reshape(len(codes), -1)
+        return vectors
+
+    def place(self, raw: Floats) -> Floats:
+        """One output of the model, in the table's axes."""
+        return np.asarray(self._axes @ (raw / np.linalg.norm(raw) - self._mean))
+
+    @cached_property
+    def _codes(self) -> NDArray[np.uint8]:
+        with np.load(FILE) as table:
+            return np.asarray(table["codes"])
+
+
+packaged_table = cache(VectorTable)
 
 
 class TabledVectors:
@@ -28,33 +60,18 @@ class TabledVectors:
     reads_sentences = True
 
     def __init__(self, model: Vectors) -> None:
-        self._model = model
-        with np.load(FILE) as table:
-            self._keys, self._mean = table["keys"], table["mean"]
-            self._axes, self._points = (table[name].astype(np.float32) for name in ("axes", "points"))
-        self.name, self.version = model.name, f"{model.version} {zlib.crc32(self._points.tobytes())}"
+        self._model, self._table = model, packaged_table()
+        self.name, self.version = model.name, f"{model.version} {self._table.version}"
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        keys = _keys(texts)
-        places = np.minimum(self._keys.searchsorted(keys), len(self._keys) - 1)
-        is_listed = self._keys[places] == keys
-        vectors = np.empty((len(texts), len(self._axes)), np.float32)
-        if is_listed.any():
-            codes = self._codes[places[is_listed]] + np.arange(_BYTES) * _POINTS
-            vectors[is_listed] = self._points.take(codes, axis=0).reshape(len(codes), -1)
-        if others := np.flatnonzero(~is_listed).tolist():
+        vectors = self._table.look_up(texts)
+        if others := np.flatnonzero(~vectors.any(axis=1)).tolist():
             # One at a time, since a matrix product's last bits depend on its shape.
-            raw = self._model.encode([texts[row] for row in others])
-            vectors[others] = [self._axes @ (vector / np.linalg.norm(vector) - self._mean) for vector in raw]
+            vectors[others] = list(map(self._table.place, self._model.encode([texts[row] for row in others])))
         return vectors
 
     def recognises(self, word: str) -> bool:
         return self._model.recognises(word)
-
-    @cached_property
-    def _codes(self) -> NDArray[np.uint8]:
-        with np.load(FILE) as table:
-            return np.asarray(table["codes"])
 
 
 def write_table(texts: Sequence[str], raw: Floats) -> None:
@@ -77,12 +94,3 @@ def write_table(texts: Sequence[str], raw: Floats) -> None:
 
 def _keys(texts: Sequence[str]) -> NDArray[np.uint64]:
     return np.frombuffer(b"".join([hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts]), "<u8")
-
-
-def remake() -> None:
-    from sfcw.settings.options import Options
-    from sfcw.thesauri import Thesauri
-    from sfcw.vectors.onnx import OnnxVectors
-
-    glosses = [sentence(synset.words, synset.gloss) for synset in Thesauri(Options()).wordnet]
-    write_table(glosses, OnnxVectors(DEFAULT_MODEL, offline=False).encode(glosses))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sfcw.errors import DataError, UsageError
-from sfcw.storage.hub import model_location
+from sfcw.resources.hub import model_location
 from sfcw.storage.index import digest
 from sfcw.vectors.base import Floats, reads_as_words
 

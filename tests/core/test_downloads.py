@@ -10,11 +10,11 @@ import pytest
 from support.processes import finish, start
 
 from sfcw.errors import DataError
-from sfcw.storage.downloads import Dataset, datasets
+from sfcw.resources.downloads import Dataset, datasets
 
 NAME, CONTENT = "some words.txt", b"word\n" * 100_000
 FETCH = """import sys
-from sfcw.storage.downloads import Dataset
+from sfcw.resources.downloads import Dataset
 print(Dataset("words", "", "", sys.argv[1], {sys.argv[2]: sys.argv[3]}).fetch()[0].stat().st_size)"""
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sfcw.errors import BackendError, DataError
 from sfcw.llm.clients.base import ChatBackend
 from sfcw.llm.records import Prompt, Reply
-from sfcw.storage.hub import model_location
+from sfcw.resources.hub import model_location
 
 _FIELDS_IN_A_REPLY = 4
 """The preset's token limit is for one field."""

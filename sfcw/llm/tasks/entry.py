@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sfcw.fields import FieldKind, Query
-from sfcw.fields.query import MAX_DEFINITION_LENGTH
 from sfcw.languages import Pos
 from sfcw.llm.records import Prompt, Reply, split_reasoning
 from sfcw.llm.tasks.field import TASKS, distinct_terms, json_words, parse_words
 from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, POS_NAMES, about, built_in_template, one_line
+from sfcw.query import MAX_DEFINITION_LENGTH
 
 TEMPLATE = "entry.v1"
 FIELD_KEYS: dict[FieldKind, str] = {**TASKS, "translation": "translations"}

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from sfcw.fields import FieldKind, Query
-from sfcw.fields.query import MAX_FIELD_WORDS, MAX_WORD_LENGTH
 from sfcw.languages import HAN, word_key
 from sfcw.llm.records import Prompt, split_reasoning
 from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, POS_NAMES, PromptTemplate, built_in_template
+from sfcw.query import MAX_FIELD_WORDS, MAX_WORD_LENGTH
 
 TASKS: dict[FieldKind, str] = {"synonym": "synonyms", "taxonomic": "hypernyms", "character": "parts"}
 
-_CHINESE_RELATIONS = {"synonyms": "同义词", "hypernyms": "上位词"}
+_RELATIONS = {("zh", "synonyms"): "同义词", ("zh", "hypernyms"): "上位词"}
 _LONGEST_TERM = 8
 _LONGEST_CHINESE_TERM = 12
 
@@ -50,7 +50,7 @@ def field_prompt(query: Query, kind: FieldKind, own: PromptTemplate | None = Non
     """`own` is a user's template for synonyms and hypernyms."""
     task, lang = TASKS[kind], query.lang
     text = (own if own and task != "parts" else built_in_template(f"{task}.v1", lang)).render(
-        relation=_CHINESE_RELATIONS.get(task) if lang == "zh" else task,
+        relation=_RELATIONS.get((lang, task), task),
         word=query.word,
         pos=query.pos and POS_NAMES[lang][query.pos],
         definition=query.definition,

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sfcw.fields import Query
-from sfcw.lexicon.sense import Sense
+from sfcw.lexicon.sense import AnnotatedSense
 from sfcw.llm.records import Prompt, split_reasoning
 from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, about, built_in_template, one_line
 
@@ -28,8 +28,8 @@ class Submission(NamedTuple):
     query: Query
     candidates: Mapping[str, Sequence[str]] = {}
     """Each tree, with words that carry it."""
-    neighbours: Sequence[Sense] = ()
-    translations: Sequence[tuple[str, Sense]] = ()
+    neighbours: Sequence[AnnotatedSense] = ()
+    translations: Sequence[tuple[str, AnnotatedSense]] = ()
     sememes: Sequence[str] = ()
 
 
@@ -70,7 +70,7 @@ def parse_review(reply: str) -> Review:
     return Review(int(picks[-1]) if picks else None, _braced(answer[starts[-1] :]) if starts else None)
 
 
-def _listed(word: str, sense: Sense) -> str:
+def _listed(word: str, sense: AnnotatedSense) -> str:
     gloss = f" ({sense.definition[:_LONGEST_GLOSS]})" if sense.definition else ""
     return "\n- " + one_line(f"{word}{gloss}: {sense.kdml or '[' + ', '.join(sense.sememes) + ']'}")
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sfcw.fields import Case, Field, FieldKind
-from sfcw.fields.splitting import Term, definition_terms, embedded_words
 from sfcw.languages import word_key
 from sfcw.lexicon import Lexicon
+from sfcw.lexicon.splitting import Term, definition_terms, embedded_words
 from sfcw.scorers.annotations import POS_NUMBERS, Annotations
 from sfcw.scorers.arrays import Array, Ints, flattened
 from sfcw.scorers.base import ScorerContext

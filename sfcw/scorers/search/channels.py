@@ -5,9 +5,9 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from sfcw.fields.splitting import definition_terms, parts_of
 from sfcw.languages import HAN, Lang, content_stems, word_key
 from sfcw.lexicon import Lexicon
+from sfcw.lexicon.splitting import definition_terms, parts_of
 from sfcw.scorers.search.description import Description
 from sfcw.scorers.search.spelling import stems_and_endings
 

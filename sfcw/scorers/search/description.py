@@ -1,30 +1,19 @@
 """One record for a row and for an annotated sense, so that the two can be compared."""
 
-import logging
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from sfcw.errors import DataError
 from sfcw.fields import Query
 from sfcw.languages import HOWNET, Pos, word_key
-from sfcw.lexicon import Sense
+from sfcw.lexicon import AnnotatedSense
+from sfcw.resources import Resources, catalogue
 from sfcw.scorers.base import ScorerContext
 from sfcw.thesauri.base import Match, Thesaurus
 from sfcw.thesauri.dictionaries import Cedict
 
-T = TypeVar("T")
-
 _ANCESTOR_LEVELS = 12
 _GLOSSES_READ = 6
-_FORMS: dict[Pos, re.Pattern[str]] = {
-    "n": re.compile(r"^(?:an?|the|any|some(?:one|body|thing)) ", re.IGNORECASE),
-    "v": re.compile(r"^to (?!an? |the |some )", re.IGNORECASE),
-    "a": re.compile(r"^(?:of|having|relating|describing|characteri[sz]ed|lacking) ", re.IGNORECASE),
-}
-"""How an English definition shows its part of speech. In WordNet, this is right for 99 of 100 that it fits."""
-_log = logging.getLogger(__name__)
 
 
 class Description(NamedTuple):
@@ -42,25 +31,18 @@ class Description(NamedTuple):
     """Whether the thesaurus surely has this very sense."""
 
 
-def if_downloaded(name: str, open_it: Callable[[], T]) -> T | None:
-    """For a source that adds evidence, and that a prediction can do without."""
-    try:
-        return open_it()
-    except DataError as error:
-        _log.warning("Going on without %s: %s", name, error)
-        return None
-
-
 class Describer:
     """With `--backend none` a row's word is looked up nowhere, but annotated senses keep what is known of them."""
 
-    def __init__(self, context: ScorerContext) -> None:
+    def __init__(self, context: ScorerContext, resources: Resources) -> None:
+        self._optional = resources.optional
         self._thesauri, self._lexicon, self.thesaurus = context.thesauri, context.lexicon, context.thesaurus
         self._language = HOWNET[context.lexicon.lang]
         self._ancestors = lru_cache(1 << 14)(self._find_ancestors)
 
     def query(self, query: Query) -> Description:
-        plain = Description((query.word,), query.definition, query.pos or _pos_of(query.definition or ""))
+        pos = query.pos or self._language.pos_of_definition(query.definition or "")
+        plain = Description((query.word,), query.definition, pos)
         if not self.thesaurus:
             return plain
         described = self._with_dictionaries(self._with_thesaurus(plain, query.synset))
@@ -70,7 +52,7 @@ class Describer:
         definition = query.definition or concept.gloss
         return described._replace(words=words, definition=definition, pos=concept.pos, is_settled=match.certain)
 
-    def sense(self, sense: Sense) -> Description:
+    def sense(self, sense: AnnotatedSense) -> Description:
         if not sense.words:
             return Description()
         hypernyms: Sequence[str] = ()
@@ -83,17 +65,21 @@ class Describer:
     def wordnet(self) -> Thesaurus | None:
         """For what the lexicon's own synsets are kinds of."""
         has_synsets = self._language.in_wordnet and self._lexicon.layers[0].by_id
-        return if_downloaded("WordNet's hypernyms", lambda: self._thesauri.wordnet) if has_synsets else None
+        return (
+            self._optional(self._thesauri.resource_of("wordnet"), lambda: self._thesauri.wordnet)
+            if has_synsets
+            else None
+        )
 
     @cached_property
     def definitions(self) -> Thesaurus | None:
         is_wanted = "definitions" in self._language.dictionaries
-        return if_downloaded("Chinese definitions", lambda: self._thesauri.definitions) if is_wanted else None
+        return self._optional(catalogue.DEFINITIONS, lambda: self._thesauri.definitions) if is_wanted else None
 
     @cached_property
     def cedict(self) -> Cedict | None:
         is_wanted = "cedict" in self._language.dictionaries and self.thesaurus
-        return if_downloaded("CC-CEDICT's glosses", lambda: self._thesauri.cedict) if is_wanted else None
+        return self._optional(catalogue.CEDICT, lambda: self._thesauri.cedict) if is_wanted else None
 
     def _with_thesaurus(self, plain: Description, synset: str | None) -> Description:
         thesaurus = self.thesaurus
@@ -118,10 +104,6 @@ class Describer:
             ancestors += level
             level = self.thesaurus.linked(level, "hypernym") if self.thesaurus and level else []
         return list(map(str, dict.fromkeys(ancestors)))
-
-
-def _pos_of(definition: str) -> Pos | None:
-    return next((pos for pos, form in _FORMS.items() if form.search(definition.strip())), None)
 
 
 def _glosses(dictionary: Thesaurus | None, key: str) -> list[str]:

@@ -6,12 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from sfcw.lexicon import Lexicon, Sense
+from sfcw.lexicon import Lexicon, AnnotatedSense
+from sfcw.resources import catalogue
 from sfcw.scorers.arrays import LANES, Array, Ints
 from sfcw.scorers.search.description import Description
 from sfcw.storage.index import Index, IndexWriter
 from sfcw.vectors import Vectors, open_vectors, sentence
-from sfcw.vectors.base import Floats
+from sfcw.vectors.base import Floats, unit
 
 SCALE = 4000
 """Vectors are rounded to whole numbers at this length. Their products stay below 2**24, so float32 gets them exactly,
@@ -21,7 +22,7 @@ _SENSES_FOR_A_MEAN = 50
 
 
 def quantised(vectors: Array) -> Floats:
-    return np.asarray(np.rint(_unit(vectors) * SCALE), np.float32)
+    return np.asarray(np.rint(unit(vectors) * SCALE), np.float32)
 
 
 class Embeddings:
@@ -39,7 +40,7 @@ class Embeddings:
         """For texts that will be wanted again, as those of a knowledge base that has grown by a row."""
         return self._open_vectors(remember=True) if self.vectors.reads_sentences else self.vectors
 
-    def text(self, of: Description | Sense) -> str:
+    def text(self, of: Description | AnnotatedSense) -> str:
         return sentence(of.words, of.definition) if self.vectors.reads_sentences else "".join(of.words[:1])
 
     def encode(self, texts: Sequence[str]) -> Floats:
@@ -51,7 +52,7 @@ class Embeddings:
 
     def place(self, raw: Array) -> Floats:
         """A model's output in the form of `layers`."""
-        return quantised(_unit(raw) - self._mean)
+        return quantised(unit(raw) - self._mean)
 
     def of_senses(self, senses: Ints) -> Floats:
         vectors, start = self.layers[0].take(senses, axis=0, mode="clip"), 0
@@ -71,17 +72,13 @@ class Embeddings:
     def _open(self, layer: Lexicon, base: Lexicon | None, mean: Array | None) -> Index:
         version = (self.vectors.version, base and base.version)
         identity = ("embeddings", self.vectors.name, base and base.identity)
-        return layer.derived_index("the vectors", identity, version, partial(self._compile, layer, mean))
+        return layer.derived_index(catalogue.EMBEDDINGS, identity, version, partial(self._compile, layer, mean))
 
     def _compile(self, layer: Lexicon, mean: Array | None, writer: IndexWriter) -> None:
-        raw = _unit(self.remembering.encode(list(map(self.text, layer.senses))))
+        raw = unit(self.remembering.encode(list(map(self.text, layer.senses))))
         if mean is None:
             # A model's vectors all lean one way, which makes everything look alike. A file's are used as they are.
             is_centred = self.vectors.reads_sentences and len(raw) >= _SENSES_FOR_A_MEAN
             mean = raw.mean(axis=0) if is_centred else np.zeros(raw.shape[1], np.float32)
         writer.array("mean", mean)
         writer.array("senses", quantised(raw - mean))
-
-
-def _unit(vectors: Array) -> Array:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12))

@@ -1,14 +1,14 @@
 """The indexes by which a lexicon is searched. Each layer has its own, so a new sense rebuilds only a small one."""
 
-import logging
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial
 
 import numpy as np
 
-from sfcw.errors import DataError
 from sfcw.languages import HOWNET
 from sfcw.lexicon import Lexicon
+from sfcw.resources import Resource, Resources, catalogue
+from sfcw.resources.progress import progress
 from sfcw.scorers.arrays import Array, Ragged
 from sfcw.scorers.base import ScorerContext
 from sfcw.scorers.search.channels import CHANNELS, OF_MEANING, VECTOR_WEIGHTS, Channel
@@ -16,17 +16,13 @@ from sfcw.scorers.search.description import Describer, Description
 from sfcw.scorers.search.embeddings import Embeddings
 from sfcw.scorers.search.tokens import TokenIndex, as_tokens, compile_tokens
 from sfcw.storage.index import Index, IndexWriter
-from sfcw.storage.progress import progress
 from sfcw.vectors import DEFAULT_MODEL
-
-_FORMAT = 5
-"""Raise this whenever a description's tokens change."""
-_log = logging.getLogger(__name__)
 
 
 class Search:
     def __init__(self, context: ScorerContext) -> None:
-        self.lexicon, self.describer = context.lexicon, Describer(context)
+        self.resources = Resources(context.thesauri.resources)
+        self.lexicon, self.describer = context.lexicon, Describer(context, self.resources)
         self.layers = self.lexicon.layers
         self.starts = np.cumsum([0, *map(len, self.layers)])
         """Where each layer's senses begin, and where the last one's end."""
@@ -34,8 +30,11 @@ class Search:
         self.is_usable[self.lexicon.wordless] = False
         self.channels = [c for c in CHANNELS[self.lexicon.lang] if context.thesaurus or not c.needs_thesaurus]
         self.vector_weights, self.of_meaning = VECTOR_WEIGHTS[self.lexicon.lang], OF_MEANING[self.lexicon.lang]
-        self.warnings: list[str] = []
         self.embeddings = self._open_embeddings(context.options.vectors, offline=context.options.offline)
+
+    @property
+    def warnings(self) -> list[str]:
+        return sorted(self.resources.warnings)
 
     def tokens(self, descriptions: Sequence[Description], channel: Channel) -> Array:
         # Text is split into the base's words alone, so that its index need not change with the other layers.
@@ -59,15 +58,15 @@ class Search:
         return Ragged.grouped(concepts.items, concepts.owners, len(self.describer.thesaurus))
 
     def channel_index(
-        self, layer: Lexicon, channel: Channel, title: str, build: Callable[[IndexWriter], None]
+        self, layer: Lexicon, channel: Channel, resource: Resource, build: Callable[[IndexWriter], None]
     ) -> Index:
         """An index of something computed from a channel's tokens, rebuilt when they change."""
         describer, base = self.describer, self.layers[0]
         used = [describer.wordnet, describer.definitions]
         used += [describer.thesaurus, describer.cedict] if channel.needs_thesaurus else []
-        identity = (base.identity, [source.name for source in used if source])
-        version = (_FORMAT, base.version, [source.version for source in used if source])
-        return layer.derived_index(f"the {title} by {channel.name}", identity, version, build)
+        identity = (channel.name, base.identity, [source.name for source in used if source])
+        version = (base.version, [source.version for source in used if source])
+        return layer.derived_index(resource, identity, version, build)
 
     @cached_property
     def _opened(self) -> tuple[dict[str, list[TokenIndex]], list[Ragged]]:
@@ -91,7 +90,7 @@ class Search:
                 concepts = Ragged.of(each.match.concepts if each.match else () for each in descriptions())
                 concepts.write(writer, "concepts")
 
-        return self.channel_index(layer, channel, "tokens", build)
+        return self.channel_index(layer, channel, catalogue.TOKENS, build)
 
     def _describe(self, layer: Lexicon) -> list[Description]:
         return list(map(self.describer.sense, progress(layer.senses, "Describing senses", len(layer))))
@@ -100,11 +99,5 @@ class Search:
         default = DEFAULT_MODEL if HOWNET[self.lexicon.lang].has_default_model else "none"
         if (name := chosen or default) == "none":
             return None
-        try:
-            return Embeddings(self.lexicon, name, offline=offline)
-        except DataError as error:
-            if chosen:
-                raise
-            self.warnings.append("predicted without embeddings, whose model is not downloaded")
-            _log.warning("Going on without embeddings: %s", error)
-            return None
+        open_it = partial(Embeddings, self.lexicon, name, offline=offline)
+        return open_it() if chosen else self.resources.optional(catalogue.MODEL, open_it)

@@ -4,12 +4,12 @@ from pathlib import Path
 import msgspec
 from fastapi import APIRouter, Request, Response
 
-import sfcw
 from sfcw.languages import LANGUAGES, Lang
 from sfcw.service.engine import engine_of
 from sfcw.service.limits import Limits
 from sfcw.service.messages import json_response, limits_of
 from sfcw.service.openapi import described
+from sfcw.version import __version__
 
 router = APIRouter(tags=["service"])
 
@@ -43,7 +43,7 @@ async def about(request: Request) -> Response:
     own = variants.predictor.options.lexicon
     return json_response(
         About(
-            version=sfcw.__version__,
+            version=__version__,
             scorers=variants.scorers,
             backends=variants.backends,
             providers=variants.providers,

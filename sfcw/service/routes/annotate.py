@@ -10,8 +10,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 
 from sfcw.errors import InputError, SfcwError
-from sfcw.fields.query import failed_row
 from sfcw.prediction import Prediction
+from sfcw.query import failed_row
 from sfcw.service.batcher import BATCH_ROWS
 from sfcw.service.engine import Engine, engine_of
 from sfcw.service.messages import FILE, JSON_LINES, decode, limits_of, read_body, read_query, refuse_over

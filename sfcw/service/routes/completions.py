@@ -3,8 +3,8 @@ from typing import Annotated
 import msgspec
 from fastapi import APIRouter, Request, Response
 
-from sfcw.fields.query import MAX_WORD_LENGTH
 from sfcw.languages import Lang
+from sfcw.query import MAX_WORD_LENGTH
 from sfcw.service.completion import Completion, Kind
 from sfcw.service.engine import engine_of
 from sfcw.service.messages import Parameters, json_response, read_query

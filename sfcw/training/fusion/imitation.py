@@ -8,8 +8,8 @@ from random import Random
 from msgspec.structs import replace
 
 from sfcw.fields import Case, Query
-from sfcw.fields.splitting import definition_terms, embedded_words
 from sfcw.languages import HOWNET, word_key
+from sfcw.lexicon.splitting import definition_terms, embedded_words
 from sfcw.scorers.base import ScorerContext
 from sfcw.scorers.search.spelling import stems_and_endings
 from sfcw.sememes import parse_kdml

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sfcw.resources.progress import progress
 from sfcw.scorers.arrays import Array, has_any, spans
 from sfcw.scorers.fusion.features import Features, NetworkInput
 from sfcw.scorers.fusion.network import WEIGHT_GRAIN, Network, NetworkParameters, forward
-from sfcw.storage.progress import progress
 from sfcw.vectors.base import Floats
 
 _RATE, _TUNING_RATE, _DECAY = 3e-3, 2e-4, 0.03

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sfcw.errors import InputError
 from sfcw.fields import Query
 from sfcw.languages import word_key
-from sfcw.lexicon import Lexicon, Sense
+from sfcw.lexicon import AnnotatedSense, Lexicon
 from sfcw.lexicon.readers import sense_of_row
 from sfcw.scorers.fusion.batch import FusionData
 from sfcw.scorers.fusion.visible import VisibleAnnotations
@@ -71,6 +71,6 @@ def own_senses(lexicon: Lexicon, query: Query) -> list[int]:
     return [n for n in senses if not query.definition or lexicon.senses[n].definition in (query.definition, None)]
 
 
-def _as_annotated(name: str, senses: Sequence[Sense]) -> str:
+def _as_annotated(name: str, senses: Sequence[AnnotatedSense]) -> str:
     """An ambiguous half of a name is the sememe that the word's own entry has."""
     return next((full for sense in senses for full in sense.sememes if name in full.split("|")), name)

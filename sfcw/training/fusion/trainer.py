@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sfcw.resources.progress import progress
 from sfcw.scorers.arrays import pick
 from sfcw.scorers.fusion.batch import Batch
 from sfcw.scorers.fusion.candidates import answer_input, as_sets, propose
@@ -18,7 +19,6 @@ from sfcw.scorers.fusion.retrieval import Retrieved, retrieve
 from sfcw.scorers.fusion.sememes import Chances, Shortlist, finalist_input
 from sfcw.scorers.fusion.weights import Step
 from sfcw.scorers.search.comparison import BATCH
-from sfcw.storage.progress import progress
 from sfcw.training.fusion.examples import Examples
 from sfcw.training.fusion.gold import GoldLabels
 from sfcw.training.fusion.optimiser import LabelledInput, NetworkSize, fit_network

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 from scipy import sparse
 
+from sfcw.resources import catalogue
 from sfcw.scorers.arrays import Array, Ints, Ragged, has_any, maxima, occurrences, pack
 from sfcw.scorers.fusion.batch import Batch, FusionData
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup
@@ -96,7 +97,7 @@ class AssociationEvidence(EvidenceGroup):
             Ragged.grouped(counts.row[kept], counts.col[kept], counts.shape[0]).write(writer, "sememes")
             writer.array("counts", counts.data[kept])
 
-        index = self.search.channel_index(self._base, channel, "associations", build)
+        index = self.search.channel_index(self._base, channel, catalogue.ASSOCIATIONS, build)
         return Ragged.read(index, "sememes"), index.array("counts")
 
     @cached_property
@@ -113,5 +114,5 @@ class AssociationEvidence(EvidenceGroup):
             writer.array("inverse", np.rint(inverse * _INVERSE_GRAIN))
 
         vectors = embeddings.vectors
-        index = self._base.derived_index("the regression", vectors.name, vectors.version, build)
+        index = self._base.derived_index(catalogue.REGRESSION, vectors.name, vectors.version, build)
         return index.array("directions"), index.array("lengths"), index.array("inverse")

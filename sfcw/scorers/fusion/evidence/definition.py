@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sfcw.fields import Case
-from sfcw.fields.splitting import definition_terms
+from sfcw.lexicon.splitting import definition_terms
 from sfcw.scorers.fusion.batch import Batch
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
 

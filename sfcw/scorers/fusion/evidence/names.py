@@ -8,11 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from sfcw.languages import HAN, HOWNET, content_stems
+from sfcw.resources import catalogue, open_index
 from sfcw.scorers.arrays import Array, Ragged, flattened
 from sfcw.scorers.fusion.batch import Batch, FusionData
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup
 from sfcw.scorers.search.embeddings import SCALE
-from sfcw.storage.index import IndexWriter, open_index
+from sfcw.storage.index import IndexWriter
 from sfcw.vectors.base import Floats
 
 _FIELD_WORDS = 12
@@ -23,7 +24,7 @@ class SememeNameEvidence(EvidenceGroup):
     def __init__(self, data: FusionData) -> None:
         super().__init__(data)
         layers = [layer.identity for lexicon in (self.lexicon, self.other) if lexicon for layer in lexicon.layers[:1]]
-        index = open_index("the sememes' names", layers, self.annotations.sememes, self._compile, announce=False)
+        index = open_index(catalogue.SEMEME_NAMES, layers, self.annotations.sememes, self._compile, announce=False)
         self._number_of = index.value("tokens", dict[str, int])
         self._sememes, self._shares = Ragged.read(index, "sememes"), index.array("shares")
 
@@ -77,7 +78,7 @@ class SememeNameEvidence(EvidenceGroup):
             writer.array("names", embeddings.place(embeddings.remembering.encode(names)))
 
         vectors = embeddings.vectors
-        index = base.derived_index("the vectors of the sememes' names", vectors.name, vectors.version, build)
+        index = base.derived_index(catalogue.NAME_VECTORS, vectors.name, vectors.version, build)
         return index.array("names")
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from sfcw.fields.splitting import definition_terms
 from sfcw.languages import content_stems, word_key
 from sfcw.lexicon import Lexicon
+from sfcw.lexicon.splitting import definition_terms
+from sfcw.resources import catalogue
 from sfcw.scorers.fusion.batch import Batch, FusionData
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
 from sfcw.scorers.search import Description
-from sfcw.scorers.search.description import if_downloaded
 from sfcw.thesauri.dictionaries import Cedict
 from sfcw.thesauri.multilingual import OtherWordnet
 
@@ -31,11 +31,12 @@ class _TranslationEvidence(EvidenceGroup):
 
     @cached_property
     def _wordnet(self) -> OtherWordnet | None:
-        return if_downloaded("the Chinese wordnets", lambda: self.context.thesauri.wordnet_in("zh"))
+        thesauri = self.context.thesauri
+        return self.search.resources.optional(thesauri.resource_of("zh"), lambda: thesauri.wordnet_in("zh"))
 
     @cached_property
     def _cedict(self) -> Cedict | None:
-        return if_downloaded("CC-CEDICT", lambda: self.context.thesauri.cedict)
+        return self.search.resources.optional(catalogue.CEDICT, lambda: self.context.thesauri.cedict)
 
 
 class _FromEnglish(_TranslationEvidence):

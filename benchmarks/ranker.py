@@ -1,0 +1,159 @@
+"""The lessons from which the ranker's weights are fitted: the benchmark's train and dev rows, and data/hints.tsv.
+
+A language model wrote that file's definitions, sentences and related words for senses drawn at random, and named the
+likeliest sense of bare words. It saw neither the benchmark nor the notes. No word of a Chinese test split was drawn.
+"""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from sfcw import Predictor, parse_kdml
+from sfcw.query import Query
+from sfcw.sememes.sets import f1
+from sfcw.senses.evidence.sentence import find_use
+from sfcw.senses.portrait import Portrait
+from sfcw.senses.sense import Sense
+from sfcw.senses.sources.grammar import function_words
+from sfcw.training.ranker import Lesson, lesson
+
+HINTS = Path(__file__).with_name("data") / "hints.tsv"
+_SETTINGS: list[tuple[dict[str, str], float]] = [
+    ({}, 0.68),
+    ({"notes": "none"}, 0.1),
+    ({"vectors": "none"}, 0.12),
+    ({"backend": "none"}, 0.05),
+    ({"backend": "none", "vectors": "none"}, 0.05),
+]
+_UNLISTED = {"definition": 0.3, "context": 0.05, "synonyms": 0.1, "hypernyms": 0.1, "translations": 0.1}
+"""How often a row with each kind of hint is taken to mean a sense that nothing lists."""
+_WITH_POS = 0.4
+
+IsRight = Callable[[Sense], bool]
+Taught = Iterator[tuple[str, Query, Lesson | None]]
+
+
+class Teacher:
+    def __init__(self, splits: Path) -> None:
+        self._splits, self._random = splits, Random(0)
+        plain = Predictor(kb=[splits / "en-train.tsv", "hownet-senses", "hownet"], starter_fallback=False)
+        self._predictors = [plain.with_options(**changes) for changes, _ in _SETTINGS]
+
+    def lessons(self) -> Iterator[tuple[str, Query, Lesson]]:
+        """Each with its kind and its row."""
+        for source in (self._hints, self._sentences, self._definitions):
+            yield from ((kind, row, found) for kind, row, found in source() if found)
+
+    def _hints(self) -> Taught:
+        with HINTS.open(encoding="utf-8", newline="") as lines:
+            rows = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+        for cells in rows:
+            bare, tags = Query(word=cells["word"], lang=cells["lang"]), cells["tags"].split()
+            ranker = self._predictors[0].toolkit(bare.lang).ranker
+            listed = ranker.senses_for(replace(bare, context=cells["context"] or None)).senses
+            if not (meant := [sense for sense in listed if sense.tag in tags]):
+                continue
+            is_right = _same_as(meant)
+            if meant[0].source == "names":
+                yield from self._name(replace(bare, context=cells["context"]), meant[0])
+            elif not cells["context"]:
+                for predictor in self._predictors[:2]:
+                    yield "bare", bare, lesson(predictor.toolkit(bare.lang).ranker, bare, is_right)
+            else:
+                yield from self._each_hint(bare, cells, meant[0])
+                yield from self._function_words(cells["context"], bare) if bare.lang == "en" else ()
+
+    def _each_hint(self, bare: Query, cells: dict[str, str], meant: Sense) -> Taught:
+        fields = {name: cells[name] for name in ("synonyms", "hypernyms", "translations") if cells[name]}
+        definitions = [{"definition": cells[name]} for name in ("english_definition", "other_definition")]
+        context = {"context": cells["context"]}
+        hints = [*definitions, context, context, *({name: words} for name, words in fields.items())]
+        hints.append(self._random.choice(definitions) | self._random.choice([fields, context]))
+        for hint in filter(lambda hint: all(hint.values()), hints):
+            pos = meant.pos if self._random.random() < _WITH_POS else None
+            row, kind = Query.from_row({"word": bare.word, "lang": bare.lang, "pos": pos, **hint}), next(iter(hint))
+            # Senses were drawn far more evenly than texts use them.
+            weight = ((meant.share + 1) / 30) ** 0.5 if kind == "context" and meant.share is not None else 1.0
+            is_hidden = self._like(meant) if self._random.random() < _UNLISTED[kind] else None
+            yield f"{kind}, {row.lang}", row, self._lesson(row, _same_as([meant]), is_hidden, weight)
+        if not bare.word.isascii() and meant.pos == "n" and self._random.random() < 0.3:
+            row = replace(bare, context=cells["context"])
+            yield "new word", row, self._lesson(row, lambda _: False, lambda sense: sense.source != "names")
+
+    def _name(self, row: Query, meant: Sense) -> Taught:
+        ranker, is_like = self._predictors[0].toolkit(row.lang).ranker, self._like(meant)
+
+        def is_right(sense: Sense) -> bool:
+            is_name = sense.source in ("names", "notes") or "ProperName|专" in Portrait(sense, ranker.reader).sememes
+            return is_name and is_like(sense)
+
+        yield f"name, {row.lang}", row, lesson(ranker, replace(row, pos=self._random.choice(["n", None])), is_right)
+
+    def _function_words(self, sentence: str, meant: Query) -> Taught:
+        """Of those in a sentence about another word, nearly all are what they seem."""
+        words = [word for word in re.findall(r"\w+", sentence) if word.lower() in function_words("en")]
+        for word in self._random.sample(words, min(len(words), 1)):
+            row = Query(word=word, context=sentence)
+            if word.lower() != meant.word:
+                yield "function word", row, self._lesson(row, lambda sense: sense.source == "grammar")
+
+    def _sentences(self) -> Taught:
+        reader = self._predictors[0].toolkit("en").ranker.reader
+        for row, answer in self._rows("dev-context-en"):
+            written = " ".join(word.key for word in find_use(reader, row.word, row.context or "", "en").own) or row.word
+            for asked in (row, replace(row, word=written, pos=None)):
+                found = self._lesson(asked, lambda sense, answer=answer: sense.synset in answer["synsets"], weight=0.7)
+                yield "context-en", asked, found if found and any(found.is_right[:-1]) else None
+        for row, answer in self._rows("dev-context-zh"):
+            # Seven words share these rows.
+            yield "context-zh", row, self._lesson(row, self._nearest(row, answer["sememes"]), weight=0.25)
+
+    def _definitions(self) -> Taught:
+        for row, answer in self._rows("train-zh-defined"):
+            if len(self._predictors[0].toolkit("zh").ranker.senses_for(row).senses) > 1:
+                yield "zh-sense", row, self._lesson(row, self._nearest(row, answer["sememes"]))
+        for name, share in (("dev-word", 1.0), ("dev-translated", 0.5), ("dev-borrowed", 0.4)):
+            for row, answer in self._rows(name):
+                if self._random.random() < share:
+                    settings = self._random.choice([0, 2, 3] if name == "dev-borrowed" else [3, 3, 3, 4])
+                    sememes, ranker = parse_kdml(answer["kdml"]).sememes, self._predictors[settings].toolkit("en").ranker
+                    yield name, row, lesson(ranker, row, lambda sense, own=sememes: f1(sense.sememes, own) > 0.85)
+
+    def _lesson(
+        self, row: Query, is_right: IsRight, is_hidden: IsRight | None = None, weight: float = 1.0
+    ) -> Lesson | None:
+        (predictor,) = self._random.choices(self._predictors, [share for _, share in _SETTINGS])
+        ranker = predictor.toolkit(row.lang).ranker
+        # A sentence says nothing of which senses these settings happen to list.
+        if row.context and not is_hidden and not any(map(is_right, ranker.senses_for(row).senses)):
+            return None
+        found = lesson(ranker, row, is_right, is_hidden)
+        return found and found._replace(weight=weight)
+
+    def _like(self, meant: Sense) -> IsRight:
+        """A new sense differs from the old ones by more than a shade, so those with its root are hidden with it."""
+        reader = self._predictors[0].toolkit(meant.lang).ranker.reader
+        root = Portrait(meant, reader).sememes[:1]
+        return lambda sense: sense.tag == meant.tag or (bool(root) and Portrait(sense, reader).sememes[:1] == root)
+
+    def _nearest(self, row: Query, halves: list[str]) -> IsRight:
+        def agreement(sense: Sense) -> float:
+            return f1({name.rpartition("|")[2] for name in sense.sememes}, halves)
+
+        best = max(map(agreement, self._predictors[0].toolkit("zh").ranker.senses_for(row).senses), default=0)
+        return lambda sense: agreement(sense) >= max(best, 0.5)
+
+    def _rows(self, name: str) -> Iterator[tuple[Query, dict[str, Any]]]:
+        gold = "dev-gold" if name == "dev-word" else f"{name}-gold"
+        rows, answers = ((self._splits / f"{each}.jsonl").read_text("utf-8").splitlines() for each in (name, gold))
+        return zip(map(Query.from_row, map(json.loads, rows)), map(json.loads, answers), strict=True)
+
+
+def _same_as(meant: list[Sense]) -> IsRight:
+    return lambda sense: any(sense.tag == each.tag or (each.kdml and sense.kdml == each.kdml) for each in meant)

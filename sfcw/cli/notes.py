@@ -1,0 +1,50 @@
+"""`sfcw notes`: an LLM's notes on the senses of some words."""
+
+import argparse
+import logging
+from pathlib import Path
+
+from sfcw.cli.options import add_input_options, add_prediction_options, assignment, options_from
+from sfcw.cli.running import open_predictor
+from sfcw.errors import UsageError
+from sfcw.storage.files import require_free, writing
+
+_FORMATS = (".tsv", ".csv", ".xlsx")
+_log = logging.getLogger(__name__)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("input", metavar="WORDS", help="a table or a list of words; - for standard input")
+    add("-o", "--output", required=True, type=Path, metavar="FILE", help=f"for --notes: {', '.join(_FORMATS)}")
+    add("--brief", action="store_true", help="ask for no cues or phrases, which is cheaper but helps sentences less")
+    add("--column", action="append", type=assignment, metavar="NAME=HEADING", help="which column holds what")
+    add("--force", action="store_true", help="replace FILE if it exists")
+    add_input_options(parser)
+    add_prediction_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from sfcw.bulk.notes import write_notes_on
+    from sfcw.senses.sources.notes import write_notes
+    from sfcw.tables import read_table
+
+    output = args.output.expanduser()
+    if output.suffix.lower() not in _FORMATS:
+        raise UsageError(f"no format for {output.name!r}; end its name with one of {', '.join(_FORMATS)}")
+    require_free(output, force=args.force)
+    # Notes that exist already would lead the writer, and change the prompts that have been paid for.
+    options = options_from(args, starter_fallback=False, notes="none")
+    columns = {name.lower(): heading for name, heading in args.column or ()}
+    rows = read_table(args.input, columns, encoding=options.encoding, sheet=options.sheet)
+    report = write_notes_on(rows, open_predictor(options), is_brief=args.brief)
+    if options.dry_run:
+        return 0
+    for problem in report.problems:
+        _log.warning("%s", problem)
+    if report.notes:
+        with writing(output, force=args.force) as stream:
+            write_notes(report.notes, stream, output.suffix.lower())
+    words = len({(note.lang, note.word) for note in report.notes})
+    _log.info("Wrote %s notes on %s words; the model had none for %s", len(report.notes), words, report.declined)
+    return 1 if report.problems or not report.notes else 0

@@ -1,0 +1,102 @@
+"""Notes on a word's senses: how common each is, what it means, and which words show that a sentence uses it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
+
+from sfcw.languages import Pos
+from sfcw.llm.records import Prompt, Reply, split_reasoning
+from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, POS_NAMES, built_in_template, one_line
+from sfcw.senses.note import Note, split_terms
+from sfcw.senses.sense import Sense
+from sfcw.senses.sources.notes import added_tag
+
+TEMPLATE = "notes.v1"
+_COLUMNS = {"en": ("cues", "phrases"), "zh": ("线索词", "短语")}
+_POS: dict[str, Pos] = {pos: pos for pos in get_args(Pos)}
+_LEMMAS_SHOWN = 4
+_LINE = re.compile(r"[\s|*`-]*(\d{1,3}|\+)[.\s*]*\|(.*?)[\s|`]*")
+_FORM = re.compile(r"\b(?:plural|tense|participle|singular|comparative|superlative)(?: form)? of\b")
+_SHARE = re.compile(r"\s*<?(\d{1,3})(\.\d+)?\s*%?\s*")
+
+
+class NotesRequest(NamedTuple):
+    word: str
+    lang: str
+    senses: Sequence[Sense]
+    is_brief: bool = False
+    """Without cues and phrases, which are most of a reply's cost."""
+
+    @property
+    def offered(self) -> list[Sense]:
+        """In an order of their own, so that the writer's shares owe nothing to sfcw's."""
+        return sorted(self.senses, key=lambda sense: sense.tag)
+
+
+def notes_prompt(request: NotesRequest) -> Prompt:
+    lang = request.lang if request.lang in POS_NAMES else "en"
+    cues, phrases = (None, None) if request.is_brief else _COLUMNS[lang]
+    text = built_in_template(TEMPLATE, lang).render(
+        word=one_line(request.word),
+        language=None if lang == request.lang else request.lang,
+        senses="".join(f"\n{number}. {_shown(sense)}" for number, sense in enumerate(request.offered, 1)) or "-",
+        # A line whose placeholders are all empty is left out, and these lines must stay.
+        full_columns=f"|{cues}|{phrases}" if cues else " ",
+        cues_key=cues,
+        phrases_key=phrases,
+    )
+    return Prompt("notes", request.word, text, TEMPLATE)
+
+
+def parse_notes(reply: Reply, request: NotesRequest) -> list[Note]:
+    """Each line that is a whole note on an offered sense, or that defines a new one. Any other is passed over."""
+    lines = split_reasoning(reply.text)[0][:MAX_ANSWER_LENGTH].replace("｜", "|").splitlines()
+    offered, notes = request.offered, dict[str, Note]()
+    for found in filter(None, map(_LINE.fullmatch, lines[:-1] if reply.truncated else lines)):
+        sense = offered[int(found[1]) - 1] if found[1].isdigit() and 0 < int(found[1]) <= len(offered) else None
+        if (sense or found[1] == "+") and (note := _note(found[2].split("|"), sense, request)):
+            notes.setdefault(note.sense, note)
+    return list(notes.values())
+
+
+def _note(cells: list[str], sense: Sense | None, request: NotesRequest) -> Note | None:
+    if _SHARE.fullmatch(cells[0]):
+        cells = ["", "", cells[0], "", "", *cells[1:]]
+    pos, kind, share, gloss, translations, cues, phrases, *_ = map(one_line, [*cells, *[""] * 7])
+    # No tree can be predicted for a new function word, nor for a form of another word.
+    is_new_sense = gloss and pos.lower() in _POS and not _FORM.search(gloss)
+    if not (counted := _SHARE.fullmatch(share)) or not (sense or is_new_sense):
+        return None
+    return Note(
+        lang=request.lang,
+        word=request.word,
+        sense=sense.tag if sense else added_tag(gloss),
+        pos=_POS.get(pos.lower()),
+        kind=_root(kind, sense) if sense and is_set(sense) else ", ".join(split_terms(kind)),
+        share=min(int(counted[1]), 100),
+        gloss=gloss,
+        translations=split_terms(translations),
+        cues=tuple(dict.fromkeys(re.findall(r"[^\s,，、;；]+", cues))),
+        phrases=tuple(phrase for phrase in split_terms(phrases.replace("～", "~")) if "~" in phrase),
+    )
+
+
+def _root(name: str, sense: Sense) -> str:
+    """The sememe of the set that is named by either half, or nothing."""
+    halves = set(re.split(r"\s*[(（)）]\s*", name))
+    return next((sememe for sememe in sense.sememes if halves.intersection(sememe.split("|"))), "")
+
+
+def is_set(sense: Sense) -> bool:
+    return bool(sense.sememes) and (not sense.kdml or sense.origin == "derived")
+
+
+def _shown(sense: Sense) -> str:
+    pos = f"({sense.pos}) " if sense.pos and not sense.pos_is_guess else ""
+    lemmas = f"{', '.join(sense.words[:_LEMMAS_SHOWN])}: " if sense.synset else ""
+    if sense.definition and not is_set(sense):
+        return one_line(f"{pos}{lemmas}{sense.definition}")
+    sorted_names = sorted(sense.sememes, key=lambda name: name.rpartition("|")[2])
+    # A bar inside a name would end a column of the reply.
+    names = " ".join("{1}({0})".format(*name.split("|")) if "|" in name else name for name in sorted_names)
+    return one_line(f"{pos}{names}" + (f": {sense.definition}" if sense.definition else ""))

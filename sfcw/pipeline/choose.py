@@ -1,0 +1,124 @@
+"""The second stage: which of its word's senses a row means, and what a scorer is to be asked if that has no tree."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from sfcw.fields import Case, Query
+from sfcw.languages import HAN, HOWNET, language, word_key
+from sfcw.pipeline.toolkit import Toolkit
+from sfcw.prediction import Notice
+from sfcw.senses.evidence.part_of_speech import can_be
+from sfcw.senses.ranker import Ranking
+from sfcw.senses.sense import Sense
+from sfcw.senses.sources.annotations import spellings
+from sfcw.senses.suggestions import suggestion
+
+_POS_NAMES = {"n": "a noun", "v": "a verb", "a": "an adjective", "r": "an adverb"}
+_AROUND_AN_EQUIVALENT = re.compile(r"[(（][^()（）]*[)）]|[,;，；。].*|^\s*(?:to be|to|an?|the) ", re.DOTALL)
+_LONGEST_EQUIVALENT = 4
+"""In words, or in Chinese characters."""
+
+
+def choose(cases: Sequence[Case], toolkit: Toolkit) -> list[Case]:
+    rankings = toolkit.ranker.rank([case.row for case in cases])
+    return [_chosen(case, ranking, toolkit) for case, ranking in zip(cases, rankings, strict=True)]
+
+
+def _chosen(case: Case, ranking: Ranking, toolkit: Toolkit) -> Case:
+    row, (senses, hints, warnings) = case.row, ranking
+    fits_nothing = sum(sense.chance for sense in senses) < 0.5
+    if fits_nothing and all(sense.source == "names" for sense in senses):
+        senses, warnings = (), tuple(toolkit.ranker.senses_for(row).warnings)
+    case = replace(case, notices=(*case.notices, *map(Notice, warnings)), is_in_doubt=bool(hints and senses))
+    if not senses:
+        advice = None if row.definition else suggestion(row, toolkit.ranker.inventory)
+        return unlisted(case.noting(Notice(advice)) if advice else case, (), toolkit)
+    if row.pos and not row.sense and not can_be(senses[0], row.pos):
+        which = "the likeliest sense is not" if any(can_be(s, row.pos) for s in senses) else "no listed sense of this word is"
+        case = case.noting(Notice(f"{which} {_POS_NAMES[row.pos]}"))
+        if not hints and not row.definition:
+            return unlisted(case, [replace(sense, chance=sense.chance / 2) for sense in senses], toolkit)
+    if fits_nothing:
+        case = case.noting(Notice(f"no listed sense of this word fits the {' and the '.join(hints)}"))
+        # A sentence does not say what a new sense means, so the likeliest listed one is the best guess.
+        if hints != ("sentence",) and _can_be_scored(row, toolkit):
+            return unlisted(case, senses, toolkit)
+    return meaning(case, senses, toolkit)
+
+
+def meaning(case: Case, senses: Sequence[Sense], toolkit: Toolkit) -> Case:
+    """The case of a row that means the first of these senses."""
+    row, first, lexicon = case.row, senses[0], toolkit.lexicon
+    if toolkit.options.ignore_known and first.synset and row.lang not in HOWNET:
+        case = replace(case, hidden=frozenset(lexicon.by_id.get(first.synset, ())))
+        senses = [first := replace(first, kdml=None, sememes=())]
+    source = "input" if row.definition and case.definition_source == "input" else first.definition and first.defined_by
+    case = replace(case, given=row, senses=(*senses,), is_listed=True, definition_source=source or None)
+    if first.sememes:
+        return replace(case, query=replace(row, lang=lexicon.lang) if row.lang not in HOWNET else row, by_gloss=None)
+    if first.synset:
+        synset = toolkit.thesauri.wordnet.require(first.synset)
+        query = Query(word=synset.words[0], definition=synset.gloss, pos=synset.pos, synset=synset.id)
+        return _asking(case, _with_fields_of(row, query))
+    hypernyms, translations = first.hypernyms or None, first.translations or None
+    word, synonyms = [*spellings(first), first.lemma][0], first.words[1:] or None
+    query = Query(word=word, lang=row.lang, definition=first.definition, pos=first.pos, synonyms=synonyms)
+    return _defined(case, _with_fields_of(row, replace(query, hypernyms=hypernyms, translations=translations)), toolkit)
+
+
+def unlisted(case: Case, senses: Sequence[Sense], toolkit: Toolkit) -> Case:
+    """The case of a row that means none of these senses."""
+    return _defined(replace(case, given=case.row, senses=(*senses,), is_listed=False), case.row, toolkit)
+
+
+def in_english(query: Query, word: str) -> Query:
+    """Words of a third language are no evidence to a scorer."""
+    return replace(query, word=word, lang="en", context=None, synonyms=None, hypernyms=None, translations=None)
+
+
+def _defined(case: Case, query: Query, toolkit: Toolkit) -> Case:
+    """A scorer reads one language, so a definition in another is put to that language's scorer as well."""
+    lang = _definitions_language(query, toolkit)
+    if lang == query.lang and lang in HOWNET:
+        return _asking(case, query)
+    if lang not in HOWNET:
+        name = language(lang).name
+        advice = "define it in English, or name a wordnet with --thesaurus or an LLM with --backend"
+        lacking = f"no {name} wordnet in use has this {'sense' if case.senses else 'word'}; {advice}"
+        return replace(case, abstains=True).noting(Notice(lacking))
+    word = _equivalent(query.definition or "") or query.word
+    by_gloss = replace(in_english(query, word), lang=lang, translations=None if case.hidden else (query.word,))
+    if query.lang not in HOWNET:
+        return _asking(case, replace(by_gloss, translations=None))
+    return replace(_asking(case, replace(query, definition=None)), by_gloss=by_gloss)
+
+
+def _definitions_language(query: Query, toolkit: Toolkit) -> str:
+    if not query.definition or (query.definition.isascii() and language(query.lang).in_wordnet):
+        return query.lang
+    return toolkit.ranker.reader.language_of(query.definition, query.lang)
+
+
+def _can_be_scored(row: Query, toolkit: Toolkit) -> bool:
+    return _definitions_language(row, toolkit) in HOWNET
+
+
+def _equivalent(definition: str) -> str | None:
+    """A bilingual dictionary's gloss mostly begins with one."""
+    phrase = _AROUND_AN_EQUIVALENT.sub("", _AROUND_AN_EQUIVALENT.sub("", definition)).strip()
+    return phrase if len(HAN.findall(phrase) or phrase.split()) <= _LONGEST_EQUIVALENT else None
+
+
+def _with_fields_of(row: Query, query: Query) -> Query:
+    own = (
+        {name: getattr(row, name) for name in ("synonyms", "hypernyms", "translations")}
+        if row.lang == query.lang
+        else {}
+    )
+    return replace(query, **{name: words for name, words in own.items() if words is not None})
+
+
+def _asking(case: Case, query: Query) -> Case:
+    return replace(case, query=query, key=word_key(query.word), by_gloss=None, abstains=False)

@@ -1,0 +1,130 @@
+"""What the stages use for one of HowNet's languages."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from sfcw.fields import Backend, FieldKind, FieldSource, Query
+from sfcw.fields.source import NamedBackend
+from sfcw.languages import HOWNET
+from sfcw.lexicon import KnowledgeBases, Lexicon
+from sfcw.resources import Resources, catalogue
+from sfcw.resources.progress import expecting
+from sfcw.scorers import Scorer, ScorerContext, Verdict
+from sfcw.scorers.centre import CentreFinder
+from sfcw.senses.inventory import Inventory
+from sfcw.senses.ranker import Ranker
+from sfcw.settings import registry
+from sfcw.settings.options import THESAURI, Options
+from sfcw.thesauri import Thesauri
+
+_BILINGUAL_SCORER = "fusion"
+
+
+class Opinion(NamedTuple):
+    scorer: str
+    verdict: Verdict
+
+
+class Toolkit:
+    """Everything slow is opened on first use, so that looking up a known word needs only its senses."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        knowledge: KnowledgeBases,
+        thesauri: Thesauri,
+        options: Options,
+        backend_named: Callable[[str], Backend],
+    ) -> None:
+        self.lexicon, self.knowledge, self.thesauri, self.options = lexicon, knowledge, thesauri, options
+        self.ranker = Ranker(Inventory(lexicon, knowledge, thesauri, options))
+        self.opinions: OrderedDict[Hashable, Opinion | None] = OrderedDict()
+        """On the listed senses that were predicted last."""
+        self._backend_named, self._language = backend_named, HOWNET[lexicon.lang]
+        self._scorers: dict[str, Scorer] = {}
+        self._resources = Resources(thesauri.resources)
+        if len(lexicon):
+            # A scorer checks its parameters when it is made, and a known word would not make it.
+            for owner in dict.fromkeys(name.partition(".")[0] for name in options.parameters):
+                if owner in registry.installed("scorers"):
+                    self.scorer(owner)
+
+    def over(self, lexicon: Lexicon, other_lexicon: Lexicon | None = None) -> "Toolkit":
+        """The same settings and backends, with other lexicons."""
+        other = Toolkit(lexicon, self.knowledge, self.thesauri, self.options, self._backend_named)
+        other.other_lexicon = other_lexicon
+        return other
+
+    def prepare(self, lang: str, *, contexts: bool) -> None:
+        """Fetches, indexes and loads all that a row of this language can need."""
+        with expecting(catalogue.SCORER), expecting(catalogue.TOPICS if contexts else catalogue.NOTES):
+            for name in {self.options.scorer, self.options.fallback} - {"none"} if len(self.lexicon) else ():
+                self.scorer(name)
+            _ = self.warnings
+            self.ranker.prepare(lang, contexts=contexts)
+
+    def scorer(self, name: str) -> Scorer:
+        if name not in self._scorers:
+            if name == _BILINGUAL_SCORER and self._language.in_wordnet:
+                from sfcw.pipeline.second_process import start_chinese_side
+
+                start_chinese_side(self.options, self.lexicon)
+            with expecting(catalogue.SCORER):
+                scorer: Scorer = registry.load("scorers", name)(self.context)
+                getattr(scorer, "prepare", lambda: None)()
+            self._scorers[name] = scorer
+        return self._scorers[name]
+
+    @cached_property
+    def context(self) -> ScorerContext:
+        senses_of = self.ranker.inventory.annotated
+        fields = FieldSource(self.lexicon, senses_of, lambda: self.other_lexicon, self._backend_for, self.options.parts)
+        thesaurus = self.thesauri.of(self.lexicon.lang) if self.thesaurus else None
+        return ScorerContext(self.lexicon, fields, self.options, self.thesauri, thesaurus)
+
+    @cached_property
+    def other_lexicon(self) -> Lexicon | None:
+        resources = self._resources if self.options.scorer == _BILINGUAL_SCORER else Resources(self._resources)
+        return self.ranker.inventory.lexicon_of(self._language.other, resources)
+
+    @cached_property
+    def other_centres(self) -> CentreFinder | None:
+        return CentreFinder(self.other_lexicon, self.options) if self.other_lexicon else None
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """What every scored row has to do without. It is found by opening it, and not from what earlier rows needed."""
+        _ = self.thesaurus, self.options.scorer == _BILINGUAL_SCORER and (self.other_lexicon, self._dictionaries)
+        return [*sorted(self._resources.warnings), *filter(None, [self.knowledge.shortfall(self.lexicon.lang)])]
+
+    @cached_property
+    def thesaurus(self) -> NamedBackend | None:
+        if self.options.backend == "none":
+            return None
+        name = self.thesauri.backend_of(self.lexicon.lang)
+        resource, is_named = self.thesauri.resource_of(name), self.options.backend in THESAURI
+        return self._resources.optional(
+            resource, lambda: NamedBackend(name, self._backend_named(name)), is_named=is_named
+        )
+
+    def _backend_for(self, kind: FieldKind) -> NamedBackend | None:
+        found = self._dictionaries if kind == "translation" else self.thesaurus
+        return found if found and kind in found.backend.kinds else None
+
+    @cached_property
+    def _dictionaries(self) -> NamedBackend | None:
+        if self.options.backend == "none" or not self.other_lexicon:
+            return None
+        sources = self._resources.optional(catalogue.TRANSLATIONS, lambda: self.thesauri.bilingual)
+        return sources and NamedBackend("dictionaries", _Translator(self.thesauri))
+
+
+class _Translator(NamedTuple):
+    thesauri: Thesauri
+    kinds: tuple[FieldKind, ...] = ("translation",)
+
+    def fields(self, queries: Sequence[Query], kind: FieldKind) -> list[list[str]]:
+        translate = self.thesauri.translations
+        return [translate(query.word, query.lang, query.pos, query.synset, query.definition) for query in queries]

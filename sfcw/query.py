@@ -1,0 +1,164 @@
+"""One input row, checked."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from sfcw.errors import RowError
+from sfcw.languages import Pos, language_of, parse_language, parse_pos
+from sfcw.prediction import Prediction
+from sfcw.thesauri.ids import looks_like_id, require_id
+
+MAX_WORD_LENGTH = 200
+MAX_DEFINITION_LENGTH = 4_000
+MAX_FIELD_WORDS = 200
+
+_LIMITS = dict.fromkeys(["word", "synset", "babelnet", "pos", "lang"], MAX_WORD_LENGTH)
+_LIMITS |= dict.fromkeys(["definition", "context"], MAX_DEFINITION_LENGTH)
+_LIMITS["sense"] = 2 * MAX_WORD_LENGTH
+_WORD_LISTS = {"synonym": "synonyms", "taxonomic": "hypernyms", "translation": "translations"}
+KEYS = frozenset({"id", *_LIMITS, *_WORD_LISTS.values()})
+COLUMNS = KEYS | {"extra", "typed"}
+SENSE_ID = re.compile(r"[a-z]{2}:.+:\+?[0-9a-z]+", re.DOTALL)
+_POS_LABEL = re.compile(r"(?:^|(?<=[^A-Za-z.]))(n|v|vt|vi|a|adj|ad|adv|prep|conj|pron|int)\.(?![a-z]\.)")
+_REMARK = re.compile(r"[(（\[【<〈][^()（）\[\]【】<>]*[)）\]】>〉]|^\s*(?:\d+[.)]\s|[①-⑳]|to (?=\w))|&")
+_SEPARATOR = re.compile("[,，、;；\n]")
+
+
+class Query(msgspec.Struct, frozen=True, kw_only=True):
+    """A word or a synset. By the time that a backend sees it, a synset's word, gloss and ids have been filled in."""
+
+    word: str
+    lang: str = "en"
+    definition: str | None = None
+    pos: Pos | None = None
+    synset: str | None = None
+    babelnet: str | None = None
+    sense: str | None = None
+    synonyms: tuple[str, ...] | None = None
+    hypernyms: tuple[str, ...] | None = None
+    translations: tuple[str, ...] | None = None
+    context: str | None = None
+    id: str | int | None = None
+    extra: dict[str, Any] = {}
+    typed: dict[str, Any] = {}
+
+    def given(self, kind: str) -> tuple[str, ...] | None:
+        """The row's own words for this kind of field."""
+        return getattr(self, _WORD_LISTS[kind]) if kind in _WORD_LISTS else None
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any], lang: str | None = None) -> "Query":
+        """`lang` serves a row that names no language; without either, the script decides."""
+        cells = _cells(row)
+        texts = {name: checked_text(cells[name], name, _LIMITS[name]) or None for name in cells if name in _LIMITS}
+        word = texts.get("word") or ""
+        ids = [found for name in ("synset", "babelnet") if (found := texts.get(name))]
+        if word and looks_like_id(word):
+            word, ids = "", [*ids, word]
+        if not (word or ids or texts.get("sense")):
+            raise RowError("the row has neither a word nor a synset")
+        by_kind = {found.startswith("bn:"): found for found in map(require_id, reversed(ids))}
+        pos, own_lang = texts.get("pos"), texts.get("lang") or (texts.get("sense") or "")[:2]
+        # A result shows these only as they were typed.
+        lists = _typed({}, row) | cells
+        return cls(
+            word=word,
+            lang=language_of(word, parse_language(own_lang) if own_lang else lang),
+            definition=texts.get("definition"),
+            pos=parse_pos(pos) if pos else None,
+            synset=by_kind.get(False),
+            babelnet=by_kind.get(True),
+            sense=texts.get("sense"),
+            context=texts.get("context"),
+            id=row_id(cells),
+            extra=other_columns(row),
+            typed=_typed(cells, row),
+            **{name: _words(lists[name], name) for name in _WORD_LISTS.values() if not _is_empty(lists.get(name))},
+        )
+
+
+def row_id(row: Mapping[str, Any]) -> str | int | None:
+    value = row.get("id")
+    return value if type(value) in (str, int) else None if _is_empty(value) else str(value)
+
+
+def other_columns(row: Mapping[str, Any]) -> dict[str, Any]:
+    others = {name: value for name, value in row.items() if name not in COLUMNS or _is_own_sense(name, value)}
+    if (extra := row.get("extra")) is not None:
+        others |= extra if isinstance(extra, dict) else {"extra": extra}
+    if not (_is_empty(typed := row.get("typed")) or isinstance(typed, dict)):
+        others["typed"] = typed
+    return others
+
+
+def failed_row(row: Mapping[str, Any], error: str) -> Prediction:
+    """The result of a row that could not be read, with all that it held."""
+    typed = _typed(_cells(row), row)
+    names = ("word", "definition", "synset", "babelnet")
+    texts: dict[str, Any] = {name: _plain(row[name]) for name in names if isinstance(row.get(name), str)}
+    return Prediction(id=row_id(row), extra=other_columns(row), typed=typed, status="error", error=error, **texts)
+
+
+def _typed(cells: Mapping[str, Any], row: Mapping[str, Any]) -> dict[str, Any]:
+    """The row's own keys as they were given. A table's reader passes, under `typed`, those that it has changed."""
+    plain = {name: _plain(value) for name, value in cells.items()}
+    return plain | typed if isinstance(typed := row.get("typed"), dict) else plain
+
+
+def _plain(value: object) -> object:
+    """A value that JSON can hold."""
+    if isinstance(value, str):
+        return str(value) if value.isascii() else value.encode(errors="replace").decode()
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    try:
+        return msgspec.to_builtins(value)
+    except (TypeError, ValueError):
+        return str(value)
+
+
+def _cells(row: Mapping[str, Any]) -> dict[str, Any]:
+    cells = row.items()
+    return {name: cell for name, cell in cells if name in KEYS and not (_is_empty(cell) or _is_own_sense(name, cell))}
+
+
+def _is_own_sense(name: str, cell: object) -> bool:
+    """Lexicographers have a column `sense` of their own, with a number or a label in it."""
+    return name == "sense" and not _is_empty(cell) and cell != "" and not SENSE_ID.fullmatch(str(cell).strip())
+
+
+def _is_empty(value: object) -> bool:
+    """pandas gives NaN for an empty cell."""
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def checked_text(value: object, name: str, limit: int = MAX_WORD_LENGTH) -> str:
+    if not isinstance(value, str) and (isinstance(value, bool) or not isinstance(value, int | float)):
+        raise RowError(f"`{name}` must be text, not {type(value).__name__}")
+    text = str(value).strip()
+    if len(text) > limit:
+        raise RowError(f"`{name}` has {len(text):,} characters; the limit is {limit:,}")
+    if not text.isascii() and re.search("[\ud800-\udfff]", text):
+        raise RowError(f"`{name}` is not valid Unicode")
+    return text
+
+
+def _words(value: object, name: str) -> tuple[str, ...] | None:
+    if isinstance(value, list | tuple):
+        items = value
+    else:
+        text = checked_text(value, name, MAX_DEFINITION_LENGTH).replace("\\n", "\n")
+        items = _SEPARATOR.split(_REMARK.sub("", text) if name == "translations" else text)
+    if len(items) > MAX_FIELD_WORDS:
+        raise RowError(f"`{name}` has {len(items):,} words; the limit is {MAX_FIELD_WORDS}")
+    words = tuple(filter(None, (checked_text(item, name, MAX_WORD_LENGTH) for item in items)))
+    if name == "translations":
+        # As dictionaries write them: `n. 海豹`, `[计] 鼠标`, `to seal`.
+        pieces = (piece for word in words for piece in _POS_LABEL.split(word)[::2])
+        words = tuple(filter(None, (_REMARK.sub("", piece).strip() for piece in pieces)))
+    # An empty cell says nothing; an empty list says that there are none.
+    return words if words or isinstance(value, list | tuple) else None

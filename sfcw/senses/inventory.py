@@ -1,0 +1,147 @@
+"""A word's one list of senses, merged from all the sources."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property, lru_cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from sfcw.errors import InputError
+from sfcw.languages import Lang, Pos, language, word_key
+from sfcw.lexicon import KnowledgeBases, Lexicon
+from sfcw.resources import Resources
+from sfcw.senses.note import Note
+from sfcw.senses.sense import Sense, set_tag
+from sfcw.senses.sources.annotations import annotated_senses, with_corrections, with_tree
+from sfcw.senses.sources.dictionaries import UserDictionary, with_dictionaries
+from sfcw.senses.sources.grammar import grammar_senses
+from sfcw.senses.sources.notes import PACKAGED, Notebook, with_notes
+from sfcw.senses.sources.wordnets import wordnet_senses
+from sfcw.settings.options import Options
+from sfcw.thesauri import Synsets, Thesauri
+from sfcw.thesauri.indexed import IndexedThesaurus
+
+_REMEMBERED = 1 << 13
+
+
+class Listing(NamedTuple):
+    senses: tuple[Sense, ...]
+    warnings: tuple[str, ...]
+    """About the sources that could not be had."""
+
+
+class Inventory:
+    """For the languages that one lexicon answers. Under `--backend none` it has only annotations and function words."""
+
+    def __init__(self, lexicon: Lexicon, knowledge: KnowledgeBases, thesauri: Thesauri, options: Options) -> None:
+        self.lexicon, self._knowledge, self.thesauri, self.options = lexicon, knowledge, thesauri, options
+        self.looks_words_up = options.backend != "none"
+        self._notebooks = cache(self._open_notebooks)
+        self._of_lemma = lru_cache(_REMEMBERED)(self._merge)
+
+    def senses(self, word: str, lang: str, pos: Pos | None = None) -> Listing:
+        """Those of the word, and of any word that it is a form of. They are in no useful order yet."""
+        key, resources = word_key(word), Resources(self.thesauri.resources)
+        own = self._of_lemma(word, lang)
+        wordnet = None if _stand_alone(own.senses) else self.wordnet(lang, resources)
+        bases = wordnet.bases(key, pos) if wordnet else []
+        senses = {sense.tag if sense.synset else sense.id: sense for sense in own.senses}
+        for base, own_pos in bases or (() if senses else self._regular_bases(key, lang, pos)):
+            for sense in self._of_lemma(base, lang).senses:
+                if sense.pos in (own_pos, None) and sense.source != "grammar":
+                    senses.setdefault(sense.tag if sense.synset else sense.id, replace(sense, inflected_as=own_pos))
+        return Listing(tuple(senses.values()), own.warnings)
+
+    def annotated(self, key: str, pos: Pos | None) -> tuple[int, ...]:
+        """The lexicon's numbers for a word's senses. HowNet's sets come in no order, so the notes give them one."""
+        lexicon, numbers = self.lexicon, self.lexicon.senses_of(key, pos)
+        if len(numbers) < 2 or lexicon.has_trees:
+            return numbers
+        shares = {note.sense: note.share for note in self.notes(key, lexicon.lang)[0]}
+        return tuple(sorted(numbers, key=lambda n: -shares.get(set_tag(lexicon.senses[n].sememes), 100)))
+
+    def notes(self, word: str, lang: str) -> tuple[Sequence[Note], str]:
+        """From the first file that has any on the word, with that file's name."""
+        found = ((notebook.notes(word, lang), notebook.name) for notebook in self._notebooks(lang))
+        return next((pair for pair in found if pair[0]), ((), ""))
+
+    def wordnet(self, lang: str, resources: Resources) -> Synsets | None:
+        if not self.looks_words_up:
+            return None
+        resource, is_named = self.thesauri.resource_of(lang), self.options.backend == "wordnet"
+        return resources.optional(resource, lambda: self.thesauri.synsets(lang), is_named=is_named)
+
+    def dictionaries(self, lang: str, resources: Resources) -> list[IndexedThesaurus]:
+        names, thesauri = language(lang).dictionaries if self.looks_words_up else (), self.thesauri
+        found = (resources.optional(thesauri.resource_of(name), partial(getattr, thesauri, name)) for name in names)
+        return [dictionary for dictionary in found if dictionary is not None]
+
+    def lexicon_of(self, lang: Lang, resources: Resources) -> Lexicon | None:
+        """None if it has no words. The starter lexicon stands in for both languages or for neither."""
+        if lang == self.lexicon.lang:
+            return self.lexicon
+        open_it = partial(self._knowledge.lexicon, lang, fall_back="starter" in self.lexicon.names)
+        return resources.optional(self._knowledge.resource(lang), open_it) or None
+
+    def prepare(self, lang: str) -> None:
+        resources = Resources(self.thesauri.resources)
+        _ = self._notebooks(lang), self._user_dictionaries, self.wordnet(lang, resources)
+        self.dictionaries(lang, resources)
+
+    def _merge(self, word: str, lang: str) -> Listing:
+        key, lexicon, resources = word_key(word), self.lexicon, Resources(self.thesauri.resources)
+        senses = annotated_senses(lexicon, lexicon.look_up(word), lang, key) if lexicon.lang == lang else []
+        if dictionaries := self.dictionaries(lang, resources):
+            senses = with_dictionaries(senses, dictionaries, lang, key)
+        has_wordnet = any(sense.synset for sense in senses) or self.thesauri.backend_of(lang) == "wordnet"
+        if has_wordnet and not _stand_alone(senses) and (wordnet := self.wordnet(lang, resources)):
+            synsets = wordnet_senses(wordnet, lexicon, lang, key)
+            senses = _distinct([*synsets, *(replace(sense, usage={}) if synsets else sense for sense in senses)])
+        if not any(not sense.synset and key in sense.words for sense in senses):
+            senses += grammar_senses(lang, key)
+        defined = {sense.definition for sense in senses}
+        further = (sense for dictionary in self._user_dictionaries for sense in dictionary.senses(lang, key))
+        senses = with_corrections(
+            _distinct([*senses, *(s for s in further if s.definition not in defined)]), lexicon, key
+        )
+        senses = with_notes(senses, *self.notes(word, lang))
+        return Listing(tuple([with_tree(sense, lexicon) for sense in senses]), tuple(resources.warnings))
+
+    def _regular_bases(self, key: str, lang: str, pos: Pos | None) -> Iterable[tuple[str, Pos]]:
+        """For a word that no wordnet can take apart. Only what is chiefly an adjective has a comparative."""
+        for base, own_pos in language(lang).regular_bases(key):
+            classes = [sense.pos for sense in self._of_lemma(base, lang).senses]
+            if pos in (None, own_pos) and {own_pos, None} & {*(classes if pos or own_pos != "a" else classes[:1])}:
+                return [(base, own_pos)]
+        return []
+
+    def _open_notebooks(self, lang: str) -> list[Notebook]:
+        if self.options.notes == "none" or not self.looks_words_up:
+            return []
+        own = [Notebook(_existing(self.options.notes, "--notes"))] if self.options.notes else []
+        packaged = PACKAGED / f"notes-{lang}.tsv"
+        return [*own, Notebook(packaged, is_packaged=True)] if packaged.exists() else own
+
+    @cached_property
+    def _user_dictionaries(self) -> list[UserDictionary]:
+        return [UserDictionary(_existing(name, "--dictionary")) for name in self.options.dictionary]
+
+
+def _stand_alone(senses: Iterable[Sense]) -> bool:
+    """Annotations without ids cannot be matched with a wordnet's synsets. A user's additions displace nothing."""
+    given = [sense for sense in senses if sense.source in ("knowledge", "wordnet") and sense.origin != "checked"]
+    return bool(given) and not any(sense.synset for sense in given)
+
+
+def _distinct(senses: Iterable[Sense]) -> list[Sense]:
+    first: dict[str, Sense] = {}
+    for sense in senses:
+        first.setdefault(sense.tag, sense)
+    return list(first.values())
+
+
+def _existing(name: str, option: str) -> Path:
+    if not (file := Path(name).expanduser()).is_file():
+        raise InputError(f"no file {name!r} for {option}")
+    return file

@@ -1,0 +1,134 @@
+"""What is known of a sense, in the terms in which `Reader` reads a row."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from sfcw.languages import language, script_language, word_key
+from sfcw.senses.reader import Reader, Word, english_name
+from sfcw.senses.sense import Sense
+from sfcw.thesauri import Relation, WordNet
+from sfcw.vectors.base import Floats, sentence
+
+_LEVELS_UP = 4
+_NEIGHBOURS = 12
+
+
+class Portrait:
+    """Each part is worked out when a kind of evidence first asks for it."""
+
+    def __init__(self, sense: Sense, reader: Reader) -> None:
+        self.sense, self._reader = sense, reader
+        wordnet = reader.wordnet("en") if sense.synset else None
+        self._wordnet = wordnet if isinstance(wordnet, WordNet) else None
+        self._number = self._wordnet.number(sense.synset or "") if self._wordnet else None
+
+    @cached_property
+    def glosses(self) -> list[str]:
+        return [gloss for gloss in (self.sense.definition, *self.sense.glosses) if gloss]
+
+    @cached_property
+    def examples(self) -> list[str]:
+        """WordNet's, which are in English whatever the word's language."""
+        return self._wordnet.examples(self._number) if self._wordnet and self._number is not None else []
+
+    @cached_property
+    def wording(self) -> list[Word]:
+        """The words of its definitions and equivalents, in any language, other than the word itself."""
+        sense, reader, own = self.sense, self._reader, self._reader.content([self.sense.lemma], self.sense.lang)
+        lang = "en" if sense.synset else sense.lang
+        texts = [*self._lemmas(()), *self.glosses, *sense.translations, *sense.hypernyms]
+        words = reader.content(texts, lang) + reader.content(sense.words, sense.lang)
+        return [word for word in words if all(word.stem != other.stem for other in own)]
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(word.stem for word in self.wording)
+
+    @cached_property
+    def neighbours_stems(self) -> frozenset[str]:
+        """Of the words of the synsets around it, in the word's language and in English."""
+        relations: tuple[Relation, ...] = ("hypernym", "hyponym", "similar", "holonym", "meronym", "domain", "derived")
+        near = self._linked(*relations)[:_NEIGHBOURS]
+        langs = dict.fromkeys(["en", self.sense.lang])
+        return frozenset(word.stem for lang in langs for word in self._reader.content(self._words(near, lang), lang))
+
+    @cached_property
+    def cues(self) -> list[Word]:
+        note = self.sense.note
+        return self._reader.content((*note.cues, *note.phrases), self.sense.lang) if note else []
+
+    def equivalents(self, lang: str) -> frozenset[str]:
+        """The keys of the words that mean the same in a language."""
+        own = self._words([] if self._number is None else [self._number], lang)
+        return _keys((*own, *self.sense.words, *self.sense.translations)) - {word_key(self.sense.lemma)}
+
+    def broader(self, lang: str) -> frozenset[str]:
+        parents = self._linked("hypernym", "similar")
+        above = self._wordnet.linked(parents, "hypernym") if self._wordnet else []
+        return _keys((*self._words(parents + above, lang), *self.sense.hypernyms))
+
+    @cached_property
+    def antonyms(self) -> frozenset[str]:
+        return _keys(self._lemmas(("antonym",)))
+
+    @cached_property
+    def sememes(self) -> tuple[str, ...]:
+        """Its own, or else those of the nearest annotated thing that it is a kind of."""
+        sense, reader = self.sense, self._reader
+        if sense.sememes:
+            return sense.sememes
+        level, lexicon = (
+            self._linked("hypernym", "similar", "pertainym"),
+            reader.lexicon("en") if sense.synset else None,
+        )
+        for _ in range(_LEVELS_UP):
+            if not (self._wordnet and lexicon):
+                break
+            for number in level:
+                if found := lexicon.by_id.get(self._wordnet.concept(number).id or ""):
+                    return lexicon.senses[found[0]].sememes
+            level = self._wordnet.linked(level, "hypernym")
+        kinds = (sememes for word in sense.hypernyms for sememes in reader.annotations(word_key(word), sense.lang))
+        return next(kinds, ())
+
+    @cached_property
+    def english(self) -> str:
+        """How it is put to the embedding model, which reads only English."""
+        sense = self.sense
+        glosses = [gloss for gloss in self.glosses if language(script_language(gloss)).in_wordnet]
+        if sense.synset or language(sense.lang).in_wordnet:
+            return sentence(self._lemmas(()) or sense.words, "".join(glosses[:1]) or self._named_sememes)
+        return "; ".join(glosses[:3]) or ", ".join(sense.translations) or self._named_sememes
+
+    @cached_property
+    def vector(self) -> Floats:
+        """That of its own wording."""
+        return self._reader.bag(
+            self.wording + self._reader.content([self._named_sememes] * (not self.sense.synset), "en")
+        )
+
+    @cached_property
+    def topic(self) -> Floats:
+        """What it is about: a synset's takes in its neighbours."""
+        assert self._reader.topics
+        return self.vector if self._number is None else self._reader.topics.of_synset(self._number)
+
+    @cached_property
+    def _named_sememes(self) -> str:
+        return ", ".join(map(english_name, self.sense.sememes))
+
+    def _linked(self, *relations: Relation) -> list[int]:
+        return self._wordnet.linked([self._number], *relations) if self._wordnet and self._number is not None else []
+
+    def _lemmas(self, relations: tuple[Relation, ...]) -> list[str]:
+        """The English words of the synsets so linked or, with no relations, of its own."""
+        own = [] if self._number is None else [self._number]
+        return self._words(self._linked(*relations) if relations else own, "en")
+
+    def _words(self, numbers: list[int], lang: str) -> list[str]:
+        wordnet = self._reader.wordnet(lang) if numbers else None
+        return wordnet.words(numbers) if wordnet else []
+
+
+def _keys(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(word_key, words))

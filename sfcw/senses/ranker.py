@@ -1,0 +1,191 @@
+"""Chooses among a word's senses, and "none of these", by all that a row says.
+
+The model is a softmax over sums of named features. A weight is the sum of a general one and of a correction for each
+condition that holds of the row, such as its language, or that there is no embedding model.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property, lru_cache
+from math import exp, log
+from typing import TYPE_CHECKING, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from sfcw.languages import Pos, language, word_key
+from sfcw.query import Query
+from sfcw.senses.evidence import frequency, names, part_of_speech, spelling
+from sfcw.senses.inventory import Inventory
+from sfcw.senses.sense import Sense, SenseId
+from sfcw.senses.senselist import Features, SenseList
+from sfcw.senses.sources.names import name_senses
+from sfcw.senses.sources.notes import PACKAGED
+
+if TYPE_CHECKING:
+    from sfcw.senses.reader import Reader
+
+FORMAT = 1
+WEIGHTS_FILE = PACKAGED / "ranker.json"
+ALWAYS = "always"
+_OWN_LEAD = log(2)
+"""A sense that the user added starts as twice as likely as any other. That is a promise, so it is not fitted."""
+
+
+class RankerWeights(msgspec.Struct):
+    format: int
+    by_condition: dict[str, dict[str, float]]
+
+
+class Clues(NamedTuple):
+    """All that the model is shown of one row."""
+
+    of_word: tuple[str, Pos | None, tuple[str, ...]]
+    """The spelling, the part of speech and their conditions. Rows that share these share their features."""
+    of_hints: Features
+    conditions: tuple[str, ...]
+    hints: tuple[str, ...]
+    """What the row says beyond those, and that could be used."""
+    warnings: tuple[str, ...]
+
+
+class Ranking(NamedTuple):
+    senses: Sequence[Sense] = ()
+    """Likeliest first. What their chances leave of 1 is the chance of a sense that is not listed."""
+    hints: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+class Ranker:
+    def __init__(self, inventory: Inventory) -> None:
+        self.inventory = inventory
+        self._lists = lru_cache(1 << 12)(self._make_list)
+
+    @cached_property
+    def reader(self) -> "Reader":
+        from sfcw.senses.reader import Reader
+
+        return Reader(self.inventory)
+
+    def rank(self, rows: Sequence[Query]) -> list[Ranking]:
+        lists = list(map(self.senses_for, rows))
+        named = [_named_outright(row, listed.senses) for row, listed in zip(rows, lists, strict=True)]
+        self._embed_together(
+            row for row, own, sense in zip(rows, lists, named, strict=True) if own.senses and not sense
+        )
+        return list(map(self._ranking, rows, lists, named))
+
+    def by_id(self, row: Query) -> Ranking | None:
+        """None if the row's word has no such sense."""
+        lang, lemma, tag = SenseId.parse(row.sense or "")
+        listed = self._lists(row.word, lang, None, True, True)
+        for sense in listed.senses:
+            if tag in (sense.tag, *sense.replaces) and word_key(sense.lemma) == word_key(lemma):
+                bare = Query(word=row.word, lang=lang)
+                return self._ranking(bare, self.senses_for(bare), sense)
+        return None
+
+    def senses_for(self, row: Query) -> SenseList:
+        return self._lists(row.word, row.lang, row.pos, bool(row.context), names.may_be_name(row))
+
+    def clues(self, row: Query, listed: SenseList) -> Clues:
+        general = (ALWAYS, *["noted"] * any(sense.share is not None for sense in listed.senses))
+        if not (row.definition or row.context or row.synonyms or row.hypernyms or row.translations):
+            return Clues((row.word, row.pos, (*general, "bare")), {}, (), (), ())
+        from sfcw.senses.evidence.hints import read_hints
+
+        features, hints, conditions, warnings = read_hints(row, listed)
+        kind = "bare" if not hints else "in a sentence" if hints == ("sentence",) else "described"
+        of_word = names.as_written(row)[0], row.pos, (*general, kind)
+        return Clues(of_word, features, (*general, *conditions), hints, warnings)
+
+    def prepare(self, lang: str, *, contexts: bool) -> None:
+        self.inventory.prepare(lang)
+        if contexts:
+            _ = self.reader.topics, language(lang).in_wordnet and self.reader.model
+
+    def _ranking(self, row: Query, listed: SenseList, named: Sense | None) -> Ranking:
+        if not listed.senses:
+            return Ranking(given((), named) if named else (), (), tuple(listed.warnings))
+        clues = self.clues(Query(word=row.word, lang=row.lang, pos=row.pos) if named else row, listed)
+        scores = _scores(clues.of_hints, clues.conditions, listed.shared(_prior, *clues.of_word))
+        # With nothing but the word to go by, it has one of its listed senses.
+        odds = [exp(score - max(scores)) for score in (scores if clues.hints else scores[:-1])]
+        total = sum(odds)
+        senses = [replace(sense, chance=odd / total) for sense, odd in zip(listed.senses, odds, strict=False)]
+        senses.sort(key=lambda sense: -sense.chance)
+        if named:
+            return Ranking(given(senses, named), (), tuple(listed.warnings))
+        return Ranking(senses, clues.hints, (*listed.warnings, *clues.warnings))
+
+    def _make_list(self, word: str, lang: str, pos: Pos | None, in_text: bool, with_names: bool) -> SenseList:
+        """Senses of another part of speech are left out, unless all are. A sentence may overrule a guess at it."""
+        senses, warnings = self.inventory.senses(word, lang, pos)
+        fitting = [sense for sense in senses if (in_text and sense.pos_is_guess) or part_of_speech.can_be(sense, pos)]
+        named = name_senses(lang, word) if with_names and self.inventory.looks_words_up else []
+        return SenseList([*(fitting or senses), *named], warnings, lambda: self.reader)
+
+    def _embed_together(self, rows: Iterable[Query]) -> None:
+        """The model remembers its last texts, and uses every core only when it is given many at once."""
+        if hinted := [row for row in rows if row.definition or row.context]:
+            from sfcw.senses.evidence.hints import texts_for_model
+
+            texts = list(dict.fromkeys(text for row in hinted for text in texts_for_model(self.reader, row)))
+            if len(texts) > 1 and self.reader.model:
+                self.reader.model.encode(texts)
+
+
+def given(senses: Sequence[Sense], meant: Sense) -> list[Sense]:
+    """The senses of a row that leaves no doubt."""
+    return [replace(meant, chance=1.0), *(replace(sense, chance=0.0) for sense in senses if sense.id != meant.id)]
+
+
+def word_features(listed: SenseList, typed: str, pos: Pos | None) -> Features:
+    found = frequency.features(listed) | spelling.features(listed, typed)
+    return found | part_of_speech.features(listed, pos) if pos else found
+
+
+def _prior(listed: SenseList, typed: str, pos: Pos | None, conditions: tuple[str, ...]) -> list[float]:
+    senses = listed.senses
+    scores = _scores(word_features(listed, typed, pos), conditions, [0.0] * (len(senses) + 1))
+    added = [
+        n for n, s in enumerate(senses) if s.origin == "checked" and not (s.replaces or s.synset or s.inflected_as)
+    ]
+    highest = max(scores[:-1])
+    for rank, place in enumerate(added, 1):
+        scores[place] = highest + _OWN_LEAD / rank
+    return scores
+
+
+def _scores(features: Features, conditions: tuple[str, ...], start: Sequence[float]) -> list[float]:
+    """One for each sense, and last that of "none of these"."""
+    weights, (*scores, unlisted) = _weights(conditions), start
+    for name, values in features.items():
+        if weight := weights.get(name):
+            if isinstance(values, int | float):
+                unlisted += weight * values
+            else:
+                scores = [score + weight * value for score, value in zip(scores, values, strict=True)]
+    return [*scores, unlisted]
+
+
+@cache
+def _weights(conditions: tuple[str, ...]) -> dict[str, float]:
+    total: dict[str, float] = {}
+    for condition in conditions:
+        for name, weight in _packaged().by_condition.get(condition, {}).items():
+            total[name] = total.get(name, 0) + weight
+    return total
+
+
+@cache
+def _packaged() -> RankerWeights:
+    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=RankerWeights)
+
+
+def _named_outright(row: Query, senses: Sequence[Sense]) -> Sense | None:
+    """The sense whose very definition the row gives."""
+    if not row.definition:
+        return None
+    key = word_key(row.definition).rstrip(".。")
+    same = [s for s in senses if any(g and word_key(g).rstrip(".。") == key for g in (s.definition, *s.glosses))]
+    return min(same, key=lambda sense: (sense.origin != "checked", -(sense.share or 0)), default=None)

@@ -1,0 +1,215 @@
+"""Reads a text of any language as words. Each word's English, vector and sememes let it be compared with any other."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from sfcw.languages import HAN, HOWNET, Pos, content_stems, hownet_language_of, language, script_language, word_key
+from sfcw.lexicon import Lexicon
+from sfcw.resources import Resources, catalogue
+from sfcw.senses.inventory import Inventory
+from sfcw.senses.sources.grammar import function_words
+from sfcw.senses.topics import Topics
+from sfcw.thesauri import Synsets, WordNet
+from sfcw.vectors import DEFAULT_MODEL, Vectors, open_vectors
+from sfcw.vectors.base import Floats, unit
+
+T = TypeVar("T")
+
+UNSPACED = re.compile(f"(?:{HAN.pattern}|[\u3041-\u309f\u30fc])+")
+_TOKEN = re.compile(rf"{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})\w)+(?:'[a-z]+)?|[^\w\s]")
+_NAME_PART = re.compile("[A-Z]?[a-z]+")
+_LONGEST_WORD = 4
+_SENSES_READ = 6
+_STEM_LETTERS = 5
+"""Stands in for a stemmer, in a language that has none here."""
+_REMEMBERED = 1 << 15
+
+
+class Word(NamedTuple):
+    key: str
+    lang: str
+    stem: str
+    """Empty for a stop word or a mark."""
+    kind: str
+    """Its class, if it tells a neighbour's part of speech."""
+    bases: tuple[tuple[str, Pos], ...] = ()
+
+
+class Reader:
+    """Each source is opened on first use, and is None if it cannot be had."""
+
+    def __init__(self, inventory: Inventory) -> None:
+        self._inventory, self._options = inventory, inventory.options
+        self.looks_words_up = inventory.looks_words_up
+        self._opened: dict[object, tuple[Any, list[str]]] = {}
+        self.read = lru_cache(1 << 11)(self._read)
+        self.word, self._is_word = lru_cache(_REMEMBERED)(self._word), lru_cache(_REMEMBERED)(self._look_up)
+        self.english = lru_cache(_REMEMBERED)(self._english)
+        self.vector = lru_cache(_REMEMBERED)(self._vector)
+        self.sememes = lru_cache(_REMEMBERED)(self._sememes)
+
+    @property
+    def model(self) -> Vectors | None:
+        """The weights were fitted to the default model, which nobody who chose other vectors wants downloaded."""
+
+        def open_it(resources: Resources) -> Vectors | None:
+            if self._options.vectors not in (None, DEFAULT_MODEL):
+                return None
+            return resources.optional(
+                catalogue.MODEL, lambda: open_vectors(DEFAULT_MODEL, offline=self._options.offline)
+            )
+
+        return self._source("model", open_it)
+
+    @property
+    def topics(self) -> Topics | None:
+        def open_it(resources: Resources) -> Topics | None:
+            wordnet = self._inventory.wordnet("en", resources)
+            return (
+                resources.require(catalogue.TOPICS, lambda: Topics(wordnet)) if isinstance(wordnet, WordNet) else None
+            )
+
+        return self._source("topics", open_it)
+
+    def wordnet(self, lang: str) -> Synsets | None:
+        return self._source(("wordnet", lang), lambda resources: self._inventory.wordnet(lang, resources))
+
+    def lexicon(self, lang: str) -> Lexicon | None:
+        hownet = language(lang).hownet
+        return self._source(("lexicon", hownet), lambda resources: self._inventory.lexicon_of(hownet, resources))
+
+    def warnings(self, source: str) -> list[str]:
+        """What to say of `model` or `topics`, if it is missing."""
+        getattr(self, source)
+        return self._opened[source][1]
+
+    def language_of(self, text: str, lang: str) -> str:
+        """That of a text about a word of `lang`: the word's own, or one of HowNet's."""
+        script = script_language(text)
+        if lang in HOWNET or not (wordnet := self.wordnet(lang)):
+            return script
+        if not language(script).in_wordnet:
+            return lang if language(lang).uses_han else script
+        words, english = [word for word in self.read(text, script) if word.key.isalpha()], self.wordnet(script)
+        known = sum(not each.stem or bool(each.bases or (english and english.concepts_of(each.key))) for each in words)
+        is_english = 4 * known > 3 * len(words) and known >= sum(bool(wordnet.concepts_of(w.key)) for w in words)
+        return script if is_english else lang
+
+    def content(self, texts: Iterable[str], lang: str) -> list[Word]:
+        """The distinct words that carry meaning."""
+        return list({word: None for text in texts for word in self._read(text, lang) if word.stem})
+
+    def bag(self, words: Sequence[Word], weights: Sequence[float] | None = None) -> Floats:
+        """The direction of the words' vectors together."""
+        assert self.topics
+        if not words:
+            return self.topics.of_stems(())
+        vectors = np.array(list(map(self.vector, words)))
+        return unit(vectors.sum(axis=0) if weights is None else np.array(weights, np.float32) @ vectors)
+
+    def _read(self, text: str, lang: str) -> tuple[Word, ...]:
+        words: list[Word] = []
+        for token in _TOKEN.findall(word_key(text)):
+            if token.isascii() or not UNSPACED.match(token):
+                words.append(self.word(token.removesuffix("'s"), "en" if lang in HOWNET else lang))
+            else:
+                own = lang if language(lang).uses_han else hownet_language_of(token)
+                words += [self.word(piece, own) for piece in self._cut(token, own)]
+        return tuple(words)
+
+    def _cut(self, run: str, lang: str) -> list[str]:
+        """By the longest words, from the right."""
+        pieces, end = [], len(run)
+        while end:
+            starts = range(max(end - _LONGEST_WORD, 0), end - 1)
+            start = next((start for start in starts if self._is_word(run[start:end], lang)), end - 1)
+            pieces.append(run[start:end])
+            end = start
+        return pieces[::-1]
+
+    def _look_up(self, key: str, lang: str) -> bool:
+        if lang not in HOWNET:
+            return bool((wordnet := self.wordnet(lang)) and wordnet.concepts_of(key))
+        return key in (self.lexicon(lang) or ()) or bool(self._translations(key, lang))
+
+    def _word(self, key: str, lang: str) -> Word:
+        own = language(lang)
+        kind = own.word_classes.get(key) or function_words(lang).get(key, ("",))[0] or ("" if key.isalnum() else "mark")
+        if not own.in_wordnet:
+            return Word(key, lang, "" if kind or not key.isalpha() else key[:_STEM_LETTERS], kind)
+        bases = wordnet.bases(key) if (wordnet := self.wordnet(lang)) else own.regular_bases(key)
+        return Word(key, lang, "" if kind else "".join(content_stems(key)[:1]), kind, tuple(bases))
+
+    def _translations(self, key: str, lang: str) -> list[str]:
+        """From the notes on its main senses, or else from a bilingual dictionary."""
+        notes = self._inventory.notes(key, lang)[0]
+        most = max((note.share for note in notes), default=0)
+        if noted := [word for note in notes if 3 * note.share >= most for word in note.translations]:
+            return noted
+        dictionaries = self._source(("dictionaries", lang), lambda own: self._inventory.dictionaries(lang, own))
+        return [word for each in dictionaries for number in each.concepts_of(key)[:3] for word in each.english(number)]
+
+    def _english(self, word: Word) -> tuple[str, ...]:
+        """The stems of what it means."""
+        if not word.stem or language(word.lang).in_wordnet:
+            return (word.stem,) if word.stem else ()
+        if word.lang in HOWNET:
+            names = [name for name, weight in self.sememes(word).items() if weight >= 1]
+            texts = [*self._translations(word.key, word.lang), *map(english_name, names)]
+        else:
+            texts = [
+                name for number in self._synsets(word) for name in self._inventory.thesauri.wordnet.words([number])[:2]
+            ]
+        return tuple(dict.fromkeys(content_stems(" ".join(texts))))
+
+    def _vector(self, word: Word) -> Floats:
+        assert self.topics
+        stems = self.english(word)
+        vector = self.topics.of_stems(stems)
+        # A single character has many meanings, and is often only a piece of a word that no dictionary has.
+        return vector if len(stems) < 2 else unit(vector) * np.float32(0.8 if len(word.key) > 1 else 0.4)
+
+    def _sememes(self, word: Word) -> Mapping[str, float]:
+        """Each sememe of its senses: 1 for those of a word's only sense, and less as they are shared out."""
+        weights: dict[str, float] = defaultdict(float)
+        senses = self.annotations(word.key, word.lang) or [
+            sememes for base, _ in word.bases[:1] for sememes in self.annotations(base, word.lang)
+        ]
+        for sememes in senses:
+            for sememe in sememes:
+                weights[sememe] = min(weights[sememe] + len(senses) ** -0.5, 1)
+        return dict(weights)
+
+    def annotations(self, key: str, lang: str, *, every: bool = False) -> list[tuple[str, ...]]:
+        """The sememes of each of a word's first annotated senses, or of `every` one."""
+        if not (lexicon := self.lexicon(lang)):
+            return []
+        numbers: Sequence[int] = lexicon.senses_of(key) if lexicon.lang == lang else ()
+        if lexicon.lang != lang and (wordnet := self.wordnet(lang)):
+            ids = (wordnet.concept(number).id or "" for number in wordnet.concepts_of(key))
+            numbers = [number for found in ids for number in lexicon.by_id.get(found, ())]
+        return [
+            lexicon.annotation(lexicon.annotation_of[number]).sememes
+            for number in numbers[: None if every else _SENSES_READ]
+        ]
+
+    def _synsets(self, word: Word) -> Sequence[int]:
+        return wordnet.concepts_of(word.key)[:3] if (wordnet := self.wordnet(word.lang)) else ()
+
+    def _source(self, name: object, open_it: Callable[[Resources], T]) -> T:
+        if name not in self._opened:
+            resources = Resources(self._inventory.thesauri.resources)
+            self._opened[name] = open_it(resources), list(resources.warnings)
+        opened: T = self._opened[name][0]
+        return opened
+
+
+@cache
+def english_name(sememe: str) -> str:
+    """`LandVehicle|车` as the words `land vehicle`."""
+    return " ".join(_NAME_PART.findall(sememe.partition("|")[0])).lower()

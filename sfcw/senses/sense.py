@@ -1,0 +1,84 @@
+"""One of a word's senses, and the id by which a row asks for it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
+from zlib import crc32
+
+import msgspec
+
+from sfcw.languages import Pos
+from sfcw.prediction import Origin
+from sfcw.senses.note import Note
+
+SenseSource = Literal["knowledge", "wordnet", "dictionary", "notes", "grammar", "names"]
+
+
+class Sense(msgspec.Struct, frozen=True, kw_only=True, gc=False):
+    """With no sememes, its tree has yet to be predicted from its synset or its definition."""
+
+    lang: str
+    lemma: str
+    """The word that has it. The row's word may be a form of this one."""
+    tag: str
+    """Tells it from the lemma's other senses."""
+    source: SenseSource
+    words: tuple[str, ...]
+    """The words that share it, as they are spelt."""
+    pos: Pos | None = None
+    pos_is_guess: bool = False
+    definition: str | None = None
+    defined_by: str = "sense"
+    """The name of the dictionary or the notes, if the definition is all that is known of it."""
+    glosses: tuple[str, ...] = ()
+    """Other definitions of it, in any language."""
+    hypernyms: tuple[str, ...] = ()
+    translations: tuple[str, ...] = ()
+    synset: str | None = None
+    babelnet: str | None = None
+
+    kdml: str | None = None
+    sememes: tuple[str, ...] = ()
+    origin: Origin = "predicted"
+    confidence: float | None = None
+    """In the sememes, given that this sense is meant."""
+
+    usage: Mapping[str, float] = {}
+    """What its source tells of how common it is, as named amounts above 0."""
+    note: Note | None = None
+    share: float | None = None
+    """Of a hundred uses of its lemma, if there are notes on that."""
+    replaces: tuple[str, ...] = ()
+    """The tags of the senses whose place a user's own has taken."""
+    inflected_as: Pos | None = None
+    """Set if the row's word is a form of the lemma."""
+    chance: float = 1.0
+    """That the row means it."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.lang}:{self.lemma}:{self.tag}"
+
+
+class SenseId(NamedTuple):
+    lang: str
+    lemma: str
+    tag: str
+
+    @classmethod
+    def parse(cls, text: str) -> "SenseId":
+        lang, _, rest = text.partition(":")
+        lemma, _, tag = rest.rpartition(":")
+        return cls(lang, lemma, tag)
+
+
+def synset_tag(synset: str) -> str:
+    return synset.partition(":")[2]
+
+
+def set_tag(sememes: Iterable[str]) -> str:
+    """By the Chinese halves, which are all that HowNet's public sets have."""
+    return text_tag(" ".join(sorted(sememe.rpartition("|")[2] for sememe in sememes)))
+
+
+def text_tag(text: str) -> str:
+    return f"{crc32(text.encode(errors='replace')):08x}"

@@ -1,0 +1,1 @@
+"""Where senses come from, a module each. `inventory` merges them."""

@@ -1,0 +1,121 @@
+"""The senses that a knowledge base, or the user's own lexicon, annotates."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+
+from msgspec.structs import replace
+
+from sfcw.languages import Pos, word_key
+from sfcw.lexicon import Lexicon, hownet_taxonomy
+from sfcw.prediction import NEARLY_SURE
+from sfcw.sememes import Tree, parse_kdml
+from sfcw.senses.sense import Sense, SenseId, set_tag, synset_tag, text_tag
+
+_POS_OF_CLASS: dict[str, Pos | None] = {
+    "FuncWord|功能词": None,
+    "surname|姓": "n",
+    "entity|实体": "n",
+    "Attribute|属性": "n",
+    "event|事件": "v",
+    "AttributeValue|属性值": "a",
+}
+_NAMED_ROOT = 10.0
+"""Outweighs all else that `TreeFitter` chooses a root by."""
+
+
+def annotated_senses(lexicon: Lexicon, numbers: Iterable[int], lang: str, lemma: str) -> list[Sense]:
+    """In the lexicon's order, which is all that it tells of how common they are."""
+    senses: dict[str, Sense] = {}
+    for entry in map(lexicon.senses.__getitem__, numbers):
+        tag = synset_tag(entry.synset) if entry.synset else set_tag(entry.sememes)
+        if tag in senses or (entry.origin == "checked" and not entry.synset):
+            tag = text_tag(f"{entry.kdml or entry.sememes} {entry.pos} {entry.definition}")
+        senses[tag] = Sense(
+            lang=lang,
+            lemma=lemma,
+            tag=tag,
+            source="knowledge",
+            words=entry.words,
+            pos=entry.pos,
+            pos_is_guess=entry.origin == "derived",
+            definition=entry.definition,
+            synset=entry.synset,
+            babelnet=entry.babelnet,
+            kdml=entry.kdml,
+            sememes=entry.sememes,
+            origin=entry.origin,
+            confidence=entry.confidence,
+            usage={"frequency": 1 / (1 + len(senses))},
+        )
+    return list(senses.values())
+
+
+def with_corrections(senses: Sequence[Sense], lexicon: Lexicon, key: str) -> list[Sense]:
+    """Each of the user's own senses takes the place, and the usage, of any that it replaces or repeats."""
+    named = lexicon.replaced.get(key, {})
+    merged = list(senses)
+    for own in (sense for sense in senses if sense.origin == "checked"):
+        names = [name for name, kdml in named.items() if kdml == own.kdml]
+        replaced = [other for other in merged if other.origin != "checked" and _takes_place(own, other, names)]
+        tags = (*map(_tag_named, names), *(other.tag for other in replaced))
+        heir = replace(own, replaces=tags, usage=replaced[0].usage if replaced else own.usage)
+        place = replaced[0] if replaced else own
+        merged = [heir if each is place else each for each in merged if each is place or each not in (own, *replaced)]
+    return merged
+
+
+def _takes_place(own: Sense, other: Sense, names: Sequence[str]) -> bool:
+    if other.kdml in names or other.tag in map(_tag_named, names):
+        return True
+    if other.sememes:
+        return not other.kdml and other.tag == set_tag(own.sememes)
+    return own.definition is not None and own.definition == other.definition
+
+
+def _tag_named(name: str) -> str:
+    """A lexicon names what it replaces by a tree, a synset or a sense's id."""
+    return set_tag(parse_kdml(name).sememes) if name.startswith("{") else SenseId.parse(name).tag
+
+
+def with_tree(sense: Sense, lexicon: Lexicon) -> Sense:
+    """A set with the tree that fits it best, under the root that its note names. Its root suggests its class."""
+    if sense.kdml or not sense.sememes:
+        return sense
+    root = sense.note.kind if sense.note and sense.note.kind in sense.sememes else None
+    if not (tree := _fitted(lexicon, sense.sememes, root, None if root else sense.pos)):
+        return sense
+    return replace(
+        sense,
+        kdml=str(tree),
+        sememes=tuple(tree.sememes),
+        pos=sense.pos or (None if sense.note else usual_pos(tree.root)),
+        pos_is_guess=sense.pos_is_guess or not sense.pos,
+        origin="predicted" if sense.origin == "predicted" else "derived",
+        confidence=sense.confidence and min(sense.confidence, NEARLY_SURE),
+    )
+
+
+@lru_cache(1 << 14)
+def _fitted(lexicon: Lexicon, sememes: tuple[str, ...], root: str | None, pos: Pos | None) -> Tree | None:
+    weights = {name: _NAMED_ROOT * (name == root) + (pos is not None and usual_pos(name) == pos) for name in sememes}
+    if not (kdml := lexicon.fitter.fit(weights)):
+        return None
+    # What is left of a tree of several roots, as for "mother or father", may say the same thing twice.
+    tree = parse_kdml(kdml)
+    return next((one for each in tree.roots if {*(one := Tree((each,))).sememes} == {*sememes}), tree)
+
+
+@cache
+def usual_pos(root: str) -> Pos | None:
+    return next((_POS_OF_CLASS[name] for name in hownet_taxonomy().lineage(root) if name in _POS_OF_CLASS), None)
+
+
+def rules_out(root: str, pos: Pos | None) -> bool:
+    """An event or a quality can be named by any class of word, but a thing is no verb."""
+    return pos == "v" and "entity|实体" in hownet_taxonomy().lineage(root)
+
+
+def spellings(sense: Sense) -> list[str]:
+    """How the sense's own lemma is written in it."""
+    key = word_key(sense.lemma)
+    return [word for word in sense.words if word_key(word) == key]

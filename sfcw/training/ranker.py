@@ -1,0 +1,108 @@
+"""Fits the ranker's weights to rows whose right senses are known."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+
+from sfcw.query import Query
+from sfcw.senses.ranker import ALWAYS, FORMAT, WEIGHTS_FILE, Ranker, RankerWeights, word_features
+from sfcw.senses.sense import Sense
+from sfcw.senses.senselist import Features, SenseList
+from sfcw.storage.files import writing
+
+# Chosen by five-fold cross-validation over words.
+PENALTY, CONDITION_PENALTY = 0.5, 6.0
+
+
+class Lesson(NamedTuple):
+    features: list[tuple[tuple[str, ...], Features]]
+    """Groups of features, each with the conditions under which their weights may differ."""
+    is_right: list[bool]
+    """For each sense, and then for "none of these" if the row may mean none."""
+    weight: float = 1.0
+
+
+def lesson(
+    ranker: Ranker, row: Query, is_right: Callable[[Sense], bool], is_hidden: Callable[[Sense], bool] | None = None
+) -> Lesson | None:
+    """Hiding the right senses makes an example of a sense that is not listed."""
+    listed = ranker.senses_for(row)
+    if is_hidden:
+        listed = SenseList([sense for sense in listed.senses if not is_hidden(sense)], (), lambda: ranker.reader)
+    if not listed.senses:
+        return None
+    clues, right = ranker.clues(row, listed), list(map(is_right, listed.senses))
+    if not (clues.hints or any(right)):
+        return None
+    typed, pos, conditions = clues.of_word
+    features = [(conditions, word_features(listed, typed, pos)), (clues.conditions, clues.of_hints)]
+    return Lesson(features, [*right, not any(right)] if clues.hints else right)
+
+
+class Design:
+    """The lessons as one matrix, with a line for each option and a column for each feature under each condition."""
+
+    def __init__(self, lessons: Iterable[Lesson]) -> None:
+        self.lessons, self.columns = list(lessons), dict[tuple[str, str], int]()
+        self.owners = np.repeat(np.arange(len(self.lessons)), [len(each.is_right) for each in self.lessons])
+        self.is_right = np.concatenate([each.is_right for each in self.lessons])
+        blocks = [self._block(each) for each in self.lessons]
+        values, columns, lengths = (np.concatenate(part) for part in zip(*blocks, strict=True))
+        self._matrix = csr_array((values, columns, np.r_[0, lengths.cumsum()]), (len(self.owners), len(self.columns)))
+
+    def fit(self, weights: NDArray[np.float64], penalties: tuple[float, float]) -> NDArray[np.float64]:
+        """Those under which a softmax gives the right options most, with a penalty on their squares."""
+        # Cosines are small, and should not be held back for that.
+        squares, counts = (np.bincount(self._matrix.indices, each) for each in (self._matrix.data**2, None))
+        names = np.unique([name for _, name in self.columns], return_inverse=True)[1]
+        size = np.sqrt(np.bincount(names, squares) / np.bincount(names, counts))[names].clip(0.05, 1)
+        penalty = np.array([penalties[condition != ALWAYS] for condition, _ in self.columns]) * size**2
+        # Steps of one size suit every weight only once each is scaled by its curvature.
+        scale = 1 / np.sqrt(0.05 * squares + 2 * penalty)
+
+        def loss(scaled: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+            own = scaled * scale
+            chances = self.chances(own)
+            right = np.bincount(self.owners, chances * self.is_right) + 1e-12
+            slope = self._matrix.T @ (weights[self.owners] * chances * (1 - self.is_right / right[self.owners]))
+            return penalty @ own**2 - weights @ np.log(right), (slope + 2 * penalty * own) * scale
+
+        options = {"maxiter": 400, "ftol": 1e-7}
+        return np.asarray(minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options=options).x * scale)
+
+    def chances(self, fitted: NDArray[np.float64]) -> NDArray[np.float64]:
+        odds = np.exp((self._matrix @ fitted).clip(-60, 60))
+        return np.asarray(odds / np.bincount(self.owners, odds)[self.owners])
+
+    def _block(self, each: Lesson) -> tuple[NDArray[np.float64], NDArray[np.int32], NDArray[np.intp]]:
+        size = len(each.is_right)
+        groups = [(condition, own) for conditions, own in each.features for condition in conditions]
+        table = np.array([_line(values, size) for _, own in groups for values in own.values()]).reshape(-1, size).T
+        keys = ((condition, name) for condition, own in groups for name in own)
+        used = np.count_nonzero(table, axis=0).tolist()
+        columns = [
+            self.columns.setdefault(key, len(self.columns)) if is_used else 0
+            for key, is_used in zip(keys, used, strict=True)
+        ]
+        lines, places = table.nonzero()
+        return table[lines, places], np.array(columns, np.int32)[places], np.bincount(lines, minlength=len(table))
+
+
+def _line(values: Sequence[float] | float, size: int) -> list[float]:
+    return [*[0.0] * (size - 1), values] if isinstance(values, int | float) else [*values, 0.0][:size]
+
+
+def write_weights(lessons: Iterable[Lesson]) -> None:
+    design = Design(lessons)
+    fitted = design.fit(np.array([each.weight for each in design.lessons]), (PENALTY, CONDITION_PENALTY))
+    by_condition: dict[str, dict[str, float]] = {}
+    for (condition, name), column in sorted(design.columns.items()):
+        if weight := round(float(fitted[column]), 3):
+            by_condition.setdefault(condition, {})[name] = weight
+    with writing(WEIGHTS_FILE, force=True) as stream:
+        stream.write(msgspec.json.format(msgspec.json.encode(RankerWeights(FORMAT, by_condition))) + b"\n")

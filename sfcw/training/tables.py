@@ -1,0 +1,28 @@
+"""Remakes the packaged tables that are computed from the wordnets."""
+
+import numpy as np
+
+from sfcw.languages import HAN, HOWNET, LANGUAGES
+from sfcw.senses.suggestions import FINGERPRINTS, fingerprint
+from sfcw.storage.files import writing
+from sfcw.thesauri import Thesauri
+from sfcw.vectors import DEFAULT_MODEL, sentence
+from sfcw.vectors.onnx import OnnxVectors
+from sfcw.vectors.table import write_table
+
+
+def write_vectors(thesauri: Thesauri) -> None:
+    glosses = [sentence(synset.words, synset.gloss) for synset in thesauri.wordnet]
+    write_table(glosses, OnnxVectors(DEFAULT_MODEL, offline=False).encode(glosses))
+
+
+def write_fingerprints(thesauri: Thesauri) -> None:
+    """Of single words in a script that does not tell their language."""
+    listed = {
+        fingerprint(key, code)
+        for code in LANGUAGES.keys() - HOWNET.keys()
+        for key, _ in thesauri.wordnet_in(code).entries()
+        if key.isalpha() and (max(key) < "\u0250" or not HAN.sub("", key)) and not thesauri.wordnet.concepts_of(key)
+    }
+    with writing(FINGERPRINTS, force=True) as stream:
+        stream.write(np.array(sorted(listed), "<u4").tobytes())
