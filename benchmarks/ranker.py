@@ -122,7 +122,10 @@ class Teacher:
             for row, answer in self._rows(name):
                 if self._random.random() < share:
                     settings = self._random.choice([0, 2, 3] if name == "dev-borrowed" else [3, 3, 3, 4])
-                    sememes, ranker = parse_kdml(answer["kdml"]).sememes, self._predictors[settings].toolkit("en").ranker
+                    sememes, ranker = (
+                        parse_kdml(answer["kdml"]).sememes,
+                        self._predictors[settings].toolkit("en").ranker,
+                    )
                     yield name, row, lesson(ranker, row, lambda sense, own=sememes: f1(sense.sememes, own) > 0.85)
 
     def _lesson(

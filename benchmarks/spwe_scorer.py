@@ -50,7 +50,10 @@ def _cosine(a: Floats, b: Floats) -> float:
 
 
 def _seconds_a_query(
-    queries: Floats, vectors: Sequence[Floats], senses: Sequence[AnnotatedSense], cosine: Callable[[Floats, Floats], float]
+    queries: Floats,
+    vectors: Sequence[Floats],
+    senses: Sequence[AnnotatedSense],
+    cosine: Callable[[Floats, Floats], float],
 ) -> float:
     parameters, started = AspswParameters(), time.perf_counter()
     for query in queries:

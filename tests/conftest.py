@@ -1,4 +1,4 @@
-"""Every test gets an empty home, no downloads, no keys and no embedding model, unless it asks for them."""
+"""Every test gets an empty home, no downloads, no keys, no notes and no embedding model, unless it asks for them."""
 
 import os
 from pathlib import Path
@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
-    (folder / "settings.toml").write_text('[defaults]\nvectors = "none"\n')
+    (folder / "settings.toml").write_text('[defaults]\nvectors = "none"\nnotes = "none"\n')
     monkeypatch.setenv("SFCW_HOME", str(folder))
     monkeypatch.setenv("SFCW_MIRROR", str(tmp_path_factory.mktemp("empty-mirror")))
     for name in [name for name in os.environ if name.endswith(("_API_KEY", "_BASE_URL"))]:

@@ -49,7 +49,7 @@ class _Lemma(msgspec.Struct, rename="camel"):
         return isinstance(self.lemma, _Quality) and self.lemma.type == "HIGH_QUALITY"
 
 
-class _Sense(msgspec.Struct):
+class _BabelSense(msgspec.Struct):
     properties: _Lemma
 
 
@@ -59,7 +59,7 @@ class _Gloss(msgspec.Struct):
 
 
 class _Synset(msgspec.Struct):
-    senses: list[_Sense] | None = None
+    senses: list[_BabelSense] | None = None
     glosses: list[_Gloss] = []
     message: str = ""
     """All that an error has."""

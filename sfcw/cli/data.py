@@ -104,12 +104,13 @@ def _prepare(args: argparse.Namespace) -> None:
 def _export(args: argparse.Namespace) -> None:
     from sfcw.lexicon import AnnotatedSense, Lexicon
     from sfcw.lexicon.export import write_export
+    from sfcw.lexicon.knowledge import ONLY_SETS
 
     kb = [*args.names, *(args.kb or ())] or None
     predictor = open_predictor(options_from(args, kb=kb, starter_fallback=False))
 
     def listed(word: str, lexicon: Lexicon) -> list[AnnotatedSense]:
-        has_trees = len(lexicon.fitter)
+        has_trees = len(lexicon.fitter) and not {*lexicon.names}.isdisjoint(ONLY_SETS)
         return [
             AnnotatedSense(
                 (word,), lexicon.lang, s.sememes, s.kdml, s.pos, s.definition, None, None, s.origin, s.confidence

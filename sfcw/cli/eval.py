@@ -8,7 +8,7 @@ from typing import get_args
 from sfcw.cli.options import add_input_options, add_prediction_options, assignment, options_from
 from sfcw.cli.running import open_predictor
 from sfcw.errors import UsageError
-from sfcw.evaluation.evaluator import Evaluator, Outcome
+from sfcw.evaluation.evaluator import Evaluator, Trial
 from sfcw.evaluation.files import read_fields
 from sfcw.evaluation.pairs import score_pairs
 from sfcw.evaluation.plots import FORMATS, check_plot_file, draw
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
         names = args.protocols or possible
         print(*write_splits(args.write_splits, names, evaluator.splits, fields, force=args.force), sep="\n")
         return 0
-    outcomes: list[Outcome] = []
+    outcomes: list[Trial] = []
     for outcome in filter(None, _evaluate(evaluator, args)):
         print(outcome.report.to_json() if args.json else ("\n" if outcomes else "") + str(outcome.report), flush=True)
         outcomes.append(outcome)
@@ -80,11 +80,11 @@ def run(args: argparse.Namespace) -> int:
     return int(any(report.errors for report, _ in outcomes))
 
 
-def _evaluate(evaluator: Evaluator, args: argparse.Namespace) -> Iterator[Outcome | None]:
+def _evaluate(evaluator: Evaluator, args: argparse.Namespace) -> Iterator[Trial | None]:
     columns = {name.lower(): heading for name, heading in args.column or ()}
     if args.pairs:
         report = score_pairs(args.pairs, columns, evaluator.predictor, args.limit)
-        yield Outcome(report, {}) if report else None
+        yield Trial(report, {}) if report else None
     elif args.gold:
         yield evaluator.gold(args.gold, args.input, columns, keep_known=args.keep_known)
     else:

@@ -16,7 +16,9 @@ def ask_for_fields(
     answered, failures = [], []
     # Explaining asks for every field that a row does not give, whichever the scorer would read.
     unwanted = {column: () for column in _COLUMNS.values() if column not in columns}
-    cases = llm.with_options(parts="local").prefetch([{**e.row, **unwanted} for e in examples], explain=True)
+    cases = llm.with_options(parts="local", ignore_known=True).prefetch(
+        [{**e.row, **unwanted} for e in examples], explain=True
+    )
     for example, case in zip(examples, cases, strict=True):
         if isinstance(case, Prediction):
             failures.append(case.error or "")

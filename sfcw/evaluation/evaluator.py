@@ -9,11 +9,11 @@ from sfcw.errors import BackendError, InputError, UsageError
 from sfcw.evaluation.answers import Example, Guess
 from sfcw.evaluation.asking import ask_for_fields
 from sfcw.evaluation.files import FIELDS, FieldTable, read_gold, read_guesses, with_fields
-from sfcw.evaluation.metrics import Metric, Scored, all_figures, gains, means, metric_for, set_scores, tree_scores
+from sfcw.evaluation.metrics import Metric, RowScores, all_figures, gains, means, metric_for, set_scores, tree_scores
 from sfcw.evaluation.protocols import PROTOCOLS
-from sfcw.evaluation.report import Comparison, Report, Review, spelt_option, stated_options
+from sfcw.evaluation.report import PairedDifference, Report, ReviewEffect, spelt_option, stated_options
 from sfcw.evaluation.splits import Split, Splits
-from sfcw.evaluation.studies import Run, check_possible, study
+from sfcw.evaluation.studies import Baseline, check_possible, study
 from sfcw.fields import Query
 from sfcw.languages import language, word_key
 from sfcw.prediction import Prediction
@@ -26,9 +26,9 @@ _PAPER_LEAKS = (
 )
 
 
-class Outcome(NamedTuple):
+class Trial(NamedTuple):
     report: Report
-    rows: dict[str, list[Scored]]
+    rows: dict[str, list[RowScores]]
     """By the name of the protocol, or of each file of predictions."""
 
 
@@ -56,9 +56,9 @@ class Evaluator:
                 f"the {name} protocol needs an LLM's fields; pass --fields FILE, a table of synset, "
                 + ", ".join([*protocol.fields, "or an LLM as --backend"] if can_ask else protocol.fields)
             )
-        check_possible(self.studies, has_trees=protocol.lang == "en", has_predictor=not self.predictions)
+        check_possible(self.studies, has_trees=language(protocol.lang).in_wordnet, has_predictor=not self.predictions)
 
-    def protocol(self, name: str, split: Split) -> Outcome | None:
+    def protocol(self, name: str, split: Split) -> Trial | None:
         """None for a dry run, which has no figures."""
         self.check(name)
         protocol = PROTOCOLS[name]
@@ -85,7 +85,7 @@ class Evaluator:
             _check_for_leaks(report, examples, predictor)
         return _predict(report, examples, predictor, studies)
 
-    def gold(self, file: str, inputs: str | None, columns: Mapping[str, str], *, keep_known: bool) -> Outcome | None:
+    def gold(self, file: str, inputs: str | None, columns: Mapping[str, str], *, keep_known: bool) -> Trial | None:
         """A lexicon is scored against itself by hiding each row's own entry. Other rows are predicted as they are."""
         report, options = Report(name=Path(file).name), self.predictor.options
         examples = self._chosen(
@@ -130,23 +130,25 @@ class Evaluator:
 
     def _score_files(
         self, report: Report, examples: list[Example], predictor: Predictor, studies: Sequence[str]
-    ) -> Outcome:
+    ) -> Trial:
         """The first file is the report's own, and each of the others is compared with it."""
         names = [Path(file).name for file in self.predictions]
         names = names if len(set(names)) == len(names) else list(self.predictions)
         report.notes.append(f"The predictions are those in {', then '.join(names)}, whatever options made them.")
         files = [read_guesses(file, examples) for file in self.predictions]
         metric = _metric(report, examples, files)
-        first, *others = (Run(report.name, examples, guesses, metric, predictor) for guesses in files)
+        first, *others = (Baseline(report.name, examples, guesses, metric, predictor) for guesses in files)
         rows = {names[0]: _finish(report, first, studies)}
         for name, run in zip(names[1:], others, strict=True):
             _note_zeros(report, run, f"Rows of {name}")
             rows[name] = run.scored()
-            report.comparisons.append(Comparison(name, all_figures(rows[name]), gains(rows[names[0]], rows[name])))
-        return Outcome(report, rows)
+            report.comparisons.append(
+                PairedDifference(name, all_figures(rows[name]), gains(rows[names[0]], rows[name]))
+            )
+        return Trial(report, rows)
 
 
-def _predict(report: Report, examples: list[Example], predictor: Predictor, studies: Sequence[str]) -> Outcome | None:
+def _predict(report: Report, examples: list[Example], predictor: Predictor, studies: Sequence[str]) -> Trial | None:
     rows, options = [example.row for example in examples], predictor.options
     after = predictor.predict_many(progress(rows, report.name))
     if options.dry_run:
@@ -155,14 +157,14 @@ def _predict(report: Report, examples: list[Example], predictor: Predictor, stud
     failures = ["; ".join(prediction.warnings) for prediction in after if prediction.retry and not prediction.error]
     report.note_failures("Rows scored without a call that failed", failures)
     guesses = list(map(Guess.of, after))
-    run = Run(report.name, examples, guesses, _metric(report, examples, [guesses]), predictor)
+    run = Baseline(report.name, examples, guesses, _metric(report, examples, [guesses]), predictor)
     if options.review:
         report.notes.append(f"Reviewed by {options.reviewer or options.backend}, below {options.review_below}.")
         report.review = _review(run, predictor.with_options(review=False).predict_many(rows), after)
-    return Outcome(report, {report.name: _finish(report, run, studies)})
+    return Trial(report, {report.name: _finish(report, run, studies)})
 
 
-def _finish(report: Report, run: Run, studies: Sequence[str]) -> list[Scored]:
+def _finish(report: Report, run: Baseline, studies: Sequence[str]) -> list[RowScores]:
     rows = run.scored()
     report.rows, report.figures = len(rows), all_figures(rows)
     _note_zeros(report, run, "Rows")
@@ -171,7 +173,7 @@ def _finish(report: Report, run: Run, studies: Sequence[str]) -> list[Scored]:
     return rows
 
 
-def _note_zeros(report: Report, run: Run, rows: str) -> None:
+def _note_zeros(report: Report, run: Baseline, rows: str) -> None:
     report.note_failures(f"{rows} that failed, and score zero", [guess.error for guess in run.guesses if guess.error])
     numbered = enumerate(zip(run.examples, run.guesses, strict=True), 1)
     malformed = [f"row {case.row.get('id', n)}, {guess.malformed}" for n, (case, guess) in numbered if guess.malformed]
@@ -190,19 +192,19 @@ def _ask(report: Report, examples: list[Example], llm: Predictor, fields: Sequen
 def _metric(report: Report, examples: Sequence[Example], runs: Sequence[Sequence[Guess]]) -> Metric:
     metric = metric_for([example.answer for example in examples])
     if metric is set_scores and (trees := sum(bool(example.answer.tree) for example in examples)):
-        report.notes.append(f"Scored as sets, since only {trees:,} of the answers are trees.")
+        report.notes.append(f"RowScores as sets, since only {trees:,} of the answers are trees.")
     sets_only = ({guess.answer.tree for guess in guesses if guess.answer.sememes} == {None} for guesses in runs)
     if metric is tree_scores and any(sets_only):
-        report.notes.append("Scored as sets, since no prediction has a tree.")
+        report.notes.append("RowScores as sets, since no prediction has a tree.")
         return set_scores
     return metric
 
 
-def _review(run: Run, before: Sequence[Prediction], after: Sequence[Prediction]) -> Review:
+def _review(run: Baseline, before: Sequence[Prediction], after: Sequence[Prediction]) -> ReviewEffect:
     unreviewed = run._replace(guesses=list(map(Guess.of, before))).scored()
     # A row that was sent comes back reviewed, or else with a warning or an error.
     sent = 100 * sum(new != old for old, new in zip(before, after, strict=True)) / len(after)
-    return Review(round(sent, 3), means(unreviewed), gains(unreviewed, run.scored()))
+    return ReviewEffect(round(sent, 3), means(unreviewed), gains(unreviewed, run.scored()))
 
 
 def _check_for_leaks(report: Report, examples: Sequence[Example], predictor: Predictor) -> None:

@@ -27,7 +27,7 @@ class Figure(msgspec.Struct, frozen=True):
     margin: float | None = None
 
 
-class Scored(NamedTuple):
+class RowScores(NamedTuple):
     """One row's scores, from 0 to 1. A missing confidence counts as 0."""
 
     scores: dict[str, float]
@@ -38,9 +38,9 @@ Figures = dict[str, Figure]
 Metric = Callable[[Guess, Answer], dict[str, float]]
 
 
-def score_rows(metric: Metric, guesses: Iterable[Guess], answers: Iterable[Answer]) -> list[Scored]:
+def score_rows(metric: Metric, guesses: Iterable[Guess], answers: Iterable[Answer]) -> list[RowScores]:
     return [
-        Scored(metric(guess, answer) | {"abstained": float(guess.abstained)}, guess.confidence or 0.0)
+        RowScores(metric(guess, answer) | {"abstained": float(guess.abstained)}, guess.confidence or 0.0)
         for guess, answer in zip(guesses, answers, strict=True)
     ]
 
@@ -105,11 +105,11 @@ def f1(predicted: Collection[Hashable], gold: Collection[Hashable]) -> float:
     return 2 * (Counter(predicted) & Counter(gold)).total() / (len(predicted) + len(gold))
 
 
-def means(rows: Sequence[Scored]) -> Figures:
+def means(rows: Sequence[RowScores]) -> Figures:
     return {name: _mean([row.scores[name] for row in rows]) for name in rows[0].scores}
 
 
-def gains(before: Sequence[Scored], after: Sequence[Scored]) -> Figures:
+def gains(before: Sequence[RowScores], after: Sequence[RowScores]) -> Figures:
     """The mean change, with the interval of each row's own difference."""
     pairs = list(zip(before, after, strict=True))
     return {name: _mean([new.scores[name] - old.scores[name] for old, new in pairs]) for name in before[0].scores}
@@ -138,12 +138,12 @@ def spearman(first: Sequence[float], second: Sequence[float]) -> Figure:
     return Figure(_percent(rho), _percent((tanh(atanh(rho) + reach) - tanh(atanh(rho) - reach)) / 2))
 
 
-def has_confidence(rows: Sequence[Scored]) -> bool:
+def has_confidence(rows: Sequence[RowScores]) -> bool:
     """Confidence foretells set F1, so it can be judged only where that is scored."""
     return "set_f1" in rows[0].scores and any(row.confidence for row in rows)
 
 
-def all_figures(rows: Sequence[Scored]) -> Figures:
+def all_figures(rows: Sequence[RowScores]) -> Figures:
     if len(rows) < 2 or not has_confidence(rows):
         return means(rows)
     surest = surest_first(rows)[: len(rows) // 2]
@@ -152,11 +152,11 @@ def all_figures(rows: Sequence[Scored]) -> Figures:
     return means(rows) | dict(zip(_OF_CONFIDENCE, figures, strict=True))
 
 
-def surest_first(rows: Iterable[Scored]) -> list[Scored]:
+def surest_first(rows: Iterable[RowScores]) -> list[RowScores]:
     return sorted(rows, key=lambda row: -row.confidence)
 
 
-def reliability(rows: Sequence[Scored]) -> list[tuple[float, float]]:
+def reliability(rows: Sequence[RowScores]) -> list[tuple[float, float]]:
     """The mean confidence and the mean set F1 in each tenth of the rows, surest first."""
     ordered = surest_first(rows)
     bins = [ordered[start:end] for start, end in pairwise(len(rows) * n // _BINS for n in range(_BINS + 1))]

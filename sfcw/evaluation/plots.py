@@ -6,7 +6,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from sfcw.errors import UsageError
-from sfcw.evaluation.metrics import Scored, has_confidence, reliability, surest_first
+from sfcw.evaluation.metrics import RowScores, has_confidence, reliability, surest_first
 from sfcw.storage.files import require_free, writing
 
 FORMATS = (".png", ".svg", ".pdf")
@@ -25,7 +25,7 @@ def check_plot_file(file: Path, *, force: bool) -> None:
     require_free(file, force=force)
 
 
-def draw(runs: Mapping[str, Sequence[Scored]], file: Path, *, force: bool) -> None:
+def draw(runs: Mapping[str, Sequence[RowScores]], file: Path, *, force: bool) -> None:
     """One curve in each panel for each run that has confidence."""
     runs = {name: rows for name, rows in runs.items() if has_confidence(rows)}
     if not runs:
@@ -53,7 +53,7 @@ def draw(runs: Mapping[str, Sequence[Scored]], file: Path, *, force: bool) -> No
         figure.savefig(stream, format=file.suffix[1:].lower())
 
 
-def _coverage(rows: Sequence[Scored]) -> list[tuple[float, float]]:
+def _coverage(rows: Sequence[RowScores]) -> list[tuple[float, float]]:
     totals = enumerate(accumulate(row.scores["set_f1"] for row in surest_first(rows)), 1)
     return [(kept / len(rows), total / kept) for kept, total in totals if kept >= _LEAST_COVERAGE * len(rows)]
 

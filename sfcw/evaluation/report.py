@@ -45,19 +45,19 @@ class Result(msgspec.Struct, frozen=True):
     published: dict[str, float] = {}
 
 
-class Table(msgspec.Struct, frozen=True):
+class ReportTable(msgspec.Struct, frozen=True):
     title: str
     lines: list[Result]
 
 
-class Review(msgspec.Struct, frozen=True):
+class ReviewEffect(msgspec.Struct, frozen=True):
     sent: float
     """The percentage of rows that were sent to the LLM."""
     before: Figures
     gain: Figures
 
 
-class Comparison(msgspec.Struct, frozen=True):
+class PairedDifference(msgspec.Struct, frozen=True):
     """A further file of predictions, and its gain over the first on the same rows."""
 
     name: str
@@ -81,9 +81,9 @@ class Report(msgspec.Struct, kw_only=True):
     notes: list[str] = []
     figures: Figures = {}
     published: Published = {}
-    review: Review | None = None
-    comparisons: list[Comparison] = []
-    studies: dict[str, Table] = {}
+    review: ReviewEffect | None = None
+    comparisons: list[PairedDifference] = []
+    studies: dict[str, ReportTable] = {}
 
     def note(self, what: str, causes: Sequence[str]) -> None:
         if causes:

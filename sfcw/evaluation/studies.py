@@ -11,8 +11,8 @@ import msgspec
 from sfcw.errors import UsageError
 from sfcw.evaluation import published
 from sfcw.evaluation.answers import Example, Guess
-from sfcw.evaluation.metrics import Metric, Scored, means, score_rows, tree_scores
-from sfcw.evaluation.report import Result, Table
+from sfcw.evaluation.metrics import Metric, RowScores, means, score_rows, tree_scores
+from sfcw.evaluation.report import ReportTable, Result
 from sfcw.evaluation.translations import by_translation, unannotated_estimate
 from sfcw.languages import parse_pos
 from sfcw.predictor import Predictor
@@ -24,7 +24,7 @@ _DEEPEST, _LARGEST = 5, 8
 _log = logging.getLogger(__name__)
 
 
-class Run(NamedTuple):
+class Baseline(NamedTuple):
     """What a study starts from."""
 
     name: str
@@ -33,11 +33,11 @@ class Run(NamedTuple):
     metric: Metric
     predictor: Predictor
 
-    def scored(self) -> list[Scored]:
+    def scored(self) -> list[RowScores]:
         return score_rows(self.metric, self.guesses, (example.answer for example in self.examples))
 
 
-class Variant(msgspec.Struct, frozen=True):
+class Configuration(msgspec.Struct, frozen=True):
     label: str
     scorer: str
     parameters: dict[str, Any] = {}
@@ -48,11 +48,11 @@ class Sweep(NamedTuple):
     """Predicts every row again for each variant, with no fallback."""
 
     title: str
-    variants: Callable[[], Iterator[Variant]]
+    variants: Callable[[], Iterator[Configuration]]
     published_on: str | None = None
     """The protocol whose figures can stand beside the paper's."""
 
-    def lines(self, run: Run) -> Iterator[Result]:
+    def lines(self, run: Baseline) -> Iterator[Result]:
         for variant in progress(list(self.variants()), self.title):
             parameters = {**run.predictor.options.parameters, **variant.parameters}
             predictor = run.predictor.with_options(
@@ -72,47 +72,49 @@ class Breakdown(NamedTuple):
     """Regroups the rows that have been predicted."""
 
     title: str
-    lines: Callable[[Run], Iterator[Result]]
+    lines: Callable[[Baseline], Iterator[Result]]
     needs_trees: bool = True
 
 
-def _thresholds() -> Iterator[Variant]:
+def _thresholds() -> Iterator[Configuration]:
     for threshold, set_f1 in published.SET_F1_BY_THRESHOLD.items():
-        yield Variant(str(threshold), "sfcw", {"sfcw.threshold": threshold}, {"set_f1": set_f1})
+        yield Configuration(str(threshold), "sfcw", {"sfcw.threshold": threshold}, {"set_f1": set_f1})
 
 
-def _field_choices() -> Iterator[Variant]:
-    yield Variant("first that has a word", "sfcw", {"sfcw.fields": ",".join(_PAPER_FIELDS), "sfcw.selection": "first"})
+def _field_choices() -> Iterator[Configuration]:
+    yield Configuration(
+        "first that has a word", "sfcw", {"sfcw.fields": ",".join(_PAPER_FIELDS), "sfcw.selection": "first"}
+    )
     for count in range(1, len(_PAPER_FIELDS) + 1):
         for kinds in combinations(_PAPER_FIELDS, count):
-            yield Variant(" + ".join(kinds), "sfcw", {"sfcw.fields": ",".join(kinds), "sfcw.selection": "union"})
+            yield Configuration(" + ".join(kinds), "sfcw", {"sfcw.fields": ",".join(kinds), "sfcw.selection": "union"})
 
 
-def _aspsw_family() -> Iterator[Variant]:
+def _aspsw_family() -> Iterator[Configuration]:
     for method, figures in published.CHINESE.items():
-        yield Variant(method.lower(), method.lower(), published=figures)
+        yield Configuration(method.lower(), method.lower(), published=figures)
 
 
-def _alphas() -> Iterator[Variant]:
+def _alphas() -> Iterator[Configuration]:
     for alpha, figure in published.MAP_BY_ALPHA.items():
-        yield Variant(str(alpha), "spsw", {"aspsw.alpha": alpha}, {"map": figure})
+        yield Configuration(str(alpha), "spsw", {"aspsw.alpha": alpha}, {"map": figure})
 
 
-def _neighbour_counts() -> Iterator[Variant]:
+def _neighbour_counts() -> Iterator[Configuration]:
     for scorer, figures in published.MAP_BY_K.items():
         for k, figure in figures.items():
-            yield Variant(f"{scorer}, {k}", scorer, {"aspsw.k": k}, {"map": figure})
+            yield Configuration(f"{scorer}, {k}", scorer, {"aspsw.k": k}, {"map": figure})
 
 
-def _evidence_left_out() -> Iterator[Variant]:
+def _evidence_left_out() -> Iterator[Configuration]:
     from sfcw.scorers.fusion.scorer import OPTIONAL
 
-    yield Variant("all", "fusion")
+    yield Configuration("all", "fusion")
     for group in OPTIONAL:
-        yield Variant(f"without {group}", "fusion", {"fusion.without": group})
+        yield Configuration(f"without {group}", "fusion", {"fusion.without": group})
 
 
-def _by_pos(run: Run) -> Iterator[Result]:
+def _by_pos(run: Baseline) -> Iterator[Result]:
     def name(example: Example) -> str:
         if example.synset and example.synset.startswith("wn:"):
             return _POS_NAMES[example.synset[-1]]
@@ -123,33 +125,33 @@ def _by_pos(run: Run) -> Iterator[Result]:
     return _grouped(run, list(map(name, run.examples)), [*_POS_NAMES.values(), "other", "not given"])
 
 
-def _by_depth(run: Run) -> Iterator[Result]:
+def _by_depth(run: Baseline) -> Iterator[Result]:
     return _by_count(run, [example.answer.tree.depth for example in run.examples if example.answer.tree], _DEEPEST)
 
 
-def _by_size(run: Run) -> Iterator[Result]:
+def _by_size(run: Baseline) -> Iterator[Result]:
     return _by_count(run, [len(example.answer.sememes) or 1 for example in run.examples], _LARGEST)
 
 
-def _by_translation(run: Run) -> Iterator[Result]:
+def _by_translation(run: Baseline) -> Iterator[Result]:
     yield from (results := list(by_translation(run.examples, run.scored(), run.predictor)))
     if all(example.row.keys() <= {"id", "synset"} for example in run.examples):
         yield from unannotated_estimate(results, run.predictor)
 
 
-def _first_layers(run: Run) -> Iterator[Result]:
+def _first_layers(run: Baseline) -> Iterator[Result]:
     for depth in range(1, _DEEPEST + 1):
         guesses = (guess._replace(answer=guess.answer.cut(depth)) for guess in run.guesses)
         answers = (example.answer.cut(depth) for example in run.examples)
         yield Result(str(depth), len(run.examples), means(score_rows(tree_scores, guesses, answers)))
 
 
-def _by_count(run: Run, counts: Sequence[int], most: int) -> Iterator[Result]:
+def _by_count(run: Baseline, counts: Sequence[int], most: int) -> Iterator[Result]:
     labels = [*map(str, range(1, most)), f"{most} or more"]
     return _grouped(run, [labels[min(count, most) - 1] for count in counts], labels)
 
 
-def _grouped(run: Run, label_of_row: Sequence[str], labels: Sequence[str]) -> Iterator[Result]:
+def _grouped(run: Baseline, label_of_row: Sequence[str], labels: Sequence[str]) -> Iterator[Result]:
     groups = defaultdict(list)
     for label, row in zip(label_of_row, run.scored(), strict=True):
         groups[label].append(row)
@@ -180,5 +182,5 @@ def check_possible(names: Sequence[str], *, has_trees: bool, has_predictor: bool
             raise UsageError(f"--study {name} needs trees, and these rows are not scored as trees")
 
 
-def study(name: str, run: Run) -> Table:
-    return Table(STUDIES[name].title, list(STUDIES[name].lines(run)))
+def study(name: str, run: Baseline) -> ReportTable:
+    return ReportTable(STUDIES[name].title, list(STUDIES[name].lines(run)))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from sfcw.evaluation.answers import Example
-from sfcw.evaluation.metrics import Scored, all_figures, mixed
+from sfcw.evaluation.metrics import RowScores, all_figures, mixed
 from sfcw.evaluation.report import Result
 from sfcw.fields import Query
 from sfcw.languages import language, word_key
@@ -16,8 +16,8 @@ from sfcw.predictor import Predictor
 _ONE_SYNSET_IN = 10
 
 
-def by_translation(examples: Sequence[Example], rows: Sequence[Scored], predictor: Predictor) -> Iterator[Result]:
-    groups: dict[bool, list[Scored]] = {True: [], False: []}
+def by_translation(examples: Sequence[Example], rows: Sequence[RowScores], predictor: Predictor) -> Iterator[Result]:
+    groups: dict[bool, list[RowScores]] = {True: [], False: []}
     for example, row in zip(examples, rows, strict=True):
         groups[_is_translated(Query.from_row(example.row, predictor.options.lang), predictor)].append(row)
     for label, group in zip(("with", "without"), groups.values(), strict=True):

@@ -11,7 +11,7 @@ Lang = Literal["en", "zh"]
 """HowNet's own two languages."""
 
 
-class Vocabulary(Protocol):
+class KnownWords(Protocol):
     """The annotated words into which text is split."""
 
     def __contains__(self, key: str) -> bool: ...
@@ -74,18 +74,18 @@ class HowNetLanguage(Language, ABC):
     """Whether the default embedding model can read it."""
 
     @abstractmethod
-    def parts(self, key: str, vocabulary: Vocabulary) -> list[str]:
+    def parts(self, key: str, vocabulary: KnownWords) -> list[str]:
         """A compound's parts, known phrases before single words or characters. A simple word has none."""
 
     @abstractmethod
-    def read_clause(self, clause: str, pos: Pos | None, vocabulary: Vocabulary, *, is_first: bool) -> Clause:
+    def read_clause(self, clause: str, pos: Pos | None, vocabulary: KnownWords, *, is_first: bool) -> Clause:
         """One clause of a definition, given as a `word_key`."""
 
     def pos_of_definition(self, definition: str) -> Pos | None:
         """The part of speech that a definition's form shows."""
         return None
 
-    def segment(self, units: list[str], vocabulary: Vocabulary, *, whole: bool) -> list[str]:
+    def segment(self, units: list[str], vocabulary: KnownWords, *, whole: bool) -> list[str]:
         """Longest known phrases from the right, where the head is. `whole` lets one phrase take all the units."""
         pieces, end = [], len(units)
         longest = self.longest_phrase if whole else len(units) - 1

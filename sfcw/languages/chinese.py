@@ -2,7 +2,7 @@
 
 import re
 
-from sfcw.languages.base import Clause, HowNetLanguage, Vocabulary, classes_by_word
+from sfcw.languages.base import Clause, HowNetLanguage, KnownWords, classes_by_word
 from sfcw.languages.pos import Pos
 
 _UNIT = re.compile(r"[a-z0-9]+|[^\W_]")
@@ -32,10 +32,10 @@ class Chinese(HowNetLanguage):
     joiner, longest_phrase = "", 6
     sememe_half = -1
 
-    def parts(self, key: str, vocabulary: Vocabulary) -> list[str]:
+    def parts(self, key: str, vocabulary: KnownWords) -> list[str]:
         return self.segment(_UNIT.findall(key), vocabulary, whole=False)
 
-    def read_clause(self, clause: str, pos: Pos | None, vocabulary: Vocabulary, *, is_first: bool) -> Clause:
+    def read_clause(self, clause: str, pos: Pos | None, vocabulary: KnownWords, *, is_first: bool) -> Clause:
         pieces = self.segment(_UNIT.findall(_CLOSING.sub("", clause.strip())), vocabulary, whole=True)
         words = [word for word in pieces if word not in _PARTICLES]
         words = words[1:] if len(words) > 1 and words[0] in _LEAD_INS else words

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from sfcw.languages.base import Clause, HowNetLanguage, Vocabulary, classes_by_word
+from sfcw.languages.base import Clause, HowNetLanguage, KnownWords, classes_by_word
 from sfcw.languages.inflection import regular_bases
 from sfcw.languages.pos import Pos
 
@@ -57,12 +57,12 @@ class English(HowNetLanguage):
     def pos_of_definition(self, definition: str) -> Pos | None:
         return next((pos for pos, form in _FORMS.items() if form.search(definition.strip())), None)
 
-    def parts(self, key: str, vocabulary: Vocabulary) -> list[str]:
+    def parts(self, key: str, vocabulary: KnownWords) -> list[str]:
         if len(units := key.split()) == 1:
             return [base for base in [vocabulary.base_form(key)] if base and base != key]
         return [part for part in self.segment(units, vocabulary, whole=False) if part not in STOP_WORDS]
 
-    def read_clause(self, clause: str, pos: Pos | None, vocabulary: Vocabulary, *, is_first: bool) -> Clause:
+    def read_clause(self, clause: str, pos: Pos | None, vocabulary: KnownWords, *, is_first: bool) -> Clause:
         tokens = _TOKEN.findall(_LEAD_IN.sub("", clause.strip()))
         ends = (n for n, token in enumerate(tokens) if n and _ends_genus(token, tokens[n - 1], vocabulary))
         words = self.segment(tokens, vocabulary, whole=True)
@@ -84,7 +84,7 @@ def content_stems(text: str) -> list[str]:
     return _stemmer()([word for word in _ENGLISH_WORD.findall(text.lower()) if word not in STOP_WORDS])
 
 
-def _ends_genus(token: str, previous: str, vocabulary: Vocabulary) -> bool:
+def _ends_genus(token: str, previous: str, vocabulary: KnownWords) -> bool:
     """At a preposition or a relative word, or at a participle that follows a noun."""
     if token in _AFTER_GENUS:
         return True

@@ -5,4 +5,4 @@ from sfcw.lexicon.lexicon import Lexicon
 from sfcw.lexicon.sense import AnnotatedSense
 from sfcw.lexicon.taxonomy import hownet_taxonomy
 
-__all__ = ["KnowledgeBases", "Lexicon", "AnnotatedSense", "hownet_taxonomy"]
+__all__ = ["AnnotatedSense", "KnowledgeBases", "Lexicon", "hownet_taxonomy"]

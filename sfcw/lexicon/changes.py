@@ -9,6 +9,7 @@ import msgspec
 
 from sfcw.errors import InputError
 from sfcw.languages import Lang, Pos
+from sfcw.storage.files import Versioned
 
 FORMAT = 1
 
@@ -49,10 +50,6 @@ class Change(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     confidence: float | None = None
     target: str | None = None
     """The id of the change that is undone, or of the user's own sense that is removed or replaced."""
-
-
-class _Versioned(msgspec.Struct):
-    format: int
 
 
 def read_bytes(file: Path) -> bytes:
@@ -112,7 +109,7 @@ def senses_after(changes: Iterable[Change]) -> dict[str, UserSense]:
 
 def _fault(line: bytes, error: Exception) -> str:
     try:
-        version = msgspec.json.decode(line, type=_Versioned).format
+        version = msgspec.json.decode(line, type=Versioned).format
     except (ValueError, RecursionError):
         version = FORMAT
     if version > FORMAT:

@@ -22,7 +22,7 @@ from sfcw.thesauri import Thesauri
 NAMES = ("babelsememe", "babelsememe-sets", "hownet", "hownet-senses", "openhownet", "starter")
 
 _LANGUAGE_OF = {"babelsememe": "en", "babelsememe-sets": "en", "starter": "en", "hownet": "zh", "hownet-senses": "zh"}
-_ONLY_SETS = ("hownet", "hownet-senses")
+ONLY_SETS = ("hownet", "hownet-senses")
 _REFINEMENT = "hownet-senses"
 """As a default it is done without if need be, since `hownet` has nearly all of its words."""
 _ENOUGH_SENSES = 1000
@@ -109,7 +109,7 @@ class KnowledgeBases:
                 self._warn_once("Using the small starter lexicon")
             sources = [_STARTER] if is_starter else self.sources(lang)
             # These have neither words nor trees for the other language, which need not wait for them.
-            serving = [s for s in sources if s.identity not in _ONLY_SETS or _LANGUAGE_OF[s.identity] == lang]
+            serving = [s for s in sources if s.identity not in ONLY_SETS or _LANGUAGE_OF[s.identity] == lang]
             opened = {source.identity: self._opened(source, lang) for source in serving or sources}
             layers = [layer for layer in opened.values() if layer is not None]
             names = [source.name for source in sources if opened.get(source.identity, source) is not None]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from sfcw.errors import InputError, UsageError
-from sfcw.storage.files import writing
+from sfcw.storage.files import Versioned, writing
 
 FORMAT = 1
 
@@ -119,13 +119,9 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=F
         return msgspec.json.encode(self, order="deterministic").decode()
 
 
-class _Versioned(msgspec.Struct):
-    format: int
-
-
 def parse_record(line: str, place: str) -> Record:
     try:
-        if (found := msgspec.json.decode(line, type=_Versioned).format) != FORMAT:
+        if (found := msgspec.json.decode(line, type=Versioned).format) != FORMAT:
             raise InputError(f"{place} has format {found}, and this sfcw reads format {FORMAT}; upgrade sfcw")
         return msgspec.json.decode(line, type=Record)
     except (msgspec.DecodeError, RecursionError) as error:

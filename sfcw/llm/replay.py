@@ -30,23 +30,23 @@ def with_recorded_llms(options: Options, recording: Callable[[], "Recording"]) -
 class Recording:
     def __init__(self, file: Path) -> None:
         self._name = file.name
-        self._shelves: dict[str, _Shelf] = {}
+        self._by_identity: dict[str, _Replies] = {}
         for record in read_recording(file):
-            if (key := record.identity.key()) not in self._shelves:
-                self._shelves[key] = _Shelf(record.identity)
-            self._shelves[key].add(record)
+            if (key := record.identity.key()) not in self._by_identity:
+                self._by_identity[key] = _Replies(record.identity)
+            self._by_identity[key].add(record)
         self._chosen: dict[tuple[Provider, bool], dict[str, Record]] = {}
 
     def __bool__(self) -> bool:
-        return bool(self._shelves)
+        return bool(self._by_identity)
 
     def provider_of(self, tasks: Collection[str], model: str | None, option: str) -> str | None:
         """The one provider that answered these tasks, if any did. `option` is how a user would choose among several."""
-        shelves = [shelf for shelf in self._shelves.values() if shelf.tasks.intersection(tasks)]
-        shelves = [shelf for shelf in shelves if shelf.identity.model == model] or shelves
-        if len({shelf.identity.provider for shelf in shelves}) > 1:
-            raise self._ambiguous(shelves, option)
-        return shelves[0].identity.provider if shelves else None
+        groups = [group for group in self._by_identity.values() if group.tasks.intersection(tasks)]
+        groups = [group for group in groups if group.identity.model == model] or groups
+        if len({group.identity.provider for group in groups}) > 1:
+            raise self._ambiguous(groups, option)
+        return groups[0].identity.provider if groups else None
 
     def of(self, provider: Provider, task: str) -> dict[str, Record]:
         """By prompt, the replies of the model that stands for `provider`, as a reviewer or as a source of fields.
@@ -60,42 +60,40 @@ class Recording:
     def lacks(self, provider: Provider, task: str, template: str) -> bool:
         """A recording with nothing from this provider is the wrong one, and is left to say so."""
         name = provider.identity.provider
-        own = [shelf for shelf in self._shelves.values() if name in (shelf.identity.provider, _NOBODY)]
+        own = [group for group in self._by_identity.values() if name in (group.identity.provider, _NOBODY)]
         is_right = own if task == "review" else self.of(provider, task)
-        return bool(is_right) and not any(template in shelf.templates for shelf in own)
+        return bool(is_right) and not any(template in group.templates for group in own)
 
     def missing(self, provider: Provider, prompt: Prompt) -> MissingReplyError:
-        held = "; ".join(str(shelf.identity) for shelf in self._shelves.values()) or "no replies"
+        held = "; ".join(str(group.identity) for group in self._by_identity.values()) or "no replies"
         repair = (
             "record a run with the same input and options" if self.of(provider, prompt.task) else f"it holds {held}"
         )
         return MissingReplyError(f"{self._name} has no reply for the {prompt.task} of {prompt.word!r}; {repair}")
 
     def _choose(self, wanted: Identity, named_model: str | None, *, is_review: bool) -> dict[str, Record]:
-        shelves = [
-            shelf
-            for shelf in self._shelves.values()
-            if shelf.identity.provider == wanted.provider
-            and named_model in (None, shelf.identity.model)
-            and any((task == "review") == is_review for task in shelf.tasks)
+        groups = [
+            group
+            for group in self._by_identity.values()
+            if group.identity.provider == wanted.provider
+            and named_model in (None, group.identity.model)
+            and any((task == "review") == is_review for task in group.tasks)
         ]
         for part in ("model", "address", "settings"):
-            shelves = [shelf for shelf in shelves if getattr(shelf.identity, part) == getattr(wanted, part)] or shelves
-        merged = {prompt: record for shelf in shelves for prompt, record in shelf.records.items()}
+            groups = [group for group in groups if getattr(group.identity, part) == getattr(wanted, part)] or groups
+        merged = {prompt: record for group in groups for prompt, record in group.records.items()}
         # One model reached at two addresses is still one model, unless its replies differ.
-        disagree = any(
-            merged[text].reply != record.reply for shelf in shelves for text, record in shelf.records.items()
-        )
-        if disagree or len({shelf.identity.model for shelf in shelves}) > 1:
-            raise self._ambiguous(shelves, "--model or --base-url")
+        disagree = any(merged[text].reply != record.reply for group in groups for text, record in group.records.items())
+        if disagree or len({group.identity.model for group in groups}) > 1:
+            raise self._ambiguous(groups, "--model or --base-url")
         return merged
 
-    def _ambiguous(self, shelves: list["_Shelf"], option: str) -> UsageError:
-        held = "; ".join(str(shelf.identity) for shelf in shelves)
+    def _ambiguous(self, groups: list["_Replies"], option: str) -> UsageError:
+        held = "; ".join(str(group.identity) for group in groups)
         return UsageError(f"{self._name} has replies from several models ({held}); choose one with {option}")
 
 
-class _Shelf:
+class _Replies:
     """One identity's records, by prompt."""
 
     def __init__(self, identity: Identity) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import chain, groupby, islice
 
+from msgspec.structs import replace
+
 from sfcw.languages import Pos, word_key
 from sfcw.lexicon import Lexicon, hownet_taxonomy
 from sfcw.lexicon.lexicon import Annotation
@@ -13,6 +15,7 @@ from sfcw.prediction import KnownSense
 from sfcw.predictor import Predictor
 from sfcw.scorers.centre import CentreFinder
 from sfcw.sememes import Taxonomy, Tree, parse_kdml
+from sfcw.senses.sources.annotations import annotated_senses
 
 _DIGITS = 4
 _REMEMBERED = 1 << 15
@@ -113,9 +116,12 @@ class Catalogue:
         return [meaning for _, meaning in sorted(placed, key=lambda pair: pair[0])]
 
     def _meanings_of(self, annotations: Iterable[int], pos: Pos | None) -> Iterator[Meaning]:
-        for word, sense in self._words_of(annotations):
-            if self._has_pos(sense, pos):
-                yield Meaning.of(word, self.lexicon.senses[sense].as_known())
+        for word, number in self._words_of(annotations):
+            if self._has_pos(number, pos):
+                key = word_key(word)
+                own = self.lexicon.senses_of(key)
+                listed = annotated_senses(self.lexicon, own[: own.index(number) + 1], self.lexicon.lang, key)[-1]
+                yield Meaning.of(word, replace(self.lexicon.senses[number].as_known(), sense=listed.id))
 
     def _words_of(self, annotations: Iterable[int]) -> list[tuple[str, int]]:
         """Each word with its sense. Words for which that is the commonest sense come first."""

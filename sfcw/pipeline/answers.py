@@ -51,7 +51,7 @@ def answer(case: Case, opinions: Mapping[str, Opinion], toolkit: Toolkit) -> Pre
     del result.ranking[options.top :]
     if not case.is_known:
         result.backend = _backend_that_answered(case, result, toolkit)
-    for notice in _sense_notices(case, toolkit) + notices:
+    for notice in sorted(_sense_notices(case, toolkit) + notices, key=lambda notice: notice.kind == "note"):
         result = result.noting(notice)
     if case.to_review:
         return Unreviewed(**asdict(result), neighbours=own.verdict.neighbours if own else ())

@@ -33,10 +33,16 @@ def _chosen(case: Case, ranking: Ranking, toolkit: Toolkit) -> Case:
         senses, warnings = (), tuple(toolkit.ranker.senses_for(row).warnings)
     case = replace(case, notices=(*case.notices, *map(Notice, warnings)), is_in_doubt=bool(hints and senses))
     if not senses:
-        advice = None if row.definition else suggestion(row, toolkit.ranker.inventory)
+        advice = (
+            None if row.definition or row.synonyms or row.translations else suggestion(row, toolkit.ranker.inventory)
+        )
         return unlisted(case.noting(Notice(advice)) if advice else case, (), toolkit)
     if row.pos and not row.sense and not can_be(senses[0], row.pos):
-        which = "the likeliest sense is not" if any(can_be(s, row.pos) for s in senses) else "no listed sense of this word is"
+        which = (
+            "the likeliest sense is not"
+            if any(can_be(s, row.pos) for s in senses)
+            else "no listed sense of this word is"
+        )
         case = case.noting(Notice(f"{which} {_POS_NAMES[row.pos]}"))
         if not hints and not row.definition:
             return unlisted(case, [replace(sense, chance=sense.chance / 2) for sense in senses], toolkit)
@@ -87,7 +93,7 @@ def _defined(case: Case, query: Query, toolkit: Toolkit) -> Case:
         name = language(lang).name
         advice = "define it in English, or name a wordnet with --thesaurus or an LLM with --backend"
         lacking = f"no {name} wordnet in use has this {'sense' if case.senses else 'word'}; {advice}"
-        return replace(case, abstains=True).noting(Notice(lacking))
+        return replace(case, abstains=True, notices=(Notice("; ".join([*(n.text for n in case.notices), lacking])),))
     word = _equivalent(query.definition or "") or query.word
     by_gloss = replace(in_english(query, word), lang=lang, translations=None if case.hidden else (query.word,))
     if query.lang not in HOWNET:

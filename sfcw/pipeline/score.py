@@ -5,18 +5,18 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import get_args
 
 from sfcw.fields import Case, Field, FieldKind
-from sfcw.languages import word_key
+from sfcw.languages import language, word_key
 from sfcw.pipeline.answers import answer
 from sfcw.pipeline.choose import meaning
 from sfcw.pipeline.opinions import combined
 from sfcw.pipeline.toolkit import Opinion, Toolkit
 from sfcw.prediction import ExplainedField, Explanation, FieldWord, Prediction
 from sfcw.query import Query
+from sfcw.senses.sense import Sense
 
 SENSES_PREDICTED = 8
 """Beside its annotated senses, a result lists at most so many of the word's others."""
 _LIKELY = 0.1
-"""WordNet splits finely, so a synset with no annotation is listed only if it has this chance."""
 _REMEMBERED = 1 << 13
 
 Toolkits = Callable[[str], Toolkit]
@@ -45,7 +45,7 @@ def score(cases: Sequence[Case], toolkits: Toolkits, *, explain: bool) -> list[P
 def _questions(case: Case, toolkit: Toolkit) -> dict[str, Case]:
     """What is to be scored: the sense that is `meant`, others by their ids, and perhaps the `whole word`."""
     questions, row, lexicon = {"meant": case} if case.is_open else {}, case.row, toolkit.lexicon
-    others = [s for s in case.senses[case.is_listed :] if not s.sememes and (not s.synset or s.chance >= _LIKELY)]
+    others = [sense for sense in case.senses[case.is_listed :] if not sense.sememes and _is_shown(sense, case)]
     for sense in others[:SENSES_PREDICTED]:
         bare = Query(word=row.word, lang=row.lang)
         if (other := meaning(Case(bare, case.key), [sense, *case.senses], toolkit)).is_open:
@@ -55,6 +55,11 @@ def _questions(case: Case, toolkit: Toolkit) -> dict[str, Case]:
         # A lexicon of sets merges a word's senses, so the ranking of one that it lacks should cover them all.
         questions["whole word"] = Case(row, word_key(row.word))
     return questions
+
+
+def _is_shown(sense: Sense, case: Case) -> bool:
+    """WordNet splits English words too finely for all their senses to be worth a tree."""
+    return sense.chance >= _LIKELY if case.is_in_doubt else not (sense.synset and language(sense.lang).in_wordnet)
 
 
 def _by_gloss(case: Case, toolkits: Toolkits) -> Case | None:

@@ -26,7 +26,7 @@ class Resource(NamedTuple):
             yield from needed.with_needs()
 
 
-_UNFETCHED = "answered without {}, which could not be fetched"
+_UNFETCHED = "predicted without {}, which could not be fetched"
 
 # Thesauri and dictionaries
 WORDNET = Resource("wordnet", "{}", 2, 3, without=_UNFETCHED)
@@ -49,7 +49,7 @@ OVERLAP = Resource("overlap", "the overlap of the lexicons", 1, 0.3)
 LEXICON = Resource("lexicon", "{}", needs=(KNOWLEDGE_BASE, OVERLAP), without=_UNFETCHED)
 
 # Vectors
-MODEL = Resource("model", "the embedding model", without="answered without embeddings, whose model is not downloaded")
+MODEL = Resource("model", "embeddings", without="predicted without embeddings, whose model is not downloaded")
 WORD_VECTORS = Resource("word-vectors", "{}")
 TOPICS = Resource("topics", "WordNet's topics", 2, 6, (WORDNET,), _UNFETCHED)
 

@@ -96,14 +96,14 @@ def _lasting_warnings() -> Iterator[list[str]]:
     warnings: list[str] = []
     thread = threading.get_ident()
 
-    class Keeper(logging.Handler):
+    class Collector(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             if record.thread == thread and hasattr(record, _LASTING):
                 warnings.append(record.getMessage())
 
-    log, keeper = logging.getLogger("sfcw"), Keeper()
-    log.addHandler(keeper)
+    log, collector = logging.getLogger("sfcw"), Collector()
+    log.addHandler(collector)
     try:
         yield warnings
     finally:
-        log.removeHandler(keeper)
+        log.removeHandler(collector)

@@ -147,9 +147,7 @@ def word_features(listed: SenseList, typed: str, pos: Pos | None) -> Features:
 def _prior(listed: SenseList, typed: str, pos: Pos | None, conditions: tuple[str, ...]) -> list[float]:
     senses = listed.senses
     scores = _scores(word_features(listed, typed, pos), conditions, [0.0] * (len(senses) + 1))
-    added = [
-        n for n, s in enumerate(senses) if s.origin == "checked" and not (s.replaces or s.synset or s.inflected_as)
-    ]
+    added = [place for place, sense in enumerate(senses) if sense.is_addition and not sense.inflected_as]
     highest = max(scores[:-1])
     for rank, place in enumerate(added, 1):
         scores[place] = highest + _OWN_LEAD / rank

@@ -49,6 +49,8 @@ class Sense(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     """Of a hundred uses of its lemma, if there are notes on that."""
     replaces: tuple[str, ...] = ()
     """The tags of the senses whose place a user's own has taken."""
+    is_addition: bool = False
+    """Whether the user added it to the word's senses, which puts it first."""
     inflected_as: Pos | None = None
     """Set if the row's word is a form of the lemma."""
     chance: float = 1.0

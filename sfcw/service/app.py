@@ -11,7 +11,7 @@ from sfcw.errors import SfcwError
 from sfcw.lexicon.user import UserLexicon
 from sfcw.predictor import Predictor
 from sfcw.service import openapi
-from sfcw.service.desk import Desk
+from sfcw.service.corrections import Corrections
 from sfcw.service.engine import Engine
 from sfcw.service.failures import answer_failure
 from sfcw.service.guard import Access, Guard
@@ -45,7 +45,7 @@ def create_app(
         swagger_ui_parameters={"validatorUrl": None},
     )
     app.state.engine, app.state.limits = Engine(variants, limits.queue_depth, metrics), limits
-    app.state.desk = Desk(UserLexicon(options.lexicon, options=options)) if options.lexicon else None
+    app.state.corrections = Corrections(UserLexicon(options.lexicon, options=options)) if options.lexicon else None
     for router in ROUTERS:
         app.include_router(router)
     app.mount("/static", explorer.PageFiles())

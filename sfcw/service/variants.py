@@ -24,7 +24,7 @@ class BackendChoice(Parameters, frozen=True):
     backend: Annotated[str, Meta(description="One of the backends that the operator enabled.")] = ""
 
 
-class Choice(BackendChoice, frozen=True):
+class VariantChoice(BackendChoice, frozen=True):
     scorer: Annotated[str, Meta(description="One of the scorers that the operator enabled.")] = ""
     explain: Annotated[bool | None, Meta(description="Whether to fill `explanation`.")] = None
 
@@ -67,14 +67,14 @@ class Variants:
     @property
     def providers(self) -> list[str]:
         """The backends with which a prediction may cost money."""
-        return [name for name in self.backends if self.chosen(Choice(backend=name)).asks_provider]
+        return [name for name in self.backends if self.chosen(VariantChoice(backend=name)).asks_provider]
 
     def lexicons(self) -> list[Lexicon]:
         """Those of the languages that were loaded, as they now stand."""
         self.predictor.knowledge.refresh()
         return [self.predictor.knowledge.lexicon(language(code).hownet) for code in self._languages]
 
-    def chosen(self, choice: Choice) -> Variant:
+    def chosen(self, choice: VariantChoice) -> Variant:
         scorer = _enabled(choice.scorer, self.scorers, "scorer")
         backend = _enabled(choice.backend, self.backends, "backend")
         explain = self.predictor.options.explain if choice.explain is None else choice.explain

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+import msgspec
+
 from sfcw.errors import InputError
 
 
@@ -47,3 +49,9 @@ def writing(file: Path, *, force: bool, folder: Path | None = None) -> Iterator[
         unfinished.replace(target)
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+class Versioned(msgspec.Struct):
+    """What every format of sfcw's begins with, so that a later one can be told from a damaged one."""
+
+    format: int

@@ -5,14 +5,20 @@ from typing import Any
 
 import msgspec
 
+from sfcw.languages import language
+
 _MOST_WORDS = 50
-_CHINESE = ("zh", "cmn")
+_CODES = {"cmn": "zh"}
 
 
 class _Word(msgspec.Struct):
     word: str = ""
     code: str = ""
     lang_code: str = ""
+
+    @property
+    def language(self) -> str:
+        return _CODES.get(code := self.code or self.lang_code, code)
 
 
 class _Linked(msgspec.Struct):
@@ -51,14 +57,12 @@ def is_entry(value: dict[str, Any]) -> bool:
 def senses_of(value: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """A row's values for each sense. Raises `msgspec.ValidationError` for an entry of another shape."""
     entry = msgspec.convert(value, _Entry)
-    lang = "zh" if entry.lang_code in _CHINESE else entry.lang_code or entry.lang
+    lang = _CODES.get(entry.lang_code or "") or entry.lang_code or entry.lang
     for sense in entry.senses or [_Sense()]:
         # An entry's own lists mix the words of all its senses.
         linked: list[_Linked] = [sense, entry] if len(entry.senses) == 1 else [sense]
-        gloss, others = "".join(sense.glosses[-1:]), _CHINESE if lang == "en" else ("en",)
-        translations = [
-            word for each in linked for word in each.translations if (word.code or word.lang_code) in others
-        ]
+        gloss, other = "".join(sense.glosses[-1:]), "zh" if language(lang or "").in_wordnet else "en"
+        translations = [word for each in linked for word in each.translations if word.language == other]
         # "Plural of mouse" says nothing of mice.
         refers = sense.form_of or sense.alt_of
         values = {

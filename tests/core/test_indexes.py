@@ -8,7 +8,7 @@ import pytest
 from support.processes import finish, start
 
 from sfcw.errors import InputError
-from sfcw.storage.index import open_index
+from sfcw.resources import Resource, open_index
 
 
 def test_an_index_is_built_once(sfcw):
@@ -28,7 +28,7 @@ def test_several_indexes_are_announced_once_and_share_a_bar(caplog, monkeypatch)
     monkeypatch.setattr(sys, "stderr", screen := Terminal())
     caplog.set_level("INFO")
     for title in ("nouns", "verbs"):
-        open_index(title, "identity", 1, lambda writer, title=title: build_until_shown(title))
+        open_index(Resource(title, title), "identity", 1, lambda writer, title=title: build_until_shown(title))
     assert caplog.text.count("this happens once") == 1
     assert re.search(r"Preparing \|.{20}\| about \d\d:\d\d left: verbs", screen.getvalue())
     assert "\n" not in screen.getvalue()
@@ -60,7 +60,7 @@ def test_an_open_index_outlives_its_replacement(plain, table):
 
 def test_an_index_cut_or_changed_anywhere_is_rebuilt(home):
     def opened():
-        return open_index("words", "identity", 1, lambda writer: writer.records("words", ["a", "b"]))
+        return open_index(Resource("words", "words"), "identity", 1, lambda writer: writer.records("words", ["a", "b"]))
 
     opened()
     (file,) = home.glob("indexes/*.index")

@@ -4,7 +4,7 @@ import pytest
 from support.wordnet import IDS
 
 from sfcw.sememes import parse_kdml
-from sfcw.senses.function_words import function_words
+from sfcw.senses.sources.grammar import function_words
 
 DOG, TOOL, BEAST, GAS = "{livestock|牲畜}", "{tool|用具}", "{beast|走兽}", "{gas|气}"
 # The commonest sense of `dog` is left out.
@@ -77,7 +77,7 @@ def test_a_knowledge_bases_own_function_word_stands(plain, table):
 
 def test_function_words_have_only_real_sememes():
     taxonomy = files("sfcw.lexicon").joinpath("data/taxonomy.tsv").read_text("utf-8").split()
-    for name in {name for _, _, kdml in function_words().values() for name in parse_kdml(kdml).sememes}:
+    for name in {name for _, _, kdml in function_words("en").values() for name in parse_kdml(kdml).sememes}:
         assert name in taxonomy
 
 

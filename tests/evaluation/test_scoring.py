@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sfcw.evaluation.answers import Answer, Guess
-from sfcw.evaluation.metrics import Scored, gains, tree_scores
+from sfcw.evaluation.metrics import RowScores, gains, tree_scores
 
 HUMAN, TOOL, WATER, MEASURE = "human|人", "tool|用具", "water|水", "measure|测量"
 METER = f"{{{TOOL}:{{{MEASURE}:content={{{WATER}}},instrument={{~}}}}}}"
@@ -86,8 +86,8 @@ def test_intervals_and_confidence(score):
 
 
 def test_a_gain_has_the_interval_of_the_paired_differences():
-    before = [Scored({"strict": row % 2 * 0.5}, 0) for row in range(20)]
-    after = [Scored({"strict": row.scores["strict"] + 0.25}, 0) for row in before]
+    before = [RowScores({"strict": row % 2 * 0.5}, 0) for row in range(20)]
+    after = [RowScores({"strict": row.scores["strict"] + 0.25}, 0) for row in before]
     gain = gains(before, after)["strict"]
     assert (gain.value, gain.margin) == (25, 0)
 
@@ -115,7 +115,7 @@ def test_breakdowns_group_rows_by_their_answers(score):
 def test_trees_are_scored_as_sets_where_one_side_lacks_them(score, answers, predictions):
     outcome = score(answers, predictions, "--json")
     assert figures(outcome)["set_f1"] == 100
-    assert "Scored as sets" in outcome.out
+    assert "RowScores as sets" in outcome.out
 
 
 @pytest.mark.parametrize(

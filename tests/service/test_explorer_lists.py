@@ -22,8 +22,8 @@ def upload(page, content, name="words.csv"):
 
 
 def press(page, key, *, on):
-    """Presses a key once the bench shows this word."""
-    expect(page.locator(".bench[aria-busy=false] h2")).to_have_text(on)
+    """Presses a key once the checker shows this word."""
+    expect(page.locator(".checker[aria-busy=false] h2")).to_have_text(on)
     page.keyboard.press(key)
 
 
@@ -112,11 +112,11 @@ def test_an_accepted_and_an_edited_row_outlast_the_service(visit, sfcw, mine):
         page.get_by_label("KDML").fill("{tool:domain={medical}}")
         page.keyboard.press("Control+Enter")
         press(page, "a", on="medic")
-        expect(page.locator(".bench h2")).to_have_text("dog")
+        expect(page.locator(".checker h2")).to_have_text("dog")
 
     with killed_afterwards(*OPTIONS, "--lexicon", mine.file) as client:
         page = visit(client, "/?view=list")
-        expect(page.locator(".bench h2")).to_have_text("dog")
+        expect(page.locator(".checker h2")).to_have_text("dog")
         expect(page.locator("td.decision")).to_have_text(["edited", "accepted", "Check"])
         exports = []
         for name in ("Your lexicon as CSV", "CSV"):
@@ -140,19 +140,19 @@ def test_the_place_survives_a_reload_and_a_bad_drop_and_a_choice_can_be_undone(v
     page = visit(serve({"kb": knowledge(senses), "lexicon": mine.file}), "/?view=list")
     upload(page, "word\ncrane\nqzxv\n")
     press(page, "s", on="qzxv")
-    expect(page.locator(".bench h2")).to_have_text("crane")
+    expect(page.locator(".checker h2")).to_have_text("crane")
     upload(page, b"PK\x03\x04 broken")
     expect(page.get_by_role("alert")).to_contain_text("workbook")
-    expect(page.locator(".bench h2")).to_have_text("crane")
+    expect(page.locator(".checker h2")).to_have_text("crane")
     upload(page, "wrong\nfile\n", "other.txt")
     expect(page.locator(".results h2")).to_have_text("other.txt")
-    page.locator(".shelf select").select_option(index=1)
+    page.locator(".kept-lists select").select_option(index=1)
     expect(page.locator(".results h2")).to_have_text("words.csv")
     page.reload()
     press(page, "2", on="crane")
-    expect(page.locator(".bench .stage .root")).to_contain_text("machine")
+    expect(page.locator(".checker .stage .root")).to_contain_text("machine")
     press(page, "a", on="crane")
-    expect(page.locator(".bench")).to_contain_text("Every row is decided")
+    expect(page.locator(".checker")).to_contain_text("Every row is decided")
     expect(page.locator("tbody .sememes").last).to_contain_text("machine")
     press(page, "u", on="crane")
     expect(page.locator("td.decision")).to_have_text(["skipped", "Check"])

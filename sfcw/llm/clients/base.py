@@ -8,7 +8,7 @@ from sfcw.llm.provider import Provider
 from sfcw.settings.options import Options
 
 
-class Choice(Protocol):
+class ChosenBackend(Protocol):
     """The name by which a client was chosen, and the run's options."""
 
     @property
@@ -23,7 +23,7 @@ class ChatBackend(Provider):
 
     required: ClassVar[tuple[Literal["model", "base_url"], ...]] = ()
 
-    def __init__(self, context: Choice) -> None:
+    def __init__(self, context: ChosenBackend) -> None:
         self.options = context.options
         # --model and --base-url are for one LLM, though a run may have another that reviews.
         is_main = context.name == self.options.main_llm

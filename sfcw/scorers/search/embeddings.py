@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from sfcw.lexicon import Lexicon, AnnotatedSense
+from sfcw.lexicon import AnnotatedSense, Lexicon
 from sfcw.resources import catalogue
 from sfcw.scorers.arrays import LANES, Array, Ints
 from sfcw.scorers.search.description import Description

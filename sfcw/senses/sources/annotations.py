@@ -45,6 +45,7 @@ def annotated_senses(lexicon: Lexicon, numbers: Iterable[int], lang: str, lemma:
             sememes=entry.sememes,
             origin=entry.origin,
             confidence=entry.confidence,
+            is_addition=entry.origin == "checked" and not entry.synset and all(s.is_addition for s in senses.values()),
             usage={"frequency": 1 / (1 + len(senses))},
         )
     return list(senses.values())
@@ -58,7 +59,7 @@ def with_corrections(senses: Sequence[Sense], lexicon: Lexicon, key: str) -> lis
         names = [name for name, kdml in named.items() if kdml == own.kdml]
         replaced = [other for other in merged if other.origin != "checked" and _takes_place(own, other, names)]
         tags = (*map(_tag_named, names), *(other.tag for other in replaced))
-        heir = replace(own, replaces=tags, usage=replaced[0].usage if replaced else own.usage)
+        heir = replace(own, replaces=tags, usage=[*replaced, own][0].usage, is_addition=own.is_addition and not tags)
         place = replaced[0] if replaced else own
         merged = [heir if each is place else each for each in merged if each is place or each not in (own, *replaced)]
     return merged

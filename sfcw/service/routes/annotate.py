@@ -16,7 +16,7 @@ from sfcw.service.batcher import BATCH_ROWS
 from sfcw.service.engine import Engine, engine_of
 from sfcw.service.messages import FILE, JSON_LINES, decode, limits_of, read_body, read_query, refuse_over
 from sfcw.service.openapi import described
-from sfcw.service.variants import Choice, Variant
+from sfcw.service.variants import Variant, VariantChoice
 from sfcw.tables import Row, open_table
 
 router = APIRouter(tags=["prediction"])
@@ -26,7 +26,7 @@ _COLUMNS = "What `--column` sets, as `word=Entry, pos=Class` or as a JSON object
 _HEADERS = {"X-Rows": "How many results will follow.", "X-Notes": "The reader's warnings, percent-encoded."}
 
 
-class Upload(Choice, frozen=True):
+class Upload(VariantChoice, frozen=True):
     columns: Annotated[str, msgspec.Meta(description=_COLUMNS)] = ""
     sheet: Annotated[str, msgspec.Meta(description="The sheet of a workbook to read.")] = ""
     encoding: Annotated[str, msgspec.Meta(description="The text's encoding, if it is misread.")] = ""

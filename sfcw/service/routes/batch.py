@@ -7,7 +7,7 @@ from sfcw.prediction import Prediction
 from sfcw.service.engine import engine_of
 from sfcw.service.messages import ROW_SCHEMA, json_response, limits_of, read_json, read_query, refuse_over
 from sfcw.service.openapi import described
-from sfcw.service.variants import Choice
+from sfcw.service.variants import VariantChoice
 
 router = APIRouter(tags=["prediction"])
 
@@ -20,11 +20,11 @@ class Results(msgspec.Struct):
     results: list[Prediction]
 
 
-@router.post("/v1/batch", openapi_extra=described(query=Choice, body=Rows, result=Results))
+@router.post("/v1/batch", openapi_extra=described(query=VariantChoice, body=Rows, result=Results))
 async def batch(request: Request) -> Response:
     """A result for each row or bare word, in order. A bad row gets the status `error`, and the others go on."""
     engine = engine_of(request)
-    variant = engine.variants.chosen(read_query(request, Choice))
+    variant = engine.variants.chosen(read_query(request, VariantChoice))
     rows = (await read_json(request, Rows)).rows
     refuse_over(limits_of(request).batch_rows, len(rows), "rows")
     with engine.place_in_queue(asks_provider=variant.asks_provider):

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from sfcw.lexicon.changes import Change
 from sfcw.lexicon.export import Export
 from sfcw.prediction import Prediction
-from sfcw.service.desk import Edit, at_desk
+from sfcw.service.corrections import Edit, with_corrections
 from sfcw.service.engine import engine_of
 from sfcw.service.messages import FILE, json_response, read_json, read_query
 from sfcw.service.openapi import described
@@ -31,14 +31,14 @@ class Undoing(msgspec.Struct, forbid_unknown_fields=True):
 async def add_sense(request: Request) -> Response:
     """Adds a sense to the user's lexicon. The next request is answered from it."""
     sent = await read_json(request, Correction)
-    return json_response(await at_desk(request, lambda desk: desk.keep(sent.result, sent)))
+    return json_response(await with_corrections(request, lambda corrections: corrections.keep(sent.result, sent)))
 
 
 @router.post("/v1/lexicon/undo", openapi_extra=_described(body=Undoing, result=Change))
 async def undo(request: Request) -> Response:
     """Undoes a change to the user's lexicon, by its id."""
     sent = await read_json(request, Undoing)
-    return json_response(await at_desk(request, lambda desk: desk.lexicon.undo(sent.change)))
+    return json_response(await with_corrections(request, lambda corrections: corrections.lexicon.undo(sent.change)))
 
 
 @router.get(
@@ -52,4 +52,4 @@ async def export_lexicon(request: Request) -> Response:
         knowledge.refresh()
         return file_response(Export(knowledge.user_lexicons()), wanted)
 
-    return await at_desk(request, write)
+    return await with_corrections(request, write)

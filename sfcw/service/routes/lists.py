@@ -6,7 +6,7 @@ from fastapi import APIRouter, Path, Request, Response
 
 from sfcw.errors import InputError
 from sfcw.prediction import Prediction
-from sfcw.service.desk import Desk, Ruling, at_desk
+from sfcw.service.corrections import Corrections, Ruling, with_corrections
 from sfcw.service.lists import Decision, KeptList, ListTitle, NewList, Number
 from sfcw.service.messages import JSON, decode, json_response, limits_of, read_body, read_json, refuse_over
 from sfcw.service.openapi import described
@@ -29,7 +29,7 @@ class Place(msgspec.Struct, forbid_unknown_fields=True):
 @router.get("/v1/lists", openapi_extra=_described(result=Titles))
 async def lists(request: Request) -> Response:
     """The lists that are being checked, the one last worked on first."""
-    return json_response(Titles(await at_desk(request, lambda desk: desk.lists.titles())))
+    return json_response(Titles(await with_corrections(request, lambda corrections: corrections.lists.titles())))
 
 
 @router.post("/v1/lists", openapi_extra=_described(body=NewList, result=ListTitle))
@@ -38,26 +38,26 @@ async def add_list(request: Request) -> Response:
     limits = limits_of(request)
     body = await read_body(request, JSON, limits.export_bytes)
 
-    def add(desk: Desk) -> ListTitle:
+    def add(corrections: Corrections) -> ListTitle:
         new = decode(body, NewList)
         refuse_over(limits.upload_rows, len(new.lines), "rows")
         if not [decode(line.encode(), Prediction) for line in new.lines]:
             raise InputError("the list has no rows")
-        return desk.lists.add(new)
+        return corrections.lists.add(new)
 
-    return json_response(await at_desk(request, add))
+    return json_response(await with_corrections(request, add))
 
 
 @router.get("/v1/lists/{list_id}", openapi_extra=_described(result=KeptList))
 async def open_list(request: Request, list_id: Id) -> Response:
     """A list's results, the decisions on them, and the place reached."""
-    return json_response(await at_desk(request, lambda desk: desk.open_list(list_id)))
+    return json_response(await with_corrections(request, lambda corrections: corrections.open_list(list_id)))
 
 
 @router.delete("/v1/lists/{list_id}", openapi_extra=_described(result=None))
 async def discard_list(request: Request, list_id: Id) -> Response:
     """Forgets a list. The senses that were saved from it stay."""
-    await at_desk(request, lambda desk: desk.lists.discard(list_id))
+    await with_corrections(request, lambda corrections: corrections.lists.discard(list_id))
     return json_response(None)
 
 
@@ -65,7 +65,7 @@ async def discard_list(request: Request, list_id: Id) -> Response:
 async def move(request: Request, list_id: Id) -> Response:
     """Notes which row is open."""
     place = await read_json(request, Place)
-    await at_desk(request, lambda desk: desk.lists.move(list_id, place.number))
+    await with_corrections(request, lambda corrections: corrections.lists.move(list_id, place.number))
     return json_response(None)
 
 
@@ -73,4 +73,4 @@ async def move(request: Request, list_id: Id) -> Response:
 async def decide(request: Request, list_id: Id, number: Id) -> Response:
     """Accepts a tree for a row, skips the row, or takes either back. It is on the disk when the answer comes."""
     ruling = await read_json(request, Ruling)
-    return json_response(await at_desk(request, lambda desk: desk.rule(list_id, number, ruling)))
+    return json_response(await with_corrections(request, lambda corrections: corrections.rule(list_id, number, ruling)))

@@ -17,13 +17,13 @@ class Subject(Parameters, frozen=True):
     top: Top = 10
 
 
-class Neighbours(msgspec.Struct):
+class NearestWords(msgspec.Struct):
     neighbours: list[Comparison]
 
 
-@router.get("/v1/neighbours", openapi_extra=described(query=Subject, result=Neighbours))
+@router.get("/v1/neighbours", openapi_extra=described(query=Subject, result=NearestWords))
 async def neighbours(request: Request) -> Response:
     """The annotated words that are most like this one. Each is the `second` of a comparison."""
     subject = read_query(request, Subject)
     found = await engine_of(request).look_up(lambda it: it.neighbours(subject.word, subject.top, pos=subject.pos))
-    return json_response(Neighbours(found))
+    return json_response(NearestWords(found))

@@ -12,7 +12,7 @@ from sfcw.service.openapi import described
 router = APIRouter(tags=["look-up"])
 
 
-class Search(Parameters, frozen=True):
+class SememeQuery(Parameters, frozen=True):
     name: Annotated[str, msgspec.Meta(description="A sememe, or either half of one.", examples=["tool"])]
     lang: Annotated[Lang | None, msgspec.Meta(description="The language of the words listed.")] = None
     top: Top = 30
@@ -23,10 +23,10 @@ class Sememes(msgspec.Struct):
     sememes: list[SememeEntry]
 
 
-@router.get("/v1/sememes", openapi_extra=described(query=Search, result=Sememes))
+@router.get("/v1/sememes", openapi_extra=described(query=SememeQuery, result=Sememes))
 async def sememes(request: Request) -> Response:
     """Each sememe of this name: its place in the taxonomy, and the words that use it."""
-    search = read_query(request, Search)
+    search = read_query(request, SememeQuery)
     found = await engine_of(request).look_up(
         lambda it: it.sememe(search.name, search.skip + search.top, lang=search.lang)
     )

@@ -18,7 +18,7 @@ _MOST_PROBLEMS = 10
 """Each takes a search of all the names."""
 
 
-class Draft(msgspec.Struct, forbid_unknown_fields=True):
+class TypedTree(msgspec.Struct, forbid_unknown_fields=True):
     kdml: Annotated[str, msgspec.Meta(examples=["{tool:domian={medical}}"])]
 
 
@@ -43,10 +43,10 @@ class CheckedDraft(msgspec.Struct):
     reading: Reading
 
 
-@router.post("/v1/trees", openapi_extra=described(body=Draft, result=CheckedDraft))
+@router.post("/v1/trees", openapi_extra=described(body=TypedTree, result=CheckedDraft))
 async def trees(request: Request) -> Response:
     """Checks and draws a tree that is being written, and saves nothing."""
-    draft = await read_json(request, Draft)
+    draft = await read_json(request, TypedTree)
     with engine_of(request).place_in_queue():
         return json_response(await asyncio.to_thread(_check, draft.kdml))
 

@@ -1,12 +1,12 @@
 // The view in which a file is annotated and, with a lexicon to keep them in, its rows are checked.
 
 import { go } from "./address.js";
-import { bench } from "./bench.js";
+import { rowChecker } from "./checker.js";
 import { columnPicker } from "./columns.js";
 import { announce, counted, failure, html, notice, show } from "./dom.js";
 import { methodOptions, methodsOf } from "./methods.js";
 import { byCertainty } from "./rows.js";
-import { fetchList, keepList, shelf } from "./shelf.js";
+import { fetchList, keepList, keptLists } from "./lists.js";
 import { resultsCard } from "./table.js";
 import { annotate, watchDrops } from "./upload.js";
 
@@ -17,20 +17,20 @@ export function listView(section, about) {
   const { upload_rows: mostRows, upload_bytes: mostBytes } = about.limits;
   const fail = (error) => show(status, failure(error));
   const open = (id) => openKept(id).then(() => show(status), fail);
-  const showShelf = shelf(section.querySelector(".shelf"), about.lexicon, { open, fail });
-  let [running, workbench, opening, lastFile] = [new AbortController(), null, null, null];
+  const showKeptLists = keptLists(section.querySelector(".kept-lists"), about.lexicon, { open, fail });
+  let [running, checker, opening, lastFile] = [new AbortController(), null, null, null];
 
   function present(list) {
     const isKept = list?.id !== undefined;
-    const table = list && resultsCard(list, isKept && ((row) => workbench.open(row)));
+    const table = list && resultsCard(list, isKept && ((row) => checker.open(row)));
     list?.rows.sort(byCertainty);
-    workbench = isKept ? bench(list, table.refresh) : null;
+    checker = isKept ? rowChecker(list, table.refresh) : null;
     section.classList.toggle("answered", Boolean(list));
-    show(outlet, list?.notes && notice(`Note: ${list.notes}`), workbench?.element, table?.element);
-    return workbench?.ready;
+    show(outlet, list?.notes && notice(`Note: ${list.notes}`), checker?.element, table?.element);
+    return checker?.ready;
   }
   async function openKept(wanted) {
-    const id = await showShelf(wanted);
+    const id = await showKeptLists(wanted);
     await present(id && (await fetchList(id)));
   }
 
@@ -57,7 +57,7 @@ export function listView(section, about) {
     announce(`${counted(list.rows.length, "row")} annotated`);
     try {
       await (about.lexicon ? openKept(await keepList(list)) : present(list));
-      workbench?.element.focus({ preventScroll: true });
+      checker?.element.focus({ preventScroll: true });
     } catch (refusal) {
       status.append(failure(refusal));
       present(list);
@@ -80,7 +80,7 @@ export function listView(section, about) {
     go({ view: "list" });
     start(file);
   });
-  addEventListener("keydown", (event) => workbench?.onkeydown(event));
+  addEventListener("keydown", (event) => checker?.onkeydown(event));
   return () => (opening ??= about.lexicon ? openKept().catch(fail) : null);
 }
 

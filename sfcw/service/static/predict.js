@@ -6,7 +6,7 @@ import { post } from "./api.js";
 import { Outlet, announce, failure, html, notice, show } from "./dom.js";
 import { evidenceCard, fieldsCard } from "./field.js";
 import { ROW_KEYS, queryForm } from "./form.js";
-import { keeper } from "./keeper.js";
+import { savingControls } from "./saving.js";
 import { methodsOf } from "./methods.js";
 import { drawTrees } from "./trees.js";
 
@@ -66,7 +66,7 @@ async function ask(state, method, signal) {
 
 function alone(answer, { lexicon }) {
   const card = answerCard(answer, { lexicon });
-  if (lexicon) card.append(keeper(answer.result, card, lexicon));
+  if (lexicon) card.append(savingControls(answer.result, card, lexicon));
   const beside = [sensesCard(answer), alternativesCard(answer)].filter(Boolean);
   const aside = beside.length > 0 && html("div", { class: "beside" }, beside);
   const top = html("div", { class: aside ? "with-aside" : "" }, card, aside);

@@ -6,8 +6,8 @@ import { announce, button, failure, html, show } from "./dom.js";
 import { treeEditor } from "./editor.js";
 import { drawTrees, stage } from "./trees.js";
 
-export function keeper(result, card, lexicon) {
-  const holder = html("div", { class: "keeper" });
+export function savingControls(result, card, lexicon) {
+  const holder = html("div", { class: "saving" });
   const attempt = (act) => () => act().catch((error) => offer(failure(error)));
 
   function offer(trouble) {

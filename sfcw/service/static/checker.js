@@ -12,8 +12,8 @@ const MOST_CHOICES = 9;
 const ARROWS = { ArrowRight: "J", ArrowLeft: "K" };
 
 /** `list.rows` are in the order of work. `changed(row)` hears of each row that is opened or decided. */
-export function bench(list, changed) {
-  const element = html("section", { class: "bench", tabindex: -1, "aria-label": "The row being checked" });
+export function rowChecker(list, changed) {
+  const element = html("section", { class: "checker", tabindex: -1, "aria-label": "The row being checked" });
   const trouble = html("div", {});
   let [row, choice, lastDecided, isBusy] = [null, 0, null, false];
 

@@ -19,8 +19,8 @@ export async function fetchList(id) {
   return { ...list, rows };
 }
 
-/** Gives a function that shows the shelf with one list chosen, by default the last worked on, and gives its id. */
-export function shelf(holder, lexicon, { open, fail }) {
+/** Gives a function that shows the kept lists with one list chosen, by default the last worked on, and gives its id. */
+export function keptLists(holder, lexicon, { open, fail }) {
   const save = (format) =>
     download(`${lexicon.replace(/\.[^.]*$/, "")}-senses.${format}`, "lexicon/export", { query: { format } }).catch(
       fail,

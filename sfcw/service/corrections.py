@@ -45,11 +45,11 @@ class Ruling(Edit, kw_only=True):
     sense: Number = 0
 
 
-class Desk:
+class Corrections:
     def __init__(self, lexicon: UserLexicon) -> None:
         self.lexicon, self.lists = lexicon, Lists(lexicon.file.with_name(f"{lexicon.file.name}.lists"))
         # One thread, so that two decisions on a row cannot cross.
-        self.thread = ThreadPoolExecutor(1, "sfcw-desk")
+        self.thread = ThreadPoolExecutor(1, "sfcw-corrections")
 
     def keep(self, result: Prediction, edit: Edit) -> Change:
         """Saves the sense that a result describes, as edited. One of the user's own senses is always replaced."""
@@ -116,9 +116,9 @@ def _in_sense(result: Prediction, sense: int) -> Prediction:
     return replace(result, babelnet=None, **facts)
 
 
-async def at_desk(request: Request, work: Callable[[Desk], T]) -> T:
-    desk: Desk | None = request.app.state.desk
-    if desk is None:
+async def with_corrections(request: Request, work: Callable[[Corrections], T]) -> T:
+    corrections: Corrections | None = request.app.state.corrections
+    if corrections is None:
         raise HTTPException(409, "this service keeps no lexicon; start it with --lexicon FILE")
     with engine_of(request).place_in_queue():
-        return await asyncio.get_running_loop().run_in_executor(desk.thread, work, desk)
+        return await asyncio.get_running_loop().run_in_executor(corrections.thread, work, corrections)
