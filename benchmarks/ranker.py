@@ -15,12 +15,17 @@ from typing import Any
 from msgspec.structs import replace
 
 from sfcw import Predictor, parse_kdml
+from sfcw.languages import HOWNET, Pos
 from sfcw.query import Query
 from sfcw.sememes.sets import f1
 from sfcw.senses.evidence.sentence import find_use
+from sfcw.senses.note import ADDED
 from sfcw.senses.portrait import Portrait
 from sfcw.senses.sense import Sense
+from sfcw.senses.sources.annotations import spellings
 from sfcw.senses.sources.grammar import function_words
+from sfcw.senses.sources.names import kind_of_name
+from sfcw.senses.sources.notes import PACKAGED, read_notes
 from sfcw.training.ranker import Lesson, lesson
 
 HINTS = Path(__file__).with_name("data") / "hints.tsv"
@@ -34,6 +39,10 @@ _SETTINGS: list[tuple[dict[str, str], float]] = [
 _UNLISTED = {"definition": 0.3, "context": 0.05, "synonyms": 0.1, "hypernyms": 0.1, "translations": 0.1}
 """How often a row with each kind of hint is taken to mean a sense that nothing lists."""
 _WITH_POS = 0.4
+_NAME_WEIGHT = 1.5
+_ADDED_SENSES = {"en": 1200, "zh": 2500}
+_SPELLINGS = {"en": 12000, "de": 4000, "fr": 2000, "es": 2000}
+"""How many words are drawn from each wordnet, of which few have several spellings."""
 
 IsRight = Callable[[Sense], bool]
 Taught = Iterator[tuple[str, Query, Lesson | None]]
@@ -43,11 +52,13 @@ class Teacher:
     def __init__(self, splits: Path) -> None:
         self._splits, self._random = splits, Random(0)
         plain = Predictor(kb=[splits / "en-train.tsv", "hownet-senses", "hownet"], starter_fallback=False)
+        tests = ("test-zh-defined", "test-zh-sense", "test-context-zh")
+        self._held_out = {row.word for name in tests for row, _ in self._rows(name)}
         self._predictors = [plain.with_options(**changes) for changes, _ in _SETTINGS]
 
     def lessons(self) -> Iterator[tuple[str, Query, Lesson]]:
         """Each with its kind and its row."""
-        for source in (self._hints, self._sentences, self._definitions):
+        for source in (self._hints, self._sentences, self._definitions, self._added_senses, self._spellings):
             yield from ((kind, row, found) for kind, row, found in source() if found)
 
     def _hints(self) -> Taught:
@@ -76,7 +87,7 @@ class Teacher:
         hints = [*definitions, context, context, *({name: words} for name, words in fields.items())]
         hints.append(self._random.choice(definitions) | self._random.choice([fields, context]))
         for hint in filter(lambda hint: all(hint.values()), hints):
-            pos = meant.pos if self._random.random() < _WITH_POS else None
+            pos = self._sometimes(meant.pos)
             row, kind = Query.from_row({"word": bare.word, "lang": bare.lang, "pos": pos, **hint}), next(iter(hint))
             # Senses were drawn far more evenly than texts use them.
             weight = ((meant.share + 1) / 30) ** 0.5 if kind == "context" and meant.share is not None else 1.0
@@ -90,10 +101,19 @@ class Teacher:
         ranker, is_like = self._predictors[0].toolkit(row.lang).ranker, self._like(meant)
 
         def is_right(sense: Sense) -> bool:
-            is_name = sense.source in ("names", "notes") or "ProperName|专" in Portrait(sense, ranker.reader).sememes
-            return is_name and is_like(sense)
+            if sense.source == "names":
+                return kind_of_name(sense) == meant.tag
+            sememes = Portrait(sense, ranker.reader).sememes
+            if meant.tag == "product":
+                return "SpeBrand|特定牌子" in sememes or (sense.source == "notes" and not is_other_name(sense))
+            return (sense.source == "notes" or "ProperName|专" in sememes) and is_like(sense)
 
-        yield f"name, {row.lang}", row, lesson(ranker, replace(row, pos=self._random.choice(["n", None])), is_right)
+        def is_other_name(sense: Sense) -> bool:
+            return Portrait(sense, ranker.reader).sememes[:1] in (("human|人",), ("InstitutePlace|场所",), ("place|地方",))
+
+        found = lesson(ranker, replace(row, pos=self._random.choice(["n", None])), is_right)
+        # Every other sentence teaches that a word is no name.
+        yield f"name, {row.lang}", row, found and found._replace(weight=_NAME_WEIGHT)
 
     def _function_words(self, sentence: str, meant: Query) -> Taught:
         """Of those in a sentence about another word, nearly all are what they seem."""
@@ -116,8 +136,9 @@ class Teacher:
 
     def _definitions(self) -> Taught:
         for row, answer in self._rows("train-zh-defined"):
-            if len(self._predictors[0].toolkit("zh").ranker.senses_for(row).senses) > 1:
-                yield "zh-sense", row, self._lesson(row, self._nearest(row, answer["sememes"]))
+            several = len(self._predictors[0].toolkit("zh").ranker.senses_for(row).senses) > 1
+            kind = "zh-sense" if several else "zh, one sense"
+            yield kind, row, self._lesson(row, self._nearest(row, answer["sememes"]), weight=1 if several else 0.6)
         for name, share in (("dev-word", 1.0), ("dev-translated", 0.5), ("dev-borrowed", 0.4)):
             for row, answer in self._rows(name):
                 if self._random.random() < share:
@@ -127,6 +148,38 @@ class Teacher:
                         self._predictors[settings].toolkit("en").ranker,
                     )
                     yield name, row, lesson(ranker, row, lambda sense, own=sememes: f1(sense.sememes, own) > 0.85)
+
+    def _added_senses(self) -> Taught:
+        """A sense that the notes add to an old word is what a new one looks like, when it is hidden."""
+        for lang in HOWNET:
+            inventory = self._predictors[0].toolkit(lang).ranker.inventory
+            notes = [note for note in read_notes(PACKAGED / f"notes-{lang}.tsv") if note.sense.startswith(ADDED)]
+            for note in self._random.sample(notes, min(len(notes), _ADDED_SENSES[lang])):
+                senses = inventory.senses(note.word, lang).senses
+                if note.word not in self._held_out and (meant := [s for s in senses if s.tag == note.sense]):
+                    row = Query(word=note.word, lang=lang, definition=note.gloss, pos=self._sometimes(note.pos))
+                    yield f"new sense, {lang}", row, self._lesson(row, lambda _: False, self._like(meant[0]))
+
+    def _spellings(self) -> Taught:
+        """Whoever types a capital or an accent that only some senses have means one of those."""
+        for lang, count in _SPELLINGS.items():
+            ranker = self._predictors[0].toolkit(lang).ranker
+            keys = [key for key, _ in ranker.inventory.thesauri.synsets(lang).entries() if key.isalpha()]
+            for key in self._random.sample(keys, min(len(keys), count)):
+                senses = ranker.senses_for(Query(word=key, lang=lang)).senses
+                written = {word for sense in senses for word in spellings(sense) if not sense.inflected_as}
+                if len(written) > 1 or any(sense.inflected_as for sense in senses):
+                    # Capitals are often left out, but a plural in small letters is no name.
+                    is_plural = any(sense.inflected_as == "n" for sense in senses) and key not in written
+                    for typed in sorted(written - {key}):
+                        row = Query(word=typed, lang=lang)
+                        yield "spelling", row, lesson(ranker, row, lambda sense, typed=typed: typed in sense.words)
+                    if is_plural or (lang != "en" and key in written):
+                        row = Query(word=key, lang=lang)
+                        yield "spelling", row, lesson(ranker, row, lambda s: any(map(str.islower, spellings(s))))
+
+    def _sometimes(self, pos: Pos | None) -> Pos | None:
+        return pos if self._random.random() < _WITH_POS else None
 
     def _lesson(
         self, row: Query, is_right: IsRight, is_hidden: IsRight | None = None, weight: float = 1.0

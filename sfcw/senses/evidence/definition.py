@@ -1,10 +1,11 @@
 """How well the row's definition, in any language, fits each sense."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import log
 
 from sfcw.languages import HAN, HOWNET, language, word_key
+from sfcw.lexicon import hownet_taxonomy
 from sfcw.lexicon.splitting import definition_terms
 from sfcw.query import Query
 from sfcw.sememes.sets import f1
@@ -15,6 +16,8 @@ from sfcw.vectors.base import Floats, sentence, unit
 
 _NEGATIONS = frozenset(["not", "no", "non", "without", "lacking", "opposite"])
 _LONGEST_PHRASE = 3
+_UNLIKE = 0.5
+"""The kinship of siblings."""
 
 
 def features(listed: SenseList, row: Query, lang: str) -> Features:
@@ -89,6 +92,7 @@ def _sememes(listed: SenseList, row: Query, words: Sequence[Word], lang: str) ->
     if lang in HOWNET and (lexicon := reader.lexicon(lang)):
         for term in definition_terms(row.definition or "", row.pos, lexicon):
             genus |= reader.sememes(reader.word(term.key, lang)) if term.is_genus else {}
+    roots = {sememes[0] for word in words for sememes in reader.annotations(word.key, word.lang)}
     said = {word.key for word in words} | {stem for word in words for stem in reader.english(word)}
 
     def is_named(sememe: str) -> bool:
@@ -102,7 +106,16 @@ def _sememes(listed: SenseList, row: Query, words: Sequence[Word], lang: str) ->
         "sememes' names": [sum(map(is_named, own)) / len(own) for own in sets],
         "root": [weights.get(own[0], 0) for own in sets],
         "root in the genus": [genus.get(own[0], 0) for own in sets],
+        "root akin to the genus": [_kinship(own[0], genus) for own in sets],
+        "root akin to a word": [_kinship(own[0], roots) for own in sets],
+        "root unlike the genus": [bool(genus and own[0]) and _kinship(own[0], genus) < _UNLIKE for own in sets],
     }
+
+
+def _kinship(root: str, others: Iterable[str]) -> float:
+    """From 1 for the same sememe, down with each step through the taxonomy to the nearest of the others."""
+    steps = [hownet_taxonomy().distance(root, other) for other in others]
+    return max((1 / (1 + each / 2) for each in steps if each is not None), default=0)
 
 
 def _characters(portraits: Sequence[Portrait], text: str) -> dict[str, Sequence[float]]:

@@ -32,7 +32,7 @@ def read_hints(row: Query, listed: SenseList) -> Hints:
     if row.context:
         use = sentence.find_use(reader, row.word, sentence.excerpt(row), row.lang)
         features |= sentence.features(listed, row, use)
-        features |= names.features(listed, row) if listed.senses[-1].source == "names" else {}
+        features |= names.features(listed, row, use) if listed.senses[-1].source == "names" else {}
         used.append("sentence")
         conditions.append("in a sentence")
         warnings += reader.warnings("model") if language(row.lang).in_wordnet else []

@@ -1,4 +1,4 @@
-"""The senses that any name may have: a person, a firm, a place and a product."""
+"""The senses that any name may have: a person, a firm, a place, and some kinds of product."""
 
 from functools import cache
 
@@ -13,6 +13,11 @@ from sfcw.senses.sources.notes import PACKAGED
 
 def name_senses(lang: str, word: str) -> list[Sense]:
     return [replace(sense, lemma=word, words=(word,)) for sense in _kinds_of_name() if sense.lang == lang]
+
+
+def kind_of_name(sense: Sense) -> str:
+    """`product-vehicle` is a `product`."""
+    return sense.tag.partition("-")[0]
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -113,17 +113,21 @@ def write_notes(notes: Iterable[Note], stream: BinaryIO, suffix: str = ".tsv") -
     write_grid(suffix, _HEADINGS, map(cells, ordered), stream, [int, *[str] * 5, int, *[str] * 4])
 
 
-def _compile(file: Path, writer: IndexWriter) -> None:
+def read_notes(file: Path) -> Iterator[Note]:
     from sfcw.tables import read_table
 
-    by_word = defaultdict(list)
     for place, values, problem in read_table(file):
         try:
             if problem:
                 raise InputError(problem)
-            note = _read_note({name.strip().lower(): cell for name, cell in values.items()})
+            yield _read_note({name.strip().lower(): cell for name, cell in values.items()})
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
+
+
+def _compile(file: Path, writer: IndexWriter) -> None:
+    by_word = defaultdict(list)
+    for note in read_notes(file):
         by_word[word_key(note.word)].append(note)
     write_keyed(writer, "by_word", by_word)
 
