@@ -1,7 +1,8 @@
 """The lessons from which the ranker's weights are fitted: the benchmark's train and dev rows, and data/hints.tsv.
 
 A language model wrote that file's definitions, sentences and related words for senses drawn at random, and named the
-likeliest sense of bare words. It saw neither the benchmark nor the notes. No word of a Chinese test split was drawn.
+likeliest sense of bare words. It saw each sense's gloss or sememes, and no benchmark. No word of a Chinese test split
+was drawn.
 """
 
 import csv
@@ -36,12 +37,12 @@ _SETTINGS: list[tuple[dict[str, str], float]] = [
     ({"backend": "none"}, 0.05),
     ({"backend": "none", "vectors": "none"}, 0.05),
 ]
-_UNLISTED = {"definition": 0.3, "context": 0.05, "synonyms": 0.1, "hypernyms": 0.1, "translations": 0.1}
+_UNLISTED = {"definition": 0.3, "context": 0.08, "synonyms": 0.1, "hypernyms": 0.1, "translations": 0.1}
 """How often a row with each kind of hint is taken to mean a sense that nothing lists."""
 _WITH_POS = 0.4
 _NAME_WEIGHT = 1.5
 _ADDED_SENSES = {"en": 1200, "zh": 2500}
-_SPELLINGS = {"en": 12000, "de": 4000, "fr": 2000, "es": 2000}
+_SPELLINGS = {"de": 6000, "fr": 3000, "es": 3000}
 """How many words are drawn from each wordnet, of which few have several spellings."""
 
 IsRight = Callable[[Sense], bool]
@@ -91,7 +92,8 @@ class Teacher:
             row, kind = Query.from_row({"word": bare.word, "lang": bare.lang, "pos": pos, **hint}), next(iter(hint))
             # Senses were drawn far more evenly than texts use them.
             weight = ((meant.share + 1) / 30) ** 0.5 if kind == "context" and meant.share is not None else 1.0
-            is_hidden = self._like(meant) if self._random.random() < _UNLISTED[kind] else None
+            is_unlisted = self._random.random() < (0.5 if meant.source == "notes" else _UNLISTED[kind])
+            is_hidden = self._like(meant) if is_unlisted else None
             yield f"{kind}, {row.lang}", row, self._lesson(row, _same_as([meant]), is_hidden, weight)
         if not bare.word.isascii() and meant.pos == "n" and self._random.random() < 0.3:
             row = replace(bare, context=cells["context"])
@@ -161,22 +163,15 @@ class Teacher:
                     yield f"new sense, {lang}", row, self._lesson(row, lambda _: False, self._like(meant[0]))
 
     def _spellings(self) -> Taught:
-        """Whoever types a capital or an accent that only some senses have means one of those."""
+        """Where case and accents are part of the spelling, a word means one of the senses that are spelt like it."""
         for lang, count in _SPELLINGS.items():
             ranker = self._predictors[0].toolkit(lang).ranker
             keys = [key for key, _ in ranker.inventory.thesauri.synsets(lang).entries() if key.isalpha()]
             for key in self._random.sample(keys, min(len(keys), count)):
                 senses = ranker.senses_for(Query(word=key, lang=lang)).senses
-                written = {word for sense in senses for word in spellings(sense) if not sense.inflected_as}
-                if len(written) > 1 or any(sense.inflected_as for sense in senses):
-                    # Capitals are often left out, but a plural in small letters is no name.
-                    is_plural = any(sense.inflected_as == "n" for sense in senses) and key not in written
-                    for typed in sorted(written - {key}):
-                        row = Query(word=typed, lang=lang)
-                        yield "spelling", row, lesson(ranker, row, lambda sense, typed=typed: typed in sense.words)
-                    if is_plural or (lang != "en" and key in written):
-                        row = Query(word=key, lang=lang)
-                        yield "spelling", row, lesson(ranker, row, lambda s: any(map(str.islower, spellings(s))))
+                written = sorted({word for sense in senses for word in spellings(sense)})
+                for row in (Query(word=typed, lang=lang) for typed in written if len(written) > 1):
+                    yield "spelling", row, lesson(ranker, row, lambda sense, row=row: row.word in sense.words)
 
     def _sometimes(self, pos: Pos | None) -> Pos | None:
         return pos if self._random.random() < _WITH_POS else None

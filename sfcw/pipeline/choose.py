@@ -33,18 +33,14 @@ def _chosen(case: Case, ranking: Ranking, toolkit: Toolkit) -> Case:
         senses, warnings = (), tuple(toolkit.ranker.senses_for(row).warnings)
     case = replace(case, notices=(*case.notices, *map(Notice, warnings)), is_in_doubt=bool(hints and senses))
     if not senses:
-        advice = (
-            None if row.definition or row.synonyms or row.translations else suggestion(row, toolkit.ranker.inventory)
-        )
+        is_described = row.definition or row.synonyms or row.translations
+        advice = None if is_described else suggestion(row, toolkit.ranker.inventory)
         return unlisted(case.noting(Notice(advice)) if advice else case, (), toolkit)
     if row.pos and not row.sense and not can_be(senses[0], row.pos):
-        which = (
-            "the likeliest sense is not"
-            if any(can_be(s, row.pos) for s in senses)
-            else "no listed sense of this word is"
-        )
+        is_possible = any(can_be(sense, row.pos) for sense in senses)
+        which = "the likeliest sense is not" if is_possible else "no listed sense of this word is"
         case = case.noting(Notice(f"{which} {_POS_NAMES[row.pos]}"))
-        if not hints and not row.definition:
+        if not is_possible and not row.definition and hints in ((), ("sentence",)):
             return unlisted(case, [replace(sense, chance=sense.chance / 2) for sense in senses], toolkit)
     if fits_nothing:
         case = case.noting(Notice(f"no listed sense of this word fits the {' and the '.join(hints)}"))
@@ -70,6 +66,8 @@ def meaning(case: Case, senses: Sequence[Sense], toolkit: Toolkit) -> Case:
         return _asking(case, _with_fields_of(row, query))
     hypernyms, translations = first.hypernyms or None, first.translations or None
     word, synonyms = [*spellings(first), first.lemma][0], first.words[1:] or None
+    # What a note calls it a kind of is the nearest thing to a synonym that is known, and a synonym counts for more.
+    synonyms = hypernyms if first.source == "notes" else synonyms
     query = Query(word=word, lang=row.lang, definition=first.definition, pos=first.pos, synonyms=synonyms)
     return _defined(case, _with_fields_of(row, replace(query, hypernyms=hypernyms, translations=translations)), toolkit)
 

@@ -148,8 +148,10 @@ def _prior(listed: SenseList, typed: str, pos: Pos | None, conditions: tuple[str
     senses = listed.senses
     scores = _scores(word_features(listed, typed, pos), conditions, [0.0] * (len(senses) + 1))
     added = [place for place, sense in enumerate(senses) if sense.is_addition and not sense.inflected_as]
-    highest = max(scores[:-1])
-    for rank, place in enumerate(added, 1):
+    highest, best = max((scores[place], -place) for place in range(len(senses)))
+    # What the user wrote first stays first, though it only corrects a sense.
+    corrected = [-best] if added and senses[-best].origin == "checked" and not senses[-best].is_addition else []
+    for rank, place in enumerate(corrected + added, 1):
         scores[place] = highest + _OWN_LEAD / rank
     return scores
 

@@ -190,7 +190,7 @@ def test_the_real_knowledge_bases(plain, real_data):
     predictor = plain()
     assert predictor.predict("dog").synset == "wn:02084071n"
     doctor = predictor.predict("醫生")
-    assert (doctor.kb, parse_kdml(doctor.kdml).root) == (["hownet", "babelsememe"], "human|人")
-    assert len(predictor.knowledge.lexicon("zh")) == 126_739
+    assert (doctor.kb, parse_kdml(doctor.kdml).root) == (["hownet-senses", "hownet", "babelsememe"], "human|人")
+    assert len(plain(kb="hownet-senses").knowledge.lexicon("zh")) == 23_753
     assert predictor.predict("Twitter", lang="zh").status == "known"
     assert len(plain(kb="babelsememe-sets").knowledge.lexicon("en")) == 15_756

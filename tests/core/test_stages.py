@@ -53,9 +53,11 @@ def test_only_an_annotation_as_it_stands_is_certain(predictor, write):
     assert (fitted.status, fitted.origin, fitted.kdml, fitted.confidence) == ("known", "derived", CLAMP, 0.99)
 
 
-def test_a_row_with_a_definition_is_given_no_synset(predictor):
-    result = predictor.predict("dog", "an animal that lives in a kennel", pos="n", synonyms="beast")
-    assert (result.kdml, result.synset, result.senses, result.definition_source) == (ANIMAL, None, [], "input")
+def test_a_definition_gets_the_sense_that_it_means_or_none(predictor):
+    old = predictor.predict("dog", "a tame animal that barks at people", pos="n")
+    assert (old.synset, old.definition_source) == (IDS["dog.n"], "input")
+    new = predictor.predict("dog", "a sausage served hot", pos="n", synonyms="beast")
+    assert (new.kdml, new.synset, new.sense, new.definition_source) == (ANIMAL, None, None, "input")
 
 
 def test_a_rows_own_words_choose_among_the_senses(predictor, bilingual):
