@@ -7,7 +7,6 @@ import msgspec
 from fastapi import HTTPException, Request, Response
 
 from sfcw.errors import InputError
-from sfcw.languages import Pos
 from sfcw.query import MAX_DEFINITION_LENGTH, MAX_FIELD_WORDS, MAX_WORD_LENGTH
 from sfcw.service.limits import Limits
 from sfcw.tables.objects import MAX_DEPTH, is_deeper
@@ -46,8 +45,6 @@ ROW_SCHEMA = {
 }
 # The predictor checks rows, as it does for every caller; the schema only describes them.
 RequestRow = Annotated[dict[str, Any], msgspec.Meta(extra_json_schema=ROW_SCHEMA)]
-PartOfSpeech = Annotated[Pos | None, msgspec.Meta(description="Considers only the senses of this part of speech.")]
-Top = Annotated[int, msgspec.Meta(ge=1, le=1_000, description="How many words to list.")]
 
 
 class Parameters(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -1,8 +1,11 @@
+"""The service itself: what it offers, whether it is up, and how it is doing."""
+
 import asyncio
 from pathlib import Path
 
 import msgspec
 from fastapi import APIRouter, Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from sfcw.languages import LANGUAGES, Lang
 from sfcw.service.engine import engine_of
@@ -56,3 +59,15 @@ async def about(request: Request) -> Response:
             limits=limits_of(request),
         )
     )
+
+
+@router.get("/healthz")
+async def health() -> dict[str, str]:
+    """Answers once everything is loaded. It needs no token."""
+    return {"status": "ok"}
+
+
+@router.get("/metrics", response_class=Response, openapi_extra=described(result=str, gives="text/plain"))
+async def metrics(request: Request) -> Response:
+    """Counts and timings, for Prometheus."""
+    return Response(generate_latest(engine_of(request).metrics.registry), media_type=CONTENT_TYPE_LATEST)

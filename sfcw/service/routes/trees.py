@@ -1,21 +1,60 @@
+"""Trees drawn, checked and completed as they are written. Nothing is saved."""
+
 import asyncio
 from typing import Annotated, Self
 
 import msgspec
 from fastapi import APIRouter, Request, Response
 
+from sfcw.languages import Lang
 from sfcw.lexicon.checking import Problem, check_tree
-from sfcw.sememes import Node, parse_kdml
+from sfcw.query import MAX_WORD_LENGTH
+from sfcw.sememes import Node, Tree, parse_kdml
 from sfcw.sememes.drawing import tree_svg
+from sfcw.sememes.paraphrase import glossary, paraphrase
+from sfcw.service.completion import Completion, Kind
 from sfcw.service.engine import engine_of
-from sfcw.service.messages import json_response, read_json
+from sfcw.service.messages import Parameters, json_response, read_json, read_query
 from sfcw.service.openapi import described
-from sfcw.service.routes.drawings import Reading
 
-router = APIRouter(tags=["lexicon"])
+router = APIRouter()
 
 _MOST_PROBLEMS = 10
 """Each takes a search of all the names."""
+
+
+class Trees(msgspec.Struct, forbid_unknown_fields=True):
+    kdml: Annotated[list[str], msgspec.Meta(max_length=100, examples=[["{tool|用具:{measure|测量:instrument={~}}}"]])]
+
+
+class Reading(msgspec.Struct):
+    """A tree as an English sentence, and what each of its roles and references means."""
+
+    sentence: str
+    glossary: dict[str, str]
+
+    @classmethod
+    def of(cls, tree: Tree) -> Self:
+        return cls(paraphrase(tree), glossary(tree))
+
+
+class Drawings(msgspec.Struct):
+    svg: list[str]
+    readings: list[Reading]
+
+
+@router.post("/v1/drawings", tags=["prediction"], openapi_extra=described(body=Trees, result=Drawings))
+async def drawings(request: Request) -> Response:
+    """Each tree as SVG, just as a notebook shows it, and in words."""
+    read_query(request, Parameters)
+    trees = await read_json(request, Trees)
+    with engine_of(request).place_in_queue():
+        return json_response(await asyncio.to_thread(_draw, trees.kdml))
+
+
+def _draw(definitions: list[str]) -> Drawings:
+    trees = list(map(parse_kdml, definitions))
+    return Drawings(list(map(tree_svg, trees)), list(map(Reading.of, trees)))
 
 
 class TypedTree(msgspec.Struct, forbid_unknown_fields=True):
@@ -43,7 +82,7 @@ class CheckedDraft(msgspec.Struct):
     reading: Reading
 
 
-@router.post("/v1/trees", openapi_extra=described(body=TypedTree, result=CheckedDraft))
+@router.post("/v1/trees", tags=["lexicon"], openapi_extra=described(body=TypedTree, result=CheckedDraft))
 async def trees(request: Request) -> Response:
     """Checks and draws a tree that is being written, and saves nothing."""
     draft = await read_json(request, TypedTree)
@@ -55,3 +94,21 @@ def _check(kdml: str) -> CheckedDraft:
     checked = check_tree(kdml)
     tree, problems = parse_kdml(checked.kdml), [Problem.of(*each) for each in checked.unknown[:_MOST_PROBLEMS]]
     return CheckedDraft(checked.kdml, list(map(Branch.of, tree.roots)), problems, tree_svg(tree), Reading.of(tree))
+
+
+class Beginning(Parameters, frozen=True):
+    text: Annotated[str, msgspec.Meta(max_length=MAX_WORD_LENGTH, description="What has been typed.", examples=["hum"])]
+    kind: Kind = "sememe"
+    lang: Annotated[Lang, msgspec.Meta(description="The language of the examples.")] = "en"
+
+
+class Completions(msgspec.Struct):
+    completions: list[Completion]
+
+
+@router.get("/v1/completions", tags=["lexicon"], openapi_extra=described(query=Beginning, result=Completions))
+async def completions(request: Request) -> Response:
+    """The sememes or roles that may be meant, each with words that use it."""
+    typed, engine = read_query(request, Beginning), engine_of(request)
+    found = await engine.run(lambda: engine.variants.completer(typed.kind, typed.lang).complete(typed.kind, typed.text))
+    return json_response(Completions(found))

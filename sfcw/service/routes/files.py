@@ -1,5 +1,8 @@
+"""A file of words in, and a file of results out."""
+
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+import io
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Sequence
 from contextlib import aclosing
 from itertools import islice
 from typing import Annotated
@@ -10,17 +13,29 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 
 from sfcw.errors import InputError, SfcwError
-from sfcw.prediction import Prediction
+from sfcw.prediction import FORMAT, Prediction
 from sfcw.query import failed_row
 from sfcw.service.batcher import BATCH_ROWS
 from sfcw.service.engine import Engine, engine_of
-from sfcw.service.messages import FILE, JSON_LINES, decode, limits_of, read_body, read_query, refuse_over
+from sfcw.service.messages import (
+    FILE,
+    JSON,
+    JSON_LINES,
+    Parameters,
+    decode,
+    limits_of,
+    read_body,
+    read_query,
+    refuse_over,
+)
 from sfcw.service.openapi import described
+from sfcw.service.routes.prediction import Results
 from sfcw.service.variants import Variant, VariantChoice
-from sfcw.tables import Row, open_table
+from sfcw.tables import WRITERS, Row, open_table, writer_for
 
 router = APIRouter(tags=["prediction"])
 
+_FORMATS = [suffix.removeprefix(".") for suffix in WRITERS]
 _MOST_NOTES, _NOTE_BYTES = 4, 250
 _COLUMNS = "What `--column` sets, as `word=Entry, pos=Class` or as a JSON object."
 _HEADERS = {"X-Rows": "How many results will follow.", "X-Notes": "The reader's warnings, percent-encoded."}
@@ -104,3 +119,36 @@ async def _lines(engine: Engine, variant: Variant, rows: Sequence[Row]) -> Async
                     raise
                 yield encode(failed_row(row.values, str(error)) for row in rows[start:])
                 return
+
+
+class Format(Parameters, frozen=True):
+    format: Annotated[str, msgspec.Meta(description="The file's extension.", extra_json_schema={"enum": _FORMATS})]
+
+    def __post_init__(self) -> None:
+        if self.format not in _FORMATS:
+            raise InputError(f"unknown format; choose from {', '.join(_FORMATS)}")
+
+
+@router.post(
+    "/v1/export", response_class=Response, openapi_extra=described(query=Format, body=Results, result=bytes, gives=FILE)
+)
+async def export(request: Request) -> Response:
+    """The file that `sfcw batch` would write of these results."""
+    wanted, limits = read_query(request, Format), limits_of(request)
+    with engine_of(request).place_in_queue():
+        body = await read_body(request, JSON, limits.export_bytes)
+        return await asyncio.to_thread(lambda: file_response(_results(body, limits.upload_rows), wanted))
+
+
+def file_response(results: Iterable[Prediction], wanted: Format) -> Response:
+    name, file = f"sememes.{wanted.format}", io.BytesIO()
+    writer_for(name)(results, file)
+    return Response(file.getvalue(), 200, {"Content-Disposition": f'attachment; filename="{name}"'}, FILE)
+
+
+def _results(body: bytearray, limit: int) -> list[Prediction]:
+    results = decode(body, Results).results
+    refuse_over(limit, len(results), "rows")
+    if any(result.format != FORMAT for result in results):
+        raise InputError(f"only results of format {FORMAT} can be exported")
+    return results
