@@ -19,8 +19,7 @@ from sfcw.senses.sources.grammar import grammar_senses
 from sfcw.senses.sources.notes import PACKAGED, Notebook, with_notes
 from sfcw.senses.sources.wordnets import wordnet_senses
 from sfcw.settings.options import Options
-from sfcw.thesauri import Synsets, Thesauri
-from sfcw.thesauri.indexed import IndexedThesaurus
+from sfcw.thesauri import Synsets, Thesauri, Thesaurus
 
 _REMEMBERED = 1 << 13
 
@@ -72,7 +71,7 @@ class Inventory:
         resource, is_named = self.thesauri.resource_of(lang), self.options.backend == "wordnet"
         return resources.optional(resource, lambda: self.thesauri.synsets(lang), is_named=is_named)
 
-    def dictionaries(self, lang: str, resources: Resources) -> list[IndexedThesaurus]:
+    def dictionaries(self, lang: str, resources: Resources) -> list[Thesaurus]:
         names, thesauri = language(lang).dictionaries if self.looks_words_up else (), self.thesauri
         found = (resources.optional(thesauri.resource_of(name), partial(getattr, thesauri, name)) for name in names)
         return [dictionary for dictionary in found if dictionary is not None]

@@ -1,8 +1,7 @@
-"""WordNet, Cilin, other languages' wordnets and Chinese dictionaries, behind one protocol."""
+"""WordNet, Cilin, other languages' wordnets and Chinese dictionaries, each a `Thesaurus`."""
 
-from sfcw.thesauri.base import Concept, Links, Match, Relation, Thesaurus
-from sfcw.thesauri.cilin import Cilin
+from sfcw.thesauri.base import Concept, Relation, Thesaurus
 from sfcw.thesauri.opening import Thesauri
 from sfcw.thesauri.wordnet import Synsets, WordNet
 
-__all__ = ["Cilin", "Concept", "Links", "Match", "Relation", "Synsets", "Thesauri", "Thesaurus", "WordNet"]
+__all__ = ["Concept", "Relation", "Synsets", "Thesauri", "Thesaurus", "WordNet"]

@@ -1,11 +1,15 @@
 """What a thesaurus, a wordnet and a dictionary have in common: numbered concepts, their words and their links."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain, zip_longest
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import msgspec
 
-from sfcw.languages import Pos
+from sfcw.languages import Pos, word_key
+from sfcw.storage.index import Index
+from sfcw.storage.keyed import Keyed
 
 if TYPE_CHECKING:
     import numpy as np
@@ -40,35 +44,78 @@ class Links(NamedTuple):
     items: "NDArray[np.int32]"
 
 
-class Thesaurus(Protocol):
-    name: str
-    version: str
-    """Changes with the content."""
+class Thesaurus:
+    """Read from its compiled index, and opening one decodes nothing. Its `version` changes with the content.
 
-    @property
-    def kinds(self) -> tuple[str, ...]:
-        """The kinds of field that it can give."""
+    As it stands, it is a dictionary: a row may mean any of its word's concepts.
+    """
 
-    def __len__(self) -> int: ...
+    kinds: tuple[str, ...] = ()
+    """The kinds of field that it can give."""
 
-    def __iter__(self) -> Iterator[Concept]: ...
+    def __init__(self, index: Index, name: str, version: str) -> None:
+        self._index, self.name, self.version = index, name, version
+        self._links = index
+        self._concepts = index.records("concepts", Concept)
+        self._by_id = Keyed(index, "by_id", int)
+        self._by_word = Keyed(index, "by_word", tuple[int, ...])
+        self._rows = cache(self._read_rows)
 
-    def concept(self, number: int) -> Concept: ...
+    def __len__(self) -> int:
+        return len(self._concepts)
 
-    def number(self, concept_id: str) -> int | None: ...
+    def __iter__(self) -> Iterator[Concept]:
+        return map(self.concept, range(len(self)))
+
+    def concept(self, number: int) -> Concept:
+        return self._concepts[number]
+
+    def number(self, concept_id: str) -> int | None:
+        return self._by_id.get(concept_id)
 
     def concepts_of(self, key: str) -> tuple[int, ...]:
         """The concepts of the word with this `word_key`, commonest first."""
+        return self._by_word.get(key) or ()
+
+    def entries(self) -> Iterator[tuple[str, tuple[int, ...]]]:
+        """Every `word_key` with its concepts, in no useful order."""
+        return self._by_word.items()
 
     def match(
         self, word: str, definition: str | None = None, pos: Pos | None = None, synset: str | None = None
     ) -> Match | None:
         """The concepts that a row may mean."""
+        found = self.concepts_of(word_key(word))
+        return Match(found, certain=len(found) == 1) if found else None
 
     def field(self, match: Match, kind: str) -> list[str]:
         """The words of the match's semantic field, closest first."""
+        # A word from each concept in turn, so that every sense is heard before the field is full.
+        fields = [self._field(number, kind) for number in match.concepts]
+        return list(filter(None, chain.from_iterable(zip_longest(*fields))))
 
-    def links(self, relation: Relation) -> Links: ...
+    def links(self, relation: Relation) -> Links:
+        if relation in self._links.value("relations", list[str]):
+            return Links(self._links.array(f"{relation}.starts"), self._links.array(f"{relation}.items"))
+        import numpy as np
+
+        return Links(np.zeros(len(self) + 1, np.int32), np.zeros(0, np.int32))
 
     def linked(self, numbers: Iterable[int], *relations: Relation) -> list[int]:
         """The rows of `links` for a few concepts, end to end."""
+        rows = self._rows(relations)
+        return [other for n in numbers for starts, items in rows for other in items[starts[n] : starts[n + 1]]]
+
+    def english(self, number: int) -> tuple[str, ...]:
+        """The `word_key`s of the concept's English equivalents, in a bilingual dictionary."""
+        return ()
+
+    def words(self, numbers: Iterable[int]) -> list[str]:
+        return [word for number in numbers for word in self.concept(number).words]
+
+    def _read_rows(self, relations: Sequence[Relation]) -> list[tuple[memoryview, memoryview]]:
+        held, read = self._links.value("relations", list[str]), self._links.int32s
+        return [(read(f"{name}.starts"), read(f"{name}.items")) for name in relations if name in held]
+
+    def _field(self, number: int, kind: str) -> Sequence[str]:
+        return ()

@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from sfcw.errors import InputError
 from sfcw.storage.index import IndexWriter
-from sfcw.thesauri.base import Concept
+from sfcw.thesauri.base import Concept, Thesaurus
 from sfcw.thesauri.compiling import by_word, write_thesaurus
-from sfcw.thesauri.indexed import IndexedThesaurus
 
 _PARENT_LENGTH = {7: 5, 5: 4, 4: 2}
 """How many characters of a code name the class above."""
@@ -34,7 +33,7 @@ class Group(NamedTuple):
     words: tuple[str, ...]
 
 
-class Cilin(IndexedThesaurus):
+class Cilin(Thesaurus):
     """Its concepts are the groups, and then the classes above them, which have no words. An id is a code."""
 
     kinds = ("synonym", "related", "taxonomic")

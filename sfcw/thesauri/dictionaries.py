@@ -7,9 +7,8 @@ from pathlib import Path
 from sfcw.languages import Pos
 from sfcw.storage.index import Index, IndexWriter
 from sfcw.storage.keyed import Keyed, write_keyed
-from sfcw.thesauri.base import Concept
+from sfcw.thesauri.base import Concept, Thesaurus
 from sfcw.thesauri.compiling import by_word, grouped, word_keys, write_thesaurus
-from sfcw.thesauri.indexed import IndexedThesaurus
 
 _ENTRY = re.compile(r"^[^#\s]\S* (\S+) \[([^]]*)\] /(.*)/", re.MULTILINE)
 _ABOUT_THE_ENTRY = re.compile(r"/(?:CL:|(?:also|Taiwan|colloquial) pr\. )[^/]*")
@@ -23,7 +22,7 @@ NAME, SLANG, REFERENCE = "name", "slang", "reference"
 _POS: dict[str, Pos] = {"名": "n", "动": "v", "形": "a", "副": "r"}
 
 
-class Cedict(IndexedThesaurus):
+class Cedict(Thesaurus):
     def __init__(self, index: Index, name: str, version: str) -> None:
         super().__init__(index, name, version)
         self._english = index.records("english", tuple[str, ...])

@@ -16,7 +16,6 @@ from sfcw.thesauri.base import Thesaurus
 from sfcw.thesauri.cilin import Cilin, compile_cilin
 from sfcw.thesauri.dictionaries import Cedict, compile_cedict, compile_definitions
 from sfcw.thesauri.ids import offset_id
-from sfcw.thesauri.indexed import IndexedThesaurus
 from sfcw.thesauri.multilingual import OtherWordnet, compile_other_wordnet, language_of_file
 from sfcw.thesauri.translation import into_chinese, into_english
 from sfcw.thesauri.wordnet import Synsets, WordNet
@@ -98,9 +97,9 @@ class Thesauri:
         return Cedict(*self._open(catalogue.CEDICT, [_pinned("cedict")], compile_cedict))
 
     @cached_property
-    def definitions(self) -> IndexedThesaurus:
+    def definitions(self) -> Thesaurus:
         """Chinese words with Chinese glosses."""
-        return IndexedThesaurus(*self._open(catalogue.DEFINITIONS, [_pinned("definitions")], compile_definitions))
+        return Thesaurus(*self._open(catalogue.DEFINITIONS, [_pinned("definitions")], compile_definitions))
 
     def wordnet_in(self, code: str) -> OtherWordnet:
         """The wordnet of a language other than English, by its ISO 639-1 code."""

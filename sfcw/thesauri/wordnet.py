@@ -10,11 +10,10 @@ from sfcw.languages import Pos, content_stems, word_key
 from sfcw.languages.inflection import regular_bases
 from sfcw.storage.index import Index
 from sfcw.storage.keyed import Keyed
-from sfcw.thesauri.base import Concept, Match
-from sfcw.thesauri.indexed import IndexedThesaurus
+from sfcw.thesauri.base import Concept, Match, Thesaurus
 
 
-class Synsets(IndexedThesaurus):
+class Synsets(Thesaurus):
     """A wordnet in any language."""
 
     kinds = ("synonym", "taxonomic")

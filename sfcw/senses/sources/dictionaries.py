@@ -14,15 +14,15 @@ from sfcw.resources import catalogue, open_index
 from sfcw.senses.sense import Sense, text_tag
 from sfcw.storage.index import IndexWriter, file_stamp
 from sfcw.storage.keyed import Keyed, write_keyed
+from sfcw.thesauri import Thesaurus
 from sfcw.thesauri.dictionaries import NAME, REFERENCE, SLANG
-from sfcw.thesauri.indexed import IndexedThesaurus
 
 _PROPER_NAME = "ProperName|专"
 _Entry = tuple[str | None, Query]
 """The language, if the row states it, and the row."""
 
 
-def with_dictionaries(own: list[Sense], dictionaries: Sequence[IndexedThesaurus], lang: str, key: str) -> list[Sense]:
+def with_dictionaries(own: list[Sense], dictionaries: Sequence[Thesaurus], lang: str, key: str) -> list[Sense]:
     """A word's annotated senses, merged with those of the built-in dictionaries.
 
     HowNet covers what a dictionary says of a word, but for what is labelled as slang or as a name. So a word's only set
@@ -50,7 +50,7 @@ def with_dictionaries(own: list[Sense], dictionaries: Sequence[IndexedThesaurus]
     return [glossed if sense is sets[0] else sense for sense in own] + others
 
 
-def _built_in_senses(dictionary: IndexedThesaurus, lang: str, key: str) -> Iterator[tuple[Sense, str]]:
+def _built_in_senses(dictionary: Thesaurus, lang: str, key: str) -> Iterator[tuple[Sense, str]]:
     """Each with the dictionary's label. An entry that only points to another word is no sense."""
     numbers = [number for number in dictionary.concepts_of(key) if dictionary.concept(number).category != REFERENCE]
     for place, number in enumerate(numbers, 1):
