@@ -72,7 +72,6 @@ def check_tree(kdml: str) -> CheckedTree:
 
 
 @lru_cache(1 << 14)
-@lru_cache(1 << 13)
 def full_name(name: str) -> str:
     return hownet_taxonomy().full_name(sememe_name(name))
 

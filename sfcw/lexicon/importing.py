@@ -1,7 +1,7 @@
 """Chooses the rows of a table that go into the user's own lexicon."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec.structs import replace
@@ -10,7 +10,9 @@ from sfcw.errors import InputError
 from sfcw.lexicon.changes import Change, UserSense, in_force, senses_after
 from sfcw.lexicon.results import ResultRow, as_result, confidence_in, judged
 from sfcw.tables import Row
-from sfcw.thesauri import Thesauri
+
+if TYPE_CHECKING:
+    from sfcw.lexicon.user import UserLexicon
 
 _REASONS = {
     "unchecked": "neither edited nor accepted",
@@ -27,27 +29,7 @@ class ImportReport(msgspec.Struct, frozen=True):
     """The rows that could not be taken, each with its place and its fault."""
 
 
-class Importer(Protocol):
-    """What planning needs of a `UserLexicon`."""
-
-    @property
-    def thesauri(self) -> Thesauri: ...
-
-    def log(self) -> list[Change]: ...
-
-    def checked(self, row: Mapping[str, Any]) -> UserSense: ...
-
-    def addition(
-        self,
-        sense: UserSense,
-        replaces: str | None,
-        own: Mapping[str, UserSense],
-        predicted: str | None,
-        confidence: float | None,
-    ) -> Change: ...
-
-
-def plan_import(rows: Iterable[Row], lexicon: Importer) -> ImportReport:
+def plan_import(rows: Iterable[Row], lexicon: "UserLexicon") -> ImportReport:
     """The changes are not written yet."""
     report, log = ImportReport(), lexicon.log()
     senses = senses_after(log)
