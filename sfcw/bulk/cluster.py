@@ -20,6 +20,7 @@ from sfcw.lexicon.knowledge import NAMES
 from sfcw.predictor import Item, Predictor
 from sfcw.resources.downloads import datasets
 from sfcw.settings.options import Options
+from sfcw.storage.files import writing
 from sfcw.storage.folders import downloads_folder, indexes_folder
 from sfcw.storage.index import digest, file_digest
 
@@ -138,7 +139,6 @@ def _keep(file: Path, content: bytes) -> Path:
     file.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(indexes_folder().with_name("received.lock")):
         if not file.exists():
-            unfinished = file.with_name(f"{file.name}.part")
-            unfinished.write_bytes(content)
-            unfinished.replace(file)
+            with writing(file, force=True) as stream:
+                stream.write(content)
     return file

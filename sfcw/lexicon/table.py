@@ -1,10 +1,11 @@
 """Senses by word or by id, decoded a shard at a time: one look-up reads little, and many decode nothing twice."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
 from typing import Any
-from zlib import crc32
 
 from sfcw.storage.index import IndexWriter, Records
+from sfcw.storage.keyed import bucket_of, write_keyed
 
 SenseNumbers = dict[str, tuple[int, ...]]
 
@@ -22,7 +23,7 @@ class SenseTable(Mapping[str, tuple[int, ...]]):
         return SenseTable(self._shards, self._changes | changes) if changes else self
 
     def get(self, name: str, default: Any = None) -> Any:
-        if self._unread and (number := _shard_of(name, len(self._shards))) in self._unread:
+        if self._unread and (number := bucket_of(name, len(self._shards))) in self._unread:
             shard = self._shards[number]
             self._found.update(shard | {name: self._changes[name] for name in shard.keys() & self._changes.keys()})
             self._unread.discard(number)
@@ -49,11 +50,4 @@ class SenseTable(Mapping[str, tuple[int, ...]]):
 
 
 def write_table(writer: IndexWriter, part: str, table: Mapping[str, Sequence[int]]) -> None:
-    shards: list[dict[str, Sequence[int]]] = [{} for _ in range(0, len(table), _SHARD_SIZE)]
-    for name, senses in table.items():
-        shards[_shard_of(name, len(shards))][name] = senses
-    writer.records(part, shards)
-
-
-def _shard_of(name: str, count: int) -> int:
-    return crc32(name.encode(errors="replace")) % count
+    write_keyed(writer, part, table, ceil(len(table) / _SHARD_SIZE))

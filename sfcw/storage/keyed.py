@@ -17,15 +17,19 @@ class Keyed(Generic[T]):
         self._size = len(self._buckets)
 
     def get(self, key: str) -> T | None:
-        return self._buckets[crc32(key.encode(errors="replace")) % self._size].get(key)
+        return self._buckets[bucket_of(key, self._size)].get(key)
 
     def items(self) -> Iterator[tuple[str, T]]:
         return (item for bucket in self._buckets for item in bucket.items())
 
 
-def write_keyed(writer: IndexWriter, name: str, values: Mapping[str, object]) -> None:
-    size = len(values) // 3 + 1
-    buckets: list[dict[str, object]] = [{} for _ in range(size)]
+def write_keyed(writer: IndexWriter, name: str, values: Mapping[str, object], size: int | None = None) -> None:
+    """`size` is the number of buckets. By default each has about three entries."""
+    buckets: list[dict[str, object]] = [{} for _ in range(len(values) // 3 + 1 if size is None else size)]
     for key, value in values.items():
-        buckets[crc32(key.encode()) % size][key] = value
+        buckets[bucket_of(key, len(buckets))][key] = value
     writer.records(name, buckets)
+
+
+def bucket_of(key: str, size: int) -> int:
+    return crc32(key.encode(errors="replace")) % size

@@ -12,6 +12,7 @@ import numpy as np
 from sfcw.errors import InputError
 from sfcw.languages import Lang
 from sfcw.scorers.fusion.network import WEIGHT_GRAIN, Network, NetworkParameters
+from sfcw.storage.files import Versioned
 
 FORMAT = 2
 """Raise this whenever a feature changes its meaning: weights are refitted, not migrated."""
@@ -31,11 +32,7 @@ class _Stored(msgspec.Struct, frozen=True):
     parameters: dict[str, _Matrix]
 
 
-class _WeightsFormat(msgspec.Struct):
-    format: int
-
-
-class _WeightsFile(_WeightsFormat):
+class _WeightsFile(Versioned):
     lang: Lang
     fitted_on: list[str]
     networks: dict[Step, _Stored]
@@ -50,7 +47,7 @@ class Weights(msgspec.Struct, frozen=True):
     def read(cls, file: Path) -> "Weights":
         try:
             content = gzip.decompress(file.read_bytes())
-            if (found := msgspec.json.decode(content, type=_WeightsFormat).format) != FORMAT:
+            if (found := msgspec.json.decode(content, type=Versioned).format) != FORMAT:
                 raise InputError(f"{file} has weights in format {found}, not {FORMAT}; run `sfcw fit` again")
             stored = msgspec.json.decode(content, type=_WeightsFile)
             networks = {step: _network(stored.networks[step]) for step in get_args(Step)}
