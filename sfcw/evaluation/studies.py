@@ -1,7 +1,6 @@
 """Studies: the same rows under other options, or one run's rows in groups."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -14,6 +13,7 @@ from sfcw.evaluation.answers import Example, Guess
 from sfcw.evaluation.metrics import Metric, RowScores, means, score_rows, tree_scores
 from sfcw.evaluation.report import ReportTable, Result
 from sfcw.evaluation.translations import by_translation, unannotated_estimate
+from sfcw.grouping import grouped
 from sfcw.languages import parse_pos
 from sfcw.predictor import Predictor
 from sfcw.resources.progress import progress
@@ -122,7 +122,7 @@ def _by_pos(run: Baseline) -> Iterator[Result]:
             _POS_NAMES.get(parse_pos(str(example.row["pos"])) or "", "other") if "pos" in example.row else "not given"
         )
 
-    return _grouped(run, list(map(name, run.examples)), [*_POS_NAMES.values(), "other", "not given"])
+    return _by_label(run, list(map(name, run.examples)), [*_POS_NAMES.values(), "other", "not given"])
 
 
 def _by_depth(run: Baseline) -> Iterator[Result]:
@@ -148,13 +148,11 @@ def _first_layers(run: Baseline) -> Iterator[Result]:
 
 def _by_count(run: Baseline, counts: Sequence[int], most: int) -> Iterator[Result]:
     labels = [*map(str, range(1, most)), f"{most} or more"]
-    return _grouped(run, [labels[min(count, most) - 1] for count in counts], labels)
+    return _by_label(run, [labels[min(count, most) - 1] for count in counts], labels)
 
 
-def _grouped(run: Baseline, label_of_row: Sequence[str], labels: Sequence[str]) -> Iterator[Result]:
-    groups = defaultdict(list)
-    for label, row in zip(label_of_row, run.scored(), strict=True):
-        groups[label].append(row)
+def _by_label(run: Baseline, label_of_row: Sequence[str], labels: Sequence[str]) -> Iterator[Result]:
+    groups = grouped(zip(label_of_row, run.scored(), strict=True))
     return (Result(label, len(groups[label]), means(groups[label])) for label in labels if label in groups)
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sfcw.lexicon.sense import AnnotatedSense, RankedSense
 from sfcw.lexicon.table import write_table
 from sfcw.storage.index import IndexWriter
-from sfcw.thesauri.compiling import grouped, word_keys
+from sfcw.thesauri.compiling import distinct_numbers, word_keys
 
 EMPTY = "none"
 """The part of an index that stands for any language that it lacks."""
@@ -63,7 +63,7 @@ def _by_word(entries: Sequence[RankedSense]) -> _Numbers:
         for number, entry in enumerate(entries)
         for place in entry.places or (0,) * len(entry.sense.words)
     ]
-    return grouped((keys[at], ranks[at][2]) for at in sorted(range(len(keys)), key=ranks.__getitem__))
+    return distinct_numbers((keys[at], ranks[at][2]) for at in sorted(range(len(keys)), key=ranks.__getitem__))
 
 
 def _within(by_word: _Numbers, start: int, end: int) -> _Numbers:
@@ -73,7 +73,7 @@ def _within(by_word: _Numbers, start: int, end: int) -> _Numbers:
 def _write(writer: IndexWriter, part: str, senses: Sequence[AnnotatedSense], by_word: _Numbers) -> None:
     with_ids = [number for number, sense in enumerate(senses) if sense.synset or sense.babelnet]
     with_ids.sort(key=lambda number: senses[number].is_unchecked)
-    by_id = grouped((found, number) for number in with_ids for found in senses[number].ids)
+    by_id = distinct_numbers((found, number) for number in with_ids for found in senses[number].ids)
     annotations: dict[tuple[str | None, tuple[str, ...]], int] = {}
     values = {
         "annotation_of": [annotations.setdefault((s.kdml, s.sememes), len(annotations)) for s in senses],

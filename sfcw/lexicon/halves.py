@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
+from sfcw.grouping import grouped
 from sfcw.sememes import Taxonomy
 
 WordSet = tuple[str, tuple[str, ...]]
@@ -25,10 +26,7 @@ def completed_names(sets: Sequence[WordSet], taxonomy: Taxonomy) -> list[tuple[s
     The words that share a half are clustered by naive Bayes, on their characters and their other sememes. A sememe's
     cluster starts from the words of its kin in the taxonomy: 光滑 is like the words for other appearances.
     """
-    users = defaultdict(list)
-    for number, (_, sememes) in enumerate(sets):
-        for sememe in sememes:
-            users[sememe].append(number)
+    users = grouped((sememe, number) for number, (_, sememes) in enumerate(sets) for sememe in sememes)
     completed = [sememes for _, sememes in sets]
     for name, numbers in users.items():
         if name not in taxonomy and len(found := taxonomy.find(name)) > 1:

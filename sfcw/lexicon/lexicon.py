@@ -1,7 +1,6 @@
 """One language's annotated senses."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -9,6 +8,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from msgspec.structs import replace
 
+from sfcw.grouping import grouped
 from sfcw.languages import Lang, Pos, word_key
 from sfcw.languages.inflection import regular_bases
 from sfcw.lexicon.compiler import EMPTY, compile_lexicon
@@ -146,10 +146,7 @@ class Lexicon(ABC):
 
     @cached_property
     def _senses_by_kdml(self) -> dict[str | None, list[int]]:
-        senses = defaultdict(list)
-        for sense, annotation in enumerate(self.annotation_of):
-            senses[self.annotation(annotation).kdml].append(sense)
-        return senses
+        return grouped((self.annotation(number).kdml, sense) for sense, number in enumerate(self.annotation_of))
 
     def _base_form(self, key: str) -> str | None:
         """The word itself if it is annotated, or else the annotated word that it inflects."""

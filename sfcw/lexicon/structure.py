@@ -1,11 +1,11 @@
 """Gives structure to sememes that have none, after the annotated trees that are most like them."""
 
 import math
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from itertools import filterfalse, islice, pairwise
 
+from sfcw.grouping import grouped
 from sfcw.sememes import Node, Tree, parse_kdml
 
 CountedTree = tuple[str, tuple[str, ...], int]
@@ -24,10 +24,7 @@ class TreeFitter:
 
     def __init__(self, trees: Iterable[CountedTree]) -> None:
         self._trees = sorted(trees, key=lambda tree: (len(tree[1]), -tree[2]))
-        self._numbers: dict[str, list[int]] = defaultdict(list)
-        for number, (_, sememes, _) in enumerate(self._trees):
-            for sememe in sememes:
-                self._numbers[sememe].append(number)
+        self._numbers = grouped((sememe, n) for n, (_, sememes, _) in enumerate(self._trees) for sememe in sememes)
         self._groups = cache(self._find_groups)
 
     def __len__(self) -> int:

@@ -7,6 +7,7 @@ from itertools import chain, groupby, islice
 
 from msgspec.structs import replace
 
+from sfcw.grouping import grouped
 from sfcw.languages import Pos, word_key
 from sfcw.lexicon import Lexicon, hownet_taxonomy
 from sfcw.lexicon.lexicon import Annotation
@@ -146,22 +147,12 @@ class Catalogue:
 
     @cached_property
     def _containing(self) -> dict[str, list[int]]:
-        return _grouped((sememe, n) for n, (_, sememes) in enumerate(self._annotations) for sememe in sememes)
+        return grouped((sememe, n) for n, (_, sememes) in enumerate(self._annotations) for sememe in sememes)
 
     @cached_property
     def _headed(self) -> dict[str, list[int]]:
-        return _grouped((sememes[0], n) for n, (kdml, sememes) in enumerate(self._annotations) if kdml)
+        return grouped((sememes[0], n) for n, (kdml, sememes) in enumerate(self._annotations) if kdml)
 
     @cached_property
     def _senses_with(self) -> dict[int, list[int]]:
-        senses = defaultdict(list)
-        for sense, annotation in enumerate(self.lexicon.annotation_of):
-            senses[annotation].append(sense)
-        return senses
-
-
-def _grouped(pairs: Iterable[tuple[str, int]]) -> dict[str, list[int]]:
-    groups = defaultdict(list)
-    for name, number in pairs:
-        groups[name].append(number)
-    return dict(groups)
+        return grouped((annotation, sense) for sense, annotation in enumerate(self.lexicon.annotation_of))

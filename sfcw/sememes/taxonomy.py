@@ -1,10 +1,10 @@
 """HowNet's hierarchy of sememes."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 
+from sfcw.grouping import grouped
 from sfcw.sememes.kdml import sememe_name
 
 
@@ -68,8 +68,4 @@ class Taxonomy:
 
     @cached_property
     def _by_spelling(self) -> dict[str, list[str]]:
-        sememes = defaultdict(list)
-        for sememe in self._parents:
-            for spelling in {sememe.lower(), *sememe.lower().split("|")}:
-                sememes[spelling].append(sememe)
-        return dict(sememes)
+        return grouped((spelling, name) for name in self for spelling in {name.lower(), *name.lower().split("|")})

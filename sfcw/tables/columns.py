@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 
 from sfcw.errors import InputError, UsageError
+from sfcw.grouping import grouped
 
 _OTHER_NAMES = {
     "word": "words term terms lemma lemmas headword entry vocabulary 词 词语 单词 词条 词汇 词目 詞 詞語 單詞 詞條",
@@ -61,10 +62,7 @@ class Columns:
 
     def names(self, headings: Sequence[str], place: str) -> list[str]:
         """A distinct name for each heading: the canonical one if it is recognised, and otherwise its own."""
-        rivals: dict[str, list[int]] = {}
-        for position, heading in enumerate(headings):
-            if name := self.meaning(heading):
-                rivals.setdefault(name, []).append(position)
+        rivals = grouped((name, at) for at, heading in enumerate(headings) if (name := self.meaning(heading)))
         recognised = {self._best(name, positions, headings, place): name for name, positions in rivals.items()}
         taken = set(RECOGNISED)
         return [recognised.get(position) or unused_name(heading, taken) for position, heading in enumerate(headings)]

@@ -1,9 +1,9 @@
 """What every thesaurus's compiler writes."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from sfcw.grouping import grouped
 from sfcw.languages import word_key
 from sfcw.storage.index import IndexWriter
 from sfcw.storage.keyed import write_keyed
@@ -26,14 +26,12 @@ def word_keys(words: Sequence[str]) -> list[str]:
 def by_word(concepts: Sequence[Concept]) -> dict[str, list[int]]:
     """Each word's concepts, in their own order."""
     keys = word_keys([word for concept in concepts for word in concept.words])
-    return grouped(zip(keys, (n for n, concept in enumerate(concepts) for _ in concept.words), strict=True))
+    return distinct_numbers(zip(keys, (n for n, concept in enumerate(concepts) for _ in concept.words), strict=True))
 
 
-def grouped(pairs: Iterable[tuple[str, int]]) -> dict[str, list[int]]:
-    groups = defaultdict(list)
-    for key, number in dict.fromkeys(pairs):
-        groups[key].append(number)
-    return groups
+def distinct_numbers(pairs: Iterable[tuple[str, int]]) -> dict[str, list[int]]:
+    """Each key's numbers in order, each once."""
+    return grouped(dict.fromkeys(pairs))
 
 
 def write_thesaurus(

@@ -8,7 +8,7 @@ from sfcw.languages import Pos
 from sfcw.storage.index import Index, IndexWriter
 from sfcw.storage.keyed import Keyed, write_keyed
 from sfcw.thesauri.base import Concept, Thesaurus
-from sfcw.thesauri.compiling import by_word, grouped, word_keys, write_thesaurus
+from sfcw.thesauri.compiling import by_word, distinct_numbers, word_keys, write_thesaurus
 
 _ENTRY = re.compile(r"^[^#\s]\S* (\S+) \[([^]]*)\] /(.*)/", re.MULTILINE)
 _ABOUT_THE_ENTRY = re.compile(r"/(?:CL:|(?:also|Taiwan|colloquial) pr\. )[^/]*")
@@ -56,7 +56,7 @@ def compile_cedict(writer: IndexWriter, file: Path) -> None:
     writer.records("english", english)
     places = {number: place for numbers in words.values() for place, number in enumerate(numbers)}
     order = sorted(places, key=places.__getitem__)
-    write_keyed(writer, "by_english", grouped((key, number) for number in order for key in english[number]))
+    write_keyed(writer, "by_english", distinct_numbers((key, number) for number in order for key in english[number]))
 
 
 def _category(reading: str, gloss: str) -> str:

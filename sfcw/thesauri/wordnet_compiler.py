@@ -13,7 +13,7 @@ from sfcw.languages import Pos
 from sfcw.storage.index import IndexWriter
 from sfcw.storage.keyed import write_keyed
 from sfcw.thesauri.base import Concept, Relation
-from sfcw.thesauri.compiling import grouped, word_keys, write_thesaurus
+from sfcw.thesauri.compiling import distinct_numbers, word_keys, write_thesaurus
 
 _FILES: dict[Pos, str] = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _POINTERS: dict[Relation, tuple[str, ...]] = {
@@ -114,7 +114,7 @@ def _commonest_first(
     parts = [_POS_OF_TYPE[kind] for kind in kinds]
     senses = list(zip(word_keys(lemmas), map(numbers.__getitem__, map(add, offsets, parts)), strict=True))
     order = np.lexsort((list(map(int, ranks)), list(map("nvar".index, parts)), [-int(count) for count in counts]))
-    words = grouped(map(senses.__getitem__, order.tolist()))
+    words = distinct_numbers(map(senses.__getitem__, order.tolist()))
     tagged = Counter[tuple[str, int]]()
     for sense, count in zip(senses, counts, strict=True):
         if count != "0":

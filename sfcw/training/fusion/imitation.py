@@ -1,6 +1,5 @@
 """Stand-ins for what users and LLMs write, made from the thesauri, for a lexicon that has no real ones."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from random import Random
@@ -8,6 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from sfcw.fields import Case, Query
+from sfcw.grouping import grouped
 from sfcw.languages import HOWNET, word_key
 from sfcw.lexicon.splitting import definition_terms, embedded_words
 from sfcw.scorers.base import ScorerContext
@@ -75,7 +75,7 @@ class Imitator:
         topics = [sememe for sememe in (*labelled.answer.sememes, *related) if sememe not in main]
         is_metaphor = bool(topics) and random.random() < _METAPHORS
         for _ in range(50):
-            about_topic = self._with_sememe[random.choice(topics)] if is_metaphor else None
+            about_topic = self._with_sememe.get(random.choice(topics)) if is_metaphor else None
             other, answer = random.choice(about_topic or self._queries)
             is_apart = other.word != query.word and (not is_metaphor or main.isdisjoint(answer.sememes))
             if is_apart and other.pos in (query.pos, None) and (_is_plain(other.word) or not plain):
@@ -92,7 +92,7 @@ class Imitator:
     def merged(self, labelled: LabelledQuery, random: Random) -> Query | None:
         """Under a word whose set has this sense's sememes among others."""
         sememes = set(labelled.answer.sememes)
-        holders = min((self._with_sememe[sememe] for sememe in sememes), key=len)
+        holders = min((self._with_sememe.get(sememe, []) for sememe in sememes), key=len)
         words = [
             query.word
             for query, (own, _, kdml) in random.sample(holders, min(len(holders), 400))
@@ -112,17 +112,13 @@ class Imitator:
     def _broader(self, labelled: LabelledQuery, random: Random) -> list[str]:
         """Short words that have the root, or any sememe of a set, and at most one sememe that the sense lacks."""
         sememes = set(labelled.answer.sememes)
-        holders = self._with_sememe[random.choice(sorted(_main_sememes(labelled)))]
+        holders = self._with_sememe.get(random.choice(sorted(_main_sememes(labelled))), [])
         others = (other for other in random.sample(holders, min(len(holders), 60)) if len(other.query.word) == 2)
         return [query.word for query, answer in others if len(set(answer.sememes) - sememes) <= 1][:2]
 
     @cached_property
     def _with_sememe(self) -> dict[str, list[LabelledQuery]]:
-        holders = defaultdict(list)
-        for labelled in self._queries:
-            for sememe in labelled.answer.sememes:
-                holders[sememe].append(labelled)
-        return holders
+        return grouped((sememe, labelled) for labelled in self._queries for sememe in labelled.answer.sememes)
 
 
 def _main_sememes(labelled: LabelledQuery) -> set[str]:
