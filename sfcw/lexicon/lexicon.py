@@ -42,6 +42,13 @@ class Annotation(NamedTuple):
 class Lexicon(ABC):
     """Senses are numbered, and so are their distinct annotations, which many senses share. A lexicon never changes."""
 
+    by_word: SenseTable
+    """Senses by `word_key`."""
+    by_id: SenseTable
+    """Senses by WordNet or BabelNet id."""
+    tree_count: int
+    """How many senses have a tree, and not only a set."""
+
     def __init__(
         self, names: Sequence[str], lang: Lang, senses: Numbered[AnnotatedSense], identity: object, version: object
     ) -> None:
@@ -59,16 +66,6 @@ class Lexicon(ABC):
 
     @cached_property
     @abstractmethod
-    def by_word(self) -> SenseTable:
-        """Senses by `word_key`."""
-
-    @cached_property
-    @abstractmethod
-    def by_id(self) -> SenseTable:
-        """Senses by WordNet or BabelNet id."""
-
-    @cached_property
-    @abstractmethod
     def annotations(self) -> Numbered[Annotation]: ...
 
     @cached_property
@@ -83,11 +80,6 @@ class Lexicon(ABC):
     @abstractmethod
     def wordless(self) -> list[int]:
         """Senses that serve as no evidence: those that have only an id, and those that were overridden."""
-
-    @cached_property
-    @abstractmethod
-    def tree_count(self) -> int:
-        """How many senses have a tree, and not only a set."""
 
     @property
     @abstractmethod
@@ -171,20 +163,15 @@ class Layer(Lexicon):
         self._part = part or (lang if lang in self._parts else EMPTY)
         senses = index.records(f"{self._part}.senses", AnnotatedSense)
         super().__init__([name], lang, senses, (identity, part or lang), self._value("version", str))
+        self.by_word = SenseTable(index.records(f"{self._part}.by_word", SenseNumbers), {})
+        self.by_id = SenseTable(index.records(f"{self._part}.by_id", SenseNumbers), {})
+        self.tree_count = self._value("tree_count", int)
 
     @cached_property
     def layers(self) -> list[Lexicon]:
         slices = [part for part in self._parts if part.startswith(f"{self._part}.")]
         layers: list[Lexicon] = [Layer(self.names[0], self.lang, self.index, self.identity, part) for part in slices]
         return layers or ([self] if len(self) else [])
-
-    @cached_property
-    def by_word(self) -> SenseTable:
-        return SenseTable(self.index.records(f"{self._part}.by_word", SenseNumbers), {})
-
-    @cached_property
-    def by_id(self) -> SenseTable:
-        return SenseTable(self.index.records(f"{self._part}.by_id", SenseNumbers), {})
 
     @cached_property
     def annotations(self) -> Numbered[Annotation]:
@@ -201,10 +188,6 @@ class Layer(Lexicon):
     @cached_property
     def wordless(self) -> list[int]:
         return self._value("wordless", list[int])
-
-    @cached_property
-    def tree_count(self) -> int:
-        return self._value("tree_count", int)
 
     @property
     def trees(self) -> Iterator[CountedTree]:

@@ -11,7 +11,6 @@ from sfcw.lexicon.lexicon import Annotation, Layer, Lexicon, Numbered, Replaced
 from sfcw.lexicon.precedence import Overlay, overlay_of
 from sfcw.lexicon.sense import AnnotatedSense
 from sfcw.lexicon.structure import CountedTree
-from sfcw.lexicon.table import SenseTable
 from sfcw.resources import catalogue, open_index
 from sfcw.storage.index import IndexWriter
 
@@ -38,18 +37,13 @@ class Stack(Lexicon):
             index = open_index(catalogue.OVERLAP, self.identity, versions, self._compile, announce=False)
             self._overlay = index.value("overlay", Overlay)
             self.senses = _Senses(self._by_size, self._starts, self._overlay.senses)
+        self.by_word = self._largest.by_word.changed(self._overlay.by_word)
+        self.by_id = self._largest.by_id.changed(self._overlay.by_id)
+        self.tree_count = sum(source.tree_count for source in self._by_size)
 
     @cached_property
     def layers(self) -> list[Lexicon]:
         return [layer for source in self._by_size for layer in source.layers]
-
-    @cached_property
-    def by_word(self) -> SenseTable:
-        return self._largest.by_word.changed(self._overlay.by_word)
-
-    @cached_property
-    def by_id(self) -> SenseTable:
-        return self._largest.by_id.changed(self._overlay.by_id)
 
     @cached_property
     def annotations(self) -> Numbered[Annotation]:
@@ -72,10 +66,6 @@ class Stack(Lexicon):
         changed = self._overlay.senses
         own = (start + n for source, start in zip(self._by_size, self._starts, strict=True) for n in source.wordless)
         return sorted(set(own).difference(changed).union(n for n, sense in changed.items() if not sense.words))
-
-    @cached_property
-    def tree_count(self) -> int:
-        return sum(source.tree_count for source in self._by_size)
 
     @property
     def trees(self) -> Iterator[CountedTree]:
