@@ -34,66 +34,40 @@ class Protocol(NamedTuple):
 
 _PAPER_FIELDS = ("synonyms", "hypernyms")
 
+_SYNSET = Protocol("a WordNet synset", "en", Splits.synsets, {"backend": None}, published.ENGLISH)
+_WORD = Protocol("a new word and its definition", "en", Splits.words, {"backend": "none"}, published.ENGLISH)
+_ZH = Protocol(
+    "a Chinese word that Cilin has", "zh", Splits.chinese_words, {"backend": None, "top": 100}, published.CHINESE
+)
 
 PROTOCOLS = {
-    "synset": Protocol("a WordNet synset", "en", Splits.synsets, {"backend": None}, published.ENGLISH),
-    "word": Protocol("a new word and its definition", "en", Splits.words, {"backend": "none"}, published.ENGLISH),
-    "fields": Protocol(
-        "a new word, its definition and an LLM's fields",
-        "en",
-        Splits.words,
-        {"backend": "none"},
-        published.ENGLISH,
-        fields=_PAPER_FIELDS,
-    ),
-    "paper": Protocol(
-        "a word whose synonyms already carry its sense",
-        "en",
-        Splits.words,
-        {"kb": ("babelsememe",), "backend": "none", "scorer": "sfcw", "fallback": "none"},
-        published.SFCW,
+    "synset": _SYNSET,
+    "word": _WORD,
+    "fields": _WORD._replace(summary="a new word, its definition and an LLM's fields", fields=_PAPER_FIELDS),
+    "paper": _WORD._replace(
+        summary="a word whose synonyms already carry its sense",
+        options={"kb": ("babelsememe",), "backend": "none", "scorer": "sfcw", "fallback": "none"},
+        published=published.SFCW,
         fields=_PAPER_FIELDS,
         leaks=True,
     ),
-    "zh": Protocol(
-        "a Chinese word that Cilin has", "zh", Splits.chinese_words, {"backend": None, "top": 100}, published.CHINESE
-    ),
-    "zh-new": Protocol(
-        "a Chinese word that Cilin lacks",
-        "zh",
-        Splits.chinese_words,
-        {"backend": "none", "top": 100},
-        {"SPWE": published.CHINESE["SPWE"]},
+    "zh": _ZH,
+    "zh-new": _ZH._replace(
+        summary="a Chinese word that Cilin lacks",
+        options={"backend": "none", "top": 100},
+        published={"SPWE": published.CHINESE["SPWE"]},
     ),
     "first": Protocol(
         "a bare word whose commonest sense is not annotated", "en", Splits.first_senses, {"backend": None}, {}
     ),
     "borrowed": Protocol("an old spelling with a new definition", "en", Splits.borrowed_words, {"backend": "none"}, {}),
-    "synset-with-chinese": Protocol(
-        "synset, with HowNet's Chinese words",
-        "en",
-        Splits.synsets,
-        {"backend": None},
-        published.ENGLISH,
-        other_kb=("hownet",),
-    ),
-    "translated": Protocol(
-        "fields, with an LLM's translations and HowNet's Chinese words",
-        "en",
-        Splits.words,
-        {"backend": "none"},
-        published.ENGLISH,
+    "synset-with-chinese": _SYNSET._replace(summary="synset, with HowNet's Chinese words", other_kb=("hownet",)),
+    "translated": _WORD._replace(
+        summary="fields, with an LLM's translations and HowNet's Chinese words",
         fields=(*_PAPER_FIELDS, "translations"),
         other_kb=("hownet",),
     ),
-    "zh-with-english": Protocol(
-        "zh, with BabelSememe's English trees",
-        "zh",
-        Splits.chinese_words,
-        {"backend": None, "top": 100},
-        published.CHINESE,
-        other_kb=("babelsememe",),
-    ),
+    "zh-with-english": _ZH._replace(summary="zh, with BabelSememe's English trees", other_kb=("babelsememe",)),
 }
 
 
