@@ -1,20 +1,20 @@
 """The benchmark's training, dev and test splits, made from the pinned downloads."""
 
 import random
-import re
-import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from sfcw.evaluation.answers import Answer, Example
-from sfcw.languages import Lang
+from sfcw.languages import Lang, Pos
 from sfcw.resources.downloads import datasets
+from sfcw.settings.options import Options
 from sfcw.storage.files import require_free, writing
 from sfcw.storage.folders import indexes_folder
+from sfcw.thesauri import Concept, Thesauri
 
 Split = Literal["dev", "test"]
 
@@ -26,15 +26,13 @@ _LINES: dict[Split, slice] = {"dev": slice(_TRAINING_LINES, 36_000), "test": sli
 # Chinese words are split by the last two digits of their CRC-32.
 _FOLDS: dict[Split, frozenset[int]] = {"dev": frozenset({1, 11}), "test": frozenset(range(0, 100, 10))}
 _COMMONEST_SEMEMES = 1_400
-_WORDNET_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "r": "data.adv"}
-_SENSE_FILE = "index.sense"
 
 
 class Splits:
     """Nothing is fetched until it is asked for. No option changes a split, so that figures can be compared."""
 
     def __init__(self, *, offline: bool = False) -> None:
-        self._offline = offline
+        self._offline, self._thesauri = offline, Thesauri(Options(offline=offline))
 
     def synsets(self, split: Split) -> list[Example]:
         """A row's id counts lines, so that it gives no synset away."""
@@ -57,7 +55,7 @@ class Splits:
             example._replace(row={"word": word, "pos": pos})
             for example in self.words(split)
             if (word := example.row["word"]) in self._trained_words[pos := example.row["pos"]]
-            and self._first_synsets[word, pos] == example.synset
+            and self._synset(f"{word}.{pos}.01").id == example.synset
         ]
         return [example._replace(row={"id": str(n), **example.row}) for n, example in enumerate(chosen)]
 
@@ -94,41 +92,24 @@ class Splits:
         held_out = _FOLDS["dev"] | _FOLDS["test"]
         return [f"{word}\n{' '.join(found)}" for word, found in self._hownet.items() if _fold(word) not in held_out]
 
-    def _describe(self, synset: str) -> dict[str, str]:
-        """The definition ends where the examples begin."""
-        words, gloss = self._synset(synset)
-        definition, quote, _ = gloss.partition('"')
-        definition = definition.strip().removesuffix(";" if quote else "").strip()
-        return {"word": words[0], "definition": definition, "pos": synset[-1]}
+    def _describe(self, synset_id: str) -> dict[str, str | None]:
+        synset = self._synset(synset_id)
+        return {"word": synset.words[0], "definition": synset.gloss, "pos": synset.pos}
 
-    def _synset(self, synset: str) -> tuple[list[str], str]:
-        """Its words and its gloss, from its own line, which its id points at."""
-        offset, data = int(synset[3:-1]), self._wordnet[_WORDNET_FILES[synset[-1]]]
-        head, _, gloss = data[offset : data.index(b"\n", offset)].decode().partition("|")
-        _, _, _, count, *cells = head.split()
-        return [word.partition("(")[0].replace("_", " ") for word in cells[: 2 * int(count, 16) : 2]], gloss
+    def _synset(self, synset_id: str) -> Concept:
+        return self._thesauri.wordnet.require(synset_id)
 
     @cached_property
     def _trained_words(self) -> dict[str, set[str]]:
         """The training split's single words in lower case, by part of speech."""
-        words: dict[str, set[str]] = {pos: set() for pos in _WORDNET_FILES}
+        words: dict[str, set[str]] = {pos: set() for pos in get_args(Pos)}
         for synset, _, _ in (line.partition("\t") for line in self._english_training()):
-            words[synset[-1]].update(word for word in self._synset(synset)[0] if word.islower() and " " not in word)
+            words[synset[-1]].update(word for word in self._synset(synset).words if word.islower() and " " not in word)
         return words
-
-    @cached_property
-    def _first_synsets(self) -> dict[tuple[str, str], str]:
-        firsts = re.findall(r"(?m)^(\S+)%(\d)\S* (\d+) 1 ", self._wordnet[_SENSE_FILE].decode())
-        return {(word, (pos := "nvara"[int(kind) - 1])): f"wn:{offset}{pos}" for word, kind, offset in firsts}
 
     @cached_property
     def _babelsememe(self) -> list[str]:
         return self._download("babelsememe").read_text("utf-8").splitlines()
-
-    @cached_property
-    def _wordnet(self) -> dict[str, bytes]:
-        with zipfile.ZipFile(self._download("wordnet")) as archive:
-            return {name: archive.read(f"wordnet/{name}") for name in (*_WORDNET_FILES.values(), _SENSE_FILE)}
 
     @cached_property
     def _hownet(self) -> dict[str, list[str]]:
