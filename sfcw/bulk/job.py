@@ -3,7 +3,7 @@
 import errno
 import logging
 import sys
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from sfcw.bulk.coordinator import Coordinator, Written
-from sfcw.bulk.output import LinesWriter, Output, Run
+from sfcw.bulk.output import LinesWriter, Output, Repeatable, Run
 from sfcw.bulk.tally import Tally
 from sfcw.bulk.vocabulary import open_vocabulary
 from sfcw.errors import SfcwError, UsageError
@@ -99,15 +99,8 @@ def run_job(job: Job, output: Path | str | None, *, force: bool) -> Tally:
 def _results_writer(file: Path) -> LinesWriter | None:
     if (write := writer_for(file)) is WRITERS[".jsonl"]:
         return None
-    return lambda lines, stream: write(_Decoded(lines), stream)
-
-
-class _Decoded:
-    def __init__(self, lines: Iterable[bytes]) -> None:
-        self._lines = lines
-
-    def __iter__(self) -> Iterator[Prediction]:
-        return map(msgspec.json.Decoder(Prediction).decode, self._lines)
+    decode = msgspec.json.Decoder(Prediction).decode
+    return lambda lines, stream: write(Repeatable(lambda: map(decode, lines)), stream)
 
 
 def _drain(job: Job, tally: Tally, earlier: Iterator[bytes | None], write: Callable[[bytes], object]) -> Tally:

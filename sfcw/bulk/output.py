@@ -7,7 +7,7 @@ recognise the file as its own.
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO, Generic, TypeVar
 
 import msgspec
 
@@ -30,6 +30,16 @@ class Run(msgspec.Struct, frozen=True):
     input: str
     settings: str
     format: int = 1
+
+
+class Repeatable(Generic[T]):
+    """Items that are made anew for each pass, so that they need not be held in memory."""
+
+    def __init__(self, items: Callable[[], Iterable[T]]) -> None:
+        self._items = items
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._items())
 
 
 class Output:
@@ -70,7 +80,8 @@ class Output:
         """Puts the results in place. The journal stays only if rows are left to try again."""
         self.journal.complete()
         with writing(self._file, force=True, folder=self._folder) as stream:
-            self._write(_Shown(self.journal, tally.rows), stream)
+            # With a bar for each pass, since a large workbook takes a while to write.
+            self._write(Repeatable(lambda: progress(iter(self.journal), "Writing", tally.rows)), stream)
             stream.flush()
             self._require_free()
             # Without its receipt the file only counts as someone else's, which loses nothing.
@@ -114,16 +125,6 @@ class Output:
         stamp = content.stat()
         name = digest(self._run, bytes(self._file), stamp.st_size, stamp.st_mtime_ns)
         return indexes_folder().with_name("receipts") / f"{name}.json"
-
-
-class _Shown:
-    """A journal with a progress bar for each pass, since a large workbook takes a while to write."""
-
-    def __init__(self, journal: Journal, rows: int) -> None:
-        self._journal, self._rows = journal, rows
-
-    def __iter__(self) -> Iterator[bytes]:
-        return iter(progress(iter(self._journal), "Writing", self._rows))
 
 
 def _read(file: Path, shape: type[T]) -> T | None:
