@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from sfcw.errors import CallError, InputError, RowError
+from sfcw.errors import CallError, RowError
 from sfcw.llm.tasks.notes import NotesRequest, is_set, notes_prompt, parse_notes
 from sfcw.predictor import Predictor
 from sfcw.query import Query
@@ -50,11 +50,7 @@ def request_for(word: str, lang: str, predictor: Predictor, *, is_brief: bool = 
 
 
 def _word(row: Row, predictor: Predictor) -> tuple[str, str]:
-    try:
-        if row.problem:
-            raise RowError(row.problem)
-        if not (query := Query.from_row(row.values, predictor.options.lang)).word:
+    with row.reading() as values:
+        if not (query := Query.from_row(values, predictor.options.lang)).word:
             raise RowError("notes are on words, and this row has only an id")
-    except RowError as error:
-        raise InputError(f"{row.place}: {error}") from None
     return query.word, query.lang

@@ -175,13 +175,9 @@ def _names(values: Values, column: str) -> list[str]:
 
 def _converted(rows: Iterable[Row], convert: Callable[[Values], T], file: str) -> list[T]:
     converted = []
-    for place, values, problem in rows:
-        try:
-            if problem:
-                raise InputError(problem)
+    for row in rows:
+        with row.reading() as values:
             converted.append(convert(values))
-        except InputError as error:
-            raise InputError(f"{place}: {error}") from None
     if not converted:
         raise InputError(f"{Path(file).name} has no rows")
     return converted

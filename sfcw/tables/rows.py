@@ -1,6 +1,7 @@
 """A row's values. A cell that is tidied on the way in stays as it was under the key `typed`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -18,6 +19,16 @@ class Row(NamedTuple):
     place: str
     values: dict[str, Any]
     problem: str | None = None
+
+    @contextmanager
+    def reading(self) -> Iterator[dict[str, Any]]:
+        """The values, for a reader that stops at a bad row. Its `problem`, or the block's, is raised with its place."""
+        try:
+            if self.problem:
+                raise InputError(self.problem)
+            yield self.values
+        except InputError as error:
+            raise InputError(f"{self.place}: {error}") from None
 
 
 def named_values(cells: Iterable[tuple[str, Any]]) -> dict[str, Any]:

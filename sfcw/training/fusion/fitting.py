@@ -1,13 +1,13 @@
 """From a knowledge base to weights."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 from sfcw.errors import InputError
 from sfcw.languages import HOWNET, Lang, language
 from sfcw.predictor import Predictor
 from sfcw.scorers.fusion.batch import FusionData
 from sfcw.scorers.fusion.weights import Weights, packaged_weights
+from sfcw.tables import Row
 from sfcw.training.fusion.examples import ExampleMaker
 from sfcw.training.fusion.queries import lexicon_queries, row_queries
 from sfcw.training.fusion.trainer import FusionTrainer
@@ -21,10 +21,8 @@ _FEWEST_FROM_SCRATCH = 30_000
 """Fewer examples would teach a network less than the packaged one knows, so they only tune that."""
 
 
-def fit(
-    predictor: Predictor, rows: Iterable[tuple[str, Mapping[str, Any], str | None]] | None, limit: int | None
-) -> Weights:
-    """`rows` are senses as users or LLMs really wrote them, each with its place and any problem in reading it."""
+def fit(predictor: Predictor, rows: Iterable[Row] | None, limit: int | None) -> Weights:
+    """`rows` are senses as users or LLMs really wrote them."""
     backend = "none" if predictor.options.backend == "none" else None
     local = predictor.with_options(backend=backend, reviewer=None, review=False)
     context = local.with_options(vectors="none").pipeline(_language(predictor)).context

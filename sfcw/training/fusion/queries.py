@@ -1,18 +1,18 @@
 """Senses whose answers are known: the lexicon's own, and the rows of a user's file."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from sfcw.errors import InputError
 from sfcw.fields import Query
 from sfcw.languages import word_key
 from sfcw.lexicon import AnnotatedSense, Lexicon
 from sfcw.lexicon.readers import sense_of_row
 from sfcw.scorers.fusion.batch import FusionData
 from sfcw.scorers.fusion.visible import VisibleAnnotations
+from sfcw.tables import Row
 from sfcw.training.fusion.gold import Gold
 
 _LARGEST_SINGLE_SENSE = 4
@@ -43,21 +43,17 @@ def lexicon_queries(data: FusionData) -> Iterator[LabelledQuery]:
         yield LabelledQuery(query, Gold(sense.sememes, kdml=kdml))
 
 
-def row_queries(data: FusionData, rows: Iterable[tuple[str, Mapping[str, Any], str | None]]) -> Iterator[LabelledQuery]:
+def row_queries(data: FusionData, rows: Iterable[Row]) -> Iterator[LabelledQuery]:
     """A row's answer is in its own `kdml` or `sememes`, the latter perhaps with a `root`, or else in the lexicon."""
     lexicon, thesauri = data.context.lexicon, data.context.thesauri
-    for place, row, problem in rows:
-        try:
-            if problem:
-                raise InputError(problem)
-            query = Query.from_row(row)
+    for row in rows:
+        with row.reading() as values:
+            query = Query.from_row(values)
             own = [lexicon.senses[number] for number in own_senses(lexicon, query)]
-            sense = sense_of_row(row, thesauri) if {"kdml", "sememes"} & row.keys() else next(iter(own), None)
-        except InputError as error:
-            raise InputError(f"{place}: {error}") from None
+            sense = sense_of_row(values, thesauri) if {"kdml", "sememes"} & values.keys() else next(iter(own), None)
         if sense:
             sememes = [_as_annotated(name, own) for name in sense.sememes]
-            root = next((name for name in sememes if row.get("root") in (name, *name.split("|"))), None)
+            root = next((name for name in sememes if values.get("root") in (name, *name.split("|"))), None)
             word, definition = query.word or sense.words[0], query.definition or sense.definition
             asked = replace(query, word=word, lang=lexicon.lang, definition=definition, pos=query.pos or sense.pos)
             yield LabelledQuery(asked, Gold(sememes, root, sense.kdml))
