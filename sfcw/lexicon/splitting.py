@@ -1,4 +1,4 @@
-"""Finds the annotated words inside a compound, and inside a definition."""
+"""Finds the annotated words inside a compound, a derived word or a definition."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from sfcw.lexicon import Lexicon
 
 _TERMS_READ = 40
 _SHORTEST_EMBEDDED = 4
+_LONGEST_ENDING, _SHORTEST_STEM = 4, 3
 _CLAUSE = re.compile("[;:；。，]")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 
@@ -31,6 +32,16 @@ def embedded_words(key: str, lexicon: Lexicon) -> list[str]:
     first = next((key[:cut] for cut in reversed(cuts) if key[:cut] in lexicon), None)
     last = next((key[-cut:] for cut in reversed(cuts) if key[-cut:] in lexicon), None)
     return [first, last or ""] if first else [last] if last else []
+
+
+def stems_and_endings(key: str, lexicon: Lexicon) -> list[tuple[str, str]]:
+    """Annotated words that it adds an ending to, as `gamer` does to `game`, and `blogger` to `blog`."""
+    found = []
+    for length in range(1, min(_LONGEST_ENDING, len(key) - _SHORTEST_STEM) + 1):
+        stem = key[:-length]
+        spellings = (stem, f"{stem}e", stem[:-1] if stem[-1] == stem[-2] else f"{stem[:-1]}y" * (stem[-1] == "i"))
+        found += [(word, key[-length:]) for word in spellings if word != key and word in lexicon][:1]
+    return found
 
 
 @lru_cache(1 << 9)

@@ -50,14 +50,6 @@ def _positive(senses: Ints, cosines: Array) -> Iterator[NearSenses]:
     return (NearSenses(own[found > 0], found[found > 0]) for own, found in zip(senses, cosines, strict=True))
 
 
-def attention(by_vector: NearSenses, by_synonym: NearSenses) -> float:
-    """Equations 5 to 7: the synonyms' share. It is 0 with no synonyms, and tends to 1 as the two means meet."""
-    if not len(by_synonym.senses) or not len(by_vector.senses):
-        return float(len(by_synonym.senses) > 0)
-    gap = abs(float(by_vector.cosines.mean() - by_synonym.cosines.mean()))
-    return 1 - 1 / (2 - math.log(min(max(gap, _SMALLEST_GAP), 1)))
-
-
 class Aspsw:
     """Synonyms and nearest vectors, balanced for each word by attention."""
 
@@ -70,7 +62,11 @@ class Aspsw:
         self._channels = [each for each in self._search.channels if each.name in _CHANNELS]
 
     def synonym_share(self, by_vector: NearSenses, by_synonym: NearSenses) -> float:
-        return attention(by_vector, by_synonym)
+        """Equations 5 to 7, the attention. It is 0 with no synonyms, and tends to 1 as the two means meet."""
+        if not len(by_synonym.senses) or not len(by_vector.senses):
+            return float(len(by_synonym.senses) > 0)
+        gap = abs(float(by_vector.cosines.mean() - by_synonym.cosines.mean()))
+        return 1 - 1 / (2 - math.log(min(max(gap, _SMALLEST_GAP), 1)))
 
     def prepare(self) -> None:
         """Opens now every index that `score` would open on first use."""

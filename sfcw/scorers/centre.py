@@ -4,6 +4,8 @@ from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import asdict
+
 from sfcw.fields import Field, Member
 from sfcw.lexicon import Lexicon, hownet_taxonomy
 from sfcw.prediction import ExplainedField, FieldWord, ScoredSense
@@ -96,17 +98,6 @@ class CentreFinder:
     def _explain_word(self, word: RankedWord, dropped: bool) -> FieldWord:
         senses = []
         for number, similarity in sorted(zip(word.member.senses, word.similarities, strict=True), key=lambda p: -p[1]):
-            sense = self._lexicon.senses[number]
-            senses.append(
-                ScoredSense(
-                    sense.kdml,
-                    [*sense.sememes],
-                    sense.pos,
-                    sense.definition,
-                    sense.synset,
-                    sense.origin,
-                    sense.confidence,
-                    similarity=round(similarity, 4),
-                )
-            )
+            facts = asdict(self._lexicon.senses[number].as_known())
+            senses.append(ScoredSense(**facts, similarity=round(similarity, 4)))
         return FieldWord(word.member.word, round(word.similarity, 4), dropped, senses, annotated=True)

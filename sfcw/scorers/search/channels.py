@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from sfcw.languages import HAN, Lang, content_stems, word_key
 from sfcw.lexicon import Lexicon
-from sfcw.lexicon.splitting import definition_terms, parts_of
+from sfcw.lexicon.splitting import definition_terms, parts_of, stems_and_endings
 from sfcw.scorers.search.description import Description
-from sfcw.scorers.search.spelling import stems_and_endings
 
 
 class Channel(NamedTuple):

@@ -9,9 +9,8 @@ from msgspec.structs import replace
 from sfcw.fields import Case, Query
 from sfcw.grouping import grouped
 from sfcw.languages import HOWNET, word_key
-from sfcw.lexicon.splitting import definition_terms, embedded_words
+from sfcw.lexicon.splitting import definition_terms, embedded_words, stems_and_endings
 from sfcw.scorers.base import ScorerContext
-from sfcw.scorers.search.spelling import stems_and_endings
 from sfcw.sememes import parse_kdml
 from sfcw.training.fusion.queries import LabelledQuery
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from sfcw.languages import HOWNET, word_key
+from sfcw.lexicon.splitting import stems_and_endings
 from sfcw.scorers.fusion.batch import Batch
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup, Vote
-from sfcw.scorers.search.spelling import stems_and_endings
 
 
 class WordEvidence(EvidenceGroup):
