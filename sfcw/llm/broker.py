@@ -51,7 +51,11 @@ class Broker:
                         wanted[key] = prompt
             sent = self._launch(provider, wanted)
             flights = dict.fromkeys(self._in_flight[key] for key in keys if key in self._in_flight)
-        self._land(list(flights))
+        try:
+            futures.wait(flights)
+        except KeyboardInterrupt:
+            self.stop()
+            raise
         for flight in flights:
             answers |= {} if flight.exception() else flight.result()
         with self._lock:
@@ -129,13 +133,6 @@ class Broker:
             batch = {key: wanted[key] for key in keys[start : start + provider.batch_size]}
             self._in_flight |= dict.fromkeys(batch, self._pool.submit(self._fly, self._connections[provider], batch))
         return keys
-
-    def _land(self, flights: list[_Flight]) -> None:
-        try:
-            futures.wait(flights)
-        except KeyboardInterrupt:
-            self.stop()
-            raise
 
     def _fly(self, connection: Connection, batch: dict[str, Prompt]) -> dict[str, Answer]:
         try:

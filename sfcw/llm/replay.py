@@ -1,9 +1,10 @@
 """Finds one model's replies in a recording, which may hold several models'."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from sfcw.errors import MissingReplyError, UsageError
+from sfcw.grouping import grouped
 from sfcw.llm.provider import Provider
 from sfcw.llm.records import Identity, Prompt, Record, read_recording
 from sfcw.settings.options import THESAURI_OR_NONE, Options
@@ -30,19 +31,16 @@ def with_recorded_llms(options: Options, recording: Callable[[], "Recording"]) -
 class Recording:
     def __init__(self, file: Path) -> None:
         self._name = file.name
-        self._by_identity: dict[str, _Replies] = {}
-        for record in read_recording(file):
-            if (key := record.identity.key()) not in self._by_identity:
-                self._by_identity[key] = _Replies(record.identity)
-            self._by_identity[key].add(record)
+        by_identity = grouped((record.identity.key(), record) for record in read_recording(file))
+        self._groups = list(map(_Replies, by_identity.values()))
         self._chosen: dict[tuple[Provider, bool], dict[str, Record]] = {}
 
     def __bool__(self) -> bool:
-        return bool(self._by_identity)
+        return bool(self._groups)
 
     def provider_of(self, tasks: Collection[str], model: str | None, option: str) -> str | None:
         """The one provider that answered these tasks, if any did. `option` is how a user would choose among several."""
-        groups = [group for group in self._by_identity.values() if group.tasks.intersection(tasks)]
+        groups = [group for group in self._groups if group.tasks.intersection(tasks)]
         groups = [group for group in groups if group.identity.model == model] or groups
         if len({group.identity.provider for group in groups}) > 1:
             raise self._ambiguous(groups, option)
@@ -60,12 +58,12 @@ class Recording:
     def lacks(self, provider: Provider, task: str, template: str) -> bool:
         """A recording with nothing from this provider is the wrong one, and is left to say so."""
         name = provider.identity.provider
-        own = [group for group in self._by_identity.values() if name in (group.identity.provider, _NOBODY)]
+        own = [group for group in self._groups if name in (group.identity.provider, _NOBODY)]
         is_right = own if task == "review" else self.of(provider, task)
         return bool(is_right) and not any(template in group.templates for group in own)
 
     def missing(self, provider: Provider, prompt: Prompt) -> MissingReplyError:
-        held = "; ".join(str(group.identity) for group in self._by_identity.values()) or "no replies"
+        held = "; ".join(str(group.identity) for group in self._groups) or "no replies"
         repair = (
             "record a run with the same input and options" if self.of(provider, prompt.task) else f"it holds {held}"
         )
@@ -74,7 +72,7 @@ class Recording:
     def _choose(self, wanted: Identity, named_model: str | None, *, is_review: bool) -> dict[str, Record]:
         groups = [
             group
-            for group in self._by_identity.values()
+            for group in self._groups
             if group.identity.provider == wanted.provider
             and named_model in (None, group.identity.model)
             and any((task == "review") == is_review for task in group.tasks)
@@ -96,13 +94,11 @@ class Recording:
 class _Replies:
     """One identity's records, by prompt."""
 
-    def __init__(self, identity: Identity) -> None:
-        self.identity = identity
-        self.tasks: set[str] = set()
-        self.templates: set[str] = set()
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.identity = records[0].identity
+        self.tasks = {record.task for record in records}
+        self.templates = {record.wording for record in records}
+        # Of two replies to one prompt, the first counts.
         self.records: dict[str, Record] = {}
-
-    def add(self, record: Record) -> None:
-        self.tasks.add(record.task)
-        self.templates.add(record.wording)
-        self.records.setdefault(record.prompt, record)
+        for record in records:
+            self.records.setdefault(record.prompt, record)

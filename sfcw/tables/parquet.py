@@ -43,6 +43,7 @@ def write_parquet(
     headings: Sequence[str], rows: Iterable[Sequence[Any]], stream: BinaryIO, types: Mapping[str, set[type]]
 ) -> None:
     """A column of the user's is typed if all its `types` agree. Any other is text, unless it is a key of a result."""
+    require_parquet()
     import pyarrow as pa
     import pyarrow.parquet as pq
 

@@ -54,7 +54,6 @@ def write_grid(
 ) -> None:
     """Any table, as `.csv`, `.tsv`, `.xlsx` or `.parquet`. The last needs the columns' `types`, or else holds text."""
     if suffix == ".parquet":
-        require_parquet()
         kinds = zip(headings, types or [str] * len(headings), strict=True)
         write_parquet(headings, rows, stream, {heading: {kind} for heading, kind in kinds})
     elif suffix == ".xlsx":
@@ -78,7 +77,6 @@ def _write_records(results: Iterable[Prediction], stream: BinaryIO) -> None:
 def _write_table(suffix: str, results: Iterable[Prediction], stream: BinaryIO) -> None:
     layout = Layout(results)
     if suffix == ".parquet":
-        require_parquet()
         write_parquet(layout.headings, map(layout.values, results), stream, layout.types)
     else:
         write_grid(suffix, layout.headings, layout.cells(results), stream)

@@ -19,8 +19,6 @@ _PATIENCE_SECONDS = 600
 
 
 def encode_remembering(vectors: Vectors, texts: Sequence[str]) -> Floats:
-    if not vectors.reads_sentences:
-        return vectors.encode(texts)
     indexes_folder().mkdir(parents=True, exist_ok=True)
     file = indexes_folder() / f"{digest(_FORMAT, vectors.name, vectors.version)}.vectors"
     try:
