@@ -45,6 +45,11 @@ def real_data(home, tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
+def packaged_notes(home):
+    (home / "settings.toml").write_text('[defaults]\nvectors = "none"\n')
+
+
+@pytest.fixture
 def sfcw(capsys):
     """Runs the command in this process."""
 

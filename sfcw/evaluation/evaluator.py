@@ -192,10 +192,10 @@ def _ask(report: Report, examples: list[Example], llm: Predictor, fields: Sequen
 def _metric(report: Report, examples: Sequence[Example], runs: Sequence[Sequence[Guess]]) -> Metric:
     metric = metric_for([example.answer for example in examples])
     if metric is set_scores and (trees := sum(bool(example.answer.tree) for example in examples)):
-        report.notes.append(f"RowScores as sets, since only {trees:,} of the answers are trees.")
+        report.notes.append(f"Scored as sets, since only {trees:,} of the answers are trees.")
     sets_only = ({guess.answer.tree for guess in guesses if guess.answer.sememes} == {None} for guesses in runs)
     if metric is tree_scores and any(sets_only):
-        report.notes.append("RowScores as sets, since no prediction has a tree.")
+        report.notes.append("Scored as sets, since no prediction has a tree.")
         return set_scores
     return metric
 

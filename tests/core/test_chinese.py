@@ -21,8 +21,8 @@ def kb(write, sets, table):
 
 
 @pytest.fixture
-def real(plain, real_data):
-    return plain(notes=None)
+def real(plain, real_data, packaged_notes):
+    return plain()
 
 
 def trees(result):
@@ -76,7 +76,7 @@ def test_look_ups_see_each_sense(plain, kb):
     comparison = lookup.similarity("兼类", "car")
     assert (comparison.similarity, comparison.first.kdml, comparison.first.origin) == (1, LAND, "derived")
     nearest = lookup.neighbours("汽车")
-    assert [found.second.word for found in nearest] == ["车辆", "兼类"]
+    assert [found.second.word for found in nearest] == ["车辆", "兼类", "杂类"]
     assert nearest == [lookup.similarity("汽车", found.second.word) for found in nearest]
 
 

@@ -1,7 +1,9 @@
 """How common each sense is, by its source and by the notes on it."""
 
+from collections.abc import Sequence
 from math import log
 
+from sfcw.senses.sense import Sense
 from sfcw.senses.senselist import Features, SenseList
 
 _UNSEEN_SHARE = 0.3
@@ -19,6 +21,8 @@ def features(listed: SenseList) -> Features:
         shares = _noted_shares(listed)
         found["noted share"] = [log(share) for share in shares]
         found["noted share itself"] = [share - 1 for share in shares]
+    elif sum(sense.origin == "derived" for sense in senses) > 1:
+        found |= _signs_of_use(senses)
     for source in {"notes", "grammar"}.intersection(sense.source for sense in senses):
         found[f"from {source}"] = [sense.source == source for sense in senses]
     if any(sense.inflected_as for sense in senses):
@@ -27,6 +31,18 @@ def features(listed: SenseList) -> Features:
             totals[sense.lemma] += sense.usage.get("frequency", 0)
         found["lemma's frequency"] = [log(totals[sense.lemma] / max(totals.values())) for sense in senses]
     return found
+
+
+def _signs_of_use(senses: Sequence[Sense]) -> Features:
+    """HowNet's sets come in no order, so without notes only their sememes tell which is the everyday one."""
+    names = [[sememe.rpartition("|")[2] for sememe in sense.sememes] or [""] for sense in senses]
+    return {
+        "a sememe is named after it": [sense.lemma in own for sense, own in zip(senses, names, strict=True)],
+        "its root shares a character": [bool({*s.lemma} & {*own[0]}) for s, own in zip(senses, names, strict=True)],
+        "a name": [sense.is_name for sense in senses],
+        "number of sememes": [log(len(own)) for own in names],
+        **{f"a set, as {pos}": [sense.pos == pos for sense in senses] for pos in ("n", "v", "a")},
+    }
 
 
 def _noted_shares(listed: SenseList) -> list[float]:

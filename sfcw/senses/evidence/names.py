@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from sfcw.senses.reader import Word
 
 _SURNAME = "surname|姓"
-_MARKS_OF_A_NAME = frozenset(["ProperName|专", "SpeBrand|特定牌子"])
 
 
 def as_written(row: Query) -> tuple[str, bool]:
@@ -68,7 +67,7 @@ def features(listed: SenseList, row: Query, use: "Use") -> Features:
                 ]
     if has_capital:
         found["capitalised, as in the sentence"] = [s.source != "names" and written in s.words for s in senses]
-    found["a listed name"] = [s.source != "names" and not _MARKS_OF_A_NAME.isdisjoint(s.sememes) for s in senses]
+    found["a listed name"] = [sense.source != "names" and sense.is_name for sense in senses]
     return found | {"only names": float(not others)}
 
 
