@@ -13,7 +13,7 @@ ifneq ($(wildcard ../shared/data),)
 export SFCW_MIRROR ?= $(CURDIR)/../shared/data
 endif
 
-.PHONY: demo test check install bench lowest vectors weights
+.PHONY: demo test check install bench lowest weights
 
 demo: $(VENV)/has-base
 	@$(PREDICT) --backend none "dog doctor" -d "a doctor who treats animals"
@@ -46,11 +46,9 @@ lowest:
 	$(UV_INSTALL) hypothesis openpyxl psutil pytest
 	$(LOWEST)/bin/pytest tests/core tests/tables
 
+# All that is fitted or computed, or only some PARTS: vectors, languages, en, zh, ranker.
 weights: $(VENV)/has-all
-	$(BIN)/python -m benchmarks.weights
-
-vectors: $(VENV)/has-base
-	$(BIN)/python -c 'from sfcw.vectors.table import remake; remake()'
+	$(BIN)/python -m benchmarks.weights $(PARTS)
 
 extras-base :=
 extras-test := [dev]

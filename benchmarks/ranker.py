@@ -111,7 +111,11 @@ class Teacher:
             return (sense.source == "notes" or "ProperName|专" in sememes) and is_like(sense)
 
         def is_other_name(sense: Sense) -> bool:
-            return Portrait(sense, ranker.reader).sememes[:1] in (("human|人",), ("InstitutePlace|场所",), ("place|地方",))
+            return Portrait(sense, ranker.reader).sememes[:1] in (
+                ("human|人",),
+                ("InstitutePlace|场所",),
+                ("place|地方",),
+            )
 
         found = lesson(ranker, replace(row, pos=self._random.choice(["n", None])), is_right)
         # Every other sentence teaches that a word is no name.

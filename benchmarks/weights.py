@@ -1,11 +1,16 @@
-"""Remakes the packaged weights from the training and dev rows. No test row is read, except to leave it out."""
+"""Remakes all that the package has fitted or computed, or the parts that are named. Nothing is fitted to a test row."""
 
 import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from benchmarks.ranker import Teacher
+from sfcw import Predictor
+from sfcw.training import ranker, tables
 
 ROOT = Path(__file__).resolve().parents[1]
 BENCH = ROOT.parent / "shared" / "bench"
@@ -15,28 +20,37 @@ OPTIONS = {
 }
 
 
-def main(languages: list[str]) -> None:
+def main(names: list[str]) -> None:
+    parts: dict[str, Callable[[Path], None]] = {
+        "vectors": lambda _: tables.write_vectors(Predictor().thesauri),
+        "languages": lambda _: tables.write_fingerprints(Predictor().thesauri),
+        "en": lambda splits: _fit_fusion(splits, "en", ["dev-translated"]),
+        "zh": lambda splits: _fit_fusion(splits, "zh", ["train-zh-defined", "dev-zh-defined"]),
+        "ranker": lambda splits: ranker.write_weights(lesson for *_, lesson in Teacher(splits).lessons()),
+    }
+    if not parts.keys() >= {*names}:
+        sys.exit(f"the parts are {', '.join(parts)}")
     if not BENCH.is_dir():
         sys.exit(f"the weights are fitted to the benchmark, which is not in {BENCH}")
-    with tempfile.TemporaryDirectory() as name:
-        splits = Path(name)
+    with tempfile.TemporaryDirectory() as folder:
         for script in ("prepare.py", "prepare_senses.py"):
-            _python(BENCH / script, splits)
-        held_out = {row["word"] for split in ("dev", "test") for row in _rows(splits / f"zh-{split}-word.jsonl")}
-        lines = (splits / "zh-rest.txt").read_text("utf-8").split("\n")
-        sets = zip(lines[::2], lines[1::2], strict=False)
-        (splits / "zh-fit.txt").write_text("".join(f"{w}\n{s}\n" for w, s in sets if w not in held_out), "utf-8")
-        real_rows = {"en": ["dev-translated"], "zh": ["train-zh-defined", "dev-zh-defined"]}
-        for lang in languages or real_rows:
-            rows = [row for part in real_rows[lang] for row in _answered(splits, part) if row["word"] not in held_out]
-            (splits / "rows.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows), "utf-8")
-            _python(
-                *("-m", "sfcw", "fit", "--lang", lang, "--kb", splits / "en-train.tsv", "--kb", splits / "zh-fit.txt"),
-                *("--fields", splits / "rows.jsonl", *OPTIONS[lang]),
-                *("-o", ROOT / "sfcw" / "scorers" / "fusion" / "data" / f"{lang}.weights", "--force"),
-            )
-        if not languages:
-            _python("-m", "sfcw.senses.fitting", splits / "dev-context-en.jsonl", splits / "dev-context-en-gold.jsonl")
+            _python(BENCH / script, folder)
+        for name in names or parts:
+            parts[name](Path(folder))
+
+
+def _fit_fusion(splits: Path, lang: str, real_rows: list[str]) -> None:
+    held_out = {row["word"] for split in ("dev", "test") for row in _rows(splits / f"zh-{split}-word.jsonl")}
+    lines = (splits / "zh-rest.txt").read_text("utf-8").split("\n")
+    sets = zip(lines[::2], lines[1::2], strict=False)
+    (splits / "zh-fit.txt").write_text("".join(f"{w}\n{s}\n" for w, s in sets if w not in held_out), "utf-8")
+    rows = [row for part in real_rows for row in _answered(splits, part) if row["word"] not in held_out]
+    (splits / "rows.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows), "utf-8")
+    _python(
+        *("-m", "sfcw", "fit", "--lang", lang, "--kb", splits / "en-train.tsv", "--kb", splits / "zh-fit.txt"),
+        *("--fields", splits / "rows.jsonl", *OPTIONS[lang]),
+        *("-o", ROOT / "sfcw" / "scorers" / "fusion" / "data" / f"{lang}.weights", "--force"),
+    )
 
 
 def _answered(splits: Path, name: str) -> list[dict[str, Any]]:

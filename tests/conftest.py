@@ -8,6 +8,8 @@ import pytest
 from hypothesis import settings
 
 from sfcw.cli import main
+from sfcw.errors import DataError
+from sfcw.vectors import DEFAULT_MODEL, open_vectors
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -42,6 +44,15 @@ def real_data(home, tmp_path_factory, monkeypatch):
     (home / "indexes").symlink_to(indexes)
     monkeypatch.setenv("SFCW_MIRROR", str(SHARED / "data"))
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def minilm():
+    """The default embedding model's name, if it has been downloaded."""
+    try:
+        return open_vectors(DEFAULT_MODEL, offline=True).name
+    except DataError as error:
+        pytest.skip(str(error))
 
 
 @pytest.fixture

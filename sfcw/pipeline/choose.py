@@ -62,14 +62,25 @@ def meaning(case: Case, senses: Sequence[Sense], toolkit: Toolkit) -> Case:
         return replace(case, query=replace(row, lang=lexicon.lang) if row.lang not in HOWNET else row, by_gloss=None)
     if first.synset:
         synset = toolkit.thesauri.wordnet.require(first.synset)
-        query = Query(word=synset.words[0], definition=synset.gloss, pos=synset.pos, synset=synset.id)
+        # A word is no part of its own fields, so one that is annotated without an id must stay a synonym.
+        word = min(synset.words, key=lambda word: any(not lexicon.senses[n].synset for n in lexicon.look_up(word)))
+        query = Query(word=word, definition=synset.gloss, pos=synset.pos, synset=synset.id)
         return _asking(case, _with_fields_of(row, query))
-    hypernyms, translations = first.hypernyms or None, first.translations or None
-    word, synonyms = [*spellings(first), first.lemma][0], first.words[1:] or None
-    # What a note calls it a kind of is the nearest thing to a synonym that is known, and a synonym counts for more.
-    synonyms = hypernyms if first.source == "notes" else synonyms
-    query = Query(word=word, lang=row.lang, definition=first.definition, pos=first.pos, synonyms=synonyms)
-    return _defined(case, _with_fields_of(row, replace(query, hypernyms=hypernyms, translations=translations)), toolkit)
+    return _defined(case, _with_fields_of(row, _question_on(first)), toolkit)
+
+
+def _question_on(sense: Sense) -> Query:
+    """A note defines it in the word's own language, and names a kind, which is the nearest thing to a synonym."""
+    note = sense.note if sense.note and sense.note.gloss else None
+    return Query(
+        word=[*spellings(sense), sense.lemma][0],
+        lang=sense.lang,
+        definition=note.gloss if note else sense.definition,
+        pos=sense.pos,
+        synonyms=(sense.hypernyms if note else sense.words[1:]) or None,
+        hypernyms=sense.hypernyms or None,
+        translations=sense.translations or None,
+    )
 
 
 def unlisted(case: Case, senses: Sequence[Sense], toolkit: Toolkit) -> Case:

@@ -19,8 +19,10 @@ def combined(spelling: Opinion | None, gloss: Opinion | None, *, is_main_sense: 
     if not (spelling and gloss and is_main_sense):
         return gloss or spelling
     verdicts = spelling.verdict, gloss.verdict
-    if not all(verdict.kdml and verdict.confidence for verdict in verdicts):
+    if not all(verdict.kdml for verdict in verdicts):
         return spelling
+    if not all(verdict.confidence for verdict in verdicts):
+        return gloss
     says = [(verdict.confidence or 0) ** 2 for verdict in verdicts]
     chances: dict[str, float] = defaultdict(float)
     for verdict, say in zip(verdicts, says, strict=True):

@@ -71,7 +71,8 @@ def _by_gloss(case: Case, toolkits: Toolkits) -> Case | None:
 def _is_main_sense(case: Case) -> bool:
     if not case.meant:
         return not case.senses
-    return case.meant.usage.get("frequency", 1) == 1 and case.meant.source == "dictionary"
+    is_first = case.meant.source == "dictionary" and case.meant.usage.get("frequency", 1) == 1
+    return is_first and not any(sense.source == "knowledge" for sense in case.senses)
 
 
 def _opinions(cases: Sequence[Case], toolkits: Toolkits, explain: bool) -> list[Opinion | None]:

@@ -11,7 +11,6 @@ from sfcw.prediction import Origin
 from sfcw.senses.note import Note
 
 SenseSource = Literal["knowledge", "wordnet", "dictionary", "notes", "grammar", "names"]
-_MARKS_OF_A_NAME = frozenset(["ProperName|专", "SpeBrand|特定牌子", "surname|姓"])
 
 
 class Sense(msgspec.Struct, frozen=True, kw_only=True, gc=False):
@@ -60,10 +59,6 @@ class Sense(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     @property
     def id(self) -> str:
         return f"{self.lang}:{self.lemma}:{self.tag}"
-
-    @property
-    def is_name(self) -> bool:
-        return not _MARKS_OF_A_NAME.isdisjoint(self.sememes)
 
 
 class SenseId(NamedTuple):

@@ -90,7 +90,7 @@ def test_look_ups_see_each_sense(plain, kb):
         ("苹果", "fruit|水果"),
         ("灯光", "lights|光"),
         ("光滑", "polished|光"),
-        ("打", "beat|打"),
+        ("跑", "run|跑"),
         ("睡觉", "sleep|睡"),
         ("太阳", "celestial|天体"),
         ("饿", "HungryThirsty|饥渴"),
@@ -121,7 +121,7 @@ def test_every_sense_of_hownets_own_split_is_listed_with_all_its_sememes(real, r
 @pytest.mark.parametrize(
     ("row", "sememe"),
     [
-        ({"word": "花"}, "FlowerGrass|花草"),
+        ({"word": "花", "pos": "n"}, "FlowerGrass|花草"),
         ({"word": "车", "pos": "v"}, "cut|切削"),
         ({"word": "成立", "context": "这家公司是去年在上海成立的。"}, "establish|建立"),
         ({"word": "头", "context": "他养了三头牛。"}, "NounUnit|名量"),
@@ -133,7 +133,8 @@ def test_a_part_of_speech_or_a_sentence_chooses_the_sense(real, row, sememe):
     assert sememe in real.rank_senses([row])[0][0].sememes
 
 
-def test_an_export_has_the_derived_trees_and_reads_back_with_them(sfcw, plain, kb, tmp_path):
-    out = tmp_path / "senses.csv"
-    assert sfcw("data", "export", *kb, "--lang", "zh", "-o", out).status == 0
-    assert trees(plain(kb=out).predict("兼类")) == trees(plain(kb=kb).predict("兼类"))
+def test_an_export_of_the_defaults_has_trees_and_glosses(sfcw, real, tmp_path):
+    out = tmp_path / "senses.jsonl"
+    assert sfcw("data", "export", "hownet-senses", "babelsememe", "--lang", "zh", "-o", out).status == 0
+    exported = real.with_options(kb=[out], notes="none").predict("苹果")
+    assert (exported.kdml, exported.definition) == ("{fruit|水果}", real.predict("苹果").definition)

@@ -106,9 +106,9 @@ def test_explain_draws_the_tree_and_the_working(sfcw, kb):
 def test_a_result_has_the_documented_keys(sfcw, kb):
     result = json.loads(sfcw("predict", "qzxv", "--kb", kb, "--json", *PAPER).out)
     assert " ".join(result) == (
-        "format id word definition definition_source context pos lang synset babelnet sense extra typed status origin kdml "
-        "sememes ranking confidence central alternatives senses scorer backend kb reviewed explanation warnings error "
-        "retry"
+        "format id word definition definition_source context pos lang synset babelnet sense extra typed status origin "
+        "kdml sememes ranking confidence central alternatives senses scorer backend kb reviewed explanation warnings "
+        "error retry"
     )
     assert (result["format"], result["status"], result["kdml"], result["sememes"]) == (1, "abstained", None, [])
 

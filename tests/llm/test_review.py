@@ -25,7 +25,7 @@ ROW = {"word": "Dial", "definition": "a kind of meter", "pos": "n", "synonyms": 
 @pytest.fixture(autouse=True)
 def _only_review(settings, tmp_path):
     (tmp_path / "kb.tsv").write_text(KB, "utf-8")
-    settings.update(kb=tmp_path / "kb.tsv", backend="none", reviewer="openai")
+    settings.update(kb=tmp_path / "kb.tsv", backend="none", reviewer="openai", ignore_known=True)
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def fusion(predictor, server):
 def test_only_uncertain_rows_are_sent(fusion, predictor, server):
     confidence = fusion("", review=False).confidence
     assert not fusion("PICK: 1", review_below=confidence).reviewed
-    assert predictor(review_below=1).predict("gauge").status == "known"
+    assert predictor(review_below=1, ignore_known=False).predict("gauge").status == "known"
     assert not server.requests
     assert fusion("PICK: 1", review_below=confidence + 0.001).reviewed
 

@@ -1,8 +1,5 @@
 import pytest
 
-from sfcw.errors import DataError
-from sfcw.vectors import DEFAULT_MODEL, open_vectors
-
 ANIMALS = {"鸡": "bird|禽", "鸭": "bird|禽", "牛": "livestock|牲畜", "羊": "livestock|牲畜", "鱼": "fish|鱼"}
 PRODUCTS = {"肉": "food|食品 flesh|肉", "场": "InstitutePlace|场所 foster|饲养", "贩": "human|人 sell|卖"}
 
@@ -14,15 +11,6 @@ def write(tmp_path):
         return tmp_path / name
 
     return write_text
-
-
-@pytest.fixture(scope="session")
-def minilm():
-    """The default embedding model's name, if it has been downloaded."""
-    try:
-        return open_vectors(DEFAULT_MODEL, offline=True).name
-    except DataError as error:
-        pytest.skip(str(error))
 
 
 @pytest.fixture(params=["without a model", "with MiniLM"])

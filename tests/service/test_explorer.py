@@ -233,7 +233,7 @@ def test_an_llms_definition_and_translations_are_shown_as_its_own(visit, serve, 
     senses = [{"word": word, "kdml": "{bird|禽}", "definition": "a bird"} for word in ("bird", "仙鹤")]
     page = visit(serve(provider.options | {"kb": knowledge(senses), "scorer": "fusion"}))
     predict(page, "roc")
-    expect(page.locator(".answer .gloss")).to_contain_text("a huge birddefined by the LLM (openai)")
+    expect(page.locator(".answer .gloss")).to_contain_text("a huge birddefined by openai")
     page.get_by_role("button", name="Translations").click()
     expect(page.locator(".pill.central text")).to_have_text("仙鹤")
 

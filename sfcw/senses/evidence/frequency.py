@@ -1,9 +1,7 @@
 """How common each sense is, by its source and by the notes on it."""
 
-from collections.abc import Sequence
 from math import log
 
-from sfcw.senses.sense import Sense
 from sfcw.senses.senselist import Features, SenseList
 
 _UNSEEN_SHARE = 0.3
@@ -12,17 +10,18 @@ _UNSEEN_SHARE = 0.3
 def features(listed: SenseList) -> Features:
     """Each amount is the logarithm of a ratio to the highest, so the commonest sense has 0 in any list."""
     senses, found = listed.senses, Features()
-    # A sense that its source says nothing of counts as rarer than the rest, unless a note speaks for it.
+    # A sense that its source says nothing of counts as rarer than the rest, unless it is a function word or has a note.
     for name in dict.fromkeys(name for sense in senses for name in sense.usage):
         amounts = [sense.usage[name] for sense in senses if name in sense.usage]
         most, least = max(amounts), min(amounts) / 2
-        found[name] = [log(sense.usage.get(name, most if sense.note else least) / most) for sense in senses]
+        found[name] = [
+            log(sense.usage.get(name, most if sense.note or sense.source == "grammar" else least) / most)
+            for sense in senses
+        ]
     if any(sense.share is not None for sense in senses):
         shares = _noted_shares(listed)
         found["noted share"] = [log(share) for share in shares]
         found["noted share itself"] = [share - 1 for share in shares]
-    elif sum(sense.origin == "derived" for sense in senses) > 1:
-        found |= _signs_of_use(senses)
     for source in {"notes", "grammar"}.intersection(sense.source for sense in senses):
         found[f"from {source}"] = [sense.source == source for sense in senses]
     if any(sense.inflected_as for sense in senses):
@@ -31,18 +30,6 @@ def features(listed: SenseList) -> Features:
             totals[sense.lemma] += sense.usage.get("frequency", 0)
         found["lemma's frequency"] = [log(totals[sense.lemma] / max(totals.values())) for sense in senses]
     return found
-
-
-def _signs_of_use(senses: Sequence[Sense]) -> Features:
-    """HowNet's sets come in no order, so without notes only their sememes tell which is the everyday one."""
-    names = [[sememe.rpartition("|")[2] for sememe in sense.sememes] or [""] for sense in senses]
-    return {
-        "a sememe is named after it": [sense.lemma in own for sense, own in zip(senses, names, strict=True)],
-        "its root shares a character": [bool({*s.lemma} & {*own[0]}) for s, own in zip(senses, names, strict=True)],
-        "a name": [sense.is_name for sense in senses],
-        "number of sememes": [log(len(own)) for own in names],
-        **{f"a set, as {pos}": [sense.pos == pos for sense in senses] for pos in ("n", "v", "a")},
-    }
 
 
 def _noted_shares(listed: SenseList) -> list[float]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from sfcw.languages import language, word_key
 from sfcw.query import Query
 from sfcw.senses.senselist import Features, SenseList
+from sfcw.senses.sources.annotations import MARKS_OF_A_NAME
 from sfcw.senses.sources.names import kind_of_name
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ def features(listed: SenseList, row: Query, use: "Use") -> Features:
                 ]
     if has_capital:
         found["capitalised, as in the sentence"] = [s.source != "names" and written in s.words for s in senses]
-    found["a listed name"] = [sense.source != "names" and sense.is_name for sense in senses]
+    found["a listed name"] = [s.source != "names" and not MARKS_OF_A_NAME.isdisjoint(s.sememes) for s in senses]
     return found | {"only names": float(not others)}
 
 

@@ -20,6 +20,8 @@ def can_be(sense: Sense, pos: Pos | None) -> bool:
     """A guess at a sense's class rules out little, since a Chinese word moves freely between classes."""
     if pos in (None, sense.pos):
         return True
+    if sense.pos_is_guess and sense.kdml:
+        return not rules_out(sense.sememes[0], pos)
     if sense.pos_is_guess:
-        return not (sense.kdml and rules_out(sense.sememes[0], pos))
+        return not (sense.note and (sense.pos, pos) == ("n", "v"))
     return sense.pos is None and sense.source != "grammar"

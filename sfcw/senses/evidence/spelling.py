@@ -25,5 +25,5 @@ def _case(sense: Sense, typed: str) -> str | None:
     if not sense.inflected_as and stem.lower() not in map(str.lower, spellings):
         return "spelt otherwise"
     if any(word == word.lower() for word in spellings):
-        return None
+        return "a word, typed in capitals" if len(stem) > 1 and stem.isupper() else None
     return "an acronym, typed otherwise" if all(map(str.isupper, spellings)) else "capitalised, and typed otherwise"

@@ -19,6 +19,7 @@ _POS_OF_CLASS: dict[str, Pos | None] = {
     "event|事件": "v",
     "AttributeValue|属性值": "a",
 }
+MARKS_OF_A_NAME = frozenset(["ProperName|专", "SpeBrand|特定牌子", "surname|姓"])
 _NAMED_ROOT = 10.0
 """Outweighs all else that `TreeFitter` chooses a root by."""
 
@@ -46,9 +47,22 @@ def annotated_senses(lexicon: Lexicon, numbers: Iterable[int], lang: str, lemma:
             origin=entry.origin,
             confidence=entry.confidence,
             is_addition=entry.origin == "checked" and not entry.synset and all(s.is_addition for s in senses.values()),
-            usage={"frequency": 1 / (1 + len(senses))},
+            usage={"frequency": 1 / (1 + len(senses))} | _signs_of_use(lemma, () if entry.kdml else entry.sememes),
         )
     return list(senses.values())
+
+
+def _signs_of_use(lemma: str, sememes: Sequence[str]) -> dict[str, float]:
+    """HowNet's sets come in no order, so without notes only their sememes tell which is the everyday one."""
+    names = [sememe.rpartition("|")[2] for sememe in sememes]
+    signs = {
+        "a sememe is named after it": lemma in names,
+        "a sememe shares a character": not {*lemma}.isdisjoint("".join(names)),
+        "a name": not MARKS_OF_A_NAME.isdisjoint(sememes),
+        "a function word": "FuncWord|功能词" in sememes,
+        "one sememe": len(names) == 1,
+    }
+    return dict.fromkeys(filter(signs.get, signs), 1.0)
 
 
 def with_corrections(senses: Sequence[Sense], lexicon: Lexicon, key: str) -> list[Sense]:

@@ -133,8 +133,10 @@ def _compile(file: Path, writer: IndexWriter) -> None:
 
 
 def _read_note(row: Mapping[str, Any]) -> Note:
+    from sfcw.tables.cells import unguard
+
     def cell(name: str) -> str:
-        return "" if row.get(name) is None else str(row[name]).strip()
+        return "" if row.get(name) is None else unguard(str(row[name]).strip())
 
     word, sense, share, gloss = map(cell, ("word", "sense", "share", "definition"))
     if cell("format").removesuffix(".0") not in ("", str(FORMAT)):

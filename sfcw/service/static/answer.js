@@ -6,7 +6,7 @@ import { keyButton } from "./key.js";
 import { sememeChip, stage } from "./trees.js";
 
 const PARTS_OF_SPEECH = { n: "noun", v: "verb", a: "adjective", r: "adverb" };
-const NOT_AN_LLM = [undefined, null, "input", "sense"];
+const UNREMARKABLE = [undefined, null, "input", "sense"];
 
 /** Who vouches for an answer, or why there is none. */
 export function badge({ origin, status }) {
@@ -14,7 +14,8 @@ export function badge({ origin, status }) {
   return html("span", { class: `badge ${standing}` }, standing);
 }
 
-export const isLlmDefinition = (result) => !NOT_AN_LLM.includes(result.definition_source);
+/** The LLM, the dictionary or the notes, if the definition is from one of those. */
+export const definedBy = ({ definition_source: source }) => !UNREMARKABLE.includes(source) && `defined by ${source}`;
 
 export const gloss = (sense) =>
   html(
@@ -22,7 +23,7 @@ export const gloss = (sense) =>
     { class: "gloss" },
     sense.pos && html("i", {}, `${PARTS_OF_SPEECH[sense.pos]} `),
     sense.definition,
-    isLlmDefinition(sense) && html("span", { class: "badge llm" }, `defined by the LLM (${sense.definition_source})`),
+    definedBy(sense) && html("span", { class: "badge source" }, definedBy(sense)),
   );
 
 export const heading = (result, text = result.word) =>
@@ -48,7 +49,7 @@ export const confidence = (result) =>
 export function withSense(result, place) {
   if (!place) return result;
   const sense = result.senses[place];
-  const ofTheFirst = { babelnet: null, alternatives: [], ranking: [], central: null, explanation: null };
+  const ofTheFirst = { babelnet: null, alternatives: [], ranking: [], central: null, explanation: null, warnings: [] };
   const status = sense.origin === "predicted" ? "predicted" : "known";
   return { ...result, ...ofTheFirst, definition_source: "sense", status, ...sense };
 }
@@ -112,8 +113,13 @@ export function sensesCard({ state, result, place, trees }) {
         html("b", { class: "ordinal" }, `${number}`),
         sense.origin !== "annotated" && badge(sense),
         gloss(sense),
+        sense.chance >= 0.005 && html("p", { class: "note" }, `${Math.round(100 * sense.chance)}% likely to be meant`),
       ),
-      link({ ...state, has: null, sense: number }, { class: "quiet", "aria-label": `Open sense ${number}` }, "Open"),
+      link(
+        { ...state, has: null, sense: sense.sense },
+        { class: "quiet", "aria-label": `Open sense ${number}` },
+        "Open",
+      ),
     ),
     trees.figure(sense, 0.8),
   ];
@@ -156,7 +162,7 @@ function provenance({ status, origin, scorer, backend, kb, central, reviewed }, 
   const knowledge = listed(kb.filter((name) => status !== "known" || name !== lexicon));
   if (status === "abstained") return `Looked in ${knowledge}.`;
   if (origin === "checked") return "From your own lexicon.";
-  if (origin === "derived") return `Split or fitted from an annotation in ${knowledge}.`;
+  if (origin === "derived") return `A tree fitted to the sememes annotated in ${knowledge}.`;
   if (origin === "annotated") return `As annotated in ${knowledge}. For another meaning, give its definition.`;
   return [
     scorer ? `Scored by ${scorer} from ${knowledge}` : `An unchecked prediction in ${knowledge}`,

@@ -56,8 +56,8 @@ async function ask(state, method, signal) {
   const whole = JSON.parse(json);
   if (whole.error) throw new Error(whole.error);
   const trees = await drawTrees([whole, ...whole.alternatives, ...whole.senses], signal);
-  const withSememe = whole.senses.findIndex(({ sememes }) => sememes.includes(state.has));
-  const place = whole.senses[state.sense - 1] ? state.sense - 1 : Math.max(0, withSememe);
+  const isAsked = ({ sense, sememes }) => (state.sense ? sense === state.sense : sememes.includes(state.has));
+  const place = Math.max(0, whole.senses.findIndex(isAsked));
   const result = withSense(whole, place);
   keepLanguage(result.lang);
   announce(`${result.word}: ${result.status}. ${result.sememes.join(", ")}`);

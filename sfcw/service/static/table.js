@@ -1,7 +1,7 @@
 // An annotated list: its rows, least certain first, and its downloads.
 
 import { link } from "./address.js";
-import { badge, isLlmDefinition } from "./answer.js";
+import { badge, definedBy } from "./answer.js";
 import { download } from "./api.js";
 import { button, counted, failure, gauge, html, markPressed, show } from "./dom.js";
 import { byCertainty, byNumber, hasConfidence, lineOf, queryOf, resultOf } from "./rows.js";
@@ -92,7 +92,7 @@ function rowElement(row, method, check, isOpen) {
       "th",
       { scope: "row" },
       word ? link(queryOf(row.result, method), { lang }, word) : "—",
-      html("p", { class: "note" }, definition, isLlmDefinition(result) && " (defined by the LLM)"),
+      html("p", { class: "note" }, definition, definedBy(result) && ` (${definedBy(result)})`),
     ),
     html("td", { class: "sememes" }, error ? html("span", { class: "cause" }, error) : sememeChips(sememes, words)),
     html("td", { class: "standing" }, isMeasured ? gauge(confidence, "Confidence") : badge(result)),

@@ -86,7 +86,7 @@ async function senseOf(word, context, signal) {
   const drawing = word.sememes.length
     ? trees.figure(word)
     : abstention(word, word.error ?? "Open it, and add a definition.");
-  const query = { word: word.lemma, pos: word.pos, lang: word.lang, context };
+  const query = { word: word.lemma, pos: word.pos, lang: word.lang, context, sense: word.sense };
   return [
     html("header", {}, heading(word, word.lemma), confidence(word)),
     stage(drawing),

@@ -1,0 +1,123 @@
+"""Each kind of hint chooses among a word's senses, with the default sources and the packaged notes."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from sfcw import Predictor
+
+
+@pytest.fixture
+def real(real_data, packaged_notes):
+    return Predictor()
+
+
+@pytest.fixture
+def with_model(real, minilm):
+    return real.with_options(vectors=minilm)
+
+
+def ask(predictor, row):
+    return predictor.predict_many([row])[0]
+
+
+@pytest.mark.parametrize(
+    ("row", "sememe"),
+    [
+        ({"word": "银行", "definition": "bank"}, "InstitutePlace|场所"),
+        ({"word": "苹果", "definition": "a round fruit"}, "fruit|水果"),
+        ({"word": "Maus", "lang": "de", "definition": "a computer pointing device"}, "computer|电脑"),
+        ({"word": "light", "definition": "not heavy"}, "NotHeavy|轻"),
+        ({"word": "bank", "definition": "存钱和贷款的金融机构"}, "finance|金融"),
+        ({"word": "mole", "translations": "鼹鼠"}, "beast|走兽"),
+        ({"word": "seal", "translations": "n. 海豹"}, "beast|走兽"),
+        ({"word": "crane", "hypernyms": "bird"}, "bird|禽"),
+        ({"word": "bright", "synonyms": "clever, intelligent"}, "wise|智"),
+        ({"word": "打", "context": "我给妈妈打了一个电话。"}, "communicate|交流"),
+        ({"word": "跑", "context": "他每天早上绕着操场跑五圈。"}, "run|跑"),
+        ({"word": "cookie", "context": "The site stores a cookie in your browser."}, "computer|电脑"),
+    ],
+)
+def test_a_hint_gets_the_listed_sense_that_it_means(with_model, row, sememe):
+    result = ask(with_model, row)
+    assert (sememe in result.sememes, bool(result.sense), result.confidence < 1) == (True, True, True)
+    assert result.senses[0].sense == result.sense
+
+
+@pytest.mark.parametrize(
+    ("word", "context", "root"),
+    [
+        ("Apple", "Apple announced record profits on Tuesday.", "InstitutePlace|场所"),
+        ("apple", "She ate an apple with her lunch.", "fruit|水果"),
+        ("Baker", "Mrs Baker said that she would resign.", "human|人"),
+        ("Zorvex", "Zorvex announced that it would sell its shares.", "InstitutePlace|场所"),
+        ("小米", "小米今天发布了新款手机，股价上涨。", "InstitutePlace|场所"),
+    ],
+)
+def test_a_sentence_shows_a_name(with_model, word, context, root):
+    assert with_model.predict(word, context=context).tree.root == root
+
+
+@pytest.mark.parametrize(
+    ("word", "root"),
+    [("网红", "human|人"), ("马云", "human|人"), ("网约车", "LandVehicle|车"), ("bitcoin", "money|货币")],
+)
+def test_a_word_that_only_a_dictionary_or_a_note_defines_is_predicted_from_that(with_model, word, root):
+    result = with_model.predict(word)
+    assert (result.tree.root, result.origin) == (root, "predicted")
+    assert result.definition_source not in (None, "sense", "input")
+
+
+def test_the_papers_scorer_reads_the_same_senses(real):
+    assert "LandVehicle|车" in real.with_options(scorer="sfcw").predict("网约车").sememes
+
+
+def test_a_definition_that_fits_no_sense_is_predicted_and_the_known_ones_are_listed(real):
+    result = real.predict("韭菜", "在股市中反复亏钱的散户投资者")
+    assert result.origin == "predicted"
+    assert any("vegetable|蔬菜" in sense.sememes for sense in result.senses[1:])
+
+
+def test_a_part_of_speech_that_no_sense_has_is_said_and_not_claimed(real):
+    result = real.predict("苹果", pos="v")
+    assert (result.pos, result.confidence < 0.6) == ("n", True)
+    assert "no listed sense of this word is a verb" in result.warnings
+
+
+def test_a_sentence_chooses_without_the_model(real):
+    result = real.predict("bank", context="She paid the cheque into the bank on Monday.")
+    assert "finance|金融" in result.sememes
+
+
+def test_a_missing_model_is_said(real, home, tmp_path):
+    command = [sys.executable, "-m", "sfcw", "predict", "bank", "--context", "She paid the cheque into the bank."]
+    (home / "settings.toml").unlink()
+    settings = ["--json", "--offline"]
+    result = json.loads(
+        subprocess.check_output([*command, *settings], env=os.environ | {"HF_HUB_CACHE": str(tmp_path)})
+    )
+    assert ("finance|金融" in result["sememes"], "without embeddings" in " ".join(result["warnings"])) == (True, True)
+
+
+@pytest.mark.parametrize(("word", "advice"), [("recieve", "did you mean receive"), ("perro", "--lang es")])
+def test_an_unknown_word_gets_its_nearest_spelling_or_its_language(real, word, advice):
+    assert advice in " ".join(real.predict(word).warnings)
+
+
+def test_bing_is_no_form_of_be(real):
+    assert all(sense.lemma != "be" for sense in real.rank_senses(["bing"])[0])
+
+
+def test_the_tagged_words_of_a_text_keep_their_senses_when_given_back(sfcw, real, write, tmp_path):
+    pytest.importorskip("zh_core_web_sm", reason="needs spaCy's Chinese model")
+    text, tagged, again = (
+        write("text.txt", "他打完电话就去银行取钱，然后买了苹果和花。"),
+        tmp_path / "a.jsonl",
+        tmp_path / "b.jsonl",
+    )
+    assert (sfcw("tag", text, "-o", tagged).status, sfcw("batch", tagged, "-o", again).status) == (0, 0)
+    before, after = ([json.loads(line) for line in file.read_text("utf-8").splitlines()] for file in (tagged, again))
+    assert [(row["sense"], row["kdml"]) for row in before] == [(row["sense"], row["kdml"]) for row in after]

@@ -1,0 +1,101 @@
+"""`sfcw notes`, against the loopback server, and `--notes` with what it writes."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from llm.loopback import failure
+
+from sfcw import Predictor
+from sfcw.errors import InputError
+from sfcw.llm.records import Reply
+from sfcw.llm.tasks.notes import NotesRequest, parse_notes
+
+BEAST, TOOL, HUMAN = "{beast|走兽}", "{tool|用具}", "{human|人}"
+KB = f"word\tdefinition\tkdml\nmouse\ta small rodent\t{BEAST}\nmouse\ta pointing device\t{TOOL}\nperson\t\t{HUMAN}\n"
+ADDED = "+|n|person|5|a shy person|胆小鬼|timid quiet|a timid ~"
+HEADINGS = "format\tlang\tword\tsense\tpos\tkind\tshare\tgloss\ttranslations\tcues\tphrases\n"
+
+
+def reply_to(request):
+    if request.word != "mouse":
+        return "-"
+    device, rodent = (1, 2) if "1. a pointing" in request.prompt else (2, 1)
+    return f"Here you are:\n{device}|70|click screen|wireless ~\n| {rodent}. | 25% | cheese trap | field ~ |\n{ADDED}"
+
+
+@pytest.fixture(autouse=True)
+def _own_knowledge(settings, server, tmp_path):
+    (tmp_path / "kb.tsv").write_text(KB, "utf-8")
+    (tmp_path / "words.txt").write_text("mouse\nqzx\nmouse\n")
+    settings.update(kb=tmp_path / "kb.tsv")
+    server.answer = reply_to
+
+
+@pytest.fixture
+def write_notes(sfcw, flags, tmp_path):
+    return lambda name, *more: sfcw("notes", tmp_path / "words.txt", "-o", tmp_path / name, *flags, *more)
+
+
+@pytest.fixture
+def using(tmp_path):
+    return lambda name, **more: Predictor(kb=tmp_path / "kb.tsv", scorer="sfcw", notes=str(tmp_path / name), **more)
+
+
+@pytest.mark.parametrize("name", ["notes.tsv", "notes.csv", "notes.xlsx"])
+def test_notes_order_the_senses_add_one_and_help_a_sentence(write_notes, using, server, name):
+    assert (write_notes(name).status, len(server.requests)) == (0, 2)
+    predictor = using(name)
+    assert [sense.kdml for sense in predictor.predict("mouse").senses] == [TOOL, BEAST, HUMAN]
+    assert predictor.predict("mouse", context="The field mouse took the cheese from the trap.").kdml == BEAST
+    added = predictor.predict("mouse", "a shy person")
+    assert (added.origin, predictor.predict("", sense=added.sense).definition_source) == ("predicted", name)
+
+
+def test_no_backend_hides_the_notes(write_notes, using):
+    write_notes("notes.tsv")
+    assert [sense.kdml for sense in using("notes.tsv", backend="none").predict("mouse").senses] == [BEAST, TOOL]
+
+
+def test_a_second_run_is_served_from_the_cache(write_notes, server, tmp_path):
+    assert (write_notes("first.tsv").status, write_notes("second.tsv").status, len(server.requests)) == (0, 0, 2)
+    assert (tmp_path / "first.tsv").read_bytes() == (tmp_path / "second.tsv").read_bytes()
+
+
+def test_a_dry_run_sends_and_writes_nothing(write_notes, server, tmp_path):
+    assert write_notes("notes.tsv", "--dry-run").status == 0
+    assert (server.requests, (tmp_path / "notes.tsv").exists()) == ([], False)
+
+
+def test_a_failed_word_is_named_and_the_others_are_kept(write_notes, server, tmp_path):
+    server.answer = lambda request: failure(400) if request.word == "qzx" else reply_to(request)
+    outcome = write_notes("notes.tsv")
+    assert (outcome.status, "qzx" in outcome.err, "a shy person" in (tmp_path / "notes.tsv").read_text()) == (
+        1,
+        True,
+        True,
+    )
+
+
+def test_notes_need_an_llm_and_overwrite_nothing(sfcw, write_notes, server, tmp_path):
+    assert "--backend" in sfcw("notes", tmp_path / "words.txt", "-o", tmp_path / "notes.tsv").err
+    assert (write_notes("kb.tsv").status, server.requests) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [
+        ("1\ten\tmouse\t\tn\t\tmany\ta shy person\t\t\t", "share"),
+        ("1\ten\tmouse\t\tn\t\t5\t\t\t\t", "gloss"),
+        ("2\ten\tmouse\t\tn\t\t5\ta shy person\t\t\t", "upgrade"),
+    ],
+)
+def test_a_bad_note_is_refused_with_its_place(using, tmp_path, line, fault):
+    (tmp_path / "notes.tsv").write_text(f"{HEADINGS}{line}\n")
+    with pytest.raises(InputError, match=f"notes.tsv.*2.*{fault}"):
+        using("notes.tsv").predict("mouse")
+
+
+@given(st.text(st.sampled_from("12+|| n5%~,a\n"), max_size=80), st.booleans())
+def test_any_reply_gives_only_whole_notes(text, is_cut):
+    for note in parse_notes(Reply(text=text, truncated=is_cut), NotesRequest("word", "en", [])):
+        assert (bool(note.gloss), bool(note.pos), 0 <= note.share <= 100) == (True, True, True)
