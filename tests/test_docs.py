@@ -15,7 +15,7 @@ from urllib.parse import unquote
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-RELEASE = "8cdef8a"
+RELEASES = ("8cdef8a", "8d3f7ec")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^(<!-- not run -->\n+)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (sfcw(?:\\\n|.)*)", re.MULTILINE)
@@ -33,7 +33,7 @@ def anchors(page):
 
 
 def released(*arguments):
-    """Asks git about the last release, and gives nothing where there is no history."""
+    """Asks git about a release, and gives nothing where there is no history."""
     if not shutil.which("git"):
         return ""
     return subprocess.run(["git", *arguments], cwd=ROOT, capture_output=True, encoding="utf-8").stdout
@@ -63,11 +63,16 @@ def test_the_examples_run(page, empty_folder):
 
 
 @pytest.mark.parametrize(
-    "name", ["README.md", *re.findall(r".*md", released("ls-tree", "--name-only", RELEASE, "docs/"))]
+    ("release", "name"),
+    [
+        (release, name)
+        for release in RELEASES
+        for name in ["README.md", *re.findall(r".*md", released("ls-tree", "--name-only", release, "docs/"))]
+    ],
 )
-def test_the_last_releases_examples_run_unchanged(name, empty_folder):
-    if not (text := released("show", f"{RELEASE}:{name}")):
-        pytest.skip(f"needs commit {RELEASE} in git's history")
+def test_earlier_releases_examples_run_unchanged(release, name, empty_folder):
+    if not (text := released("show", f"{release}:{name}")):
+        pytest.skip(f"needs commit {release} in git's history")
     run_examples(text, name)
 
 

@@ -1,10 +1,11 @@
 """Fields from a chat model: which task a row is put to, given the replies that are already stored."""
 
+import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
 from sfcw.errors import CallError
 from sfcw.fields import FieldKind, Query
@@ -13,9 +14,10 @@ from sfcw.llm.broker import Broker
 from sfcw.llm.clients.base import ChatBackend
 from sfcw.llm.records import Prompt, Reply
 from sfcw.llm.tasks import entry
-from sfcw.llm.tasks.entry import Entry, Question, entry_prompt, parse_entry
+from sfcw.llm.tasks.entry import Entry, Question, entry_prompt, parse_entry, split_offer
 from sfcw.llm.tasks.field import TASKS, field_prompt, parse_words
 from sfcw.llm.tasks.prompts import POS_NAMES, read_template
+from sfcw.sememes.sets import f1
 from sfcw.senses.sense import Sense
 
 _Fields = dict[FieldKind, Sequence[str]]
@@ -47,11 +49,11 @@ class LlmBackend:
         A query's `senses` are its word's. Its sentence chooses among them; without one, the first is described.
         """
         listed = senses or [()] * len(queries)
-        senses = [self._as_paid_for(*row) for row in zip(queries, listed, strict=True)]
-        plans = [self._plan(*row) for row in zip(queries, senses, strict=True)]
+        paid_for = [self._as_paid_for(*row) for row in zip(queries, listed, strict=True)]
+        plans = [self._plan(*row) for row in paid_for]
         answers = iter(self.broker.ask(self.client, [entry_prompt(question) for question, _ in plans if question]))
         entries: list[Entry | CallError] = []
-        for (question, fields), offered, own in zip(plans, senses, listed, strict=True):
+        for (question, fields), (_, offered), own in zip(plans, paid_for, listed, strict=True):
             if not question:
                 entries.append(Entry(fields, cut_short=any(isinstance(words, CutShort) for words in fields.values())))
             elif isinstance(answer := next(answers), CallError):
@@ -66,24 +68,32 @@ class LlmBackend:
                 entries.append(parsed._replace(fields={**fields, **parsed.fields}, english=english, sense=place))
         return entries
 
-    def _as_paid_for(self, query: Query, senses: Sequence[Sense]) -> Sequence[Sense]:
-        """The senses to put to the model. Notes and dictionaries add senses and reorder them, which changes the prompt,
-        and a reply that is stored for the row without them is not paid for again."""
+    def _as_paid_for(self, query: Query, senses: Sequence[Sense]) -> tuple[Question, Sequence[Sense]]:
+        """What to ask, and the senses that it offers. A row is not paid for again because its word has gained some."""
+        question = self._question(query, senses)
         if query.definition or not senses:
-            return senses
+            return question, senses
         plain = [sense for sense in senses if sense.source in ("knowledge", "wordnet", "grammar")]
         for offered in (senses, plain, *([] if query.context else ([sense] for sense in plain))):
-            if self.broker.stored(self.client, entry_prompt(_question(query, offered))):
-                return offered
-        return senses
+            if self.broker.stored(self.client, entry_prompt(earlier := self._question(query, offered))):
+                return earlier, offered
+        # A run that asked for one field a call recorded its picks with no fields.
+        for asked in (question, question._replace(kinds=())):
+            if shown := self._recorded_offers.get(split_offer(entry_prompt(asked).text)[0]):
+                recorded = asked._replace(senses=[(None, line) for line in shown], is_as_recorded=True)
+                return recorded, [max(senses, key=partial(_likeness, line)) for line in shown]
+        return question, senses
 
-    def _plan(self, query: Query, senses: Sequence[Sense]) -> tuple[Question | None, _Fields]:
+    @cached_property
+    def _recorded_offers(self) -> dict[str, list[str]]:
+        """A recording's pick means the sense that it was shown, however the word's senses are listed now."""
+        return dict(map(split_offer, self.broker.recording.of(self.client, "sense"))) if self._options.replay else {}
+
+    def _plan(self, question: Question, senses: Sequence[Sense]) -> tuple[Question | None, _Fields]:
         """What to ask, if anything, and the fields that need no asking."""
-        question, has_entries = _question(query, senses), not self._is_closed(entry.TEMPLATE)
+        query, has_entries = question.query, not self._is_closed(entry.TEMPLATE)
         if query.lang not in POS_NAMES:
             return question, {}
-        if self._is_field_by_field:
-            question = question._replace(kinds=())
         if has_entries and question.defines and query.context:
             return question, {}  # No stored field was written with the sentence in view.
         if has_entries and not question.kinds and (self._options.scorer == "sfcw" or not question.defines):
@@ -115,24 +125,27 @@ class LlmBackend:
         """Whether the recording being replayed never had this template."""
         return self.broker.never_recorded(self.client, "synonyms", template)
 
+    def _question(self, query: Query, senses: Sequence[Sense]) -> Question:
+        asks_fields = query.lang not in POS_NAMES or not self._is_field_by_field
+        kinds = [kind for kind in entry.FIELD_KEYS if asks_fields and query.given(kind) is None]
+        if query.definition:
+            return Question(query, kinds)
+        if senses and not query.context:
+            return Question(replace(query, definition=senses[0].definition, pos=senses[0].pos), kinds)
+        return Question(query, kinds, defines=True, senses=[(sense.pos, _gloss(sense)) for sense in senses])
+
     def _field_prompt(self, query: Query, kind: FieldKind) -> Prompt:
         return field_prompt(query, kind, self._own_template)
-
-
-def _question(query: Query, senses: Sequence[Sense]) -> Question:
-    given = {"synonym": query.synonyms, "taxonomic": query.hypernyms, "translation": query.translations}
-    kinds = [kind for kind in entry.FIELD_KEYS if given.get(kind) is None]
-    if query.definition:
-        return Question(query, kinds)
-    if senses and not query.context:
-        return Question(msgspec.structs.replace(query, definition=senses[0].definition, pos=senses[0].pos), kinds)
-    return Question(query, kinds, defines=True, senses=[(sense.pos, _gloss(sense)) for sense in senses])
 
 
 def _gloss(sense: Sense) -> str:
     """A sense that is no synset may have no gloss, or one that was matched to its sememes by a guess."""
     sememes = "" if sense.synset and sense.definition else sense.kdml or ", ".join(sense.sememes)
     return f"{sense.definition or ''} {sememes}"
+
+
+def _likeness(shown: str, sense: Sense) -> float:
+    return f1(*({*re.findall(r"\w+", text)} for text in (shown, _gloss(sense))))
 
 
 def _words(reply: Reply, headword: str) -> Sequence[str]:

@@ -87,3 +87,17 @@ def test_a_script_that_answers_each_task_with_a_list_still_runs(tmp_path):
     records = [json.loads(line) for line in file.read_text("utf-8").splitlines()]
     file.write_text("\n".join(json.dumps({**record, "reply": replies[record["task"]]}) for record in records))
     assert Predictor(kb="starter", replay=file).predict("hangry").tree.root == "angry|生气"
+
+
+@pytest.mark.parametrize("scorer", ["fusion", "sfcw"])
+def test_a_recorded_pick_means_the_sense_that_it_was_shown(tmp_path, scorer):
+    then, now, recording = tmp_path / "then.tsv", tmp_path / "now.tsv", tmp_path / "asked.jsonl"
+    then.write_text(
+        "word\tdefinition\tkdml\n头\tchief\t{human|人}\n头\thead\t{part|部件:PartPosition={head|头}}\n", "utf-8"
+    )
+    now.write_text("word\tkdml\n头\t{time|时间}\n头\t{head|头:whole={part|部件}}\n头\t{human|人}\n", "utf-8")
+    row = {"word": "头", "context": "他的头很疼。"}
+    Predictor(kb=then, scorer=scorer, backend="ollama", dry_run=True, prompts_out=recording).predict_many([row])
+    (asked,) = map(json.loads, recording.read_text("utf-8").splitlines())
+    recording.write_text(json.dumps(asked | {"reply": '{"sense": 2}'}))
+    assert Predictor(kb=now, scorer=scorer, replay=recording).predict_many([row])[0].tree.root == "head|头"

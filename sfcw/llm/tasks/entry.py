@@ -29,6 +29,7 @@ _SHAPES: dict[str, object] = {
     **{key: {"type": "array", "items": _TEXT} for key in FIELD_KEYS.values()},
 }
 _KEY = re.compile(rf"""["']?\b({"|".join(_SHAPES)})\b["'*]*\s*[:：][* \t]*(?:\n\s*(?=\[))?""", re.IGNORECASE)
+_OFFERED = re.compile(r"\n\d+\. (.*)")
 _POS: dict[str, Pos] = {name: pos for names in POS_NAMES.values() for pos, name in names.items()}
 
 
@@ -38,12 +39,18 @@ class Question(NamedTuple):
     defines: bool = False
     senses: Sequence[tuple[Pos | None, str]] = ()
     """The glosses among which the query's sentence is to choose, likeliest first."""
+    is_as_recorded: bool = False
+    """Whether they are in the order in which a recording has them."""
 
     @property
     def offered(self) -> list[int]:
         """In an order of their own, so that a better ranking of senses changes no prompt that has been paid for."""
-        places = range(min(len(self.senses), MAX_SENSES))
-        return sorted(places, key=lambda place: (self.senses[place][0] or "", self.senses[place][1]))
+        places = list(range(min(len(self.senses), MAX_SENSES)))
+        return (
+            places
+            if self.is_as_recorded
+            else sorted(places, key=lambda place: (self.senses[place][0] or "", self.senses[place][1]))
+        )
 
     @property
     def keys(self) -> list[str]:
@@ -86,6 +93,11 @@ def entry_prompt(question: Question) -> Prompt:
     schema = {"type": "object", "properties": shapes, "required": keys, "additionalProperties": False}
     task = "sense" if question.senses else FIELD_KEYS[question.kinds[0]] if question.kinds else "definition"
     return Prompt(task, query.word, text, TEMPLATE, schema)
+
+
+def split_offer(prompt: str) -> tuple[str, list[str]]:
+    """A prompt without the senses that it offers, and those senses as it shows them."""
+    return _OFFERED.sub("", prompt), _OFFERED.findall(prompt)
 
 
 def parse_entry(reply: Reply, question: Question) -> Entry:
