@@ -37,9 +37,10 @@ _SETTINGS: list[tuple[dict[str, str], float]] = [
     ({"backend": "none"}, 0.05),
     ({"backend": "none", "vectors": "none"}, 0.05),
 ]
-_UNLISTED = {"definition": 0.3, "context": 0.08, "synonyms": 0.1, "hypernyms": 0.1, "translations": 0.1}
+_UNLISTED = {"definition": 0.2, "context": 0.03, "synonyms": 0.1, "hypernyms": 0.1, "translations": 0.1}
 """How often a row with each kind of hint is taken to mean a sense that nothing lists."""
 _WITH_POS = 0.4
+_NEW_USE_WEIGHT = 0.4
 _NAME_WEIGHT = 1.5
 _ADDED_SENSES = {"en": 1200, "zh": 2500}
 _SPELLINGS = {"de": 6000, "fr": 3000, "es": 3000}
@@ -76,7 +77,9 @@ class Teacher:
                 yield from self._name(replace(bare, context=cells["context"]), meant[0])
             elif not cells["context"]:
                 for predictor in self._predictors[:2]:
-                    yield "bare", bare, lesson(predictor.toolkit(bare.lang).ranker, bare, is_right)
+                    # The labeller was not shown the senses that the notes add.
+                    ranker = predictor.toolkit(bare.lang).ranker
+                    yield "bare", bare, lesson(ranker, bare, is_right, lambda sense: sense.source == "notes")
             else:
                 yield from self._each_hint(bare, cells, meant[0])
                 yield from self._function_words(cells["context"], bare) if bare.lang == "en" else ()
@@ -86,18 +89,27 @@ class Teacher:
         definitions = [{"definition": cells[name]} for name in ("english_definition", "other_definition")]
         context = {"context": cells["context"]}
         hints = [*definitions, context, context, *({name: words} for name, words in fields.items())]
+        hints.append({"definition": cells[self._random.choice(["synonyms", "translations"])]})
         hints.append(self._random.choice(definitions) | self._random.choice([fields, context]))
         for hint in filter(lambda hint: all(hint.values()), hints):
             pos = self._sometimes(meant.pos)
             row, kind = Query.from_row({"word": bare.word, "lang": bare.lang, "pos": pos, **hint}), next(iter(hint))
-            # Senses were drawn far more evenly than texts use them.
-            weight = ((meant.share + 1) / 30) ** 0.5 if kind == "context" and meant.share is not None else 1.0
-            is_unlisted = self._random.random() < (0.5 if meant.source == "notes" else _UNLISTED[kind])
-            is_hidden = self._like(meant) if is_unlisted else None
+            # Senses were drawn far more evenly than people use them, or ask about them.
+            weight = 1.0 if meant.share is None else ((meant.share + 1) / 35) ** (0.7 if kind == "context" else 0.3)
+            is_hidden = self._like(meant) if self._random.random() < _UNLISTED[kind] else None
             yield f"{kind}, {row.lang}", row, self._lesson(row, _same_as([meant]), is_hidden, weight)
+        yield from self._without_notes(replace(bare, context=cells["context"]), meant)
         if not bare.word.isascii() and meant.pos == "n" and self._random.random() < 0.3:
             row = replace(bare, context=cells["context"])
             yield "new word", row, self._lesson(row, lambda _: False, lambda sense: sense.source != "names")
+
+    def _without_notes(self, row: Query, meant: Sense) -> Taught:
+        """Most words have none. Without its notes, a word that has gained a sense is such a word."""
+        noted, plain = (each.toolkit(row.lang).ranker for each in self._predictors[:2])
+        if any(sense.source == "notes" for sense in noted.senses_for(row).senses):
+            is_new = meant.source == "notes"
+            found = lesson(plain, row, _same_as([meant]), self._like(meant) if is_new else None)
+            yield f"unnoted, {row.lang}", row, found and found._replace(weight=_NEW_USE_WEIGHT if is_new else 1)
 
     def _name(self, row: Query, meant: Sense) -> Taught:
         ranker, is_like = self._predictors[0].toolkit(row.lang).ranker, self._like(meant)
@@ -164,7 +176,7 @@ class Teacher:
                 senses = inventory.senses(note.word, lang).senses
                 if note.word not in self._held_out and (meant := [s for s in senses if s.tag == note.sense]):
                     row = Query(word=note.word, lang=lang, definition=note.gloss, pos=self._sometimes(note.pos))
-                    yield f"new sense, {lang}", row, self._lesson(row, lambda _: False, self._like(meant[0]))
+                    yield f"new sense, {lang}", row, self._lesson(row, lambda _: False, self._like(meant[0]), 0.6)
 
     def _spellings(self) -> Taught:
         """Where case and accents are part of the spelling, a word means one of the senses that are spelt like it."""

@@ -77,7 +77,7 @@ def _question_on(sense: Sense) -> Query:
         lang=sense.lang,
         definition=note.gloss if note else sense.definition,
         pos=sense.pos,
-        synonyms=(sense.hypernyms if note else sense.words[1:]) or None,
+        synonyms=(sense.hypernyms[:1] if note else sense.words[1:]) or None,
         hypernyms=sense.hypernyms or None,
         translations=sense.translations or None,
     )

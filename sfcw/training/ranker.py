@@ -15,8 +15,8 @@ from sfcw.senses.sense import Sense
 from sfcw.senses.senselist import Features, SenseList
 from sfcw.storage.files import writing
 
-# Chosen by five-fold cross-validation over words.
-PENALTY, CONDITION_PENALTY = 0.5, 6.0
+# Chosen by the likelihood of held-out words' lessons.
+PENALTY, CONDITION_PENALTY = 0.8, 3.0
 
 
 class Lesson(NamedTuple):

@@ -10,7 +10,7 @@ from sfcw.lexicon.splitting import definition_terms
 from sfcw.query import Query
 from sfcw.sememes.sets import f1
 from sfcw.senses.portrait import Portrait
-from sfcw.senses.reader import Reader, Word, english_name
+from sfcw.senses.reader import Reader, Word
 from sfcw.senses.senselist import Features, SenseList, with_best
 from sfcw.vectors.base import Floats, sentence, unit
 
@@ -92,22 +92,13 @@ def _sememes(listed: SenseList, row: Query, words: Sequence[Word], lang: str) ->
     if lang in HOWNET and (lexicon := reader.lexicon(lang)):
         for term in definition_terms(row.definition or "", row.pos, lexicon):
             genus |= reader.sememes(reader.word(term.key, lang)) if term.is_genus else {}
-    roots = {sememes[0] for word in words for sememes in reader.annotations(word.key, word.lang)}
-    said = {word.key for word in words} | {stem for word in words for stem in reader.english(word)}
-
-    def is_named(sememe: str) -> bool:
-        name = reader.content([english_name(sememe)], "en")
-        return sememe.rpartition("|")[2] in said or (bool(name) and all(word.stem in said for word in name))
-
     sets = [portrait.sememes or ("",) for portrait in listed.portraits]
     return {
         "sememes": [sum(weights.get(sememe, 0) for sememe in own) / len(own) for own in sets],
         "number of sememes": [log(1 + sum(weights.get(sememe, 0) for sememe in own)) for own in sets],
-        "sememes' names": [sum(map(is_named, own)) / len(own) for own in sets],
         "root": [weights.get(own[0], 0) for own in sets],
         "root in the genus": [genus.get(own[0], 0) for own in sets],
         "root akin to the genus": [_kinship(own[0], genus) for own in sets],
-        "root akin to a word": [_kinship(own[0], roots) for own in sets],
         "root unlike the genus": [bool(genus and own[0]) and _kinship(own[0], genus) < _UNLIKE for own in sets],
     }
 

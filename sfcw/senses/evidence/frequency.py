@@ -22,8 +22,8 @@ def features(listed: SenseList) -> Features:
         shares = _noted_shares(listed)
         found["noted share"] = [log(share) for share in shares]
         found["noted share itself"] = [share - 1 for share in shares]
-    for source in {"notes", "grammar"}.intersection(sense.source for sense in senses):
-        found[f"from {source}"] = [sense.source == source for sense in senses]
+    if any(is_function_word := [sense.source == "grammar" for sense in senses]):
+        found["a function word"] = is_function_word
     if any(sense.inflected_as for sense in senses):
         totals = {sense.lemma: 0.5 for sense in senses}
         for sense in senses:

@@ -3,9 +3,12 @@
 from math import log
 from typing import NamedTuple
 
-from sfcw.languages import language
+from msgspec.structs import replace
+
+from sfcw.languages import language, word_key
 from sfcw.query import Query
 from sfcw.senses.evidence import definition, names, part_of_speech, related_words, sentence
+from sfcw.senses.note import split_terms
 from sfcw.senses.reader import Reader
 from sfcw.senses.senselist import Features, SenseList
 
@@ -28,11 +31,13 @@ def read_hints(row: Query, listed: SenseList) -> Hints:
         used.append("definition")
         conditions += ["defined", *["in another language"] * (lang != row.lang)]
         needs_topics |= not definition.texts_for_model(reader, row, lang)
+        if equivalents := _as_equivalents(reader, row, lang):
+            features |= related_words.features(listed, *equivalents)
         warnings += reader.warnings("model") if language(lang).in_wordnet else []
     if row.context:
         use = sentence.find_use(reader, row.word, sentence.excerpt(row), row.lang)
         features |= sentence.features(listed, row, use)
-        features |= names.features(listed, row, use) if listed.senses[-1].source == "names" else {}
+        features |= names.features(listed, row) if listed.senses[-1].source == "names" else {}
         used.append("sentence")
         conditions.append("in a sentence")
         warnings += reader.warnings("model") if language(row.lang).in_wordnet else []
@@ -53,6 +58,13 @@ def read_hints(row: Query, listed: SenseList) -> Hints:
         not any(part_of_speech.can_be(s, row.pos) for s in listed.senses)
     )
     return Hints(features, tuple(used), conditions, tuple(dict.fromkeys(warnings)))
+
+
+def _as_equivalents(reader: Reader, row: Query, lang: str) -> tuple[Query, str] | None:
+    """A definition that only lists words, as a glossary's does, gives synonyms or translations too."""
+    words, kind = split_terms(row.definition or ""), "synonyms" if lang == row.lang else "translations"
+    is_list = words and all(reader.annotations(word_key(word), lang) for word in words)
+    return (replace(row, **{kind: words}), kind) if is_list else None
 
 
 def texts_for_model(reader: Reader, row: Query) -> list[str]:

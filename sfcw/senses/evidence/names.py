@@ -1,18 +1,12 @@
 """Whether the word is used as a name, and of what."""
 
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from sfcw.languages import language, word_key
 from sfcw.query import Query
 from sfcw.senses.senselist import Features, SenseList
 from sfcw.senses.sources.annotations import MARKS_OF_A_NAME
 from sfcw.senses.sources.names import kind_of_name
-
-if TYPE_CHECKING:
-    from sfcw.senses.evidence.sentence import Use
-    from sfcw.senses.reader import Word
 
 _SURNAME = "surname|姓"
 
@@ -37,7 +31,7 @@ def may_be_name(row: Query) -> bool:
     return not language(row.lang).has_case or as_written(row)[0] != row.word.lower()
 
 
-def features(listed: SenseList, row: Query, use: "Use") -> Features:
+def features(listed: SenseList, row: Query) -> Features:
     senses, (written, has_capital), key = listed.senses, as_written(row), word_key(row.word)
     others = [sense for sense in senses if sense.source != "names"]
     signs = {"always": 1, "with no other sense": not others, "with a capital": has_capital}
@@ -57,20 +51,7 @@ def features(listed: SenseList, row: Query, use: "Use") -> Features:
     for sign in filter(signs.get, signs):
         found[f"name, {sign}"] = is_name
         found |= {f"{kind}, {sign}": [other == kind for other in kinds] for kind in dict.fromkeys(kinds) if kind}
-    for side, roots in (("after", _roots(listed, use.before[-2:][::-1])), ("before", _roots(listed, use.after[:2]))):
-        for place, own in enumerate(roots, 1):
-            # As in "my neighbour Rose" and 田野老师.
-            is_like = [not own.isdisjoint(portrait.sememes[:1]) for portrait in listed.portraits]
-            found[f"{place} {side} a word of its kind"] = is_like
-            for kind in dict.fromkeys(filter(None, kinds)):
-                found[f"{kind}, {place} {side} a word of its kind"] = [
-                    like and other == kind for like, other in zip(is_like, kinds, strict=True)
-                ]
     if has_capital:
         found["capitalised, as in the sentence"] = [s.source != "names" and written in s.words for s in senses]
     found["a listed name"] = [s.source != "names" and not MARKS_OF_A_NAME.isdisjoint(s.sememes) for s in senses]
     return found | {"only names": float(not others)}
-
-
-def _roots(listed: SenseList, words: "Sequence[Word]") -> list[set[str]]:
-    return [{sememes[0] for sememes in listed.reader.annotations(word.key, word.lang)[:2]} for word in words]

@@ -141,8 +141,6 @@ def features(listed: SenseList, row: Query, use: Use) -> Features:
         "previous word": [each.previous.get(previous, 0) for each in signs],
         "next word": [each.following.get(following, 0) for each in signs],
     }
-    if not language(row.lang).is_annotated:
-        fits["words of its neighbours"] = [log1p(_total(stems, each.neighbours_stems)) for each in listed.portraits]
     if reader.topics and near:
         fits |= _closeness(listed, row, near)
     found = with_best("sentence", fits) | _grammar(listed, row, use) | {"sentence": 1}
@@ -159,7 +157,7 @@ def _total(weights: Mapping[str, float], keys: frozenset[str]) -> float:
 
 class _Vectors(NamedTuple):
     senses: Floats
-    """Each sense's topic, then each one's wording, then each one's cues."""
+    """Each sense's topic, then each one's cues."""
     cues: list[Floats]
     starts: list[int]
     """Where each sense's cues begin. One that has none has its wording in their place."""
@@ -168,7 +166,7 @@ class _Vectors(NamedTuple):
 def _vectors(listed: SenseList) -> _Vectors:
     reader, portraits = listed.reader, listed.portraits
     of_cues = [reader.bag(portrait.cues) if portrait.cues else portrait.topic for portrait in portraits]
-    senses = np.array([*(each.topic for each in portraits), *(each.vector for each in portraits), *of_cues])
+    senses = np.array([*(each.topic for each in portraits), *of_cues])
     cues = [list(map(reader.vector, portrait.cues)) or [portrait.vector] for portrait in portraits]
     return _Vectors(senses, [cue for own in cues for cue in own], np.cumsum([0, *map(len, cues[:-1])]).tolist())
 
@@ -176,11 +174,11 @@ def _vectors(listed: SenseList) -> _Vectors:
 def _closeness(listed: SenseList, row: Query, near: Mapping[Word, float]) -> dict[str, Sequence[float]]:
     reader, (senses, cues, starts) = listed.reader, listed.shared(_vectors)
     words, weights = np.array(list(map(reader.vector, near))), np.array(list(near.values()), np.float32)
-    readings = {"nearby words": weights @ words, "all words": words.sum(axis=0)}
+    readings = {"nearby words": weights @ words}
     if (texts := texts_for_model(reader, row)) and reader.model:
         readings["embedding"] = reader.model.encode(texts)[0]
     cosines = (unit(np.array(list(readings.values()))) @ senses.T).reshape(-1, len(starts)).tolist()
-    names = [f"{reading} and its {part}" for reading in readings for part in ("topic", "wording", "cues")]
+    names = [f"{reading} and its {part}" for reading in readings for part in ("topic", "cues")]
     closest = np.maximum.reduceat(words @ np.array(cues).T, starts, axis=1) ** 2
     return dict(zip(names, cosines, strict=True)) | {
         "closest cues": np.log1p(weights**0.5 @ closest).tolist(),
