@@ -1,8 +1,8 @@
 """The lessons from which the ranker's weights are fitted: the benchmark's train and dev rows, and data/hints.tsv.
 
 A language model wrote that file's definitions, sentences and related words for senses drawn at random, and named the
-likeliest sense of bare words. It saw each sense's gloss or sememes, and no benchmark. No word of a Chinese test split
-was drawn.
+likeliest sense of bare words. It saw each sense's gloss or sememes, and no benchmark. No lesson is on a word of a
+Chinese test split of senses.
 """
 
 import csv
@@ -22,11 +22,9 @@ from sfcw.sememes.sets import f1
 from sfcw.senses.evidence.sentence import find_use
 from sfcw.senses.note import ADDED
 from sfcw.senses.portrait import Portrait
-from sfcw.senses.sense import Sense
-from sfcw.senses.sources.annotations import spellings
-from sfcw.senses.sources.grammar import function_words
-from sfcw.senses.sources.names import kind_of_name
-from sfcw.senses.sources.notes import PACKAGED, read_notes
+from sfcw.senses.sense import PACKAGED, Sense
+from sfcw.senses.sources.notes import read_notes
+from sfcw.senses.sources.written import function_words
 from sfcw.training.ranker import Lesson, lesson
 
 HINTS = Path(__file__).with_name("data") / "hints.tsv"
@@ -54,14 +52,14 @@ class Teacher:
     def __init__(self, splits: Path) -> None:
         self._splits, self._random = splits, Random(0)
         plain = Predictor(kb=[splits / "en-train.tsv", "hownet-senses", "hownet"], starter_fallback=False)
-        tests = ("test-zh-defined", "test-zh-sense", "test-context-zh")
+        tests = ("test-zh-defined", "test-zh-sense", "test-context-zh", "test-zh-glossed")
         self._held_out = {row.word for name in tests for row, _ in self._rows(name)}
         self._predictors = [plain.with_options(**changes) for changes, _ in _SETTINGS]
 
     def lessons(self) -> Iterator[tuple[str, Query, Lesson]]:
         """Each with its kind and its row."""
         for source in (self._hints, self._sentences, self._definitions, self._added_senses, self._spellings):
-            yield from ((kind, row, found) for kind, row, found in source() if found)
+            yield from ((kind, row, found) for kind, row, found in source() if found and row.word not in self._held_out)
 
     def _hints(self) -> Taught:
         with HINTS.open(encoding="utf-8", newline="") as lines:
@@ -116,7 +114,7 @@ class Teacher:
 
         def is_right(sense: Sense) -> bool:
             if sense.source == "names":
-                return kind_of_name(sense) == meant.tag
+                return sense.tag.partition("-")[0] == meant.tag
             sememes = Portrait(sense, ranker.reader).sememes
             if meant.tag == "product":
                 return "SpeBrand|特定牌子" in sememes or (sense.source == "notes" and not is_other_name(sense))
@@ -150,7 +148,8 @@ class Teacher:
                 yield "context-en", asked, found if found and any(found.is_right[:-1]) else None
         for row, answer in self._rows("dev-context-zh"):
             # Seven words share these rows.
-            yield "context-zh", row, self._lesson(row, self._nearest(row, answer["sememes"]), weight=0.25)
+            found = lesson(self._predictors[0].toolkit("zh").ranker, row, self._nearest(row, answer["sememes"]))
+            yield "context-zh", row, found and found._replace(weight=0.4, calibrates="zh")
 
     def _definitions(self) -> Taught:
         for row, answer in self._rows("train-zh-defined"):
@@ -174,7 +173,7 @@ class Teacher:
             notes = [note for note in read_notes(PACKAGED / f"notes-{lang}.tsv") if note.sense.startswith(ADDED)]
             for note in self._random.sample(notes, min(len(notes), _ADDED_SENSES[lang])):
                 senses = inventory.senses(note.word, lang).senses
-                if note.word not in self._held_out and (meant := [s for s in senses if s.tag == note.sense]):
+                if meant := [sense for sense in senses if sense.tag == note.sense]:
                     row = Query(word=note.word, lang=lang, definition=note.gloss, pos=self._sometimes(note.pos))
                     yield f"new sense, {lang}", row, self._lesson(row, lambda _: False, self._like(meant[0]), 0.6)
 
@@ -185,7 +184,7 @@ class Teacher:
             keys = [key for key, _ in ranker.inventory.thesauri.synsets(lang).entries() if key.isalpha()]
             for key in self._random.sample(keys, min(len(keys), count)):
                 senses = ranker.senses_for(Query(word=key, lang=lang)).senses
-                written = sorted({word for sense in senses for word in spellings(sense)})
+                written = sorted({word for sense in senses for word in sense.spellings})
                 for row in (Query(word=typed, lang=lang) for typed in written if len(written) > 1):
                     yield "spelling", row, lesson(ranker, row, lambda sense, row=row: row.word in sense.words)
 

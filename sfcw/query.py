@@ -22,9 +22,9 @@ _LIMITS["sense"] = 2 * MAX_WORD_LENGTH
 _WORD_LISTS = {"synonym": "synonyms", "taxonomic": "hypernyms", "translation": "translations"}
 KEYS = frozenset({"id", *_LIMITS, *_WORD_LISTS.values()})
 COLUMNS = KEYS | {"extra", "typed"}
-SENSE_ID = re.compile(r"[a-z]{2}:.+:\+?[0-9a-z]+", re.DOTALL)
-_POS_LABEL = re.compile(r"(?:^|(?<=[^A-Za-z.]))(n|v|vt|vi|a|adj|ad|adv|prep|conj|pron|int)\.(?![a-z]\.)")
-_REMARK = re.compile(r"[(（\[【<〈][^()（）\[\]【】<>]*[)）\]】>〉]|^\s*(?:\d+[.)]\s|[①-⑳]|to (?=\w))|&")
+SENSE_ID = re.compile(r"[a-z]{2}:.+:\+?[0-9a-z-]+", re.DOTALL)
+_POS_LABEL = re.compile(r"(?<![A-Za-z.])(n|v|vt|vi|a|adj|ad|adv|prep|conj|pron|int)\.(?![a-z]\.)(?:\s*[&/])?")
+_REMARK = re.compile(r"[(（\[【<〈][^()（）\[\]【】<>]*[)）\]】>〉]|^\s*(?:\d+[.)]\s|[①-⑳]|to (?=\w))")
 _SEPARATOR = re.compile("[,，、;；\n]")
 
 
@@ -69,7 +69,7 @@ class Query(msgspec.Struct, frozen=True, kw_only=True):
             word=word,
             lang=language_of(word, parse_language(own_lang) if own_lang else lang),
             definition=texts.get("definition"),
-            pos=parse_pos(pos) if pos else None,
+            pos=parse_pos(pos) if pos else _labelled_pos(lists.get("translations")),
             synset=by_kind.get(False),
             babelnet=by_kind.get(True),
             sense=texts.get("sense"),
@@ -145,6 +145,13 @@ def checked_text(value: object, name: str, limit: int = MAX_WORD_LENGTH) -> str:
     if not text.isascii() and re.search("[\ud800-\udfff]", text):
         raise RowError(f"`{name}` is not valid Unicode")
     return text
+
+
+def _labelled_pos(translations: object) -> Pos | None:
+    """The one part of speech that a dictionary's labels give, as in `n. 海豹`."""
+    labels = _POS_LABEL.findall(str(translations)[:MAX_DEFINITION_LENGTH]) if translations else ()
+    classes = {parse_pos(label) for label in labels}
+    return classes.pop() if len(classes) == 1 else None
 
 
 def _words(value: object, name: str) -> tuple[str, ...] | None:

@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from sfcw.errors import CallError
 from sfcw.fields import FieldKind, Query
 from sfcw.fields.source import CutShort
+from sfcw.languages import HOWNET
 from sfcw.llm.broker import Broker
 from sfcw.llm.clients.base import ChatBackend
 from sfcw.llm.records import Prompt, Reply
 from sfcw.llm.tasks import entry
 from sfcw.llm.tasks.entry import Entry, Question, entry_prompt, parse_entry, split_offer
 from sfcw.llm.tasks.field import TASKS, field_prompt, parse_words
-from sfcw.llm.tasks.prompts import POS_NAMES, read_template
+from sfcw.llm.tasks.prompts import read_template
 from sfcw.sememes.sets import f1
 from sfcw.senses.sense import Sense
 
@@ -92,7 +93,7 @@ class LlmBackend:
     def _plan(self, question: Question, senses: Sequence[Sense]) -> tuple[Question | None, _Fields]:
         """What to ask, if anything, and the fields that need no asking."""
         query, has_entries = question.query, not self._is_closed(entry.TEMPLATE)
-        if query.lang not in POS_NAMES:
+        if query.lang not in HOWNET:
             return question, {}
         if has_entries and question.defines and query.context:
             return question, {}  # No stored field was written with the sentence in view.
@@ -126,7 +127,7 @@ class LlmBackend:
         return self.broker.never_recorded(self.client, "synonyms", template)
 
     def _question(self, query: Query, senses: Sequence[Sense]) -> Question:
-        asks_fields = query.lang not in POS_NAMES or not self._is_field_by_field
+        asks_fields = query.lang not in HOWNET or not self._is_field_by_field
         kinds = [kind for kind in entry.FIELD_KEYS if asks_fields and query.given(kind) is None]
         if query.definition:
             return Question(query, kinds)

@@ -32,10 +32,8 @@ def write_notes_on(rows: Iterable[Row], predictor: Predictor, *, is_brief: bool 
                 report.problems.append(f"{request.word}: {answer}")
             elif notes := parse_notes(answer, request):
                 report.notes += notes
-            elif len(answer.text.strip()) > len(request.word) + 2:
-                report.problems.append(
-                    f"{request.word}: the reply has no line of notes; a stronger model may do better"
-                )
+            elif any(map(str.isalnum, answer.text.replace(request.word, ""))):
+                report.problems.append(f"{request.word}: the reply has no notes; a stronger model may do better")
             else:
                 report.declined += 1
     return report

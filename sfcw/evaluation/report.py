@@ -30,10 +30,10 @@ _HEADINGS = {
 _FOOTNOTES = {"exact": "exact trees", "set_f1_surest_half": "set F1 of the surest half"}
 _ALWAYS_STATED = ("kb", "scorer", "fallback")
 _STATED_IF_SET = (
-    *("lexicon", "backend", "model", "thesaurus", "vectors", "weights", "prompt", "parameters"),
+    *("lexicon", "dictionary", "notes", "backend", "model", "thesaurus", "vectors", "weights", "prompt", "parameters"),
     *("lang", "ignore_known", "top", "depth", "min_confidence"),
 )
-_FILE_OPTIONS = ("lexicon", "thesaurus", "weights", "prompt")
+_FILE_OPTIONS = ("lexicon", "notes", "thesaurus", "weights", "prompt")
 
 
 class Result(msgspec.Struct, frozen=True):

@@ -40,6 +40,8 @@ class Language:
     dictionaries: tuple[str, ...] = ()
     """The built-in ones that define its words."""
     has_case = True
+    has_default_model = False
+    """Whether the default embedding model can read it."""
     word_classes: Mapping[str, str] = MappingProxyType({})
     """Words that tell a neighbour's part of speech, each with the name of its class."""
 
@@ -70,8 +72,6 @@ class HowNetLanguage(Language, ABC):
     """Which half of a sememe's name, as in `human|人`, is in this language."""
     adds_endings = False
     """Whether it derives words by an ending, as `gamer` from `game`."""
-    has_default_model = False
-    """Whether the default embedding model can read it."""
 
     @abstractmethod
     def parts(self, key: str, vocabulary: KnownWords) -> list[str]:

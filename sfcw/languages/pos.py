@@ -12,12 +12,12 @@ _POS_NAMES: dict[Pos, str] = {
     "n": "n noun nouns nn nns nnp nnps propn propernoun name nr ns nt nz 名 名词 名詞",
     "v": "v verb verbs vb vbd vbg vbn vbp vbz vt vi vv 动 动词 動詞",
     "a": "a s adj adjective adjectives jj jjr jjs va 形 形容词 形容詞",
-    "r": "r adv adverb adverbs rb rbr rbs d 副 副词 副詞",
+    "r": "r ad adv adverb adverbs rb rbr rbs d 副 副词 副詞",
 }
 # HowNet annotates these classes too, but no field is filtered by them.
 _OTHER_POS_NAMES = (
-    "prep preposition pron pronoun conj conjunction interj interjection intj det determiner article art num numeral "
-    "aux auxiliary part particle classifier adp cconj sconj phrase idiom expr pp prefix suffix abbr abbreviation x "
+    "prep preposition pron pronoun conj conjunction int interj interjection intj det determiner article art num "
+    "numeral aux auxiliary part particle classifier adp cconj sconj phrase idiom expr pp prefix suffix abbr abbreviation x "
     "介词 代词 连词 叹词 数词 量词 助词 拟声词 成语 短语"
 )
 _PARTS_OF_SPEECH: dict[str, Pos | None] = dict.fromkeys(_OTHER_POS_NAMES.split()) | {

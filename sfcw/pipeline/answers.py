@@ -30,7 +30,8 @@ class Unreviewed(Prediction, kw_only=True):
 def answer(case: Case, opinions: Mapping[str, Opinion], toolkit: Toolkit) -> Prediction:
     own, options = opinions.get("meant"), toolkit.options
     if own and case.senses and not (case.is_listed or case.row.definition) and _contradicts(own, case):
-        case, own = replace(case, is_listed=True, is_in_doubt=True, definition_source="sense"), None
+        case = replace(case, is_listed=True, is_in_doubt=True, definition_source=case.senses[0].defined_by)
+        own = opinions.get(case.senses[0].id)
     first = _completed(case.meant or _unlisted(case), own, toolkit)
     others = [_completed(sense, opinions.get(sense.id), toolkit) for sense in case.senses[case.is_listed :]]
     result, notices = _blank(case, toolkit), list(case.notices)
@@ -40,7 +41,7 @@ def answer(case: Case, opinions: Mapping[str, Opinion], toolkit: Toolkit) -> Pre
     if first.sememes:
         result.status, result.origin = "predicted" if first.origin == "predicted" else "known", first.origin
         result.kdml, result.sememes = _cut(first.kdml, first.sememes, options.depth)
-        result.confidence = confidence_in([first, *others]) if case.is_in_doubt and case.meant else first.confidence
+        result.confidence = confidence_among([first, *others]) if case.is_in_doubt and case.meant else first.confidence
         result.ranking = list(own.verdict.ranking) if own else _ranking([first, *others])
     if own:
         result.scorer, result.central = own.scorer, own.verdict.central
@@ -73,7 +74,7 @@ def held_to(least: float, prediction: Prediction) -> Prediction:
     return prediction.unanswered("abstained").noting(Notice(f"confidence is below {least}"))
 
 
-def confidence_in(senses: Sequence[Sense]) -> float | None:
+def confidence_among(senses: Sequence[Sense]) -> float | None:
     """The expected F1 of the first sense's sememes, given that the row may mean any of the senses, or none."""
     first = senses[0]
     if first.confidence is None:
@@ -83,7 +84,7 @@ def confidence_in(senses: Sequence[Sense]) -> float | None:
 
 
 def _contradicts(opinion: Opinion, case: Case) -> bool:
-    """Whether a spelling, asked about as a verb, gave only the thing that it is known to name."""
+    """Whether a word was predicted as a verb and came out as a thing. Its listed sense is then the better answer."""
     return bool(opinion.verdict.kdml) and rules_out(parse_kdml(opinion.verdict.kdml or "").root, case.row.pos)
 
 

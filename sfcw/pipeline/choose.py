@@ -12,7 +12,6 @@ from sfcw.prediction import Notice
 from sfcw.senses.evidence.part_of_speech import can_be
 from sfcw.senses.ranker import Ranking
 from sfcw.senses.sense import Sense
-from sfcw.senses.sources.annotations import spellings
 from sfcw.senses.suggestions import suggestion
 
 _POS_NAMES = {"n": "a noun", "v": "a verb", "a": "an adjective", "r": "an adverb"}
@@ -66,14 +65,14 @@ def meaning(case: Case, senses: Sequence[Sense], toolkit: Toolkit) -> Case:
         word = min(synset.words, key=lambda word: any(not lexicon.senses[n].synset for n in lexicon.look_up(word)))
         query = Query(word=word, definition=synset.gloss, pos=synset.pos, synset=synset.id)
         return _asking(case, _with_fields_of(row, query))
-    return _defined(case, _with_fields_of(row, _question_on(first)), toolkit)
+    return _defined(case, _with_fields_of(row, _query_for(first)), toolkit)
 
 
-def _question_on(sense: Sense) -> Query:
-    """A note defines it in the word's own language, and names a kind, which is the nearest thing to a synonym."""
+def _query_for(sense: Sense) -> Query:
+    """A note's gloss is in the word's own language. With no synonym known, what it is a kind of stands in for one."""
     note = sense.note if sense.note and sense.note.gloss else None
     return Query(
-        word=[*spellings(sense), sense.lemma][0],
+        word=[*sense.spellings, sense.lemma][0],
         lang=sense.lang,
         definition=note.gloss if note else sense.definition,
         pos=sense.pos,
@@ -104,7 +103,8 @@ def _defined(case: Case, query: Query, toolkit: Toolkit) -> Case:
         lacking = f"no {name} wordnet in use has this {'sense' if case.senses else 'word'}; {advice}"
         return replace(case, abstains=True, notices=(Notice("; ".join([*(n.text for n in case.notices), lacking])),))
     word = _equivalent(query.definition or "") or query.word
-    by_gloss = replace(in_english(query, word), lang=lang, translations=None if case.hidden else (query.word,))
+    # Translated back, the gloss would lead to the very entry that is hidden.
+    by_gloss = replace(in_english(query, word), lang=lang, translations=() if case.hidden else (query.word,))
     if query.lang not in HOWNET:
         return _asking(case, replace(by_gloss, translations=None))
     return replace(_asking(case, replace(query, definition=None)), by_gloss=by_gloss)

@@ -17,7 +17,7 @@ from sfcw.query import MAX_WORD_LENGTH, failed_row
 from sfcw.resources import Resources, catalogue
 from sfcw.senses.ranker import given
 from sfcw.senses.sense import SenseId
-from sfcw.senses.sources.annotations import annotated_senses, spellings, with_tree
+from sfcw.senses.sources.annotations import annotated_senses, with_tree
 from sfcw.senses.sources.wordnets import synset_senses
 from sfcw.thesauri.ids import synset_id
 
@@ -70,8 +70,8 @@ class Resolver:
             Case(row, word_key(row.word), definition_source=row.definition and "input"),
             self._toolkit(row.lang),
         )
-        if row.sense and not toolkit.options.ignore_known and (named := self._of_sense(case)):
-            return named
+        if row.sense and not toolkit.options.ignore_known:
+            return self._of_sense(case)
         if row.synset or row.babelnet:
             return self._of_synset(case)
         if not row.word:
@@ -80,21 +80,20 @@ class Resolver:
             return unlisted(replace(case, hidden=frozenset(own_senses(toolkit.lexicon, case.key))), (), toolkit)
         return case
 
-    def _of_sense(self, case: Case) -> Case | None:
-        """None if the word does not list the sense, and the row's synset is to decide."""
-        row, (lang, lemma, _) = case.row, SenseId.parse(case.row.sense or "")
+    def _of_sense(self, case: Case) -> Case:
+        row, (lang, lemma, tag) = case.row, SenseId.parse(case.row.sense or "")
         toolkit = self._toolkit(lang)
         # Notes may give `Apple` a sense that `apple` lacks.
         words = [word for word in (row.word, lemma) if word and (word == row.word or case.key in ("", word_key(lemma)))]
         for word in words:
             if found := toolkit.ranker.by_id(replace(row, word=word, lang=lang)):
-                row = replace(row, word=row.word or [*spellings(found.senses[0]), lemma][0], lang=lang)
+                row = replace(row, word=row.word or [*found.senses[0].spellings, lemma][0], lang=lang)
                 return meaning(replace(case, query=row, notices=(*map(Notice, found.warnings),)), found.senses, toolkit)
+        # A row may have tied a synset to a word that does not list it.
+        row = replace(row, word=row.word or lemma, synset=row.synset or synset_id(f"wn:{tag}"))
         if row.synset or row.babelnet:
-            return None
-        raise RowError(
-            f"{row.word or lemma!r} has no sense {row.sense} in the sources in use; its result lists those it has"
-        )
+            return self._of_synset(replace(case, query=row))
+        raise RowError(f"{row.word!r} has no sense {row.sense} in the sources in use; its result lists those it has")
 
     def _of_synset(self, case: Case) -> Case:
         row = self._described(case.row if case.row.word else replace(case.row, lang="en"))

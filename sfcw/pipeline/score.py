@@ -59,7 +59,8 @@ def _questions(case: Case, toolkit: Toolkit) -> dict[str, Case]:
 
 def _is_shown(sense: Sense, case: Case) -> bool:
     """WordNet splits English words too finely for all their senses to be worth a tree."""
-    return sense.chance >= _LIKELY if case.is_in_doubt else not (sense.synset and language(sense.lang).in_wordnet)
+    is_fine_grained = sense.synset and language(sense.lang).in_wordnet and sense is not case.senses[0]
+    return sense.chance >= _LIKELY if case.is_in_doubt else not is_fine_grained
 
 
 def _by_gloss(case: Case, toolkits: Toolkits) -> Case | None:
@@ -69,10 +70,9 @@ def _by_gloss(case: Case, toolkits: Toolkits) -> Case | None:
 
 
 def _is_main_sense(case: Case) -> bool:
-    if not case.meant:
-        return not case.senses
-    is_first = case.meant.source == "dictionary" and case.meant.usage.get("frequency", 1) == 1
-    return is_first and not any(sense.source == "knowledge" for sense in case.senses)
+    """Whether the word has no other sense than the one that is meant, or only rarer ones that nobody annotated."""
+    main = max(case.senses, key=lambda sense: sense.usage.get("frequency", 0), default=None)
+    return main is case.meant and not any(sense.source == "knowledge" for sense in case.senses)
 
 
 def _opinions(cases: Sequence[Case], toolkits: Toolkits, explain: bool) -> list[Opinion | None]:

@@ -12,12 +12,12 @@ from sfcw.languages import Lang, Pos, language, word_key
 from sfcw.lexicon import KnowledgeBases, Lexicon
 from sfcw.resources import Resources
 from sfcw.senses.note import Note
-from sfcw.senses.sense import Sense, set_tag
+from sfcw.senses.sense import PACKAGED, Sense, set_tag
 from sfcw.senses.sources.annotations import annotated_senses, with_corrections, with_tree
 from sfcw.senses.sources.dictionaries import UserDictionary, with_dictionaries
-from sfcw.senses.sources.grammar import grammar_senses
-from sfcw.senses.sources.notes import PACKAGED, Notebook, with_notes
+from sfcw.senses.sources.notes import Notebook, with_notes
 from sfcw.senses.sources.wordnets import wordnet_senses
+from sfcw.senses.sources.written import grammar_senses
 from sfcw.settings.options import Options
 from sfcw.thesauri import Synsets, Thesauri, Thesaurus
 
@@ -104,7 +104,10 @@ class Inventory:
         senses = with_corrections(
             _distinct([*senses, *(s for s in further if s.definition not in defined)]), lexicon, key
         )
-        senses = with_notes(senses, *self.notes(word, lang))
+        notes, notebook = self.notes(word, lang)
+        # Notes on `Discord` are not about `discord`, though `chatgpt` can only be `ChatGPT`.
+        if notes and (notes[0].word in (word, key) or not any(word in sense.words for sense in senses)):
+            senses = with_notes(senses, notes, notebook)
         return Listing(tuple([with_tree(sense, lexicon) for sense in senses]), tuple(resources.warnings))
 
     def _regular_bases(self, key: str, lang: str, pos: Pos | None) -> Iterable[tuple[str, Pos]]:

@@ -7,7 +7,7 @@ condition that holds of the row, such as its language, or that there is no embed
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 from math import exp, log
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -16,15 +16,13 @@ from sfcw.languages import Pos, language, word_key
 from sfcw.query import Query
 from sfcw.senses.evidence import frequency, names, part_of_speech, spelling
 from sfcw.senses.inventory import Inventory
-from sfcw.senses.sense import Sense, SenseId
+from sfcw.senses.sense import PACKAGED, Sense, SenseId
 from sfcw.senses.senselist import Features, SenseList
-from sfcw.senses.sources.names import name_senses
-from sfcw.senses.sources.notes import PACKAGED
+from sfcw.senses.sources.written import name_senses
 
 if TYPE_CHECKING:
     from sfcw.senses.reader import Reader
 
-FORMAT = 1
 WEIGHTS_FILE = PACKAGED / "ranker.json"
 ALWAYS = "always"
 _OWN_LEAD = log(2)
@@ -32,8 +30,10 @@ _OWN_LEAD = log(2)
 
 
 class RankerWeights(msgspec.Struct):
-    format: int
+    format: Literal[1]
     by_condition: dict[str, dict[str, float]]
+    sentence_sharpness: dict[str, float]
+    """Scales a sentence's scores in a language whose lessons were mostly written for the purpose, and so too clear."""
 
 
 class Clues(NamedTuple):
@@ -68,7 +68,7 @@ class Ranker:
 
     def rank(self, rows: Sequence[Query]) -> list[Ranking]:
         lists = list(map(self.senses_for, rows))
-        named = [_named_outright(row, listed.senses) for row, listed in zip(rows, lists, strict=True)]
+        named = [named_outright(row, listed.senses) for row, listed in zip(rows, lists, strict=True)]
         self._embed_together(
             row for row, own, sense in zip(rows, lists, named, strict=True) if own.senses and not sense
         )
@@ -88,7 +88,7 @@ class Ranker:
         return self._lists(row.word, row.lang, row.pos, bool(row.context), names.may_be_name(row))
 
     def clues(self, row: Query, listed: SenseList) -> Clues:
-        general = (ALWAYS, *["noted"] * any(sense.share is not None for sense in listed.senses))
+        general = (ALWAYS, "noted") if any(sense.share is not None for sense in listed.senses) else (ALWAYS,)
         if not (row.definition or row.context or row.synonyms or row.hypernyms or row.translations):
             return Clues((row.word, row.pos, (*general, "bare")), {}, (), (), ())
         from sfcw.senses.evidence.hints import read_hints
@@ -101,15 +101,17 @@ class Ranker:
     def prepare(self, lang: str, *, contexts: bool) -> None:
         self.inventory.prepare(lang)
         if contexts:
-            _ = self.reader.topics, language(lang).in_wordnet and self.reader.model
+            for source in ("topics", "model") if language(lang).has_default_model else ("topics",):
+                self.reader.warnings(source)
 
     def _ranking(self, row: Query, listed: SenseList, named: Sense | None) -> Ranking:
         if not listed.senses:
             return Ranking(given((), named) if named else (), (), tuple(listed.warnings))
         clues = self.clues(Query(word=row.word, lang=row.lang, pos=row.pos) if named else row, listed)
         scores = _scores(clues.of_hints, clues.conditions, listed.shared(_prior, *clues.of_word))
+        sharpness = _packaged().sentence_sharpness.get(row.lang, 1) if clues.hints == ("sentence",) else 1
         # With nothing but the word to go by, it has one of its listed senses.
-        odds = [exp(score - max(scores)) for score in (scores if clues.hints else scores[:-1])]
+        odds = [exp(sharpness * (score - max(scores))) for score in (scores if clues.hints else scores[:-1])]
         total = sum(odds)
         senses = [replace(sense, chance=odd / total) for sense, odd in zip(listed.senses, odds, strict=False)]
         senses.sort(key=lambda sense: -sense.chance)
@@ -148,9 +150,10 @@ def _prior(listed: SenseList, typed: str, pos: Pos | None, conditions: tuple[str
     senses = listed.senses
     scores = _scores(word_features(listed, typed, pos), conditions, [0.0] * (len(senses) + 1))
     added = [place for place, sense in enumerate(senses) if sense.is_addition and not sense.inflected_as]
-    highest, best = max((scores[place], -place) for place in range(len(senses)))
+    best = max(range(len(senses)), key=scores.__getitem__)
+    highest = scores[best]
     # What the user wrote first stays first, though it only corrects a sense.
-    corrected = [-best] if added and senses[-best].origin == "checked" and not senses[-best].is_addition else []
+    corrected = [best] if added and senses[best].origin == "checked" and best not in added else []
     for rank, place in enumerate(corrected + added, 1):
         scores[place] = highest + _OWN_LEAD / rank
     return scores
@@ -182,7 +185,7 @@ def _packaged() -> RankerWeights:
     return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=RankerWeights)
 
 
-def _named_outright(row: Query, senses: Sequence[Sense]) -> Sense | None:
+def named_outright(row: Query, senses: Sequence[Sense]) -> Sense | None:
     """The sense whose very definition the row gives."""
     if not row.definition:
         return None

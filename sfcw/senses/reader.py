@@ -12,7 +12,7 @@ from sfcw.languages import HAN, HOWNET, Pos, content_stems, hownet_language_of, 
 from sfcw.lexicon import Lexicon
 from sfcw.resources import Resources, catalogue
 from sfcw.senses.inventory import Inventory
-from sfcw.senses.sources.grammar import function_words
+from sfcw.senses.sources.written import function_words
 from sfcw.senses.topics import Topics
 from sfcw.thesauri import Synsets, WordNet
 from sfcw.vectors import DEFAULT_MODEL, Vectors, open_vectors
@@ -91,14 +91,14 @@ class Reader:
     def language_of(self, text: str, lang: str) -> str:
         """That of a text about a word of `lang`: the word's own, or one of HowNet's."""
         script = script_language(text)
-        if lang in HOWNET or not (wordnet := self.wordnet(lang)):
+        if lang in HOWNET:
             return script
         if not language(script).in_wordnet:
             return lang if language(lang).uses_han else script
-        words, english = [word for word in self.read(text, script) if word.key.isalpha()], self.wordnet(script)
-        known = sum(not each.stem or bool(each.bases or (english and english.concepts_of(each.key))) for each in words)
-        is_english = 4 * known > 3 * len(words) and known >= sum(bool(wordnet.concepts_of(w.key)) for w in words)
-        return script if is_english else lang
+        words = [word for word in self.read(text, script) if word.key.isalpha()]
+        english = sum(bool(not word.stem or word.bases) or self._is_word(word.key, script) for word in words)
+        own = sum(self._is_word(word.key, lang) for word in words)
+        return script if 4 * english > 3 * len(words) and english >= own else lang
 
     def content(self, texts: Iterable[str], lang: str) -> list[Word]:
         """The distinct words that carry meaning."""
@@ -133,9 +133,9 @@ class Reader:
         return pieces[::-1]
 
     def _look_up(self, key: str, lang: str) -> bool:
-        if lang not in HOWNET:
-            return bool((wordnet := self.wordnet(lang)) and wordnet.concepts_of(key))
-        return key in (self.lexicon(lang) or ()) or bool(self._translations(key, lang))
+        if lang in HOWNET and (key in (self.lexicon(lang) or ()) or self._translations(key, lang)):
+            return True
+        return language(lang).thesaurus == "wordnet" and bool((own := self.wordnet(lang)) and own.concepts_of(key))
 
     def _word(self, key: str, lang: str) -> Word:
         own = language(lang)

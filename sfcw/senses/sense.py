@@ -1,16 +1,18 @@
 """One of a word's senses, and the id by which a row asks for it."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Literal, NamedTuple
 from zlib import crc32
 
 import msgspec
 
-from sfcw.languages import Pos
+from sfcw.languages import Pos, word_key
 from sfcw.prediction import Origin
 from sfcw.senses.note import Note
 
 SenseSource = Literal["knowledge", "wordnet", "dictionary", "notes", "grammar", "names"]
+PACKAGED = Path(__file__).with_name("data")
 
 
 class Sense(msgspec.Struct, frozen=True, kw_only=True, gc=False):
@@ -59,6 +61,11 @@ class Sense(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     @property
     def id(self) -> str:
         return f"{self.lang}:{self.lemma}:{self.tag}"
+
+    @property
+    def spellings(self) -> list[str]:
+        """How its own lemma is written in it."""
+        return [word for word in self.words if word_key(word) == word_key(self.lemma)]
 
 
 class SenseId(NamedTuple):

@@ -12,7 +12,7 @@ from sfcw.languages import LANGUAGES, language, word_key
 from sfcw.query import Query
 from sfcw.resources import Resources
 from sfcw.senses.inventory import Inventory
-from sfcw.senses.sources.notes import PACKAGED
+from sfcw.senses.sense import PACKAGED
 
 FINGERPRINTS = PACKAGED / "languages.bin"
 """A sorted, little-endian `fingerprint` for each word of the other wordnets, so that none need be fetched to ask."""

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from sfcw.errors import InputError
 from sfcw.fields import Case, Query
 from sfcw.languages import Pos, parse_language, word_key
-from sfcw.pipeline.answers import confidence_in
+from sfcw.pipeline.answers import confidence_among
 from sfcw.pipeline.choose import meaning
 from sfcw.prediction import Origin, Prediction, Status
 from sfcw.predictor import Item, Predictor
@@ -147,7 +147,7 @@ class Tagger:
         confidence = answer.confidence
         if sense and answer.sememes:
             meant = replace(sense, sememes=sense.sememes or answer.sememes, confidence=confidence)
-            confidence = confidence_in([meant, *senses[1:]])
+            confidence = confidence_among([meant, *senses[1:]])
         if confidence is not None and confidence < self.predictor.options.min_confidence:
             answer = _Answer("abstained", retry=answer.retry)
         start, end = sentence.tokens[entry.tokens[0] - 1].start, sentence.tokens[entry.tokens[-1] - 1].end

@@ -6,17 +6,18 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
+from scipy.optimize import minimize, minimize_scalar
 from scipy.sparse import csr_array
 
 from sfcw.query import Query
-from sfcw.senses.ranker import ALWAYS, FORMAT, WEIGHTS_FILE, Ranker, RankerWeights, word_features
+from sfcw.senses.ranker import ALWAYS, WEIGHTS_FILE, Ranker, RankerWeights, named_outright, word_features
 from sfcw.senses.sense import Sense
 from sfcw.senses.senselist import Features, SenseList
 from sfcw.storage.files import writing
 
 # Chosen by the likelihood of held-out words' lessons.
-PENALTY, CONDITION_PENALTY = 0.8, 3.0
+PENALTIES = 0.8, 3.0
+"""On a general weight, and on a condition's correction to it."""
 
 
 class Lesson(NamedTuple):
@@ -25,6 +26,8 @@ class Lesson(NamedTuple):
     is_right: list[bool]
     """For each sense, and then for "none of these" if the row may mean none."""
     weight: float = 1.0
+    calibrates: str | None = None
+    """The language whose sharpness is fitted to it, for one of the few sentences that are from a real corpus."""
 
 
 def lesson(
@@ -34,7 +37,8 @@ def lesson(
     listed = ranker.senses_for(row)
     if is_hidden:
         listed = SenseList([sense for sense in listed.senses if not is_hidden(sense)], (), lambda: ranker.reader)
-    if not listed.senses:
+    # Such a row is never weighed.
+    if not listed.senses or named_outright(row, listed.senses):
         return None
     clues, right = ranker.clues(row, listed), list(map(is_right, listed.senses))
     if not (clues.hints or any(right)):
@@ -55,7 +59,7 @@ class Design:
         values, columns, lengths = (np.concatenate(part) for part in zip(*blocks, strict=True))
         self._matrix = csr_array((values, columns, np.r_[0, lengths.cumsum()]), (len(self.owners), len(self.columns)))
 
-    def fit(self, weights: NDArray[np.float64], penalties: tuple[float, float]) -> NDArray[np.float64]:
+    def fit(self, weights: NDArray[np.float64], penalties: tuple[float, float] = PENALTIES) -> NDArray[np.float64]:
         """Those under which a softmax gives the right options most, with a penalty on their squares."""
         # Cosines are small, and should not be held back for that.
         squares, counts = (np.bincount(self._matrix.indices, each) for each in (self._matrix.data**2, None))
@@ -79,6 +83,16 @@ class Design:
         odds = np.exp((self._matrix @ fitted).clip(-60, 60))
         return np.asarray(odds / np.bincount(self.owners, odds)[self.owners])
 
+    def sharpness(self, weights: NDArray[np.float64], held_out: NDArray[np.bool_]) -> float:
+        """The factor on the scores that suits some lessons best, when the weights have not seen them."""
+        fitted = self.fit(weights * ~held_out)
+
+        def loss(factor: float) -> float:
+            right = np.bincount(self.owners, self.chances(factor * fitted) * self.is_right)
+            return float(-np.log(right[held_out] + 1e-12).sum())
+
+        return round(float(minimize_scalar(loss, bounds=(0.3, 1)).x), 2)
+
     def _block(self, each: Lesson) -> tuple[NDArray[np.float64], NDArray[np.int32], NDArray[np.intp]]:
         size = len(each.is_right)
         groups = [(condition, own) for conditions, own in each.features for condition in conditions]
@@ -99,10 +113,12 @@ def _line(values: Sequence[float] | float, size: int) -> list[float]:
 
 def write_weights(lessons: Iterable[Lesson]) -> None:
     design = Design(lessons)
-    fitted = design.fit(np.array([each.weight for each in design.lessons]), (PENALTY, CONDITION_PENALTY))
+    weights, langs = np.array([(each.weight, each.calibrates) for each in design.lessons], object).T
+    sharpness = {lang: design.sharpness(weights.astype(float), langs == lang) for lang in set(langs) - {None}}
+    fitted = design.fit(weights.astype(float))
     by_condition: dict[str, dict[str, float]] = {}
     for (condition, name), column in sorted(design.columns.items()):
         if weight := round(float(fitted[column]), 3):
             by_condition.setdefault(condition, {})[name] = weight
     with writing(WEIGHTS_FILE, force=True) as stream:
-        stream.write(msgspec.json.format(msgspec.json.encode(RankerWeights(FORMAT, by_condition))) + b"\n")
+        stream.write(msgspec.json.format(msgspec.json.encode(RankerWeights(1, by_condition, sharpness))) + b"\n")

@@ -4,7 +4,7 @@ import pytest
 from support.wordnet import IDS
 
 from sfcw.sememes import parse_kdml
-from sfcw.senses.sources.grammar import function_words
+from sfcw.senses.sources.written import function_words
 
 DOG, TOOL, BEAST, GAS = "{livestock|牲畜}", "{tool|用具}", "{beast|走兽}", "{gas|气}"
 # The commonest sense of `dog` is left out.

@@ -167,7 +167,7 @@ def test_results_do_not_depend_on_the_batch(starter, vectors, scorer):
 
 
 def assert_prepared(predictor, lang, rows, home):
-    scorer = predictor.pipeline(lang).scorer(predictor.options.scorer)
+    scorer = predictor.toolkit(lang).scorer(predictor.options.scorer)
     scorer.prepare()
     indexes = set((home / "indexes").glob("*.index"))
     cases = [Case(query, word_key(query.word)) for query in (Query.from_row(row | {"lang": lang}) for row in rows)]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sfcw.fields import FieldKind, Query
-from sfcw.languages import Pos
+from sfcw.languages import HOWNET, Pos, language
 from sfcw.llm.records import Prompt, Reply, split_reasoning
 from sfcw.llm.tasks.field import TASKS, distinct_terms, json_words, parse_words
 from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, POS_NAMES, about, built_in_template, one_line
@@ -58,7 +58,7 @@ class Question(NamedTuple):
         return [
             *(["definition", "pos"] if self.defines else []),
             *(["sense"] if self.senses else []),
-            *([] if self.query.lang in POS_NAMES else ["english"]),
+            *([] if self.query.lang in HOWNET else ["english"]),
             *(FIELD_KEYS[kind] for kind in self.kinds),
         ]
 
@@ -80,7 +80,7 @@ class Entry(NamedTuple):
 
 def entry_prompt(question: Question) -> Prompt:
     query, keys = question.query, question.keys
-    lang = query.lang if query.lang in POS_NAMES else "en"
+    lang = language(query.lang).hownet
     offered = (question.senses[place] for place in question.offered)
     glosses = (f"({POS_NAMES[lang][pos]}) {gloss}" if pos else gloss for pos, gloss in offered)
     text = built_in_template(TEMPLATE, lang).render(

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
-from sfcw.languages import Pos
+from sfcw.languages import Pos, language
 from sfcw.llm.records import Prompt, Reply, split_reasoning
-from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, POS_NAMES, built_in_template, one_line
+from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, built_in_template, one_line
 from sfcw.senses.note import Note, split_terms
 from sfcw.senses.sense import Sense
 from sfcw.senses.sources.notes import added_tag
@@ -34,7 +34,7 @@ class NotesRequest(NamedTuple):
 
 
 def notes_prompt(request: NotesRequest) -> Prompt:
-    lang = request.lang if request.lang in POS_NAMES else "en"
+    lang = language(request.lang).hownet
     cues, phrases = (None, None) if request.is_brief else _COLUMNS[lang]
     text = built_in_template(TEMPLATE, lang).render(
         word=one_line(request.word),

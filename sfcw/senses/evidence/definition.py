@@ -43,7 +43,7 @@ def features(listed: SenseList, row: Query, lang: str) -> Features:
 
 
 def texts_for_model(reader: Reader, row: Query, lang: str) -> list[str]:
-    if not (row.definition and language(lang).in_wordnet and reader.model):
+    if not (row.definition and language(lang).has_default_model and reader.model):
         return []
     return [row.definition, sentence([row.word], row.definition)] if lang == row.lang else [row.definition]
 

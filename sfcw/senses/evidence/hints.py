@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from sfcw.languages import language, word_key
 from sfcw.query import Query
-from sfcw.senses.evidence import definition, names, part_of_speech, related_words, sentence
+from sfcw.senses.evidence import definition, names, related_words, sentence
+from sfcw.senses.evidence.part_of_speech import can_be
 from sfcw.senses.note import split_terms
 from sfcw.senses.reader import Reader
 from sfcw.senses.senselist import Features, SenseList
@@ -21,43 +22,45 @@ class Hints(NamedTuple):
 
 
 def read_hints(row: Query, listed: SenseList) -> Hints:
-    reader, features = listed.reader, Features()
-    used, warnings, own = [], list[str](), language(row.lang)
-    conditions = [own.name if own.is_annotated else "another language"] + ["no look-ups"] * (not reader.looks_words_up)
-    needs_topics = bool(row.context or row.synonyms or row.hypernyms or row.translations)
+    reader, own, warnings = listed.reader, language(row.lang), list[str]()
+    lang, by_hint = _definitions_language(reader, row), dict[str, Features]()
     if row.definition:
-        lang = reader.language_of(row.definition, row.lang)
-        features |= definition.features(listed, row, lang)
-        used.append("definition")
-        conditions += ["defined", *["in another language"] * (lang != row.lang)]
-        needs_topics |= not definition.texts_for_model(reader, row, lang)
+        by_hint["definition"] = definition.features(listed, row, lang)
         if equivalents := _as_equivalents(reader, row, lang):
-            features |= related_words.features(listed, *equivalents)
-        warnings += reader.warnings("model") if language(lang).in_wordnet else []
+            by_hint["definition"] |= related_words.features(listed, *equivalents)
     if row.context:
         use = sentence.find_use(reader, row.word, sentence.excerpt(row), row.lang)
-        features |= sentence.features(listed, row, use)
-        features |= names.features(listed, row) if listed.senses[-1].source == "names" else {}
-        used.append("sentence")
-        conditions.append("in a sentence")
-        warnings += reader.warnings("model") if language(row.lang).in_wordnet else []
-        warnings += [] if use.own or not language(row.lang).is_annotated else ["the sentence does not have this word"]
-    for kind in related_words.KINDS:
-        if getattr(row, kind) and (found := related_words.features(listed, row, kind)):
-            features |= found
-            used.append(kind)
-        elif getattr(row, kind):
+        by_hint["sentence"] = sentence.features(listed, row, use) | names.features(listed, row)
+        if own.is_annotated and not use.own:
+            warnings.append("the sentence does not have this word")
+    related = [kind for kind in related_words.KINDS if getattr(row, kind)]
+    for kind in related:
+        if found := related_words.features(listed, row, kind):
+            by_hint[kind] = found
+        else:
             warnings.append(f"the {kind} did not help to choose the sense, since no source in use has them")
-    conditions += ["with related words"] * (not set(used).isdisjoint(related_words.KINDS))
-    conditions += ["no model"] * (bool(row.definition or row.context) and not texts_for_model(reader, row))
-    if needs_topics and not reader.topics:
-        conditions.append("no topics")
-        warnings += reader.warnings("topics")
+    if (row.definition and language(lang).has_default_model) or (row.context and own.has_default_model):
+        warnings += reader.warnings("model")
+    needs_topics = row.context or related or not definition.texts_for_model(reader, row, lang)
+    warnings += reader.warnings("topics") if needs_topics else []
+    conditions = {
+        own.name if own.is_annotated else "another language": True,
+        "no look-ups": not reader.looks_words_up,
+        "defined": row.definition,
+        "in another language": lang != row.lang,
+        "in a sentence": row.context,
+        "with related words": by_hint.keys() & related,
+        "no model": (row.definition or row.context) and not texts_for_model(reader, row),
+        "no topics": needs_topics and not reader.topics,
+    }
+    features = {name: values for found in by_hint.values() for name, values in found.items()}
     features["senses"] = log(len(listed.senses))
-    features["no sense has the part of speech"] = float(
-        not any(part_of_speech.can_be(s, row.pos) for s in listed.senses)
-    )
-    return Hints(features, tuple(used), conditions, tuple(dict.fromkeys(warnings)))
+    features["no sense has the part of speech"] = float(not any(can_be(sense, row.pos) for sense in listed.senses))
+    return Hints(features, tuple(by_hint), list(filter(conditions.get, conditions)), tuple(warnings))
+
+
+def _definitions_language(reader: Reader, row: Query) -> str:
+    return reader.language_of(row.definition, row.lang) if row.definition else row.lang
 
 
 def _as_equivalents(reader: Reader, row: Query, lang: str) -> tuple[Query, str] | None:
@@ -68,5 +71,5 @@ def _as_equivalents(reader: Reader, row: Query, lang: str) -> tuple[Query, str] 
 
 
 def texts_for_model(reader: Reader, row: Query) -> list[str]:
-    lang = reader.language_of(row.definition, row.lang) if row.definition else row.lang
+    lang = _definitions_language(reader, row)
     return definition.texts_for_model(reader, row, lang) + sentence.texts_for_model(reader, row)

@@ -6,23 +6,30 @@ from sfcw.languages import language, word_key
 from sfcw.query import Query
 from sfcw.senses.senselist import Features, SenseList
 from sfcw.senses.sources.annotations import MARKS_OF_A_NAME
-from sfcw.senses.sources.names import kind_of_name
 
 _SURNAME = "surname|姓"
+_TITLE = re.compile(r"\b(Mrs?|Ms|Dr|Prof)\.")
+
+
+def plain_text(row: Query) -> str:
+    """The row's sentence, in which a title's full stop no longer looks like an end."""
+    return _TITLE.sub(r"\1", row.context or "")
+
+
+def find_word(word: str, text: str) -> re.Match[str] | None:
+    """Its first use as a whole word, or else as the start of a form."""
+    patterns = (rf"(?<![a-z]){re.escape(word)}{end}" for end in ("(?![a-z])", ""))
+    return next(filter(None, (re.search(pattern, text, re.IGNORECASE) for pattern in patterns)), None)
 
 
 def as_written(row: Query) -> tuple[str, bool]:
     """The word in the case that tells most, and whether it has a capital that no sentence's start explains."""
-    word, text = row.word, row.context or ""
-    start = text.lower().find(word.lower()) if language(row.lang).has_case and len(text) == len(text.lower()) else -1
-    if start < 0 or text[start - 1 : start].isalnum():
-        return word, False
-    written = text[start : start + len(word)]
+    text = plain_text(row)
+    found = find_word(row.word, text) if text and language(row.lang).has_case else None
     # A headline capitalises every word.
-    is_telling = bool(re.search(r"[\w,;] +$|Mrs?\. $|Ms\. $|Dr\. $", text[:start])) and bool(
-        re.search(r"\b[a-z]{4}", text)
-    )
-    return (written, written != written.lower()) if is_telling else (word, False)
+    if found and re.search(r"[\w,;] +$", text[: found.start()]) and re.search(r"\b[a-z]{3}", text):
+        return found[0], found[0] != found[0].lower()
+    return row.word, False
 
 
 def may_be_name(row: Query) -> bool:
@@ -32,6 +39,8 @@ def may_be_name(row: Query) -> bool:
 
 
 def features(listed: SenseList, row: Query) -> Features:
+    if listed.senses[-1].source != "names":
+        return {}
     senses, (written, has_capital), key = listed.senses, as_written(row), word_key(row.word)
     others = [sense for sense in senses if sense.source != "names"]
     signs = {"always": 1, "with no other sense": not others, "with a capital": has_capital}
@@ -47,7 +56,7 @@ def features(listed: SenseList, row: Query) -> Features:
             f"of {min(len(key), 4)} characters": 1,
         }
     found, is_name = Features(), [sense.source == "names" for sense in senses]
-    kinds = [kind_of_name(sense) if sense.source == "names" else "" for sense in senses]
+    kinds = [sense.tag.partition("-")[0] if sense.source == "names" else "" for sense in senses]
     for sign in filter(signs.get, signs):
         found[f"name, {sign}"] = is_name
         found |= {f"{kind}, {sign}": [other == kind for other in kinds] for kind in dict.fromkeys(kinds) if kind}

@@ -6,7 +6,6 @@ from statistics import fmean
 from sfcw.languages import HOWNET, script_language, word_key
 from sfcw.query import Query
 from sfcw.sememes.sets import f1
-from sfcw.senses.portrait import Portrait
 from sfcw.senses.reader import Reader
 from sfcw.senses.senselist import Features, SenseList, with_best
 
@@ -35,17 +34,13 @@ def _fits(listed: SenseList, key: str, lang: str) -> dict[str, list[float]]:
     forms = {stem for word in words for stem in (word.stem, *reader.english(word))}
     bag = reader.bag(words) if reader.topics else None
 
-    def best(portrait: Portrait, part: slice) -> float:
-        own = portrait.sememes[part]
-        return max((f1(own, other if part.stop is None else {*own} & {*other}) for other in theirs), default=0)
-
     fits = {
         "an equivalent": [float(key in portrait.equivalents(lang)) for portrait in portraits],
         "a broader word": [float(key in portrait.broader(lang)) for portrait in portraits],
         "in the gloss": [float(not forms.isdisjoint(portrait.stems)) for portrait in portraits],
         "in its neighbours": [float(not forms.isdisjoint(portrait.neighbours_stems)) for portrait in portraits],
-        "sememes": [best(portrait, slice(None)) for portrait in portraits],
-        "root": [best(portrait, slice(1)) for portrait in portraits],
+        "sememes": [max((f1(each.sememes, other) for other in theirs), default=0) for each in portraits],
+        "root": [float(any({*each.sememes[:1]} & {*other} for other in theirs)) for each in portraits],
         "vector": [0 if bag is None else float(bag @ portrait.vector) for portrait in portraits],
         "topic": [0 if bag is None else float(bag @ portrait.topic) for portrait in portraits],
     }

@@ -9,6 +9,7 @@ import numpy as np
 
 from sfcw.languages import HAN, language, word_key
 from sfcw.query import Query
+from sfcw.senses.evidence.names import find_word, plain_text
 from sfcw.senses.reader import UNSPACED, Reader, Word
 from sfcw.senses.senselist import Features, SenseList, with_best
 from sfcw.vectors.base import Floats, unit
@@ -46,10 +47,10 @@ class Use(NamedTuple):
 
 def excerpt(row: Query) -> str:
     """Of a whole paragraph, the part that has the word."""
-    text, word = row.context or "", row.word.lower()
-    if len(text) <= _MOST_CHARACTERS:
+    if len(text := plain_text(row)) <= _MOST_CHARACTERS:
         return text
-    start = max(text.lower().find(word[: max(len(word) - 1, 3)]) - _MOST_CHARACTERS // 2, 0)
+    found = find_word(row.word, text) or find_word(row.word[:-1], text)
+    start = max((found.start() if found else 0) - _MOST_CHARACTERS // 2, 0)
     return text[start : start + _MOST_CHARACTERS]
 
 
@@ -187,7 +188,7 @@ def _closeness(listed: SenseList, row: Query, near: Mapping[Word, float]) -> dic
 
 
 def texts_for_model(reader: Reader, row: Query) -> list[str]:
-    return [excerpt(row)] if row.context and language(row.lang).in_wordnet and reader.model else []
+    return [excerpt(row)] if row.context and language(row.lang).has_default_model and reader.model else []
 
 
 def _grammar(listed: SenseList, row: Query, use: Use) -> Features:

@@ -1,6 +1,5 @@
 """What the word's letters show: its case, its accents or script, and whether it is a form of another."""
 
-from sfcw.languages import word_key
 from sfcw.senses.sense import Sense
 from sfcw.senses.senselist import Features, SenseList
 
@@ -15,9 +14,7 @@ def features(listed: SenseList, typed: str) -> Features:
 
 def _case(sense: Sense, typed: str) -> str | None:
     """`China` is the country and `china` the porcelain; `Essen` is not `essen`, nor `marché` `marche`."""
-    key = word_key(sense.lemma)
-    spellings = [word for word in sense.words if word_key(word) == key]
-    if not spellings or sense.source == "names":
+    if not (spellings := sense.spellings) or sense.source == "names":
         return None
     stem = typed[: len(spellings[0])] if sense.inflected_as else typed
     if stem in spellings:

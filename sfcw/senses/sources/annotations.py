@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
-from sfcw.languages import Pos, word_key
+from sfcw.languages import Pos
 from sfcw.lexicon import Lexicon, hownet_taxonomy
 from sfcw.prediction import NEARLY_SURE
 from sfcw.sememes import Tree, parse_kdml
@@ -128,9 +128,3 @@ def usual_pos(root: str) -> Pos | None:
 def rules_out(root: str, pos: Pos | None) -> bool:
     """An event or a quality can be named by any class of word, but a thing is no verb."""
     return pos == "v" and "entity|实体" in hownet_taxonomy().lineage(root)
-
-
-def spellings(sense: Sense) -> list[str]:
-    """How the sense's own lemma is written in it."""
-    key = word_key(sense.lemma)
-    return [word for word in sense.words if word_key(word) == key]

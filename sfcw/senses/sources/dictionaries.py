@@ -82,7 +82,7 @@ class UserDictionary:
 
     def senses(self, lang: str, key: str) -> Iterator[Sense]:
         """A row that states no language serves whichever is asked for."""
-        for stated, entry in map(self._entries.__getitem__, self._by_word.get(key) or ()):
+        for place, (stated, entry) in enumerate(map(self._entries.__getitem__, self._by_word.get(key) or ())):
             if stated in (None, lang):
                 yield Sense(
                     lang=lang,
@@ -95,6 +95,7 @@ class UserDictionary:
                     defined_by=self._name,
                     hypernyms=entry.hypernyms or (),
                     translations=entry.translations or (),
+                    usage={"frequency": 1 / (2 + place)},
                 )
 
 

@@ -19,7 +19,6 @@ from sfcw.storage.index import IndexWriter, file_digest, file_stamp
 from sfcw.storage.keyed import Keyed, write_keyed
 
 FORMAT = 1
-PACKAGED = Path(__file__).parents[1] / "data"
 _SHARE = re.compile(r"(100|\d\d?)(?:[.,]\d*)?\s*%?")
 _HEADINGS = ("format", *Note.__struct_fields__)
 
@@ -48,7 +47,7 @@ def with_notes(senses: Sequence[Sense], notes: Sequence[Note], source: str) -> l
     by_tag = {note.sense: note for note in notes}
     added = [note for note in notes if note.sense.startswith(ADDED)]
     noted = [_noted(sense, next(filter(None, map(by_tag.get, (sense.tag, *sense.replaces))), None)) for sense in senses]
-    if not notes or (len(added) < len(notes) and not any(sense.note for sense in noted)):
+    if len(added) < len(notes) and not any(sense.note for sense in noted):
         return list(senses)
     left = max(100 - sum(note.share for note in notes), 0) / (sum(not sense.note for sense in noted) or 1)
     noted = [replace(sense, share=sense.note.share if sense.note else left) for sense in noted]

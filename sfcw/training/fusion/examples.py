@@ -119,7 +119,7 @@ class ExampleMaker:
             backend=None if situation.thesaurus and self._context.thesaurus else "none",
             vectors=self._predictor.options.vectors if situation.vectors else "none",
         )
-        context = predictor.pipeline(self._lexicon.lang).over(lexicon, other).context
+        context = predictor.toolkit(self._lexicon.lang).over(lexicon, other).context
         data = FusionData.of(context, other, self._totals(lexicon, other))
         if embeddings := data.search.embeddings:
             # The same texts are asked about in several ways, and again at the next fit.

@@ -25,7 +25,7 @@ def fit(predictor: Predictor, rows: Iterable[Row] | None, limit: int | None) -> 
     """`rows` are senses as users or LLMs really wrote them."""
     backend = "none" if predictor.options.backend == "none" else None
     local = predictor.with_options(backend=backend, reviewer=None, review=False)
-    context = local.with_options(vectors="none").pipeline(_language(predictor)).context
+    context = local.with_options(vectors="none").toolkit(_language(predictor)).context
     lexicon = context.lexicon
     if len(lexicon) < MIN_SENSES:
         raise InputError(
