@@ -17,8 +17,8 @@ _POS_NAMES: dict[Pos, str] = {
 # HowNet annotates these classes too, but no field is filtered by them.
 _OTHER_POS_NAMES = (
     "prep preposition pron pronoun conj conjunction int interj interjection intj det determiner article art num "
-    "numeral aux auxiliary part particle classifier adp cconj sconj phrase idiom expr pp prefix suffix abbr abbreviation x "
-    "介词 代词 连词 叹词 数词 量词 助词 拟声词 成语 短语"
+    "numeral aux auxiliary part particle classifier adp cconj sconj phrase idiom expr pp prefix suffix abbr "
+    "abbreviation x 介词 代词 连词 叹词 数词 量词 助词 拟声词 成语 短语"
 )
 _PARTS_OF_SPEECH: dict[str, Pos | None] = dict.fromkeys(_OTHER_POS_NAMES.split()) | {
     name: pos for pos, names in _POS_NAMES.items() for name in names.split()
