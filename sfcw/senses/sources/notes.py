@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from sfcw.errors import InputError
 from sfcw.languages import language_of, parse_language, parse_pos, word_key
-from sfcw.query import SENSE_ID
 from sfcw.resources import catalogue, open_index
 from sfcw.senses.note import ADDED, Note, split_terms
 from sfcw.senses.sense import Sense, SenseId, text_tag
@@ -20,6 +19,7 @@ from sfcw.storage.keyed import Keyed, write_keyed
 
 FORMAT = 1
 _SHARE = re.compile(r"(100|\d\d?)(?:[.,]\d*)?\s*%?")
+_SENSE = re.compile(r"(?:[a-z]{2}:.+)?:\+?[0-9a-z]+")
 _HEADINGS = ("format", *Note.__struct_fields__)
 
 
@@ -105,7 +105,8 @@ def write_notes(notes: Iterable[Note], stream: BinaryIO, suffix: str = ".tsv") -
 
     def cells(note: Note) -> list[object]:
         lists = ", ".join(note.translations), " ".join(note.cues), ", ".join(note.phrases)
-        sense = "" if note.sense.startswith(ADDED) else f"{note.lang}:{word_key(note.word)}:{note.sense}"
+        # The colon keeps a spreadsheet from taking a tag for a number.
+        sense = "" if note.sense.startswith(ADDED) else f":{note.sense}"
         return [FORMAT, note.lang, note.word, sense, note.pos, note.kind, note.share, note.gloss, *lists]
 
     ordered = sorted(notes, key=lambda note: (note.lang, note.word, -note.share, note.sense))
@@ -142,7 +143,7 @@ def _read_note(row: Mapping[str, Any]) -> Note:
         raise InputError(f"these notes are in format {cell('format')}, not {FORMAT}; upgrade sfcw")
     if not (counted := _SHARE.fullmatch(share)) or not word:
         raise InputError("a note needs a `word`, and a `share` from 0 to 100, as `sfcw notes` writes them")
-    if not (SENSE_ID.fullmatch(sense) if sense else gloss):
+    if not (_SENSE.fullmatch(sense) if sense else gloss):
         raise InputError("a note needs the id of its `sense`, or else no id and the `gloss` of a sense to add")
     return Note(
         lang=language_of(word, parse_language(cell("lang")) if cell("lang") else None),
