@@ -16,7 +16,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from sfcw import Predictor, parse_kdml
-from sfcw.languages import HOWNET, Pos
+from sfcw.languages import HOWNET, Pos, word_key
 from sfcw.query import Query
 from sfcw.sememes.sets import f1
 from sfcw.senses.evidence.sentence import find_use
@@ -58,7 +58,8 @@ class Teacher:
 
     def lessons(self) -> Iterator[tuple[str, Query, Lesson]]:
         """Each with its kind and its row."""
-        for source in (self._hints, self._sentences, self._definitions, self._added_senses, self._spellings):
+        labelled = (self._hints, self._sentences, self._definitions)
+        for source in (*labelled, self._added_senses, self._spellings, self._acronyms):
             yield from ((kind, row, found) for kind, row, found in source() if found and row.word not in self._held_out)
 
     def _hints(self) -> Taught:
@@ -71,6 +72,7 @@ class Teacher:
             if not (meant := [sense for sense in listed if sense.tag in tags]):
                 continue
             is_right = _same_as(meant)
+            yield from self._listed_names(cells["context"], bare) if bare.lang == "en" else ()
             if meant[0].source == "names":
                 yield from self._name(replace(bare, context=cells["context"]), meant[0])
             elif not cells["context"]:
@@ -139,10 +141,24 @@ class Teacher:
             if word.lower() != meant.word:
                 yield "function word", row, self._lesson(row, lambda sense: sense.source == "grammar")
 
+    def _listed_names(self, sentence: str, meant: Query) -> Taught:
+        """A day, a country or a language is just that, whatever firm or person the sentence is about."""
+        ranker = self._predictors[0].toolkit("en").ranker
+        for word in set(re.findall(r"(?<=[a-z] )[A-Z][a-z]+\b(?! [A-Z])", sentence)) - {meant.word}:
+            row = Query(word=word, context=sentence)
+            senses = [sense for sense in ranker.senses_for(row).senses if sense.source != "names"]
+            if senses and all(word in s.words and s.sememes[:1] not in ((), ("human|人",)) for s in senses[:1]):
+                found = self._lesson(row, lambda s, word=word: s.source != "names" and word in s.words, weight=2)
+                yield "listed name", row, found
+
     def _sentences(self) -> Taught:
         reader = self._predictors[0].toolkit("en").ranker.reader
         for row, answer in self._rows("dev-context-en"):
             written = " ".join(word.key for word in find_use(reader, row.word, row.context or "", "en").own) or row.word
+            # Which word a form is of.
+            form, ranker = Query(word=written), self._predictors[self._random.randrange(2)].toolkit("en").ranker
+            if len({sense.lemma for sense in ranker.senses_for(form).senses}) > 1:
+                yield "form", form, lesson(ranker, form, lambda sense, row=row: sense.lemma == word_key(row.word))
             for asked in (row, replace(row, word=written, pos=None)):
                 found = self._lesson(asked, lambda sense, answer=answer: sense.synset in answer["synsets"], weight=0.7)
                 yield "context-en", asked, found if found and any(found.is_right[:-1]) else None
@@ -187,6 +203,16 @@ class Teacher:
                 written = sorted({word for sense in senses for word in sense.spellings})
                 for row in (Query(word=typed, lang=lang) for typed in written if len(written) > 1):
                     yield "spelling", row, lesson(ranker, row, lambda sense, row=row: row.word in sense.words)
+
+    def _acronyms(self) -> Taught:
+        """Whoever types `WHO` or `AIDS` means the sense that is spelt so."""
+        ranker = self._predictors[0].toolkit("en").ranker
+        for key, _ in ranker.inventory.thesauri.wordnet.entries():
+            if 1 < len(key) < 5 and key.isalpha():
+                row = Query(word=key.upper())
+                if any(key in sense.words for sense in ranker.senses_for(row).senses):
+                    found = lesson(ranker, row, lambda sense, row=row: row.word in sense.words)
+                    yield "acronym", row, found and found._replace(weight=5 if key in function_words("en") else 1)
 
     def _sometimes(self, pos: Pos | None) -> Pos | None:
         return pos if self._random.random() < _WITH_POS else None

@@ -57,6 +57,10 @@ class Query(msgspec.Struct, frozen=True, kw_only=True):
         texts = {name: checked_text(cells[name], name, _LIMITS[name]) or None for name in cells if name in _LIMITS}
         word = texts.get("word") or ""
         ids = [found for name in ("synset", "babelnet") if (found := texts.get(name))]
+        if SENSE_ID.fullmatch(word):
+            word, texts["sense"] = "", word
+        if (texts.get("sense") or "").startswith("wn:"):
+            ids.append(texts.pop("sense") or "")
         if word and looks_like_id(word):
             word, ids = "", [*ids, word]
         if not (word or ids or texts.get("sense")):
@@ -128,7 +132,12 @@ def _cells(row: Mapping[str, Any]) -> dict[str, Any]:
 
 def _is_own_sense(name: str, cell: object) -> bool:
     """Lexicographers have a column `sense` of their own, with a number or a label in it."""
-    return name == "sense" and not _is_empty(cell) and cell != "" and not SENSE_ID.fullmatch(str(cell).strip())
+    return name == "sense" and not _is_empty(cell) and cell != "" and not is_sense_id(str(cell).strip())
+
+
+def is_sense_id(text: str) -> bool:
+    """A synset's id names a sense too, in the form that results show."""
+    return bool(SENSE_ID.fullmatch(text)) or text.startswith("wn:")
 
 
 def _is_empty(value: object) -> bool:

@@ -32,6 +32,8 @@ def run(args: argparse.Namespace) -> int:
     output = args.output.expanduser()
     if output.suffix.lower() not in _FORMATS:
         raise UsageError(f"no format for {output.name!r}; end its name with one of {', '.join(_FORMATS)}")
+    if output.resolve() == Path(args.input).expanduser().resolve():
+        raise UsageError(f"{output.name} is the input; choose another name")
     require_free(output, force=args.force)
     # Notes that exist already would lead the writer, and change the prompts that have been paid for.
     options = options_from(args, starter_fallback=False, notes="none")
@@ -46,5 +48,5 @@ def run(args: argparse.Namespace) -> int:
         with writing(output, force=args.force) as stream:
             write_notes(report.notes, stream, output.suffix.lower())
     words = len({(note.lang, note.word) for note in report.notes})
-    _log.info("Wrote %s notes on %s words; the model had none for %s", len(report.notes), words, report.declined)
+    _log.info("Notes written: %s. Words with notes: %s, and without: %s", len(report.notes), words, report.declined)
     return 1 if report.problems or not report.notes else 0

@@ -6,7 +6,7 @@ from sfcw.cli.display import describe
 from sfcw.cli.options import add_prediction_options, options_from
 from sfcw.cli.running import open_predictor
 from sfcw.errors import SfcwError
-from sfcw.query import SENSE_ID
+from sfcw.query import is_sense_id
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,6 +41,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _sense_id(text: str) -> str:
-    if not SENSE_ID.fullmatch(text):
+    if not is_sense_id(text):
         raise argparse.ArgumentTypeError(f"{text!r} is no sense's id, such as en:dog:02084071n")
     return text

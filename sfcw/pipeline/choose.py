@@ -40,7 +40,10 @@ def _chosen(case: Case, ranking: Ranking, toolkit: Toolkit) -> Case:
         which = "the likeliest sense is not" if is_possible else "no listed sense of this word is"
         case = case.noting(Notice(f"{which} {_POS_NAMES[row.pos]}"))
         if not is_possible and not row.definition and hints in ((), ("sentence",)):
-            return unlisted(case, [replace(sense, chance=sense.chance / 2) for sense in senses], toolkit)
+            halved = [replace(sense, chance=sense.chance / 2) for sense in senses]
+            # English makes a verb of any noun. A Chinese word's listed senses already cover the classes it can have.
+            is_guess = any(sense.pos_is_guess for sense in senses if sense.source != "names")
+            return (meaning if is_guess else unlisted)(replace(case, is_in_doubt=is_guess), halved, toolkit)
     if fits_nothing:
         case = case.noting(Notice(f"no listed sense of this word fits the {' and the '.join(hints)}"))
         # A sentence does not say what a new sense means, so the likeliest listed one is the best guess.
@@ -84,7 +87,11 @@ def _query_for(sense: Sense) -> Query:
 
 def unlisted(case: Case, senses: Sequence[Sense], toolkit: Toolkit) -> Case:
     """The case of a row that means none of these senses."""
-    return _defined(replace(case, given=case.row, senses=(*senses,), is_listed=False), case.row, toolkit)
+    row = query = case.row
+    if senses and not row.definition and (words := row.synonyms or row.hypernyms or row.translations):
+        # With no definition, a scorer would take the word in its usual sense, which is the one ruled out.
+        query = replace(row, definition=", ".join(words))
+    return _defined(replace(case, given=row, senses=(*senses,), is_listed=False), query, toolkit)
 
 
 def in_english(query: Query, word: str) -> Query:

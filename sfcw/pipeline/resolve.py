@@ -90,7 +90,8 @@ class Resolver:
                 row = replace(row, word=row.word or [*found.senses[0].spellings, lemma][0], lang=lang)
                 return meaning(replace(case, query=row, notices=(*map(Notice, found.warnings),)), found.senses, toolkit)
         # A row may have tied a synset to a word that does not list it.
-        row = replace(row, word=row.word or lemma, synset=row.synset or synset_id(f"wn:{tag}"))
+        tied = synset_id(f"wn:{tag}") if words and case.key in ("", word_key(lemma)) else None
+        row = replace(row, word=row.word or lemma, synset=row.synset or tied)
         if row.synset or row.babelnet:
             return self._of_synset(replace(case, query=row))
         raise RowError(f"{row.word!r} has no sense {row.sense} in the sources in use; its result lists those it has")

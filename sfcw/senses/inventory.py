@@ -15,7 +15,7 @@ from sfcw.senses.note import Note
 from sfcw.senses.sense import PACKAGED, Sense, set_tag
 from sfcw.senses.sources.annotations import annotated_senses, with_corrections, with_tree
 from sfcw.senses.sources.dictionaries import UserDictionary, with_dictionaries
-from sfcw.senses.sources.notes import Notebook, with_notes
+from sfcw.senses.sources.notes import PACKAGED_NOTES, Notebook, over, with_notes
 from sfcw.senses.sources.wordnets import wordnet_senses
 from sfcw.senses.sources.written import grammar_senses
 from sfcw.settings.options import Options
@@ -61,9 +61,9 @@ class Inventory:
         return tuple(sorted(numbers, key=lambda n: -shares.get(set_tag(lexicon.senses[n].sememes), 100)))
 
     def notes(self, word: str, lang: str) -> tuple[Sequence[Note], str]:
-        """From the first file that has any on the word, with that file's name."""
-        found = ((notebook.notes(word, lang), notebook.name) for notebook in self._notebooks(lang))
-        return next((pair for pair in found if pair[0]), ((), ""))
+        """The user's over the packaged ones, with the name of the first file that has any."""
+        found = [(notes, notebook.name) for notebook in self._notebooks(lang) if (notes := notebook.notes(word, lang))]
+        return (over(found[0][0], found[1][0]), found[0][1]) if len(found) > 1 else next(iter(found), ((), ""))
 
     def wordnet(self, lang: str, resources: Resources) -> Synsets | None:
         if not self.looks_words_up:
@@ -108,6 +108,9 @@ class Inventory:
         # Notes on `Discord` are not about `discord`, though `chatgpt` can only be `ChatGPT`.
         if notes and (notes[0].word in (word, key) or not any(word in sense.words for sense in senses)):
             senses = with_notes(senses, notes, notebook)
+        stray = {note.sense for note in notes} - {sense.note.sense for sense in senses if sense.note}
+        if stray and notebook != PACKAGED_NOTES:
+            resources.warnings[f"{notebook} has a note on :{min(stray)}, which is no sense of this word"] = None
         return Listing(tuple([with_tree(sense, lexicon) for sense in senses]), tuple(resources.warnings))
 
     def _regular_bases(self, key: str, lang: str, pos: Pos | None) -> Iterable[tuple[str, Pos]]:

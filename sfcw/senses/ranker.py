@@ -141,14 +141,14 @@ def given(senses: Sequence[Sense], meant: Sense) -> list[Sense]:
     return [replace(meant, chance=1.0), *(replace(sense, chance=0.0) for sense in senses if sense.id != meant.id)]
 
 
-def word_features(listed: SenseList, typed: str, pos: Pos | None) -> Features:
-    found = frequency.features(listed) | spelling.features(listed, typed)
+def word_features(listed: SenseList, typed: str, pos: Pos | None, conditions: tuple[str, ...]) -> Features:
+    found = frequency.features(listed, is_bare="bare" in conditions) | spelling.features(listed, typed)
     return found | part_of_speech.features(listed, pos) if pos else found
 
 
 def _prior(listed: SenseList, typed: str, pos: Pos | None, conditions: tuple[str, ...]) -> list[float]:
     senses = listed.senses
-    scores = _scores(word_features(listed, typed, pos), conditions, [0.0] * (len(senses) + 1))
+    scores = _scores(word_features(listed, typed, pos, conditions), conditions, [0.0] * (len(senses) + 1))
     added = [place for place, sense in enumerate(senses) if sense.is_addition and not sense.inflected_as]
     best = max(range(len(senses)), key=scores.__getitem__)
     highest = scores[best]

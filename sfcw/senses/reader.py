@@ -98,7 +98,7 @@ class Reader:
         words = [word for word in self.read(text, script) if word.key.isalpha()]
         english = sum(bool(not word.stem or word.bases) or self._is_word(word.key, script) for word in words)
         own = sum(self._is_word(word.key, lang) for word in words)
-        return script if 4 * english > 3 * len(words) and english >= own else lang
+        return script if 3 * english >= 2 * len(words) and english >= own else lang
 
     def content(self, texts: Iterable[str], lang: str) -> list[Word]:
         """The distinct words that carry meaning."""

@@ -30,7 +30,7 @@ class Sense(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     pos_is_guess: bool = False
     definition: str | None = None
     defined_by: str = "sense"
-    """The name of the dictionary or the notes, if the definition is all that is known of it."""
+    """The name of the dictionary or the notes, if the definition is from there."""
     glosses: tuple[str, ...] = ()
     """Other definitions of it, in any language."""
     hypernyms: tuple[str, ...] = ()

@@ -44,7 +44,7 @@ def lesson(
     if not (clues.hints or any(right)):
         return None
     typed, pos, conditions = clues.of_word
-    features = [(conditions, word_features(listed, typed, pos)), (clues.conditions, clues.of_hints)]
+    features = [(conditions, word_features(listed, typed, pos, conditions)), (clues.conditions, clues.of_hints)]
     return Lesson(features, [*right, not any(right)] if clues.hints else right)
 
 

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from sfcw import Predictor
+from sfcw.senses.sources.written import name_senses
 
 
 @pytest.fixture
@@ -34,6 +35,8 @@ def ask(predictor, row):
         ({"word": "bank", "definition": "存钱和贷款的金融机构"}, "finance|金融"),
         ({"word": "mole", "translations": "鼹鼠"}, "beast|走兽"),
         ({"word": "seal", "translations": "n. 海豹"}, "beast|走兽"),
+        ({"word": "watch", "translations": "n. 表"}, "time|时间"),
+        ({"word": "nail", "definition": "钉子"}, "tool|用具"),
         ({"word": "crane", "hypernyms": "bird"}, "bird|禽"),
         ({"word": "bright", "synonyms": "clever, intelligent"}, "wise|智"),
         ({"word": "打", "context": "我给妈妈打了一个电话。"}, "communicate|交流"),
@@ -52,7 +55,10 @@ def test_a_hint_gets_the_listed_sense_that_it_means(with_model, row, sememe):
     [
         ("Apple", "Apple announced record profits on Tuesday.", "InstitutePlace|场所"),
         ("apple", "She ate an apple with her lunch.", "fruit|水果"),
-        ("Baker", "Mrs Baker said that she would resign.", "human|人"),
+        ("apple", "I bought an apple at the market.", "fruit|水果"),
+        ("Baker", "Mr. Baker said that he would resign.", "human|人"),
+        ("Mark", "The market fell, and Mark smiled.", "human|人"),
+        ("Tuesday", "The company announced on Tuesday that profits rose.", "time|时间"),
         ("Zorvex", "Zorvex announced that it would sell its shares.", "InstitutePlace|场所"),
         ("小米", "小米今天发布了新款手机，股价上涨。", "InstitutePlace|场所"),
     ],
@@ -81,8 +87,46 @@ def test_a_definition_that_fits_no_sense_is_predicted_and_the_known_ones_are_lis
     assert any("vegetable|蔬菜" in sense.sememes for sense in result.senses[1:])
 
 
-def test_a_part_of_speech_that_no_sense_has_is_said_and_not_claimed(real):
-    result = real.predict("苹果", pos="v")
+def test_a_hypernym_that_fits_no_sense_is_not_overruled_by_the_word(with_model):
+    assert with_model.predict("dog", hypernyms="software").tree.root == "software|软件"
+
+
+def test_a_short_english_gloss_defines_a_word_of_another_language(with_model):
+    assert with_model.predict("Schnabeltasse", "sippy cup, beaker", lang="de").tree.root == "tool|用具"
+
+
+def test_a_bare_word_gets_the_sense_with_the_highest_share(real):
+    words = ["running", "learning", "bleach", "college", "due", "link", "apple", "discord", "打", "花", "意思"]
+    for senses in real.rank_senses(words):
+        assert senses[0].share == max(sense.share or 0 for sense in senses if sense.lemma == senses[0].lemma)
+
+
+@pytest.mark.parametrize(("word", "root"), [("WHO", "institution|机构"), ("US", "place|地方"), ("us", "human|人")])
+def test_capitals_tell_an_acronym_from_a_function_word(real, word, root):
+    assert real.predict(word).tree.root == root
+
+
+def test_a_users_note_changes_only_what_it_says(real, write):
+    tree = next(sense for sense in real.predict("苹果").senses if sense.sememes[0] == "tree|树")
+    notes = write("mine.csv", "word,sense,share", f"苹果,{tree.sense},90", "crane,en:crane:0201284n,90")
+    reordered, mistyped = real.with_options(notes=str(notes)).predict_many(["苹果", "crane"])
+    assert (reordered.kdml, reordered.definition) == (tree.kdml, tree.definition)
+    assert "mine.csv has a note on :0201284n" in " ".join(mistyped.warnings)
+
+
+def test_a_hidden_word_is_not_found_again_through_its_gloss(real):
+    result = real.with_options(ignore_known=True).predict("企鹅", "penguin", explain=True)
+    assert all("企鹅" not in evidence.words for evidence in result.explanation.evidence)
+
+
+def test_every_kind_of_name_can_be_asked_for_by_its_id(real):
+    for sense in name_senses("en", "Zorblax") + name_senses("zh", "佐布"):
+        assert real.predict(sense.id).kdml == sense.kdml
+
+
+@pytest.mark.parametrize("word", ["苹果", "马云"])
+def test_a_part_of_speech_that_no_sense_has_is_said_and_not_claimed(real, word):
+    result = real.predict(word, pos="v")
     assert (result.pos, result.confidence < 0.6) == ("n", True)
     assert "no listed sense of this word is a verb" in result.warnings
 

@@ -69,5 +69,15 @@ def test_an_id_that_the_word_lacks_is_an_error(predictor):
         predictor.predict("dog", sense="en:dog:ffffffff")
 
 
+def test_an_id_of_another_word_is_an_error(predictor):
+    with pytest.raises(RowError, match="'mouse' has no sense"):
+        predictor.predict("mouse", sense=predictor.predict("dog").sense)
+
+
+def test_a_synsets_id_names_a_sense_and_one_tied_to_a_new_word_can_be_given_back(predictor):
+    tied = predictor.predict("doggo", sense=IDS["dog.n"])
+    assert (tied.synset, predictor.predict(tied.sense).synset) == (IDS["dog.n"], IDS["dog.n"])
+
+
 def test_a_users_own_column_called_sense_is_kept(predictor):
     assert predictor.predict("dog", sense="2").extra == {"sense": "2"}

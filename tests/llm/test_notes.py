@@ -51,6 +51,18 @@ def test_notes_order_the_senses_add_one_and_help_a_sentence(write_notes, using, 
     assert (added.origin, predictor.predict("", sense=added.sense).definition_source) == ("predicted", name)
 
 
+def test_a_recording_needs_no_backend(sfcw, write_notes, tmp_path):
+    assert (write_notes("first.tsv").status, sfcw("cache", "export", "-o", tmp_path / "kept.jsonl").status) == (0, 0)
+    flags = ["--kb", tmp_path / "kb.tsv", "--replay", tmp_path / "kept.jsonl"]
+    assert sfcw("notes", tmp_path / "words.txt", "-o", tmp_path / "second.tsv", *flags).status == 0
+    assert (tmp_path / "first.tsv").read_bytes() == (tmp_path / "second.tsv").read_bytes()
+
+
+def test_shares_are_scaled_to_a_hundred():
+    reply = Reply(text="+|n|tool|0.6|a small tool|\n+|n|person|0.2|a shy person|\n+|v|go|9|past form of mice|")
+    assert [note.share for note in parse_notes(reply, NotesRequest("mouse", "en", []))] == [75, 25]
+
+
 def test_no_backend_hides_the_notes(write_notes, using):
     write_notes("notes.tsv")
     assert [sense.kdml for sense in using("notes.tsv", backend="none").predict("mouse").senses] == [BEAST, TOOL]
@@ -85,6 +97,7 @@ def test_notes_need_an_llm_and_overwrite_nothing(sfcw, write_notes, server, tmp_
     ("line", "fault"),
     [
         ("1\ten\tmouse\t\tn\t\tmany\ta shy person\t\t\t", "share"),
+        ("1\ten\tmouse\t\tn\t\t0.9\ta shy person\t\t\t", "whole"),
         ("1\ten\tmouse\t\tn\t\t5\t\t\t\t", "gloss"),
         ("2\ten\tmouse\t\tn\t\t5\ta shy person\t\t\t", "upgrade"),
     ],

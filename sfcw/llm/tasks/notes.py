@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
+from msgspec.structs import replace
+
 from sfcw.languages import Pos, language
 from sfcw.llm.records import Prompt, Reply, split_reasoning
 from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, built_in_template, one_line
@@ -16,8 +18,10 @@ _COLUMNS = {"en": ("cues", "phrases"), "zh": ("线索词", "短语")}
 _POS: dict[str, Pos] = {pos: pos for pos in get_args(Pos)}
 _LEMMAS_SHOWN = 4
 _LINE = re.compile(r"[\s|*`-]*(\d{1,3}|\+)[.\s*]*\|(.*?)[\s|`]*")
-_FORM = re.compile(r"\b(?:plural|tense|participle|singular|comparative|superlative)(?: form)? of\b")
-_SHARE = re.compile(r"\s*<?(\d{1,3})(\.\d+)?\s*%?\s*")
+_FORM = re.compile(
+    r"\b(?:plural|past|tense|participle|singular|comparative|superlative)(?: form)? of\b|\bauxiliary verb"
+)
+_SHARE = re.compile(r"\s*<?(\d{1,3}(?:\.\d+)?)\s*%?\s*")
 
 
 class NotesRequest(NamedTuple):
@@ -56,7 +60,9 @@ def parse_notes(reply: Reply, request: NotesRequest) -> list[Note]:
         sense = offered[int(found[1]) - 1] if found[1].isdigit() and 0 < int(found[1]) <= len(offered) else None
         if (sense or found[1] == "+") and (note := _note(found[2].split("|"), sense, request)):
             notes.setdefault(note.sense, note)
-    return list(notes.values())
+    # The senses that were left out are rare, whatever these shares add up to.
+    total = sum(note.share for note in notes.values()) or 100
+    return [replace(note, share=round(100 * note.share / total)) for note in notes.values()]
 
 
 def _note(cells: list[str], sense: Sense | None, request: NotesRequest) -> Note | None:
@@ -73,7 +79,7 @@ def _note(cells: list[str], sense: Sense | None, request: NotesRequest) -> Note 
         sense=sense.tag if sense else added_tag(gloss),
         pos=_POS.get(pos.lower()),
         kind=_root(kind, sense) if sense and is_set(sense) else ", ".join(split_terms(kind)),
-        share=min(int(counted[1]), 100),
+        share=round(100 * float(counted[1])),
         gloss=gloss,
         translations=split_terms(translations),
         cues=tuple(dict.fromkeys(re.findall(r"[^\s,，、;；]+", cues))),

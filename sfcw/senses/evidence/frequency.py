@@ -7,21 +7,20 @@ from sfcw.senses.senselist import Features, SenseList
 _UNSEEN_SHARE = 0.3
 
 
-def features(listed: SenseList) -> Features:
+def features(listed: SenseList, *, is_bare: bool) -> Features:
     """Each amount is the logarithm of a ratio to the highest, so the commonest sense has 0 in any list."""
-    senses, found = listed.senses, Features()
-    # A sense that its source says nothing of counts as rarer than the rest, unless it is a function word or has a note.
-    for name in dict.fromkeys(name for sense in senses for name in sense.usage):
+    senses, found, shares = listed.senses, Features(), _noted_shares(listed)
+    if is_noted := any(sense.share is not None for sense in senses):
+        found["noted share"] = [log(share) for share in shares]
+    # A bare word's senses come in the order of its notes, so that whoever corrects a share is obeyed.
+    for name in () if is_noted and is_bare else dict.fromkeys(name for sense in senses for name in sense.usage):
         amounts = [sense.usage[name] for sense in senses if name in sense.usage]
         most, least = max(amounts), min(amounts) / 2
-        found[name] = [
-            log(sense.usage.get(name, most if sense.note or sense.source == "grammar" else least) / most)
-            for sense in senses
+        # A sense that its source says nothing of counts as rare, unless it is a function word or has a note.
+        guesses = [
+            most * share if s.note or s.source == "grammar" else least for s, share in zip(senses, shares, strict=True)
         ]
-    if any(sense.share is not None for sense in senses):
-        shares = _noted_shares(listed)
-        found["noted share"] = [log(share) for share in shares]
-        found["noted share itself"] = [share - 1 for share in shares]
+        found[name] = [log(sense.usage.get(name, guess) / most) for sense, guess in zip(senses, guesses, strict=True)]
     if any(is_function_word := [sense.source == "grammar" for sense in senses]):
         found["a function word"] = is_function_word
     if any(sense.inflected_as for sense in senses):

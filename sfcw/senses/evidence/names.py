@@ -48,7 +48,9 @@ def features(listed: SenseList, row: Query) -> Features:
         signs["beside another capital"] = bool(
             re.search(rf"\w [A-Z]\w+ {re.escape(written)}|{re.escape(written)} [A-Z]", row.context or "")
         )
-        signs["listed with a capital"] = any(written in sense.words for sense in others)
+        spelt = [sense for sense in others if written in sense.words]
+        signs["listed with a capital"] = bool(spelt)
+        signs["a common noun with a capital"] = any(s.sememes and MARKS_OF_A_NAME.isdisjoint(s.sememes) for s in spelt)
     else:
         first = listed.reader.annotations(key[0], row.lang, every=True)
         signs |= {

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -41,6 +42,7 @@ def with_dictionaries(own: list[Sense], dictionaries: Sequence[Thesaurus], lang:
     glossed = replace(
         sets[0],
         definition=same[0].definition,
+        defined_by=same[0].defined_by,
         glosses=tuple([sense.definition or "" for sense in same[1:]]),
         translations=tuple([word for sense in same for word in sense.translations]),
         pos=sets[0].pos or same[0].pos or same[-1].pos,
@@ -100,6 +102,8 @@ class UserDictionary:
 
 
 def _compile(file: Path, writer: IndexWriter) -> None:
+    from sfcw.tables import ColumnError
+
     by_word: dict[str, list[int]] = defaultdict(list)
 
     def entries() -> Iterator[_Entry]:
@@ -107,9 +111,12 @@ def _compile(file: Path, writer: IndexWriter) -> None:
             by_word[word_key(entry.word)].append(number)
             yield stated, entry
 
-    writer.records("entries", entries())
+    with suppress(ColumnError):  # whose advice is for `sfcw batch`
+        writer.records("entries", entries())
     if not by_word:
-        raise InputError(f"{file.name} has no row with a word and a definition; head the columns word and definition")
+        raise InputError(
+            f"{file.name} has no row with a word and a definition; head one column `word`, and one `definition`"
+        )
     write_keyed(writer, "by_word", by_word)
 
 

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from sfcw.errors import InputError
-from sfcw.languages import language_of, parse_language, parse_pos, word_key
+from sfcw.languages import language, language_of, parse_language, parse_pos, word_key
 from sfcw.resources import catalogue, open_index
 from sfcw.senses.note import ADDED, Note, split_terms
 from sfcw.senses.sense import Sense, SenseId, text_tag
@@ -18,8 +18,11 @@ from sfcw.storage.index import IndexWriter, file_digest, file_stamp
 from sfcw.storage.keyed import Keyed, write_keyed
 
 FORMAT = 1
-_SHARE = re.compile(r"(100|\d\d?)(?:[.,]\d*)?\s*%?")
+PACKAGED_NOTES = "model-written notes"
+_SHARE = re.compile(r"(100|\d\d?)(?:[.,]0*)?\s*%?")
 _SENSE = re.compile(r"(?:[a-z]{2}:.+)?:\+?[0-9a-z]+")
+_UNSEEN = 5
+"""The share of a dictionary's sense that has no note, and that the writer may never have been shown."""
 _HEADINGS = ("format", *Note.__struct_fields__)
 
 
@@ -27,7 +30,7 @@ class Notebook:
     """One file of notes."""
 
     def __init__(self, file: Path, *, is_packaged: bool = False) -> None:
-        self.name = "model-written notes" if is_packaged else file.name
+        self.name = PACKAGED_NOTES if is_packaged else file.name
         version = file_stamp(file) if is_packaged else file_digest(file)
         build = partial(_compile, file)
         index = open_index(catalogue.NOTES.of(file.name), str(file.resolve()), version, build, announce=False)
@@ -42,24 +45,38 @@ class Notebook:
         return [note for note in found if note.word == spelt]
 
 
+def over(own: Sequence[Note], packaged: Sequence[Note]) -> list[Note]:
+    """A user's notes on a word. They set all its shares, and whatever else they leave empty is as it was."""
+    below = {note.sense: note for note in packaged}
+    merged = []
+    for note in own:
+        given = {name: cell for name, cell in asdict(note).items() if cell or name == "share"}
+        merged.append(replace(below.pop(note.sense, note), **given))
+    left, total = max(100 - sum(note.share for note in own), 0), sum(note.share for note in below.values())
+    return merged + [replace(note, share=left * note.share // (total or 1)) for note in below.values()]
+
+
 def with_notes(senses: Sequence[Sense], notes: Sequence[Note], source: str) -> list[Sense]:
     """Notes that speak of other senses than these are on a knowledge base that is not in use, and count for nothing."""
     by_tag = {note.sense: note for note in notes}
-    added = [note for note in notes if note.sense.startswith(ADDED)]
-    noted = [_noted(sense, next(filter(None, map(by_tag.get, (sense.tag, *sense.replaces))), None)) for sense in senses]
-    if len(added) < len(notes) and not any(sense.note for sense in noted):
+    added = [note for note in notes if note.sense.startswith(ADDED) and note.gloss]
+    own = [next(filter(None, map(by_tag.get, (sense.tag, *sense.replaces))), None) for sense in senses]
+    if len(added) < len(notes) and not any(own):
         return list(senses)
-    left = max(100 - sum(note.share for note in notes), 0) / (sum(not sense.note for sense in noted) or 1)
-    noted = [replace(sense, share=sense.note.share if sense.note else left) for sense in noted]
+    left = max(100 - sum(note.share for note in notes), 0) / (own.count(None) or 1)
+    noted = [_noted(s, note, source) if note else _unnoted(s, left) for s, note in zip(senses, own, strict=True)]
     taken = {name for sense in senses if sense.origin == "checked" for name in (sense.definition, *sense.replaces)}
     return noted + [_added(note, source) for note in added if taken.isdisjoint((note.sense, note.gloss))]
 
 
-def _noted(sense: Sense, note: Note | None) -> Sense:
-    if not note:
-        return sense
+def _unnoted(sense: Sense, share: float) -> Sense:
+    return replace(sense, share=max(share, _UNSEEN) if sense.source == "dictionary" else share)
+
+
+def _noted(sense: Sense, note: Note, source: str) -> Sense:
+    sense = replace(sense, note=note, share=note.share)
     if sense.synset or sense.origin == "checked":
-        return replace(sense, note=note)
+        return sense
     # A note knows better than a bilingual dictionary which gloss is a set's, and how common it is.
     is_set = bool(sense.sememes) and not sense.kdml
     glosses = [note.gloss, sense.definition] if is_set else [sense.definition, note.gloss]
@@ -67,10 +84,10 @@ def _noted(sense: Sense, note: Note | None) -> Sense:
     is_guess = sense.pos_is_guess or (is_set and not sense.pos)
     return replace(
         sense,
-        note=note,
         pos=note.pos if is_guess else sense.pos,
         pos_is_guess=is_guess,
         definition=definition,
+        defined_by=source if definition == note.gloss else sense.defined_by,
         glosses=(*filter(None, others), *sense.glosses),
         hypernyms=sense.hypernyms or (() if sense.sememes else split_terms(note.kind)),
         translations=(*note.translations, *sense.translations),
@@ -86,7 +103,7 @@ def _added(note: Note, source: str) -> Sense:
         source="notes",
         words=(note.word,),
         pos=note.pos,
-        pos_is_guess=True,
+        pos_is_guess=language(note.lang).uses_han,
         definition=note.gloss,
         defined_by=source,
         hypernyms=split_terms(note.kind),
@@ -142,7 +159,7 @@ def _read_note(row: Mapping[str, Any]) -> Note:
     if cell("format").removesuffix(".0") not in ("", str(FORMAT)):
         raise InputError(f"these notes are in format {cell('format')}, not {FORMAT}; upgrade sfcw")
     if not (counted := _SHARE.fullmatch(share)) or not word:
-        raise InputError("a note needs a `word`, and a `share` from 0 to 100, as `sfcw notes` writes them")
+        raise InputError("a note needs a `word`, and a whole `share` from 0 to 100, as `sfcw notes` writes them")
     if not (_SENSE.fullmatch(sense) if sense else gloss):
         raise InputError("a note needs the id of its `sense`, or else no id and the `gloss` of a sense to add")
     return Note(

@@ -165,7 +165,7 @@ function provenance({ status, origin, scorer, backend, kb, central, reviewed }, 
   if (origin === "derived") return `A tree fitted to the sememes annotated in ${knowledge}.`;
   if (origin === "annotated") return `As annotated in ${knowledge}. For another meaning, give its definition.`;
   return [
-    scorer ? `Scored by ${scorer} from ${knowledge}` : `An unchecked prediction in ${knowledge}`,
+    scorer ? `Scored by ${scorer} from ${knowledge}` : "A tree that nobody has checked",
     backend && backend !== "none" && `fields from ${backend}`,
     central && `central word “${central.word}”`,
     reviewed && "reviewed by the LLM",
