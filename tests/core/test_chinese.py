@@ -121,7 +121,7 @@ def test_every_sense_of_hownets_own_split_is_listed_with_all_its_sememes(real, r
 @pytest.mark.parametrize(
     ("row", "sememe"),
     [
-        ({"word": "花", "pos": "n"}, "FlowerGrass|花草"),
+        ({"word": "花", "pos": "v"}, "spend|花费"),
         ({"word": "车", "pos": "v"}, "cut|切削"),
         ({"word": "成立", "context": "这家公司是去年在上海成立的。"}, "establish|建立"),
         ({"word": "头", "context": "他养了三头牛。"}, "NounUnit|名量"),

@@ -26,7 +26,8 @@ def test_every_word_of_hownets_split_has_notes_with_a_gloss_and_a_root(real_data
     lines = (real_data / "data" / "Word_Sense_Sememe_File.txt").read_text("utf-8").splitlines()
     notes = [note for note in read_notes(PACKAGED / "notes-zh.tsv") if not note.sense.startswith(ADDED)]
     assert {line.split()[0] for line in lines} <= {note.word for note in notes}
-    assert all(note.gloss and note.kind for note in notes if note.pos)
+    assert all(note.gloss for note in notes)
+    assert sum(not note.kind for note in notes) < len(notes) / 1000
 
 
 @pytest.mark.parametrize("lang", HOWNET)

@@ -76,11 +76,11 @@ def test_only_senses_of_the_words_class_count(predictor):
     assert predictor.predict("dash", pos="a", synonyms=["water", "run"]).status == "abstained"
 
 
-def test_a_known_word_lists_its_senses_unless_it_has_a_definition(predictor):
+def test_a_known_word_lists_its_senses_with_or_without_a_definition(predictor):
     known = predictor.predict("meter")
     assert (known.status, known.kdml, [sense.kdml for sense in known.senses]) == ("known", LENGTH, [LENGTH, METER])
     defined = predictor.predict("meter", "a meter is a device")
-    assert (defined.status, defined.kdml) == ("predicted", TOOL)
+    assert (defined.status, [sense.kdml for sense in defined.senses]) == ("known", [METER, LENGTH])
 
 
 def test_ignore_known_hides_the_words_own_entry(predictor):

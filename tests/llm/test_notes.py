@@ -52,7 +52,7 @@ def test_notes_order_the_senses_add_one_and_help_a_sentence(write_notes, using, 
 
 
 def test_a_recording_needs_no_backend(sfcw, write_notes, tmp_path):
-    assert (write_notes("first.tsv").status, sfcw("cache", "export", "-o", tmp_path / "kept.jsonl").status) == (0, 0)
+    assert (write_notes("first.tsv").status, sfcw("cache", "export", tmp_path / "kept.jsonl").status) == (0, 0)
     flags = ["--kb", tmp_path / "kb.tsv", "--replay", tmp_path / "kept.jsonl"]
     assert sfcw("notes", tmp_path / "words.txt", "-o", tmp_path / "second.tsv", *flags).status == 0
     assert (tmp_path / "first.tsv").read_bytes() == (tmp_path / "second.tsv").read_bytes()

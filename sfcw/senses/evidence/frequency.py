@@ -12,7 +12,10 @@ def features(listed: SenseList, *, is_bare: bool) -> Features:
     senses, found, shares = listed.senses, Features(), _noted_shares(listed)
     if is_noted := any(sense.share is not None for sense in senses):
         found["noted share"] = [log(share) for share in shares]
-    # A bare word's senses come in the order of its notes, so that whoever corrects a share is obeyed.
+    if is_noted and is_bare:
+        # WordNet's counts can only settle a close call, since they are from another age.
+        counts = [sense.usage.get("frequency", 0) if sense.synset else 0 for sense in senses]
+        found["WordNet's commonest"] = [0 < count == max(counts) for count in counts]
     for name in () if is_noted and is_bare else dict.fromkeys(name for sense in senses for name in sense.usage):
         amounts = [sense.usage[name] for sense in senses if name in sense.usage]
         most, least = max(amounts), min(amounts) / 2

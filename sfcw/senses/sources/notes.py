@@ -63,6 +63,8 @@ def with_notes(senses: Sequence[Sense], notes: Sequence[Note], source: str) -> l
     own = [next(filter(None, map(by_tag.get, (sense.tag, *sense.replaces))), None) for sense in senses]
     if len(added) < len(notes) and not any(own):
         return list(senses)
+    if source != PACKAGED_NOTES:  # The user's shares are obeyed, whatever a corpus says.
+        senses = [replace(sense, usage={}) for sense in senses]
     left = max(100 - sum(note.share for note in notes), 0) / (own.count(None) or 1)
     noted = [_noted(s, note, source) if note else _unnoted(s, left) for s, note in zip(senses, own, strict=True)]
     taken = {name for sense in senses if sense.origin == "checked" for name in (sense.definition, *sense.replaces)}
