@@ -15,7 +15,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from sfcw import Predictor, parse_kdml
+from sfcw import Predictor
 from sfcw.languages import HOWNET, Pos, word_key
 from sfcw.query import Query
 from sfcw.sememes.sets import f1
@@ -172,15 +172,12 @@ class Teacher:
             several = len(self._predictors[0].toolkit("zh").ranker.senses_for(row).senses) > 1
             kind = "zh-sense" if several else "zh, one sense"
             yield kind, row, self._lesson(row, self._nearest(row, answer["sememes"]), weight=1 if several else 0.6)
-        for name, share in (("dev-word", 1.0), ("dev-translated", 0.5), ("dev-borrowed", 0.4)):
-            for row, answer in self._rows(name):
+        for name, share in (("dev-word", 1.0), ("dev-translated", 1.0), ("dev-borrowed", 0.4)):
+            for row, _ in self._rows(name):
                 if self._random.random() < share:
+                    # Without WordNet, only the word's other senses are listed.
                     settings = self._random.choice([0, 2, 3] if name == "dev-borrowed" else [3, 3, 3, 4])
-                    sememes, ranker = (
-                        parse_kdml(answer["kdml"]).sememes,
-                        self._predictors[settings].toolkit("en").ranker,
-                    )
-                    yield name, row, lesson(ranker, row, lambda sense, own=sememes: f1(sense.sememes, own) > 0.85)
+                    yield name, row, lesson(self._predictors[settings].toolkit("en").ranker, row, lambda _: False)
 
     def _added_senses(self) -> Taught:
         """A sense that the notes add to an old word is what a new one looks like, when it is hidden."""
