@@ -98,6 +98,13 @@ class Teacher:
             weight = 1.0 if meant.share is None else ((meant.share + 1) / 35) ** (0.7 if kind == "context" else 0.3)
             is_hidden = self._like(meant) if self._random.random() < _UNLISTED[kind] else None
             yield f"{kind}, {row.lang}", row, self._lesson(row, _same_as([meant]), is_hidden, weight)
+        if bare.lang == "en" and meant.kdml:
+            # Without WordNet, the benchmark's definitions never mean a listed sense, and these always do.
+            row, ranker = (
+                replace(bare, definition=cells["english_definition"]),
+                self._predictors[3].toolkit("en").ranker,
+            )
+            yield "no look-ups", row, lesson(ranker, row, _same_as([meant]))
         yield from self._without_notes(replace(bare, context=cells["context"]), meant)
         if not bare.word.isascii() and meant.pos == "n" and self._random.random() < 0.3:
             row = replace(bare, context=cells["context"])
