@@ -6,6 +6,8 @@ from functools import cached_property
 from sfcw.languages import language, script_language, word_key
 from sfcw.senses.reader import Reader, Word, english_name
 from sfcw.senses.sense import Sense
+from sfcw.senses.senselist import Remembering
+from sfcw.senses.sources.written import name_senses
 from sfcw.thesauri import Relation, WordNet
 from sfcw.vectors.base import Floats, sentence
 
@@ -13,11 +15,20 @@ _LEVELS_UP = 4
 _NEIGHBOURS = 12
 
 
-class Portrait:
+def portrait_of(sense: Sense, reader: Reader) -> "Portrait":
+    """A kind of name is the same whatever the word."""
+    return reader.shared(_kind_of_name, sense.lang, sense.tag) if sense.source == "names" else Portrait(sense, reader)
+
+
+def _kind_of_name(reader: Reader, lang: str, tag: str) -> "Portrait":
+    return next(Portrait(sense, reader) for sense in name_senses(lang, "") if sense.tag == tag)
+
+
+class Portrait(Remembering):
     """Each part is worked out when a kind of evidence first asks for it."""
 
     def __init__(self, sense: Sense, reader: Reader) -> None:
-        self.sense, self._reader = sense, reader
+        self.sense, self.reader = sense, reader
         wordnet = reader.wordnet("en") if sense.synset else None
         self._wordnet = wordnet if isinstance(wordnet, WordNet) else None
         self._number = self._wordnet.number(sense.synset or "") if self._wordnet else None
@@ -34,7 +45,7 @@ class Portrait:
     @cached_property
     def wording(self) -> list[Word]:
         """The words of its definitions and equivalents, in any language, other than the word itself."""
-        sense, reader, own = self.sense, self._reader, self._reader.content([self.sense.lemma], self.sense.lang)
+        sense, reader, own = self.sense, self.reader, self.reader.content([self.sense.lemma], self.sense.lang)
         lang = "en" if sense.synset else sense.lang
         texts = [*self._lemmas(()), *self.glosses, *sense.translations, *sense.hypernyms]
         words = reader.content(texts, lang) + reader.content(sense.words, sense.lang)
@@ -50,12 +61,12 @@ class Portrait:
         relations: tuple[Relation, ...] = ("hypernym", "hyponym", "similar", "holonym", "meronym", "domain", "derived")
         near = self._linked(*relations)[:_NEIGHBOURS]
         langs = dict.fromkeys(["en", self.sense.lang])
-        return frozenset(word.stem for lang in langs for word in self._reader.content(self._words(near, lang), lang))
+        return frozenset(word.stem for lang in langs for word in self.reader.content(self._words(near, lang), lang))
 
     @cached_property
     def cues(self) -> list[Word]:
         note = self.sense.note
-        return self._reader.content((*note.cues, *note.phrases), self.sense.lang) if note else []
+        return self.reader.content((*note.cues, *note.phrases), self.sense.lang) if note else []
 
     def equivalents(self, lang: str) -> frozenset[str]:
         """The keys of the words that mean the same in a language."""
@@ -74,7 +85,7 @@ class Portrait:
     @cached_property
     def sememes(self) -> tuple[str, ...]:
         """Its own, or else those of the nearest annotated thing that it is a kind of."""
-        sense, reader = self.sense, self._reader
+        sense, reader = self.sense, self.reader
         if sense.sememes:
             return sense.sememes
         level, lexicon = (
@@ -103,15 +114,15 @@ class Portrait:
     @cached_property
     def vector(self) -> Floats:
         """That of its own wording."""
-        return self._reader.bag(
-            self.wording + self._reader.content([self._named_sememes] * (not self.sense.synset), "en")
+        return self.reader.bag(
+            self.wording + self.reader.content([self._named_sememes] * (not self.sense.synset), "en")
         )
 
     @cached_property
     def topic(self) -> Floats:
         """What it is about: a synset's takes in its neighbours."""
-        assert self._reader.topics
-        return self.vector if self._number is None else self._reader.topics.of_synset(self._number)
+        assert self.reader.topics
+        return self.vector if self._number is None else self.reader.topics.of_synset(self._number)
 
     @cached_property
     def _named_sememes(self) -> str:
@@ -126,7 +137,7 @@ class Portrait:
         return self._words(self._linked(*relations) if relations else own, "en")
 
     def _words(self, numbers: list[int], lang: str) -> list[str]:
-        wordnet = self._reader.wordnet(lang) if numbers else None
+        wordnet = self.reader.wordnet(lang) if numbers else None
         return wordnet.words(numbers) if wordnet else []
 
 

@@ -12,9 +12,10 @@ from sfcw.languages import HAN, HOWNET, Pos, content_stems, hownet_language_of, 
 from sfcw.lexicon import Lexicon
 from sfcw.resources import Resources, catalogue
 from sfcw.senses.inventory import Inventory
+from sfcw.senses.senselist import Remembering
 from sfcw.senses.sources.written import function_words
 from sfcw.senses.topics import Topics
-from sfcw.thesauri import Synsets, WordNet
+from sfcw.thesauri import Synsets, Thesaurus, WordNet
 from sfcw.vectors import DEFAULT_MODEL, Vectors, open_vectors
 from sfcw.vectors.base import Floats, unit
 
@@ -40,14 +41,14 @@ class Word(NamedTuple):
     bases: tuple[tuple[str, Pos], ...] = ()
 
 
-class Reader:
+class Reader(Remembering):
     """Each source is opened on first use, and is None if it cannot be had."""
 
     def __init__(self, inventory: Inventory) -> None:
         self._inventory, self._options = inventory, inventory.options
         self.looks_words_up = inventory.looks_words_up
         self._opened: dict[object, tuple[Any, list[str]]] = {}
-        self.read = lru_cache(1 << 11)(self._read)
+        self.read = lru_cache(1 << 14)(self._read)
         self.word, self._is_word = lru_cache(_REMEMBERED)(self._word), lru_cache(_REMEMBERED)(self._look_up)
         self.english = lru_cache(_REMEMBERED)(self._english)
         self.vector = lru_cache(_REMEMBERED)(self._vector)
@@ -102,7 +103,7 @@ class Reader:
 
     def content(self, texts: Iterable[str], lang: str) -> list[Word]:
         """The distinct words that carry meaning."""
-        return list({word: None for text in texts for word in self._read(text, lang) if word.stem})
+        return list({word: None for text in texts for word in self.read(text, lang) if word.stem})
 
     def bag(self, words: Sequence[Word], weights: Sequence[float] | None = None) -> Floats:
         """The direction of the words' vectors together."""
@@ -133,9 +134,16 @@ class Reader:
         return pieces[::-1]
 
     def _look_up(self, key: str, lang: str) -> bool:
-        if lang in HOWNET and (key in (self.lexicon(lang) or ()) or self._translations(key, lang)):
+        if language(lang).dictionaries:
+            return key in (self.lexicon(lang) or ()) or any(
+                each.concepts_of(key) for each in self._dictionaries(lang)[:1]
+            )
+        if lang in HOWNET and (key in (self.lexicon(lang) or ()) or self._inventory.notes(key, lang)[0]):
             return True
-        return language(lang).thesaurus == "wordnet" and bool((own := self.wordnet(lang)) and own.concepts_of(key))
+        return bool((wordnet := self.wordnet(lang)) and wordnet.concepts_of(key))
+
+    def _dictionaries(self, lang: str) -> list[Thesaurus]:
+        return self._source(("dictionaries", lang), lambda own: self._inventory.dictionaries(lang, own))
 
     def _word(self, key: str, lang: str) -> Word:
         own = language(lang)
@@ -151,7 +159,7 @@ class Reader:
         most = max((note.share for note in notes), default=0)
         if noted := [word for note in notes if 3 * note.share >= most for word in note.translations]:
             return noted
-        dictionaries = self._source(("dictionaries", lang), lambda own: self._inventory.dictionaries(lang, own))
+        dictionaries = self._dictionaries(lang)
         return [word for each in dictionaries for number in each.concepts_of(key)[:3] for word in each.english(number)]
 
     def _english(self, word: Word) -> tuple[str, ...]:

@@ -16,10 +16,24 @@ Features = dict[str, Sequence[float] | float]
 """A sequence has a value for each sense. A single number is a feature of "none of these"."""
 
 
-class SenseList:
+class Remembering:
+    """Keeps what the kinds of evidence work out about it, for all the rows that it concerns."""
+
+    @cached_property
+    def _made(self) -> dict[object, Any]:
+        return {}
+
+    def shared(self, factory: Callable[..., T], *arguments: Any) -> T:
+        """`factory(self, *arguments)`, made once."""
+        if (key := (factory, arguments)) not in self._made:
+            self._made[key] = factory(self, *arguments)
+        made: T = self._made[key]
+        return made
+
+
+class SenseList(Remembering):
     def __init__(self, senses: Sequence[Sense], warnings: Sequence[str], reader: "Callable[[], Reader]") -> None:
         self.senses, self.warnings, self._reader = senses, warnings, reader
-        self._shared: dict[object, Any] = {}
 
     @property
     def reader(self) -> "Reader":
@@ -28,16 +42,9 @@ class SenseList:
 
     @cached_property
     def portraits(self) -> "list[Portrait]":
-        from sfcw.senses.portrait import Portrait
+        from sfcw.senses.portrait import portrait_of
 
-        return [Portrait(sense, self.reader) for sense in self.senses]
-
-    def shared(self, factory: Callable[..., T], *arguments: Any) -> T:
-        """`factory(self, *arguments)`, made once for all the rows that have these senses."""
-        if (key := (factory, arguments)) not in self._shared:
-            self._shared[key] = factory(self, *arguments)
-        made: T = self._shared[key]
-        return made
+        return [portrait_of(sense, self.reader) for sense in self.senses]
 
 
 def with_best(prefix: str, fits: dict[str, Sequence[float]]) -> Features:

@@ -8,6 +8,7 @@ from sfcw.senses.senselist import Features, SenseList
 from sfcw.senses.sources.annotations import MARKS_OF_A_NAME
 
 _SURNAME = "surname|姓"
+_LETTER, _MID_SENTENCE, _SMALL_WORD = map(re.compile, ("[a-z]", r"[\w,;] +$", r"\b[a-z]{3}"))
 _TITLE = re.compile(r"\b(Mrs?|Ms|Dr|Prof)\.")
 
 
@@ -16,19 +17,23 @@ def plain_text(row: Query) -> str:
     return _TITLE.sub(r"\1", row.context or "")
 
 
-def find_word(word: str, text: str) -> re.Match[str] | None:
-    """Its first use as a whole word, or else as the start of a form."""
-    patterns = (rf"(?<![a-z]){re.escape(word)}{end}" for end in ("(?![a-z])", ""))
-    return next(filter(None, (re.search(pattern, text, re.IGNORECASE) for pattern in patterns)), None)
+def find_word(word: str, text: str) -> int | None:
+    """Where it is first used as a whole word, or else as the start of a form."""
+    lowered, word, starts = text.lower(), word.lower(), list[int]()
+    while word and len(lowered) == len(text) and (start := lowered.find(word, starts[-1] + 1 if starts else 0)) >= 0:
+        starts.append(start)
+    begun = [start for start in starts if not _LETTER.match(lowered[start - 1 : start])]
+    return min(begun, key=lambda start: bool(_LETTER.match(lowered, start + len(word))), default=None)
 
 
 def as_written(row: Query) -> tuple[str, bool]:
     """The word in the case that tells most, and whether it has a capital that no sentence's start explains."""
     text = plain_text(row)
-    found = find_word(row.word, text) if text and language(row.lang).has_case else None
+    start = find_word(row.word, text) if text and language(row.lang).has_case else None
     # A headline capitalises every word.
-    if found and re.search(r"[\w,;] +$", text[: found.start()]) and re.search(r"\b[a-z]{3}", text):
-        return found[0], found[0] != found[0].lower()
+    if start and _MID_SENTENCE.search(text, max(start - 4, 0), start) and _SMALL_WORD.search(text):
+        written = text[start : start + len(row.word)]
+        return written, written != written.lower()
     return row.word, False
 
 

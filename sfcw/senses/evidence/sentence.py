@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from math import log1p
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 from sfcw.languages import HAN, language, word_key
 from sfcw.query import Query
 from sfcw.senses.evidence.names import find_word, plain_text
+from sfcw.senses.portrait import Portrait
 from sfcw.senses.reader import UNSPACED, Reader, Word
 from sfcw.senses.senselist import Features, SenseList, with_best
 from sfcw.vectors.base import Floats, unit
@@ -49,8 +51,7 @@ def excerpt(row: Query) -> str:
     """Of a whole paragraph, the part that has the word."""
     if len(text := plain_text(row)) <= _MOST_CHARACTERS:
         return text
-    found = find_word(row.word, text) or find_word(row.word[:-1], text)
-    start = max((found.start() if found else 0) - _MOST_CHARACTERS // 2, 0)
+    start = max((find_word(row.word, text) or find_word(row.word[:-1], text) or 0) - _MOST_CHARACTERS // 2, 0)
     return text[start : start + _MOST_CHARACTERS]
 
 
@@ -88,29 +89,25 @@ class _Signs(NamedTuple):
     following: Mapping[str, float]
 
 
-def _signs(listed: SenseList) -> list[_Signs]:
-    reader, found = listed.reader, []
-    for portrait in listed.portraits:
-        sense, sememes = portrait.sense, defaultdict[str, float](float)
-        for cue in portrait.cues:
-            for sememe, weight in reader.sememes(cue).items():
-                sememes[sememe] += weight
-        length = sum(weight**2 for weight in sememes.values()) ** 0.5
-        sides = [phrase.partition("~") for phrase in (sense.note.phrases if sense.note else ())]
-        uses = [Use(reader.read(before, sense.lang), (), reader.read(after, sense.lang)) for before, _, after in sides]
-        for example in portrait.examples if language(sense.lang).in_wordnet else ():
-            uses += [use for word in sense.words[:4] if (use := find_use(reader, word, example, sense.lang)).own][:1]
-        found.append(
-            _Signs(
-                frozenset(cue.stem for cue in portrait.cues),
-                portrait.stems.union(word.stem for word in reader.content(portrait.examples, "en")),
-                frozenset(HAN.findall("".join(word.key for word in portrait.cues))),
-                {sememe: weight / length for sememe, weight in sememes.items()},
-                _shares(_touching(use.previous, -1) for use in uses),
-                _shares(_touching(use.following, 0) for use in uses),
-            )
-        )
-    return found
+def _signs(portrait: Portrait) -> _Signs:
+    reader, sense, sememes = portrait.reader, portrait.sense, defaultdict[str, float](float)
+    for cue in portrait.cues:
+        for sememe, weight in reader.sememes(cue).items():
+            sememes[sememe] += weight
+    length = sum(weight**2 for weight in sememes.values()) ** 0.5
+    sides = [phrase.partition("~") for phrase in (sense.note.phrases if sense.note else ())]
+    uses = [Use(reader.read(before, sense.lang), (), reader.read(after, sense.lang)) for before, _, after in sides]
+    for example in portrait.examples if language(sense.lang).in_wordnet else ():
+        found = (find_use(reader, word, example, sense.lang) for word in sense.words[:4])
+        uses += islice((use for use in found if use.own), 1)
+    return _Signs(
+        frozenset(cue.stem for cue in portrait.cues),
+        portrait.stems.union(word.stem for word in reader.content(portrait.examples, "en")),
+        frozenset(HAN.findall("".join(word.key for word in portrait.cues))),
+        {sememe: weight / length for sememe, weight in sememes.items()},
+        _shares(_touching(use.previous, -1) for use in uses),
+        _shares(_touching(use.following, 0) for use in uses),
+    )
 
 
 def _touching(word: Word, end: int) -> str:
@@ -124,7 +121,7 @@ def _shares(keys: Iterable[str]) -> dict[str, float]:
 
 
 def features(listed: SenseList, row: Query, use: Use) -> Features:
-    reader, signs, near = listed.reader, listed.shared(_signs), use.nearness()
+    reader, signs, near = listed.reader, [each.shared(_signs) for each in listed.portraits], use.nearness()
     stems = {word.stem: weight**0.5 for word, weight in near.items()}
     characters = {each: weight for word, weight in near.items() if not word.key.isascii() for each in word.key}
     sememes: dict[str, float] = defaultdict(float)
@@ -160,13 +157,18 @@ class _Vectors(NamedTuple):
     senses: Floats
     """Each sense's topic, then each one's cues."""
     cues: list[Floats]
+    """Not one array, so that all lists share each word's vector."""
     starts: list[int]
     """Where each sense's cues begin. One that has none has its wording in their place."""
 
 
+def _cue_vector(portrait: Portrait) -> Floats:
+    return portrait.reader.bag(portrait.cues) if portrait.cues else portrait.topic
+
+
 def _vectors(listed: SenseList) -> _Vectors:
     reader, portraits = listed.reader, listed.portraits
-    of_cues = [reader.bag(portrait.cues) if portrait.cues else portrait.topic for portrait in portraits]
+    of_cues = [portrait.shared(_cue_vector) for portrait in portraits]
     senses = np.array([*(each.topic for each in portraits), *of_cues])
     cues = [list(map(reader.vector, portrait.cues)) or [portrait.vector] for portrait in portraits]
     return _Vectors(senses, [cue for own in cues for cue in own], np.cumsum([0, *map(len, cues[:-1])]).tolist())
