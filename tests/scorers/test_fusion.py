@@ -137,11 +137,11 @@ def test_a_translation_is_evidence_from_the_other_language(starter, write):
 
 def test_a_neighbours_tree_is_adapted_to_the_word(starter, vectors):
     predictor = Predictor(**starter, vectors=vectors)
-    assert predictor.predict("tail").kdml == "{part|部件:PartPosition={tail|尾},whole={animal|兽}}"
-    result = predictor.predict("bird tail", "the tail of a bird", pos="n")
+    assert "bird|禽" not in {sememe for sense in predictor.predict("head").senses for sememe in sense.sememes}
+    result = predictor.predict("bird head", "the head of a bird", pos="n")
     trees = [result.tree, *(parse_kdml(other.kdml) for other in result.alternatives)]
     # No entry has both, so this tree cannot have been retrieved.
-    assert any({("part|部件", "tail|尾"), ("part|部件", "bird|禽")} <= set(tree.paths) for tree in trees)
+    assert any({("part|部件", "head|头"), ("part|部件", "bird|禽")} <= set(tree.paths) for tree in trees)
 
 
 def test_a_chinese_compound_takes_sememes_from_both_its_parts(chinese):
