@@ -11,6 +11,7 @@ from typing import Any
 from benchmarks.ranker import Teacher
 from sfcw import Predictor
 from sfcw.training import ranker, tables
+from sfcw.training.fusion import opposites
 
 ROOT = Path(__file__).resolve().parents[1]
 BENCH = ROOT.parent / "shared" / "bench"
@@ -26,6 +27,7 @@ def main(names: list[str]) -> None:
         "languages": lambda _: tables.write_fingerprints(Predictor().thesauri),
         "en": lambda splits: _fit_fusion(splits, "en", ["dev-translated"]),
         "zh": lambda splits: _fit_fusion(splits, "zh", ["train-zh-defined", "dev-zh-defined"]),
+        "opposites": _fit_opposites,
         "ranker": lambda splits: ranker.write_weights(lesson for *_, lesson in Teacher(splits).lessons()),
     }
     if not parts.keys() >= {*names}:
@@ -39,11 +41,22 @@ def main(names: list[str]) -> None:
             parts[name](Path(folder))
 
 
-def _fit_fusion(splits: Path, lang: str, real_rows: list[str]) -> None:
+def _write_chinese(splits: Path) -> set[str]:
+    """Writes `zh-fit.txt`, and returns the words that it leaves out."""
     held_out = {row["word"] for split in ("dev", "test") for row in _rows(splits / f"zh-{split}-word.jsonl")}
     lines = (splits / "zh-rest.txt").read_text("utf-8").split("\n")
     sets = zip(lines[::2], lines[1::2], strict=False)
     (splits / "zh-fit.txt").write_text("".join(f"{w}\n{s}\n" for w, s in sets if w not in held_out), "utf-8")
+    return held_out
+
+
+def _fit_opposites(splits: Path) -> None:
+    _write_chinese(splits)
+    opposites.write_weights(Predictor(kb=[splits / "en-train.tsv", splits / "zh-fit.txt"]))
+
+
+def _fit_fusion(splits: Path, lang: str, real_rows: list[str]) -> None:
+    held_out = _write_chinese(splits)
     rows = [row for part in real_rows for row in _answered(splits, part) if row["word"] not in held_out]
     (splits / "rows.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows), "utf-8")
     _python(

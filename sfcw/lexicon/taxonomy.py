@@ -1,12 +1,15 @@
-"""The copy of HowNet's taxonomy in the package. `python -m sfcw.lexicon.taxonomy` rewrites it from the pinned files."""
+"""HowNet's taxonomy and opposites. `python -m sfcw.lexicon.taxonomy` rewrites these copies from the pinned files."""
 
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
+from sfcw.grouping import grouped
 from sfcw.resources.downloads import datasets
 from sfcw.sememes import Taxonomy
 
 _FILE = Path(__file__).with_name("data") / "taxonomy.tsv"
+_OPPOSITES = _FILE.with_name("opposites.tsv")
 
 
 @cache
@@ -20,7 +23,26 @@ def published_taxonomy() -> Taxonomy:
     return Taxonomy.from_outlines(file.read_text("gb18030") for file in datasets()["taxonomy"].fetch())
 
 
+@cache
+def hownet_opposites() -> Mapping[str, Sequence[str]]:
+    """The antonyms and converses of each sememe that has any."""
+    _credit, *lines = _OPPOSITES.read_text("utf-8").splitlines()
+    return grouped(pair for one, other in map(str.split, lines) for pair in ((one, other), (other, one)))
+
+
+def published_opposites() -> list[tuple[str, str]]:
+    """Read afresh from OpenHowNet's triples, each pair once."""
+    triples = (line.split() for file in datasets()["triples"].fetch() for line in file.read_text("utf-8").splitlines())
+    pairs = ((one, other) for one, link, other in triples if link in ("antonym", "converse"))
+    return sorted({(min(pair), max(pair)) for pair in pairs})
+
+
+def _rewrite(file: Path, pairs: Sequence[tuple[str, str]]) -> None:
+    credit = file.read_text("utf-8").splitlines()[0]
+    file.write_text("".join([f"{credit}\n", *(f"{one}\t{other}\n" for one, other in pairs)]), "utf-8")
+
+
 if __name__ == "__main__":
-    published, credit = published_taxonomy(), _FILE.read_text("utf-8").splitlines()[0]
-    links = "".join(f"{sememe}\t{published.parent(sememe) or ''}\n" for sememe in published)
-    _FILE.write_text(f"{credit}\n{links}", "utf-8")
+    published = published_taxonomy()
+    _rewrite(_FILE, [(sememe, published.parent(sememe) or "") for sememe in published])
+    _rewrite(_OPPOSITES, published_opposites())

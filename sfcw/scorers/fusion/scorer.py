@@ -13,14 +13,16 @@ from sfcw.scorers.fusion.candidates import answer_input, as_sets, propose
 from sfcw.scorers.fusion.evidence import GROUPS
 from sfcw.scorers.fusion.growth import grow
 from sfcw.scorers.fusion.neighbours import Neighbours, Votes
+from sfcw.scorers.fusion.opposites import with_opposites
 from sfcw.scorers.fusion.retrieval import retrieve
 from sfcw.scorers.fusion.sememes import Chances, Shortlist
+from sfcw.scorers.fusion.twins import Near, Twins
 from sfcw.scorers.fusion.verdicts import StepOutputs, verdicts
 from sfcw.scorers.fusion.weights import Weights, packaged_weights
 from sfcw.scorers.search import Search
 from sfcw.scorers.search.comparison import BATCH
 
-OPTIONAL = (*GROUPS, "editing")
+OPTIONAL = (*GROUPS, "editing", "opposites")
 """What `fusion.without` can switch off."""
 _NAME = "|".join(OPTIONAL)
 
@@ -40,6 +42,7 @@ class Fusion:
         context.shared(Search).open()
         self._data = FusionData.of(context, context.other_lexicon)
         self._evidence = [group(self._data) for name, group in GROUPS.items() if name not in self._without]
+        self._twins = Twins(self._data)
 
     def prepare(self) -> None:
         """Opens now every index and dictionary that `score` would open on first use."""
@@ -52,7 +55,20 @@ class Fusion:
 
     def score(self, cases: Sequence[Case], *, explain: bool) -> list[Verdict | None]:
         batches = (Batch(self._data, cases[start : start + BATCH]) for start in range(0, len(cases), BATCH))
-        return [verdict for batch in batches for verdict in verdicts(batch, self._run_steps(batch), explain=explain)]
+        return [verdict for batch in batches for verdict in self._score(batch, explain=explain)]
+
+    def by_networks(self, batch: Batch, *, explain: bool) -> list[Verdict | None]:
+        """The verdicts before any is compared with a near twin."""
+        return list(verdicts(batch, self._run_steps(batch), explain=explain))
+
+    def _score(self, batch: Batch, *, explain: bool) -> list[Verdict | None]:
+        found = self.by_networks(batch, explain=explain)
+        if "opposites" in self._without:
+            return found
+        for row, (case, near, verdict) in enumerate(zip(batch.cases, Near.of(batch), found, strict=True)):
+            if verdict and (twin := self._twins.find(case, near, verdict.sememes)):
+                found[row] = with_opposites(verdict, twin, explain=explain)
+        return found
 
     def _run_steps(self, batch: Batch) -> StepOutputs:
         networks, known = self._networks, self._data.annotations
