@@ -11,7 +11,6 @@ PUT = ("put option", "{agreement:domain={finance},{sell:instrument={~}}}", OPTIO
 CALL = {"word": "call option", "definition": OPTION.format("buy")}
 TRUSTED = ("trusted device", "{computer:modifier={safe}}", "a phone that is known to be safe for logging in")
 EARLY = ("early coin buyer", "{human:{buy:agent={~},possession={money}}}", "a person who buys digital coins early")
-EASY = ("kid app", "{software:modifier={easy}}", "a program that is easy for a child to operate")
 WITHOUT = {"fusion.without": "opposites"}
 
 
@@ -25,8 +24,8 @@ def corrected(tmp_path):
     return add
 
 
-def test_a_call_option_buys_after_a_put_option_is_corrected(starter, vectors, corrected):
-    settings = {**starter, "vectors": vectors, "lexicon": corrected(PUT)}
+def test_a_call_option_buys_after_a_put_option_is_corrected(starter, minilm, corrected):
+    settings = {**starter, "vectors": minilm, "lexicon": corrected(PUT)}
     copied = Predictor(**settings, parameters=WITHOUT).predict(**CALL)
     result = Predictor(**settings).predict(**CALL, explain=True)
     assert "sell|卖" in copied.sememes
@@ -63,8 +62,8 @@ def test_adding_leverage_does_not_subtract_after_removing_it_is_corrected(chines
         "a phone that is known to be unsafe for logging in",
     ],
 )
-def test_a_negation_reverses_the_sememe_that_it_is_about(starter, corrected, definition):
-    result = Predictor(**starter, vectors="none", lexicon=corrected(TRUSTED)).predict("rogue device", definition)
+def test_a_negation_reverses_the_sememe_that_it_is_about(starter, minilm, corrected, definition):
+    result = Predictor(**starter, vectors=minilm, lexicon=corrected(TRUSTED)).predict("rogue device", definition)
     assert "dangerous|危" in result.sememes
     assert "safe|安" not in result.sememes
 
@@ -74,11 +73,13 @@ def test_a_negation_reverses_the_sememe_that_it_is_about(starter, corrected, def
     [
         (PUT, "bermudan option", "a contract giving the right to sell an asset on set dates", "sell|卖"),
         (EARLY, "late coin buyer", "a person who buys digital coins late", "buy|买"),
-        (EASY, "child app", "a program that is not difficult for a child to operate", "easy|易"),
+        (TRUSTED, "known device", "a phone that is known to be not dangerous for logging in", "safe|安"),
     ],
 )
-def test_a_twin_that_differs_in_something_else_keeps_the_sememe(starter, corrected, twin, word, definition, kept):
-    assert kept in Predictor(**starter, vectors="none", lexicon=corrected(twin)).predict(word, definition).sememes
+def test_a_twin_that_differs_in_something_else_keeps_the_sememe(
+    starter, minilm, corrected, twin, word, definition, kept
+):
+    assert kept in Predictor(**starter, vectors=minilm, lexicon=corrected(twin)).predict(word, definition).sememes
 
 
 def test_the_batch_makes_no_difference(starter, vectors, corrected):

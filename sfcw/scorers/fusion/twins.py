@@ -16,7 +16,7 @@ from sfcw.scorers.fusion.batch import Batch, FusionData
 from sfcw.scorers.search.comparison import OVERALL
 
 _NEAREST, _CANDIDATES, _MIN_OVERLAP = 8, 3, 0.5
-_EVENT = "event|事件"
+_EVENT, _NEGATED = "event|事件", "neg|否"
 _LONGEST_TEXT, _SENSES_A_WORD = 400, 8
 _SHORTEST_STEM = 3
 """In bytes: a letter or two in common is chance, while one Chinese character is not."""
@@ -101,19 +101,20 @@ class Twins:
             sememes = self._sememes(number)
             if not polar.isdisjoint(sememes) or set(sememes) == set(answer):
                 sense = lexicon.senses[number]
-                texts = (near.definition, sense.definition) if near.definition and sense.definition else None
-                found.append((_overlap(*texts or (case.key, sense.words[0])), number, sense, texts))
+                texts = near.definition or "", sense.definition or ""
+                found.append((_overlap(*texts if all(texts) else (case.key, sense.words[0])), number, sense, texts))
         if not found or (best := max(found, key=lambda each: each[0]))[0] < _MIN_OVERLAP:
             return None
         overlap, number, sense, texts = best
         return self._compare(case, sense, texts, overlap, [self._sememes(n) for n in near.senses if n != number])
 
     def _compare(
-        self, case: Case, twin: AnnotatedSense, texts: Texts | None, overlap: float, others: list[Sequence[str]]
+        self, case: Case, twin: AnnotatedSense, texts: Texts, overlap: float, others: list[Sequence[str]]
     ) -> Twin:
         meaning, opposites = partial(self._meaning, case.hidden), hownet_opposites()
-        ours, theirs = self._read(texts, twin, meaning) if texts else (set(), set())
-        differences = {"definition": Difference.between(ours, theirs), "word": self._in_spelling(case, twin, meaning)}
+        ours, theirs = self._read(texts, twin, meaning)
+        defined = Difference.between(ours, theirs) if all(texts) else Difference(set(), set())
+        differences = {"definition": defined, "word": self._in_spelling(case, twin, meaning)}
         contrasts = {place: self._contrasts(case, each, meaning) for place, each in differences.items()}
         contradicted = contrasts["definition"] | contrasts["word"]
         polar = sum(sememe in opposites for sememe in twin.sememes)
@@ -123,24 +124,27 @@ class Twins:
             named = ((word, contrary if is_negated else sememe) for word, is_negated in words)
             return max((meaning(word).get(name, 0) for word, name in named if name), default=0)
 
-        doubts, own = [], differences["definition"].ours | differences["word"].ours
-        # A twin that has both of a pair, as a trader both buys and sells, is on neither side.
-        for sememe in (s for s in twin.sememes if s in opposites and set(opposites[s]).isdisjoint(twin.sememes)):
+        doubts, own = [], defined.ours | differences["word"].ours
+        for sememe in _sides_taken(twin.sememes):
             opposite = max(opposites[sememe], key=lambda each: says(own, each, None))
             about = says(contradicted, sememe, opposite)
             both = says(ours & theirs, sememe, opposite) * (1 - about)
             elsewhere = max((says(contradicted, other, None) for other in twin.sememes if other != sememe), default=0)
             # A contrast that names none of the sememes may still be about one that nothing else accounts for.
             unexplained = (1 - elsewhere * (1 - about)) * (1 - both) / polar
-            is_event = hownet_taxonomy().lineage(sememe)[-1] == _EVENT
+            # What is not sold is not therefore bought.
+            negated_event = says(own, None, sememe) * (hownet_taxonomy().lineage(sememe)[-1] == _EVENT)
             features = {
                 "bias": 1.0,
-                "by definition": bool(texts),
-                "overlap of the definitions": overlap * bool(texts),
+                "by definition": all(texts),
+                "overlap of the definitions": overlap * all(texts),
                 "both say it": both,
                 "the contrast is about it": about,
-                "both are negative": bool(texts) and all(any(said.is_negated for said in s) for s in (ours, theirs)),
-                "a negated event": is_event * says(own, None, sememe),
+                "both are negative": all(any(said.is_negated for said in s) for s in (ours, theirs)),
+                "a negated event": negated_event,
+                "a negated event, among other polar sememes": negated_event * (polar > 1),
+                "the row's definition says it": says(ours, sememe, opposite) * (not all(texts)),
+                "the row's definition says its opposite": says(ours, opposite, sememe) * (not all(texts)),
                 "other neighbours have it": sqrt(sum(sememe in each for each in others) / _NEAREST),
                 "other neighbours have its opposite": sqrt(sum(opposite in each for each in others) / _NEAREST),
             }
@@ -234,6 +238,12 @@ class Twins:
                     meaning[sememe] = max(meaning.get(sememe, 0), (rank * len(sememes)) ** -0.25)
             meaning |= dict.fromkeys(hownet_taxonomy().find(form), 1.0)
         return meaning
+
+
+def _sides_taken(sememes: Sequence[str]) -> list[str]:
+    """Not a pair that is there whole, as a trader buys and sells, nor any if the annotation negates one itself."""
+    opposites = hownet_opposites()
+    return [each for each in sememes if each in opposites and {*opposites[each], _NEGATED}.isdisjoint(sememes)]
 
 
 def _plain(text: str) -> str:
