@@ -1,5 +1,8 @@
 """A correction must not teach its own sememe to the word's opposite."""
 
+import csv
+from pathlib import Path
+
 import pytest
 
 from sfcw import Predictor, UserLexicon
@@ -86,6 +89,20 @@ def test_the_batch_makes_no_difference(starter, vectors, corrected):
     predictor = Predictor(**starter, vectors=vectors, lexicon=corrected(PUT, TRUSTED))
     rows = [CALL, "qzxv", {"word": "rogue device", "definition": "a phone that is not known to be safe"}, "fruit tree"]
     assert predictor.predict_many(rows) == [predictor.predict_many([row])[0] for row in rows]
+
+
+@pytest.mark.parametrize(("number", "most"), [("1", 3), ("2", 2)])
+def test_few_of_twenty_opposites_take_the_corrected_sememe(real_data, minilm, home, corrected, number, most):
+    """The pairs are model-written and model-labelled."""
+    (home / "settings.toml").unlink()
+    lines = Path(__file__).with_name("opposites.tsv").read_text("utf-8").splitlines()
+    pairs = [pair for pair in csv.DictReader(lines, delimiter="\t") if pair["set"] == number]
+    predictor = Predictor(lexicon=corrected(*((pair["word"], pair["kdml"], pair["definition"]) for pair in pairs)))
+    results = predictor.predict_many([{"word": p["opposite"], "definition": p["its_definition"]} for p in pairs])
+    wrong = [hownet_taxonomy().full_name(pair["sememe"]) for pair in pairs]
+    taken = [(r.word, r.confidence) for r, sememe in zip(results, wrong, strict=True) if sememe in r.sememes]
+    print(taken)
+    assert len(taken) <= most
 
 
 def test_the_packaged_opposites_equal_the_published_triples(real_data):

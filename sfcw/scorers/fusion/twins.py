@@ -112,11 +112,12 @@ class Twins:
         self, case: Case, twin: AnnotatedSense, texts: Texts, overlap: float, others: list[Sequence[str]]
     ) -> Twin:
         meaning, opposites = partial(self._meaning, case.hidden), hownet_opposites()
-        ours, theirs = self._read(texts, twin, meaning)
-        defined = Difference.between(ours, theirs) if all(texts) else Difference(set(), set())
+        ours, theirs = self._read(texts, twin, meaning) if all(texts) else (set(), set())
+        defined = Difference.between(ours, theirs)
         differences = {"definition": defined, "word": self._in_spelling(case, twin, meaning)}
         contrasts = {place: self._contrasts(case, each, meaning) for place, each in differences.items()}
         contradicted = contrasts["definition"] | contrasts["word"]
+        shares = {place: len(contrasts[place]) / max(*map(len, each), 1) for place, each in differences.items()}
         polar = sum(sememe in opposites for sememe in twin.sememes)
 
         def says(words: Collection[Said], sememe: str | None, contrary: str | None) -> float:
@@ -125,7 +126,7 @@ class Twins:
             return max((meaning(word).get(name, 0) for word, name in named if name), default=0)
 
         doubts, own = [], defined.ours | differences["word"].ours
-        for sememe in _sides_taken(twin.sememes):
+        for sememe in _sides(twin.sememes):
             opposite = max(opposites[sememe], key=lambda each: says(own, each, None))
             about = says(contradicted, sememe, opposite)
             both = says(ours & theirs, sememe, opposite) * (1 - about)
@@ -143,20 +144,17 @@ class Twins:
                 "both are negative": all(any(said.is_negated for said in s) for s in (ours, theirs)),
                 "a negated event": negated_event,
                 "a negated event, among other polar sememes": negated_event * (polar > 1),
-                "the row's definition says it": says(ours, sememe, opposite) * (not all(texts)),
-                "the row's definition says its opposite": says(ours, opposite, sememe) * (not all(texts)),
                 "other neighbours have it": sqrt(sum(sememe in each for each in others) / _NEAREST),
                 "other neighbours have its opposite": sqrt(sum(opposite in each for each in others) / _NEAREST),
             }
             for place, difference in differences.items():
-                share = len(contrasts[place]) / max(*map(len, difference), 1)
                 features |= {
                     f"{place}: only the twin says it": says(difference.theirs, sememe, opposite),
                     f"{place}: only the twin says its opposite": says(difference.theirs, opposite, sememe),
                     f"{place}: only the row says it": says(difference.ours, sememe, opposite),
                     f"{place}: only the row says its opposite": says(difference.ours, opposite, sememe),
-                    f"{place}: share of contrast": share,
-                    f"{place}: unexplained contrast": sqrt(share) * unexplained,
+                    f"{place}: share of contrast": shares[place],
+                    f"{place}: unexplained contrast": sqrt(shares[place]) * unexplained,
                 }
             doubts.append(Doubt(sememe, opposite, features))
         alone = {s: says(contradicted, s, None) for s in twin.sememes if not any(s in each for each in others)}
@@ -193,7 +191,10 @@ class Twins:
             return Difference.between(*self._read((ours, theirs), twin, meaning))
         if not (_negates(ours, theirs) or _negates(theirs, ours)):
             start, end = _common_start(ours, theirs), _common_start(ours[::-1], theirs[::-1])
-            ours, theirs = (word[start : len(word) - end].strip() if start + end else "" for word in (ours, theirs))
+            rests = [word[start : len(word) - end].strip() if start + end else "" for word in (ours, theirs)]
+            # An affix inside a word negates what follows it, as in "autounlock".
+            stem = ours[len(ours) - end :] if "" in rests and _NEGATIVE_AFFIX.fullmatch("".join(rests)) else ""
+            ours, theirs = (rest + stem for rest in rests)
         return Difference.between({Said(ours)}, {Said(theirs)})
 
     def _contrasts(self, case: Case, difference: Difference, meaning: Meanings) -> set[Said]:
@@ -240,7 +241,7 @@ class Twins:
         return meaning
 
 
-def _sides_taken(sememes: Sequence[str]) -> list[str]:
+def _sides(sememes: Sequence[str]) -> list[str]:
     """Not a pair that is there whole, as a trader buys and sells, nor any if the annotation negates one itself."""
     opposites = hownet_opposites()
     return [each for each in sememes if each in opposites and {*opposites[each], _NEGATED}.isdisjoint(sememes)]
