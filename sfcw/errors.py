@@ -17,6 +17,10 @@ class RowError(InputError):
     """One row's own fault, such as an id that does not exist. The other rows go on."""
 
 
+class ConflictError(InputError):
+    """What a change was to replace has been changed by someone else. Nothing was written."""
+
+
 class KdmlError(InputError):
     """A definition is not KDML. `position` counts characters from 1."""
 

@@ -10,9 +10,12 @@ from sfcw.cli.display import as_json, caption, columns
 from sfcw.cli.options import add_input_options, add_knowledge_options, assignment, options_from
 from sfcw.errors import InputError, UsageError
 from sfcw.lexicon.changes import Change, UserSense, in_force
-from sfcw.lexicon.user import UserLexicon, replaced_name
+from sfcw.lexicon.correcting import own_sense, replaced_name
+from sfcw.lexicon.draft import Draft
+from sfcw.lexicon.user import UserLexicon
 from sfcw.query import SENSE_ID
 from sfcw.settings.options import Options
+from sfcw.thesauri.ids import looks_like_id
 
 _PLACES_SHOWN = 3
 _log = logging.getLogger(__name__)
@@ -37,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add.add_argument(
         "--replaces",
         metavar="SENSE",
-        help="the sense that this one corrects: its number in `sfcw predict WORD`, its synset, its tree, "
+        help="the sense that this one corrects: its number or id in `sfcw predict WORD`, its synset, its tree, "
         "or its id in `sfcw lexicon list`",
     )
 
@@ -90,6 +93,9 @@ def _import(lexicon: UserLexicon, args: argparse.Namespace, _: Options) -> int:
     report = lexicon.import_table(args.table, dict(args.column or ()))
     undoing = f", as the change {report.added[0].id}" if report.added else ""
     print(f"added {_count(len(report.added), 'sense')} to {lexicon.file.name}{undoing}")
+    for change in report.added:
+        if change.target:
+            print(_summary(change))
     for reason, places in report.left.items():
         shown = [place.partition(", ")[2] or place for place in places[:_PLACES_SHOWN]]
         more = ", ..." if len(places) > _PLACES_SHOWN else ""
@@ -134,18 +140,22 @@ def _export(lexicon: UserLexicon, args: argparse.Namespace, _: Options) -> None:
 
 def _sense_named(name: str, word: str, lexicon: UserLexicon, options: Options) -> str:
     """What the lexicon calls the sense. It must be one of the word's, so that a slip does not pass unseen."""
-    own = lexicon.senses()
-    if any(sense.id == name for sense in own):
+    draft = Draft(lexicon.log, lexicon.author)
+    if name in draft.senses or name in draft.ever(word):
         return name
     from sfcw.cli.running import open_predictor
 
-    local = options.replace(backend=None, reviewer=None, review=False, lexicon=options.lexicon if own else None)
+    local = options.replace(
+        backend=None, reviewer=None, review=False, lexicon=options.lexicon if draft.senses else None
+    )
     result = open_predictor(local).predict(word)
     wanted = name if name.isdecimal() or SENSE_ID.fullmatch(name) else lexicon.name_of_sense(name)
     for number, sense in enumerate(result.senses, 1):
         if wanted in (str(number), sense.kdml, sense.synset, sense.sense):
-            ids = (each.id for each in lexicon.senses(word) if each.kdml == sense.kdml and sense.origin == "checked")
-            return next(ids, replaced_name(sense))
+            if own := own_sense(sense, draft, word):
+                return own.id
+            if listed := (looks_like_id(word) and sense.synset) or replaced_name(sense):
+                return listed
     raise InputError(f"{word!r} has no sense {name!r}; `sfcw predict` lists its {_count(len(result.senses), 'sense')}")
 
 
@@ -163,6 +173,7 @@ def _described(sense: UserSense) -> str:
     parts = [
         sense.kdml,
         caption(sense.pos, sense.definition, sense.synset),
+        sense.context and f"as in “{sense.context}”",
         sense.replaces and f"replaces {sense.replaces}",
     ]
     return " ".join(" ".join(filter(None, parts)).split())

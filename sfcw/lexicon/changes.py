@@ -1,17 +1,21 @@
 """The file of a user's own lexicon: JSON Lines of changes, which only grows. The senses follow from them."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Iterator, Sequence
+from io import FileIO
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 import msgspec
 
 from sfcw.errors import InputError
-from sfcw.languages import Lang, Pos
-from sfcw.storage.files import Versioned
+from sfcw.languages import Pos
+from sfcw.storage.files import Versioned, writing
 
-FORMAT = 1
+FORMAT = 2
+"""Only adds keys to format 1. They go into a sense's id, so a release that ignored them would lose track of senses."""
+HINTS = ("context", "translations", "synonyms", "hypernyms")
 
 _LINE_START = b'{"format":'
 # Both sides of a conflict in git are changes that someone made, so both count.
@@ -20,20 +24,26 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
 class UserSense(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    ID_LENGTH: ClassVar[int] = 10
+
     word: str
     kdml: str
-    lang: Lang
+    lang: str
     pos: Pos | None = None
     definition: str | None = None
     synset: str | None = None
     babelnet: str | None = None
     replaces: str | None = None
-    """The id or the tree of the knowledge base's sense that this one corrects."""
+    """The id, the synset or the tree of the listed sense that this one corrects."""
+    context: str | None = None
+    translations: tuple[str, ...] | None = None
+    synonyms: tuple[str, ...] | None = None
+    hypernyms: tuple[str, ...] | None = None
 
     @property
     def id(self) -> str:
         """Follows from the content, so that a sense added twice, or on two branches, is one sense."""
-        return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:10]
+        return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[: self.ID_LENGTH]
 
 
 class Change(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -50,6 +60,9 @@ class Change(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     confidence: float | None = None
     target: str | None = None
     """The id of the change that is undone, or of the user's own sense that is removed or replaced."""
+    table: str | None = None
+    """The name of the result that it was imported from, with a digest of what its `row` asked and was told."""
+    row: str | None = None
 
 
 def read_bytes(file: Path) -> bytes:
@@ -62,8 +75,9 @@ def read_bytes(file: Path) -> bytes:
 
 
 def changes_in(text: bytes, name: str) -> Iterator[Change]:
-    decode = msgspec.json.Decoder(Change).decode
-    *lines, last = text.removeprefix(_BYTE_ORDER_MARK).split(b"\n")
+    """Each once: where an editor has changed every line's ending, git's merge has the whole file twice."""
+    decode, seen = msgspec.json.Decoder(Change).decode, set[Change]()
+    *lines, last = (line.removeprefix(_BYTE_ORDER_MARK) for line in text.split(b"\n"))
     for number, line in enumerate(lines if is_torn(last) else [*lines, last], 1):
         if line.strip() and not line.startswith(_CONFLICT_MARKS):
             try:
@@ -71,7 +85,46 @@ def changes_in(text: bytes, name: str) -> Iterator[Change]:
                     raise ValueError
             except (ValueError, RecursionError) as error:
                 raise InputError(f"{name}, line {number}: {_fault(line, error)}") from None
-            yield change
+            if change not in seen:
+                seen.add(change)
+                yield change
+
+
+def append(file: Path, changes: Sequence[Change]) -> None:
+    """All of the lines or none, even if the disk fills or the process is killed. The caller holds the lock."""
+    try:
+        lines = msgspec.json.Encoder().encode_lines(changes)
+    except UnicodeEncodeError:
+        raise InputError("the text is not valid Unicode") from None
+    with file.open("a+b", buffering=0) as stream:
+        size = _end_last_line(stream)
+        if len(changes) > 1:
+            # Half a line is ignored, but half of the lines would count.
+            stream.close()
+            with writing(file, force=True) as copy:
+                copy.writelines([file.read_bytes(), lines])
+            return
+        try:
+            while lines:
+                lines = lines[stream.write(lines) :]
+            os.fsync(stream.fileno())
+        except OSError:
+            stream.truncate(size)
+            raise
+
+
+def _end_last_line(stream: FileIO) -> int:
+    """Drops what a killed writer left of a line, and ends one that an editor left open. Gives the file's size."""
+    size = stream.seek(0, os.SEEK_END)
+    stream.seek(max(size - 1, 0))
+    if stream.read() not in (b"", b"\n"):
+        stream.seek(0)
+        last = stream.read().rpartition(b"\n")[2].removeprefix(_BYTE_ORDER_MARK)
+        if is_torn(last):
+            stream.truncate(size - len(last))
+        else:
+            stream.write(b"\n")
+    return stream.seek(0, os.SEEK_END)
 
 
 def is_torn(last_line: bytes) -> bool:
@@ -100,11 +153,15 @@ def senses_after(changes: Iterable[Change]) -> dict[str, UserSense]:
     """The senses by id, the oldest first."""
     senses: dict[str, UserSense] = {}
     for change in in_force(list(changes)):
-        if change.target:
-            senses.pop(change.target, None)
-        if change.action == "add" and change.sense:
-            senses[change.sense.id] = change.sense
+        apply(change, senses)
     return senses
+
+
+def apply(change: Change, senses: dict[str, UserSense]) -> None:
+    if change.target:
+        senses.pop(change.target, None)
+    if change.action == "add" and change.sense:
+        senses[change.sense.id] = change.sense
 
 
 def _fault(line: bytes, error: Exception) -> str:

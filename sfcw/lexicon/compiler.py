@@ -47,7 +47,8 @@ def _distinct(entries: Iterable[RankedSense]) -> Iterable[RankedSense]:
     merged: dict[AnnotatedSense, RankedSense] = {}
     for entry in entries:
         sense = entry.sense
-        identity = replace(sense, words=()) if sense.synset or sense.babelnet else sense
+        own = sense.own and replace(sense.own, word="")
+        identity = replace(sense, words=(), own=own) if sense.synset or sense.babelnet else sense
         if (first := merged.setdefault(identity, entry)) is not entry:
             places = dict(first.placed_words)
             for word, place in entry.placed_words:
@@ -71,7 +72,7 @@ def _within(by_word: _Numbers, start: int, end: int) -> _Numbers:
 
 
 def _write(writer: IndexWriter, part: str, senses: Sequence[AnnotatedSense], by_word: _Numbers) -> None:
-    with_ids = [number for number, sense in enumerate(senses) if sense.synset or sense.babelnet]
+    with_ids = [number for number, sense in enumerate(senses) if sense.ids]
     with_ids.sort(key=lambda number: senses[number].is_unchecked)
     by_id = distinct_numbers((found, number) for number in with_ids for found in senses[number].ids)
     annotations: dict[tuple[str | None, tuple[str, ...]], int] = {}

@@ -1,4 +1,4 @@
-"""A knowledge base as the rows of a table, which read back as the same knowledge base."""
+"""A knowledge base or a user's lexicon as the rows of a table, which read back as the same senses."""
 
 import logging
 import sys
@@ -6,9 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from sfcw.errors import InputError
 from sfcw.languages import word_key
+from sfcw.lexicon.changes import HINTS, UserSense
+from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.lexicon import Lexicon
 from sfcw.lexicon.sense import MERGED_COLUMN, RANK_COLUMN, AnnotatedSense
 from sfcw.prediction import Prediction
@@ -32,7 +35,7 @@ class Export:
         for lexicon in self._lexicons:
             for number, entry in enumerate(progress(lexicon.senses, "Exporting", len(lexicon))):
                 # A sense that was overridden has neither words nor ids.
-                for word in entry.words or ([None] if entry.ids else []):
+                for word in entry.words or ([None] if entry.synset or entry.babelnet else []):
                     place = lexicon.by_word[word_key(word)].index(number) if word else 0
                     listed = self._listed(word, lexicon) if self._listed and word and not entry.kdml else ()
                     same = (pair for pair in enumerate(listed) if {*pair[1].sememes} == {*entry.sememes})
@@ -56,6 +59,35 @@ def _row(word: str | None, sense: AnnotatedSense, rank: int, lexicon: Lexicon) -
         confidence=sense.confidence,
         kb=lexicon.names,
     )
+
+
+def own_row(sense: UserSense, name: str) -> Prediction:
+    """All of it counts as typed, since all of it is the user's."""
+    keys = "word", "definition", "pos", "lang", "synset", "babelnet"
+    facts: dict[str, Any] = {key: getattr(sense, key) or None for key in keys}
+    hints = {key: list(hint) if isinstance(hint, tuple) else hint for key in HINTS if (hint := getattr(sense, key))}
+    return Prediction(
+        **facts,
+        context=sense.context,
+        extra={"replaces": sense.replaces} if sense.replaces else {},
+        typed={key: fact for key, fact in facts.items() if fact} | hints,
+        status="known",
+        origin="checked",
+        kdml=sense.kdml,
+        sememes=list(check_tree(sense.kdml).sememes),
+        confidence=1.0,
+        kb=[name],
+    )
+
+
+def write_own(senses: Sequence[UserSense], name: str, file: Path | None, *, force: bool) -> None:
+    write = writer_for(file) if file else WRITERS[".jsonl"]
+    with writing(file, force=force) if file else nullcontext(sys.stdout.buffer) as stream:
+        if not senses:
+            raise InputError(f"{name} has no words")
+        write([own_row(sense, name) for sense in senses], stream)
+    if file:
+        _log.info("Wrote %s entries to %s", f"{len(senses):,}", file)
 
 
 def write_export(lexicons: Iterable[Lexicon], file: Path | None, *, force: bool, listed: Listed | None = None) -> None:

@@ -1,14 +1,22 @@
-"""Chooses the rows of a table that go into the user's own lexicon."""
+"""Chooses the rows of a table that go into the user's own lexicon, and what each of them replaces."""
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from sfcw.errors import InputError
-from sfcw.lexicon.changes import Change, UserSense, in_force, senses_after
-from sfcw.lexicon.results import ResultRow, as_result, confidence_in, judged
+from sfcw.grouping import grouped
+from sfcw.lexicon.changes import HINTS, Change, UserSense
+from sfcw.lexicon.correcting import Edit, Proposal, present, propose, says_no_more, typed_facts
+from sfcw.lexicon.draft import Draft
+from sfcw.lexicon.results import ResultRow, as_result, cell, decoded_senses, judged
+from sfcw.lexicon.rows import answer_in, is_cut_down, written_facts
+from sfcw.prediction import Prediction
+from sfcw.storage.index import digest
 from sfcw.tables import Row
 
 if TYPE_CHECKING:
@@ -18,7 +26,9 @@ _REASONS = {
     "unchecked": "neither edited nor accepted",
     "rejected": "marked as not accepted",
     "unanswered": "without a tree",
+    "outdated": "whose mark may be about the earlier tree in `kdml (2)`; delete that column if it is not",
 }
+_PRESENT, _SUPERSEDED = "already there", "since replaced or removed in the lexicon"
 
 
 class ImportReport(msgspec.Struct, frozen=True):
@@ -29,41 +39,135 @@ class ImportReport(msgspec.Struct, frozen=True):
     """The rows that could not be taken, each with its place and its fault."""
 
 
-def plan_import(rows: Iterable[Row], lexicon: "UserLexicon") -> ImportReport:
-    """The changes are not written yet."""
-    report, log = ImportReport(), lexicon.log()
-    senses = senses_after(log)
-    # A row that is corrected again replaces its earlier correction, which sfcw's first answer identifies.
-    earlier = {
-        replace(change.sense, kdml=kdml, replaces=None): change.sense.id
-        for change in in_force(log)
-        if change.action == "add" and change.sense and change.sense.id in senses
-        for kdml in (change.sense.kdml, change.predicted)
-        if kdml
-    }
-    present = {replace(sense, replaces=None) for sense in senses.values()}
-    for place, values, problem in rows:
+class _Wanted(NamedTuple):
+    proposal: Proposal
+    row: str | None = None
+    """Stands for what was asked and what sfcw answered, which stay the same however the row is corrected."""
+    predicted: str | None = None
+    confidence: float | None = None
+
+
+class Import:
+    def __init__(self, lexicon: "UserLexicon", draft: Draft, table: str) -> None:
+        self._lexicon, self._draft, self._table = lexicon, draft, table
+        self._report = ImportReport(draft.lines)
+
+    def take(self, rows: Iterable[Row]) -> ImportReport:
+        """Every row is read before any is taken, since a sense that one row still has is not another's to replace."""
+        due, claimed = [], set[str]()
+        for place, values, problem in rows:
+            with self._at(place):
+                if problem:
+                    raise InputError(problem)
+                if isinstance(wanted := self._read(values), str):
+                    self._leave(place, wanted)
+                elif found := self._present(wanted):
+                    claimed.add(found.id)
+                    self._leave(place, _PRESENT)
+                else:
+                    due.append((place, wanted))
+        for place, wanted in due:
+            with self._at(place):
+                self._take(place, wanted, claimed)
+        return self._report
+
+    def _read(self, values: Mapping[str, Any]) -> _Wanted | str:
+        """What the row asks for, or the reason to leave it."""
+        result = as_result(values) or (dict(values) if is_cut_down(values) else None)
+        if result is None:
+            return self._written(values) if values.get("kdml") or values.get("sememes") else _REASONS["unanswered"]
+        row = judged(result, self._lexicon.thesauri)
+        if row.judgement in ("edited", "accepted"):
+            return self._corrected(result, row, *answer_in(result, row.offered))
+        if row.judgement == "unchecked" and result.get("origin") == "checked":
+            # An answer that came from a lexicon lists senses, and nobody has checked that it fits this row.
+            is_answer = decoded_senses(result.get("senses")) or result.get("sense")
+            return _REASONS["unchecked"] if is_answer else self._written(result)
+        return _REASONS[row.judgement]
+
+    def _written(self, values: Mapping[str, Any]) -> _Wanted:
+        sense = self._lexicon.checked(written_facts(values))
+        return _Wanted(self._replacing(Proposal(sense), values))
+
+    def _corrected(self, values: Mapping[str, Any], row: ResultRow, answer: Prediction, edit: Edit) -> _Wanted:
+        tree = self._lexicon.tree_of(row.values)
+        named = cell(values, "replaces")
+        edit = replace(edit, kdml=tree, scope="new" if named else None)
+        if row.judgement == "accepted":
+            answer = replace(answer, kdml=tree)
+        proposal = self._replacing(propose(answer, edit, self._draft, self._lexicon.checked), values)
+        asked = digest([typed_facts(answer), str(values.get("id") or ""), row.offered])[:10]
+        return _Wanted(proposal, asked, row.offered, answer.confidence)
+
+    def _replacing(self, proposal: Proposal, values: Mapping[str, Any]) -> Proposal:
+        name = str(cell(values, "replaces") or "").strip()
+        return self._lexicon.replacing(proposal.sense, name, self._draft) if name else proposal
+
+    def _present(self, wanted: _Wanted) -> UserSense | None:
+        sense, draft = wanted.proposal.sense, self._draft
+        if found := present(wanted.proposal, draft):
+            return found
+        if wanted.row:
+            alike = [change.sense for change in self._earlier(wanted) if change.sense]
+            return next((old for old in alike if old.id in self._unnamed and old.kdml == sense.kdml), None)
+        if wanted.proposal.target:
+            return None
+        facts = sense.kdml, sense.lang, sense.synset
+        alike = [old for old in draft.of_word(sense.word) if (old.kdml, old.lang, old.synset) == facts]
+        alike = [old for old in alike if sense.pos in (None, old.pos) and sense.replaces in (None, old.replaces)]
+        return next((old for old in alike if says_no_more(asdict(sense), old)), None)
+
+    def _take(self, place: str, wanted: _Wanted, claimed: set[str]) -> None:
+        (sense, target), draft = wanted.proposal, self._draft
+        if present(wanted.proposal, draft):
+            return self._leave(place, _PRESENT)
+        if not wanted.row:
+            # After a merge, an export may have two senses in the place of one.
+            draft.add(sense, target) if target else draft.write("add", sense=sense)
+            return None
+        earlier = [(change, change.sense.id) for change in self._earlier(wanted) if change.sense]
+        latest = next(((c, key) for c, key in earlier if key in draft.senses and key not in claimed), None)
+        # An old copy of the table must not bring back what a newer one, or the user, has put aside.
+        if any(key == sense.id for _, key in earlier) and not (latest and latest[0].table == self._table):
+            return self._leave(place, _SUPERSEDED)
+        if latest and target not in draft.senses:
+            target = latest[1]
+        details = {"predicted": wanted.predicted, "confidence": wanted.confidence}
+        draft.add(sense, target, table=self._table, row=wanted.row, **details)
+        return None
+
+    def _earlier(self, wanted: _Wanted) -> list[Change]:
+        """The changes that this same row has made. Format 1 kept no sentences, so there only the tree can tell."""
+        sense = wanted.proposal.sense
+        is_plain = not any(getattr(sense, name) for name in HINTS)
+        old = [
+            change
+            for change in self._by_row.get((sense.word, wanted.predicted), ())
+            if (own := change.sense)
+            and (own.kdml == sense.kdml or (is_plain and sense.definition in (None, own.definition)))
+        ]
+        return self._by_row.get(wanted.row, []) + old
+
+    @cached_property
+    def _by_row(self) -> dict[object, list[Change]]:
+        return grouped(
+            (change.row or (change.sense.word, change.predicted), change)
+            for change in self._draft.standing
+            if change.action == "add" and change.sense and (change.row or (change.format == 1 and change.predicted))
+        )
+
+    @cached_property
+    def _unnamed(self) -> set[str]:
+        """The senses of format 1, which the same row would not give again."""
+        added = {change.sense.id for change in self._draft.standing if change.format == 1 and change.sense}
+        return added & self._draft.senses.keys()
+
+    def _leave(self, place: str, reason: str) -> None:
+        self._report.left.setdefault(reason, []).append(place)
+
+    @contextmanager
+    def _at(self, place: str) -> Iterator[None]:
         try:
-            if problem:
-                raise InputError(problem)
-            result = as_result(values)
-            row = judged(result, lexicon.thesauri) if result else _written(values)
-            sense = lexicon.checked(row.values) if row.values.get("origin") == "checked" else None
-            if sense is None or sense in present:
-                report.left.setdefault("already there" if sense else _REASONS[row.judgement], []).append(place)
-                continue
-            replaces = str(values.get("replaces") or "").strip() or _corrected(sense, row.offered, earlier)
-            report.added.append(lexicon.addition(sense, replaces, senses, row.offered, confidence_in(result or {})))
-            present.add(sense)
+            yield
         except InputError as error:
-            report.problems.append(f"{place}: {error}")
-    return report
-
-
-def _written(values: Mapping[str, Any]) -> ResultRow:
-    is_annotated = values.get("kdml") or values.get("sememes")
-    return ResultRow("edited", {**values, "origin": "checked"}, []) if is_annotated else ResultRow("unanswered", {}, [])
-
-
-def _corrected(sense: UserSense, offered: str | None, earlier: Mapping[UserSense, str]) -> str | None:
-    return earlier.get(replace(sense, kdml=offered)) if offered else None
+            self._report.problems.append(f"{place}: {error}")

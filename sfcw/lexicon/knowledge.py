@@ -83,10 +83,6 @@ class KnowledgeBases:
                 self._own = self._own.renewed()
                 self._lexicons.clear()
 
-    def user_lexicons(self) -> list[Lexicon]:
-        """The user's own senses alone, in each language."""
-        return [self._own.over([], [], lang) for lang in HOWNET] if self._own else []
-
     def shortfall(self, lang: Lang) -> str | None:
         """A warning for a language that the choice of knowledge bases has left with nothing, or next to nothing."""
         lexicon = self.lexicon(lang)

@@ -1,7 +1,7 @@
 """One language's annotated senses."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple, Protocol, TypeVar
@@ -24,8 +24,6 @@ _QUICK = 500
 
 T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
-Replaced = Mapping[str, Mapping[str, str]]
-"""For a word's key, the trees and the synsets that the user has replaced, each with the tree that replaces it."""
 
 
 class Numbered(Protocol[T_co]):
@@ -54,7 +52,6 @@ class Lexicon(ABC):
     ) -> None:
         self.names, self.lang, self.senses = list(names), lang, senses
         self.identity, self.version = identity, version
-        self.replaced: Replaced = {}
         self.annotation: Callable[[int], Annotation] = lru_cache(1 << 16)(lambda number: self.annotations[number])
         self.tree = lru_cache(1 << 16)(self._tree)
         self.base_form = lru_cache(1 << 16)(self._base_form)

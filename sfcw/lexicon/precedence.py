@@ -8,12 +8,16 @@ import msgspec
 from msgspec.structs import replace
 
 from sfcw.languages import word_key
-from sfcw.lexicon.lexicon import Lexicon, Replaced
+from sfcw.lexicon.ids import tag_named, tags_of
+from sfcw.lexicon.lexicon import Lexicon
 from sfcw.lexicon.sense import AnnotatedSense
 from sfcw.lexicon.table import SenseNumbers, SenseTable
 from sfcw.sememes import parse_kdml
+from sfcw.sememes.sets import f1
 
 _Numbers = dict[str, list[int]]
+_PLAINLY_MEANT = 0.6
+"""The least F1 between a tree that is no longer listed and the set that it stood for."""
 
 
 class Overlay(msgspec.Struct, frozen=True):
@@ -24,9 +28,7 @@ class Overlay(msgspec.Struct, frozen=True):
     senses: dict[int, AnnotatedSense] = {}
 
 
-def overlay_of(
-    bases: Sequence[Lexicon], own: Lexicon | None, starts: Mapping[Lexicon, int], replaced: Replaced
-) -> Overlay:
+def overlay_of(bases: Sequence[Lexicon], own: Lexicon | None, starts: Mapping[Lexicon, int]) -> Overlay:
     """`starts` has the number of each source's first sense. Of the source at 0, only what others touch is read."""
     largest = min(starts, key=starts.__getitem__)
     others = [source for source in starts if source is not largest or source is own]
@@ -43,7 +45,7 @@ def overlay_of(
     for base in filter(len, bases):
         merged.add_below(share(base))
     if own:
-        merged.add_above(share(own), replaced)
+        merged.add_above(share(own))
     return Overlay(merged.ranked(merged.by_word, keys), merged.ranked(merged.by_id, ids), merged.changed)
 
 
@@ -86,12 +88,16 @@ class _Merged:
         for number, earlier in overriding.items():
             self._hand_over(number, earlier)
 
-    def add_above(self, own: _Share, replaced: Replaced) -> None:
+    def add_above(self, own: _Share) -> None:
         self._senses |= own.senses
         for key, numbers in own.by_word.items():
-            for number in tuple(self.by_word[key]):
-                if number not in own.senses and (heirs := self._heirs(number, numbers, replaced.get(key, {}))):
-                    self._supersede(number, key, heirs)
+            senses = [self._senses[number] for number in self.by_word[key]]
+            tags = dict(zip(self.by_word[key], tags_of(senses), strict=True))
+            listed = {number: tag for number, tag in tags.items() if not self._senses[number].own}
+            replaced = {heir: self._replaced_by(self._senses[heir], listed) for heir in numbers}
+            for number, tag in listed.items():
+                if heirs := [heir for heir in numbers if number in replaced[heir]]:
+                    self._supersede(number, key, heirs, tag)
         for table, additions in ((self.by_word, own.by_word), (self.by_id, own.by_id)):
             for name, numbers in additions.items():
                 # Ahead of all but those that the user added earlier.
@@ -107,13 +113,15 @@ class _Merged:
     def _firm(self, numbers: Iterable[int]) -> list[int]:
         return [number for number in numbers if not self._senses[number].is_unchecked]
 
-    def _heirs(self, number: int, own: list[int], replacements: Mapping[str, str]) -> list[int]:
-        """Those of the user's senses that replace this one, or that are this one as they accepted it."""
-        sense = self._senses[number]
-        trees = [kdml for name, kdml in replacements.items() if _is_named(sense, name)]
-        return [n for n in own if self._senses[n].kdml in trees or _meaning(self._senses[n]) == _meaning(sense)]
+    def _replaced_by(self, heir: AnnotatedSense, tags: Mapping[int, str]) -> list[int]:
+        """The senses that one of the user's names, or that it repeats as they accepted it."""
+        name, senses = heir.own and heir.own.replaces, {number: self._senses[number] for number in tags}
+        if not name:
+            return [number for number, sense in senses.items() if _meaning(sense) == _meaning(heir)]
+        named = [n for n, sense in senses.items() if name in (sense.kdml, *sense.ids) or tags[n] == tag_named(name)]
+        return named or (_sets_meant(name, senses) if name.startswith("{") else [])
 
-    def _supersede(self, number: int, key: str, heirs: list[int]) -> None:
+    def _supersede(self, number: int, key: str, heirs: list[int], tag: str) -> None:
         """A correction takes the sense's place: for one word, or for all of them if it is that very synset."""
         sense, places = self._senses[number], [(self.by_word, key)]
         if any(found in sense.ids for heir in heirs for found in self._senses[heir].ids):
@@ -121,6 +129,8 @@ class _Merged:
             self._hand_over(number, heirs)
         else:
             self._drop_word(number, key)
+            for heir in heirs:
+                self._change(heir, took=(*self._senses[heir].took, tag))
         for table, name in places:
             table[name] = [new for old in table[name] for new in (heirs if old == number else [old])]
 
@@ -157,8 +167,10 @@ def _covers(earlier: AnnotatedSense, later: AnnotatedSense) -> bool:
     return None in (earlier.pos, later.pos) or earlier.pos == later.pos
 
 
-def _is_named(sense: AnnotatedSense, name: str) -> bool:
-    """By an id or by its tree. A set is named by any tree of exactly its sememes."""
-    if name in (sense.kdml, *sense.ids):
-        return True
-    return not sense.kdml and name.startswith("{") and set(parse_kdml(name).sememes) == set(sense.sememes)
+def _sets_meant(kdml: str, senses: Mapping[int, AnnotatedSense]) -> list[int]:
+    """A set is named by any tree of its sememes. sfcw 0.2 split sets in its own way, so its trees may only be near."""
+    tree = parse_kdml(kdml)
+    sets = {number: sense.sememes for number, sense in senses.items() if not sense.kdml and tree.root in sense.sememes}
+    fits = {number: f1(tree.sememes, sememes) for number, sememes in sets.items()}
+    best = [number for number, fit in fits.items() if fit == max(fits.values()) >= _PLAINLY_MEANT]
+    return best if len(best) == 1 or any(fits[number] == 1 for number in best) else []

@@ -82,6 +82,11 @@ def sense_of_row(row: Mapping[str, Any], thesauri: Thesauri) -> AnnotatedSense:
     return _Reader(thesauri).entry(row, "").sense
 
 
+def sememes_of_row(row: Mapping[str, Any]) -> tuple[str, ...]:
+    names = row["sememes"]
+    return _check_set(tuple(map(str, names if isinstance(names, list | tuple) else [names])))[1]
+
+
 class _Reader:
     def __init__(self, thesauri: Thesauri) -> None:
         self.entries: list[RankedSense] = []

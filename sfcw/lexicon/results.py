@@ -9,7 +9,7 @@ import msgspec
 
 from sfcw.errors import InputError
 from sfcw.languages import language
-from sfcw.lexicon.checking import check_tree
+from sfcw.lexicon.checking import check_tree, full_name
 from sfcw.prediction import Origin, Status
 from sfcw.thesauri import Thesauri
 
@@ -21,7 +21,8 @@ _HEADINGS = {
 _YES = {"x", "y", "yes", "true", "1", "1.0", "ok", "accept", "accepted", "checked", "✓", "✔", "√", "是", "对", "接受"}
 _NO = {"n", "no", "false", "0", "0.0", "reject", "rejected", "✗", "否", "错"}
 
-Judgement = Literal["edited", "accepted", "rejected", "unchecked", "unanswered"]
+Judgement = Literal["edited", "accepted", "rejected", "unchecked", "unanswered", "outdated"]
+_AGAIN = re.compile(r"(.+) \((\d+)\)")
 
 
 class ResultRow(NamedTuple):
@@ -38,6 +39,8 @@ def as_result(row: Mapping[str, Any]) -> dict[str, Any] | None:
     """The row under a result's own headings, however they have been restyled. None if it is no result."""
     extra = row.get("extra")
     cells = {**extra, **row} if isinstance(extra, dict) else row
+    if isinstance(extra, dict) and "kdml" in extra and "original_kdml" not in row:
+        cells = {name: value for name, value in cells.items() if name != "original_kdml"}
     if not (headings := _result_headings(tuple(cells))):
         return None
     result = {**row, **{name: cells[heading] for name, heading in headings.items()}}
@@ -47,23 +50,36 @@ def as_result(row: Mapping[str, Any]) -> dict[str, Any] | None:
     return result if is_ours or not {"original_kdml", "scorer", "accept"}.isdisjoint(headings) else None
 
 
+def cell(row: Mapping[str, Any], name: str) -> Any:
+    """JSON Lines keep the user's own columns apart."""
+    return row.get(name) or (extra.get(name) if isinstance(extra := row.get("extra"), dict) else None)
+
+
 def judged(row: Mapping[str, Any], thesauri: Thesauri) -> ResultRow:
-    senses, mark = _decoded_senses(row.get("senses")), _mark(row)
+    senses, mark = decoded_senses(row.get("senses")), _mark(row)
     others = [{"word": row.get("word"), "lang": row.get("lang"), "status": "known"} | sense for sense in senses[1:]]
-    offered = row.get("original_kdml") or (senses[0].get("kdml") if senses else None)
+    offered = _offered(row)
     if mark is False or not (row.get("kdml") or row.get("sememes")):
         return ResultRow("rejected" if mark is False else "unanswered", {}, others)
-    is_edited = _is_edited(row, offered)
-    if not (is_edited or mark):
+    is_edited, is_outdated = _is_edited(row, offered), False
+    if _has_other_sememes(row, offered, is_edited=is_edited):
+        row, is_edited = {**row, "kdml": None}, True
+    for earlier in () if is_edited else _earlier_answers(row):
+        if not _is_same(earlier["kdml"], row.get("kdml")):
+            is_outdated = True
+            if _is_same(_offered(earlier), row.get("kdml")):
+                # sfcw has again given the tree that the user corrected.
+                row, is_edited = {**row, "kdml": earlier["kdml"]}, True
+    if not (is_edited or (mark and not is_outdated)):
         origin = row.get("origin") or (
             "predicted" if row.get("status") == "predicted" or row.get("scorer") else "annotated"
         )
-        return ResultRow("unchecked", {**row, "origin": origin}, others, offered)
+        return ResultRow("outdated" if mark else "unchecked", {**row, "origin": origin}, others, offered)
     values = {**row, "origin": "checked", "confidence": 1.0}
     if is_edited and senses and (synset := row.get("synset") and thesauri.wordnet.get(str(row["synset"]))):
         # The row may have been answered from a sense that it is not: a corrected `EV` is no longer the electron volt.
         is_its_word = row.get("word") in synset.words or not language(row.get("lang") or "en").in_wordnet
-        if not is_its_word or row.get("definition") != senses[0].get("definition"):
+        if not is_its_word or row.get("context") or row.get("definition") != senses[0].get("definition"):
             definition = None if row.get("definition") == synset.gloss else row.get("definition")
             values |= {"synset": None, "babelnet": None, "definition": definition}
         others = others if is_its_word else []
@@ -94,13 +110,49 @@ def _mark(row: Mapping[str, Any]) -> bool | None:
     return word in _YES if word in _YES | _NO else None
 
 
+def _offered(row: Mapping[str, Any]) -> str | None:
+    senses = [] if row.get("original_kdml") else decoded_senses(row.get("senses"))
+    offered = row.get("original_kdml") or (senses[0].get("kdml") if senses else None)
+    return str(offered) if offered else None
+
+
+def _earlier_answers(row: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """A table that is predicted again carries its old cells along, as `kdml (2)`, but `accept` keeps its name."""
+    extra = row.get("extra")
+    answers = {"": dict(extra) if isinstance(extra, dict) else {}}
+    for heading, value in {**answers[""], **row}.items():
+        if found := _AGAIN.fullmatch(heading):
+            answers.setdefault(found[2], {})[found[1]] = value
+    return [answer for answer in answers.values() if answer.get("kdml")]
+
+
+def _is_same(one: object, other: object) -> bool:
+    try:
+        return bool(one and other) and (one == other or check_tree(str(one)).kdml == check_tree(str(other)).kdml)
+    except InputError:
+        return False
+
+
+def _has_other_sememes(row: Mapping[str, Any], offered: str | None, *, is_edited: bool) -> bool:
+    """Whether the correction is in `sememes`. Before results had an `origin`, those could differ from the tree's."""
+    listed, kdml = row.get("sememes"), row.get("kdml")
+    if not (offered and listed and isinstance(listed, list) and row.get("origin")):
+        return False
+    sememes = {full_name(str(name)) for name in listed}
+    if sememes == set(check_tree(offered).sememes):
+        return False
+    if is_edited and kdml and sememes != set(check_tree(str(kdml)).sememes):
+        raise InputError("`kdml` and `sememes` were both changed, and disagree; empty one of them")
+    return not (is_edited and kdml)
+
+
 def _is_edited(row: Mapping[str, Any], offered: object) -> bool:
     if row.get("status") in ("abstained", "error"):
         return True
     if not isinstance(kdml := row.get("kdml"), str):
         return False
     if offered or "original_kdml" in row:
-        return kdml != offered and not (offered and check_tree(kdml).kdml == check_tree(str(offered)).kdml)
+        return not _is_same(kdml, offered)
     # With no copy of the tree, its sememes tell. Before results had an `origin`, the set was chosen apart from it.
     if not isinstance(listed := row.get("sememes"), list):
         return False
@@ -112,7 +164,7 @@ def _is_edited(row: Mapping[str, Any], offered: object) -> bool:
     return any(sememe not in listed and sememe not in ranked for sememe in sememes)
 
 
-def _decoded_senses(senses: object) -> list[dict[str, Any]]:
+def decoded_senses(senses: object) -> list[dict[str, Any]]:
     try:
         listed = msgspec.json.decode(senses) if senses and isinstance(senses, str) else senses or []
         return msgspec.convert(listed, list[dict[str, Any]])

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from sfcw.languages import Lang, Pos
+from sfcw.languages import HOWNET, Lang, Pos, word_key
+from sfcw.lexicon.changes import UserSense
 from sfcw.prediction import KnownSense, Origin
 
 RANK_COLUMN = "sense_rank"
@@ -29,10 +30,15 @@ class AnnotatedSense(msgspec.Struct, frozen=True, array_like=True, gc=False):
     confidence: float | None = 1.0
     merged: bool = False
     """Whether this is all of a word's senses in one set, as in hownet.txt."""
+    own: UserSense | None = None
+    """The record in the user's lexicon that it comes from."""
+    took: tuple[str, ...] = ()
+    """The tags of the senses that it has replaced for its word."""
 
     @property
     def ids(self) -> list[str]:
-        return [found for found in (self.synset, self.babelnet) if found]
+        foreign = self.own and self.own.lang not in HOWNET and foreign_id(self.own.lang, self.own.word)
+        return [found for found in (self.synset, self.babelnet, foreign) if found]
 
     @property
     def is_unchecked(self) -> bool:
@@ -43,6 +49,11 @@ class AnnotatedSense(msgspec.Struct, frozen=True, array_like=True, gc=False):
         return KnownSense(
             self.kdml, list(self.sememes), self.pos, self.definition, self.synset, self.origin, self.confidence
         )
+
+
+def foreign_id(lang: str, word: str) -> str:
+    """Finds the user's senses of a word in a language that HowNet lacks. It is no word of the lexicon that has them."""
+    return f"word:{lang}:{word_key(word)}"
 
 
 class RankedSense(NamedTuple):

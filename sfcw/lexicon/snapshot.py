@@ -2,13 +2,12 @@
 
 import hashlib
 import logging
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from sfcw.errors import InputError
-from sfcw.languages import Lang, word_key
+from sfcw.languages import Lang, language
 from sfcw.lexicon.changes import UserSense, changes_in, read_bytes, senses_after
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.compiler import compile_lexicon, settled_count
@@ -69,24 +68,17 @@ class Snapshot:
         return open_index(resource, (str(self._file), part), version, build, announce=part != "tail")
 
     def _compile(self, senses: Sequence[UserSense], writer: IndexWriter) -> None:
-        entries = []
-        replaced: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
-        for own in senses:
-            entries.append(RankedSense(sense := self._sense(own)))
-            if own.replaces and own.word and sense.kdml:
-                replaced[own.lang][word_key(own.word)][own.replaces] = sense.kdml
-        compile_lexicon(entries, writer)
-        writer.value("replaced", replaced)
+        compile_lexicon([RankedSense(self._sense(own)) for own in senses], writer)
 
     def _sense(self, own: UserSense) -> AnnotatedSense:
         try:
             kdml, sememes, _ = check_tree(own.kdml)
         except InputError as error:
             raise InputError(f"{self._file.name}, the sense {own.id} of {own.word!r}: {error}") from None
-        words = (own.word,) if own.word else ()
-        return AnnotatedSense(
-            words, own.lang, sememes, kdml, own.pos, own.definition, own.synset, own.babelnet, "checked"
-        )
+        lang = language(own.lang).hownet
+        words = (own.word,) if own.word and lang == own.lang else ()
+        facts = own.pos, own.definition, own.synset, own.babelnet
+        return AnnotatedSense(words, lang, sememes, kdml, *facts, "checked", own=own)
 
     def _current_stamp(self) -> tuple[int, ...]:
         try:

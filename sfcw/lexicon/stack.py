@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate, chain
 
 from sfcw.languages import Lang, Pos
-from sfcw.lexicon.lexicon import Annotation, Layer, Lexicon, Numbered, Replaced
+from sfcw.lexicon.lexicon import Annotation, Layer, Lexicon, Numbered
 from sfcw.lexicon.precedence import Overlay, overlay_of
 from sfcw.lexicon.sense import AnnotatedSense
 from sfcw.lexicon.structure import CountedTree
@@ -27,11 +27,8 @@ class Stack(Lexicon):
         self._by_size = sorted(filter(len, self._sources), key=len, reverse=True) or self._sources[:1]
         self._largest = self._by_size[0]
         self._starts = list(accumulate(map(len, self._by_size[:-1]), initial=0))
-        replaced = {} if own is None else own.index.value("replaced", dict[str, Replaced]).get(lang, {})
-        versions = [source.version for source in self._sources], replaced
+        versions = [source.version for source in self._sources]
         super().__init__(names, lang, self._largest.senses, [source.identity for source in self._sources], versions)
-        earlier = {key: names for base in bases for key, names in base.replaced.items()}
-        self.replaced = earlier | {key: {**earlier.get(key, {}), **names} for key, names in replaced.items()}
         self._overlay = Overlay()
         if len(self._by_size) > 1:
             index = open_index(catalogue.OVERLAP, self.identity, versions, self._compile, announce=False)
@@ -85,7 +82,7 @@ class Stack(Lexicon):
 
     def _compile(self, writer: IndexWriter) -> None:
         starts = dict(zip(self._by_size, self._starts, strict=True))
-        writer.value("overlay", overlay_of(self._bases, self._own, starts, self.replaced))
+        writer.value("overlay", overlay_of(self._bases, self._own, starts))
 
 
 class _Senses:

@@ -16,7 +16,7 @@ from sfcw.prediction import Notice, Prediction
 from sfcw.query import MAX_WORD_LENGTH, failed_row
 from sfcw.resources import Resources, catalogue
 from sfcw.senses.ranker import given
-from sfcw.senses.sense import SenseId
+from sfcw.senses.sense import SenseId, synset_tag
 from sfcw.senses.sources.annotations import annotated_senses, with_tree
 from sfcw.senses.sources.wordnets import synset_senses
 from sfcw.thesauri.ids import synset_id
@@ -96,7 +96,8 @@ class Resolver:
         raise RowError(f"{row.word!r} has no sense {row.sense} in the sources in use; its result lists those it has")
 
     def _of_synset(self, case: Case) -> Case:
-        row = self._described(case.row if case.row.word else replace(case.row, lang="en"))
+        has_word = bool(case.row.word)
+        row = self._described(case.row if has_word else replace(case.row, lang="en"))
         toolkit = self._toolkit("en" if row.synset else row.lang)
         lexicon, key = toolkit.lexicon, word_key(row.word)
         case = Case(row, key, given=row, definition_source=case.definition_source or (row.definition and "sense"))
@@ -106,6 +107,12 @@ class Resolver:
                 case = replace(case, query=query, key=word_key(query.word))
             lexicon = self._toolkit(case.query.lang).lexicon
             return replace(case, hidden=frozenset(own_senses(lexicon, case.key, row.synset, row.babelnet)))
+        if has_word and row.synset and toolkit.options.lexicon:
+            # The user may have corrected the synset for this word alone.
+            own = self._toolkit(row.lang)
+            found = own.ranker.by_id(replace(row, sense=f"{row.lang}:{key}:{synset_tag(row.synset)}"))
+            if found and found.senses[0].own:
+                return meaning(case, found.senses[:1], own)
         for own in dict.fromkeys([self._toolkit(row.lang), toolkit]):
             if numbers := _by_id(own.lexicon, row.synset, row.babelnet):
                 senses = [

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from sfcw.errors import InputError
 from sfcw.languages import Lang, Pos, language, word_key
 from sfcw.lexicon import KnowledgeBases, Lexicon
+from sfcw.lexicon.sense import foreign_id
 from sfcw.resources import Resources
 from sfcw.senses.note import Note
 from sfcw.senses.sense import PACKAGED, Sense, set_tag
@@ -90,20 +91,19 @@ class Inventory:
 
     def _merge(self, word: str, lang: str) -> Listing:
         key, lexicon, resources = word_key(word), self.lexicon, Resources(self.thesauri.resources)
-        senses = annotated_senses(lexicon, lexicon.look_up(word), lang, key) if lexicon.lang == lang else []
+        numbers = lexicon.look_up(word) if lexicon.lang == lang else lexicon.by_id.get(foreign_id(lang, word), ())
+        senses = annotated_senses(lexicon, numbers, lang, key)
         if dictionaries := self.dictionaries(lang, resources):
             senses = with_dictionaries(senses, dictionaries, lang, key)
         has_wordnet = any(sense.synset for sense in senses) or self.thesauri.backend_of(lang) == "wordnet"
         if has_wordnet and not _stand_alone(senses) and (wordnet := self.wordnet(lang, resources)):
             synsets = wordnet_senses(wordnet, lexicon, lang, key)
             senses = _distinct([*synsets, *(replace(sense, usage={}) if synsets else sense for sense in senses)])
-        if not any(not sense.synset and key in sense.words for sense in senses):
+        if not any(not (sense.synset or sense.own) and key in sense.words for sense in senses):
             senses += grammar_senses(lang, key)
         defined = {sense.definition for sense in senses}
         further = (sense for dictionary in self._user_dictionaries for sense in dictionary.senses(lang, key))
-        senses = with_corrections(
-            _distinct([*senses, *(s for s in further if s.definition not in defined)]), lexicon, key
-        )
+        senses = with_corrections(_distinct([*senses, *(s for s in further if s.definition not in defined)]))
         notes, notebook = self.notes(word, lang)
         # Notes on `Discord` are not about `discord`, though `chatgpt` can only be `ChatGPT`.
         if notes and (notes[0].word in (word, key) or not any(word in sense.words for sense in senses)):

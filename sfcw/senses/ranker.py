@@ -13,6 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from sfcw.languages import Pos, language, word_key
+from sfcw.lexicon.changes import HINTS
 from sfcw.query import Query
 from sfcw.senses.evidence import frequency, names, part_of_speech, spelling
 from sfcw.senses.inventory import Inventory
@@ -186,7 +187,12 @@ def _packaged() -> RankerWeights:
 
 
 def named_outright(row: Query, senses: Sequence[Sense]) -> Sense | None:
-    """The sense whose very definition the row gives."""
+    """The user's sense that was written for this very row, or else the sense whose very definition the row gives."""
+    if row.context or row.translations or row.synonyms or row.hypernyms:
+        for sense in senses:
+            is_same = sense.own and all((getattr(row, name) or None) == getattr(sense.own, name) for name in HINTS)
+            if is_same and row.definition in (None, sense.definition):
+                return sense
     if not row.definition:
         return None
     key = word_key(row.definition).rstrip(".。")

@@ -1,15 +1,18 @@
 """One of a word's senses, and the id by which a row asks for it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple
-from zlib import crc32
+from typing import Literal
 
 import msgspec
 
 from sfcw.languages import Pos, word_key
+from sfcw.lexicon.changes import UserSense
+from sfcw.lexicon.ids import SenseId, set_tag, synset_tag, text_tag
 from sfcw.prediction import Origin
 from sfcw.senses.note import Note
+
+__all__ = ["PACKAGED", "Sense", "SenseId", "SenseSource", "set_tag", "synset_tag", "text_tag"]
 
 SenseSource = Literal["knowledge", "wordnet", "dictionary", "notes", "grammar", "names"]
 PACKAGED = Path(__file__).with_name("data")
@@ -49,6 +52,8 @@ class Sense(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     note: Note | None = None
     share: float | None = None
     """Of a hundred uses of its lemma, if there are notes on that."""
+    own: UserSense | None = None
+    """The record in the user's lexicon that it comes from."""
     replaces: tuple[str, ...] = ()
     """The tags of the senses whose place a user's own has taken."""
     is_addition: bool = False
@@ -66,28 +71,3 @@ class Sense(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     def spellings(self) -> list[str]:
         """How its own lemma is written in it."""
         return [word for word in self.words if word_key(word) == word_key(self.lemma)]
-
-
-class SenseId(NamedTuple):
-    lang: str
-    lemma: str
-    tag: str
-
-    @classmethod
-    def parse(cls, text: str) -> "SenseId":
-        lang, _, rest = text.partition(":")
-        lemma, _, tag = rest.rpartition(":")
-        return cls(lang, lemma, tag)
-
-
-def synset_tag(synset: str) -> str:
-    return synset.partition(":")[2]
-
-
-def set_tag(sememes: Iterable[str]) -> str:
-    """By the Chinese halves, which are all that HowNet's public sets have."""
-    return text_tag(" ".join(sorted(sememe.rpartition("|")[2] for sememe in sememes)))
-
-
-def text_tag(text: str) -> str:
-    return f"{crc32(text.encode(errors='replace')):08x}"

@@ -1,119 +1,49 @@
-"""Turns what a user decides on the page into changes to their lexicon."""
+"""The user's lexicon and lists as the service holds them, and changes to one word."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Literal, TypeVar
+from typing import TypeVar
 
-import msgspec
 from fastapi import HTTPException, Request
-from msgspec.structs import asdict, replace
 
-from sfcw.errors import InputError
-from sfcw.lexicon.changes import Change, in_force, senses_after
-from sfcw.lexicon.checking import check_tree
-from sfcw.lexicon.user import UserLexicon, replaced_name
+from sfcw.errors import ConflictError, SfcwError
+from sfcw.languages import word_key
+from sfcw.lexicon.changes import Change, in_force
+from sfcw.lexicon.correcting import Edit, own_sense, propose
+from sfcw.lexicon.user import UserLexicon
 from sfcw.prediction import Prediction
+from sfcw.service.decisions import Decisions
 from sfcw.service.engine import engine_of
-from sfcw.service.lists import Decision, KeptList, Lists, Number
+from sfcw.service.lists import Lists
 
 T = TypeVar("T")
-
-
-class Edit(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
-    """A tree to keep, with another `definition` if one is given. `replace` puts it in an annotation's place."""
-
-    kdml: str = ""
-    definition: str | None = None
-    replace: bool = False
-
-    def applied_to(self, result: Prediction) -> Prediction:
-        tree = check_tree(self.kdml)
-        if tree.unknown:
-            raise InputError("; ".join(map(str, tree.problems)))
-        if self.definition is not None and self.definition.strip() != (result.definition or ""):
-            result = replace(result, definition=self.definition.strip() or None, definition_source="input")
-            if not self.replace:  # It is another meaning now.
-                result = replace(result, synset=None, babelnet=None)
-        return replace(result, kdml=tree.kdml, sememes=list(tree.sememes), status="known", error=None)
-
-
-class Ruling(Edit, kw_only=True):
-    """`accept` keeps the edit for the result's `sense`, counted from 0."""
-
-    action: Literal["accept", "skip", "undo"]
-    sense: Number = 0
 
 
 class Corrections:
     def __init__(self, lexicon: UserLexicon) -> None:
         self.lexicon, self.lists = lexicon, Lists(lexicon.file.with_name(f"{lexicon.file.name}.lists"))
-        # One thread, so that two decisions on a row cannot cross.
+        self.decisions = Decisions(lexicon, self.lists)
+        # One thread, so that two tabs cannot be given the same row.
         self.thread = ThreadPoolExecutor(1, "sfcw-corrections")
 
     def keep(self, result: Prediction, edit: Edit) -> Change:
-        """Saves the sense that a result describes, as edited. One of the user's own senses is always replaced."""
-        edited = edit.applied_to(result)
-        replaced = None
-        if result.origin == "checked":
-            own = self.lexicon.senses(result.word)
-            replaced = next((s.id for s in own if (s.kdml, s.definition) == (result.kdml, result.definition)), None)
-        elif edit.replace:
-            replaced = replaced_name(result) if result.synset or result.kdml else None
-        return self.lexicon.add(
-            result.word or "",
-            edit.kdml,
-            edited.definition,
-            pos=result.pos,
-            lang=result.lang,
-            synset=edited.synset,
-            replaces=replaced,
-            predicted=result.kdml,
-            confidence=result.confidence,
-        )
+        with self.lexicon.changing() as draft:
+            proposal = propose(result, edit, draft, self.lexicon.checked)
+            return draft.add(*proposal, predicted=result.kdml, confidence=result.confidence)
 
-    def open_list(self, list_id: int) -> KeptList:
-        """A row whose sense has since been taken out of the lexicon is undecided again."""
-        kept, standing = self.lists.get(list_id), self._standing()
-        return replace(kept, decisions={n: each for n, each in kept.decisions.items() if each.change in standing})
+    def remove(self, result: Prediction) -> Change:
+        with self.lexicon.changing() as draft:
+            if not (own := own_sense(result, draft)):
+                raise ConflictError(f"that sense of {result.word!r} is not in {self.lexicon.file.name}")
+            return draft.remove(own)
 
-    def rule(self, list_id: int, number: int, ruling: Ruling) -> Decision | None:
-        line, earlier = self.lists.row(list_id, number)
-        result = _in_sense(msgspec.json.decode(line, type=Prediction), ruling.sense)
-        # A tree that is refused must not cost the earlier one.
-        edited = ruling.applied_to(result) if ruling.action == "accept" else None
-        if earlier and earlier.change and earlier.change in self._standing():
-            self.lexicon.undo(earlier.change)
-        decision = Decision("skipped") if ruling.action == "skip" else None
-        if edited:
-            decision = self._accept(result, edited, ruling)
-        self.lists.decide(list_id, number, decision)
-        return decision
-
-    def _accept(self, result: Prediction, edited: Prediction, ruling: Ruling) -> Decision:
-        is_same = (edited.kdml, edited.definition) == (result.kdml, result.definition)
-        if is_same and result.origin in ("annotated", "checked"):
-            return Decision("accepted", edited.to_json(), ruling.sense)
-        change = self.keep(result, ruling)
-        checked = replace(
-            edited, origin="checked", confidence=1.0, ranking=[], alternatives=[], senses=[], central=None
-        )
-        return Decision("accepted" if is_same else "edited", checked.to_json(), ruling.sense, change.id)
-
-    def _standing(self) -> set[str | None]:
-        """The changes whose senses the lexicon still has, and None for a decision that made no change."""
-        log = self.lexicon.log()
-        senses = senses_after(log)
-        return {None, *(change.id for change in in_force(log) if change.sense and change.sense.id in senses)}
-
-
-def _in_sense(result: Prediction, sense: int) -> Prediction:
-    if not sense:
-        return result
-    if sense >= len(result.senses):
-        raise InputError(f"the row has no sense {sense}")
-    facts = {name: value for name, value in asdict(result.senses[sense]).items() if name != "chance"}
-    return replace(result, babelnet=None, **facts)
+    def latest(self, word: str) -> Change | None:
+        """The last change to a word, unless undoing it would touch other words too."""
+        key, standing = word_key(word), in_force(self.lexicon.log())
+        last = next((each for each in reversed(standing) if each.sense and word_key(each.sense.word) == key), None)
+        words = {word_key(each.sense.word) for each in standing if last and each.id == last.id and each.sense}
+        return last if len(words) == 1 else None
 
 
 async def with_corrections(request: Request, work: Callable[[Corrections], T]) -> T:
@@ -121,4 +51,7 @@ async def with_corrections(request: Request, work: Callable[[Corrections], T]) -
     if corrections is None:
         raise HTTPException(409, "this service keeps no lexicon; start it with --lexicon FILE")
     with engine_of(request).place_in_queue():
-        return await asyncio.get_running_loop().run_in_executor(corrections.thread, work, corrections)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(corrections.thread, work, corrections)
+        except OSError as error:
+            raise SfcwError(f"cannot write {corrections.lexicon.file.name}: {error.strerror}") from None

@@ -7,7 +7,7 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from sfcw.errors import BackendError, CallError, InputError, SfcwError, UsageError
+from sfcw.errors import BackendError, CallError, ConflictError, InputError, SfcwError, UsageError
 from sfcw.service.messages import json_response
 from sfcw.tables import ColumnError
 
@@ -29,6 +29,8 @@ def failure_response(error: Exception) -> Response:
             return json_response(Failure(f"bad path: {error.errors()[0]['msg']}"), 422)
         case ColumnError():
             return json_response(Failure(error.problem, error.headings), 422)
+        case ConflictError():
+            return json_response(Failure(str(error)), 409)
         case InputError() | UsageError():
             return json_response(Failure(str(error)), 422)
         case SfcwError():

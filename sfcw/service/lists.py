@@ -4,7 +4,7 @@ The senses themselves are in the lexicon, so losing this file loses none of them
 """
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from sfcw.errors import InputError, SfcwError
+from sfcw.lexicon.correcting import Scope
 
 FORMAT = 1
 MOST_LISTS = 100
@@ -32,12 +33,18 @@ Number = Annotated[int, msgspec.Meta(ge=0, le=1 << 31)]
 
 
 class Decision(msgspec.Struct):
-    """`line` is the row's result with the tree that was kept. `change` is its id in the lexicon's log."""
+    """`line` is the row's result with the tree that was kept, and `kept` is that sense's id in the lexicon.
+
+    `change` is the change that made it, if this row did. `scope` and `state` follow from the lexicon as it stands.
+    """
 
     outcome: Literal["accepted", "edited", "skipped"]
     line: str | None = None
     sense: int = 0
     change: str | None = None
+    kept: str | None = None
+    scope: Scope | None = None
+    state: str = ""
 
 
 class NewList(msgspec.Struct, kw_only=True):
@@ -96,15 +103,26 @@ class Lists:
                 decisions={row["number"]: decision for row in rows if (decision := _decision(row))},
             )
 
-    def row(self, list_id: int, number: int) -> tuple[str, Decision | None]:
+    def decisions(self, list_id: int) -> dict[int, Decision]:
         with self._transaction() as db:
-            row = _found(db.execute("SELECT * FROM rows WHERE list = ? AND number = ?", (list_id, number)).fetchone())
-        return row["line"], _decision(row)
+            _found(db.execute("SELECT id FROM lists WHERE id = ?", (list_id,)).fetchone())
+            rows = db.execute("SELECT number, decision FROM rows WHERE list = ? AND decision NOT NULL", (list_id,))
+            return {row["number"]: decision for row in rows if (decision := _decision(row))}
 
-    def decide(self, list_id: int, number: int, decision: Decision | None) -> None:
-        encoded = decision and msgspec.json.encode(decision)
-        with self._transaction() as db:
+    @contextmanager
+    def deciding(
+        self, list_id: int, number: int
+    ) -> Iterator[tuple[str, Decision | None, Callable[[Decision | None], None]]]:
+        """A row's line, its decision, and the function that sets it. No other process can write meanwhile."""
+
+        def decide(decision: Decision | None) -> None:
+            encoded = decision and msgspec.json.encode(decision)
             db.execute("UPDATE rows SET decision = ? WHERE list = ? AND number = ?", (encoded, list_id, number))
+
+        with self._transaction() as db:
+            db.execute("BEGIN IMMEDIATE")
+            row = _found(db.execute("SELECT * FROM rows WHERE list = ? AND number = ?", (list_id, number)).fetchone())
+            yield row["line"], _decision(row), decide
 
     def move(self, list_id: int, number: int) -> None:
         with self._transaction() as db:

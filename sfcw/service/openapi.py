@@ -14,7 +14,7 @@ _FAILURES = {
     400: "The Host header is not one of the service's names",
     401: "The token is missing or wrong",
     403: "Another site's page sent the request",
-    409: "The service keeps no lexicon",
+    409: "The service keeps no lexicon, or what was to be replaced has since changed",
     413: "Too many bytes or rows",
     415: "The body has another media type",
     422: "The request is invalid, or a text in it is too long",

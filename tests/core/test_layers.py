@@ -42,7 +42,7 @@ def test_a_large_lexicon_of_ones_own_settles_and_answers_the_same(plain, table, 
     assert ([size for size, _ in after], after[:2]) == ([500, 2, 13], before[:2])
     results = predictor.predict_many(["dog", "cat", "word3", "word509"])
     assert [[sense.kdml for sense in result.senses] for result in results] == [[TOOL, FISH], [FISH], [TOOL], [TOOL]]
-    assert (lexicon.wordless, set(lexicon.replaced)) == ([500, 501], {"dog", "cat"})
+    assert lexicon.wordless == [500, 501]
 
 
 def test_a_file_is_read_once_for_both_languages(plain, table, caplog):

@@ -193,7 +193,7 @@ def test_the_file_survives_an_editor(mine):
     assert [word for word, _ in kept(mine)] == ["saw", "carp", "dog"]
 
 
-@pytest.mark.parametrize(("line", "message"), [("oops", "line 2: not a change"), ('{"format":2}', "upgrade sfcw")])
+@pytest.mark.parametrize(("line", "message"), [("oops", "line 2: not a change"), ('{"format":3}', "upgrade sfcw")])
 def test_a_line_that_cannot_be_read_is_named(lexicon, mine, line, message):
     mine.add("saw", TOOL)
     mine.file.write_bytes(mine.file.read_bytes() + f"{line}\n".encode())

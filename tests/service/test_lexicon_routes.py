@@ -56,12 +56,13 @@ def test_a_redefined_sense_is_no_longer_the_synset(client, mine):
 
 
 def test_a_row_has_one_sense_however_often_it_is_decided(client, mine):
-    row = f"{keep_list(client, 'qzxv')}/rows/1"
+    row, seen = f"{keep_list(client, 'qzxv')}/rows/1", ""
     for kdml in (TOOL, TOOL, "{fruit}"):
-        assert client.post(row, json={"action": "accept", "kdml": kdml}).json()["outcome"] == "edited"
-    assert "did you mean tool" in client.post(row, json={"action": "accept", "kdml": "{toool}"}).json()["error"]
+        decision = client.post(row, json={"action": "accept", "kdml": kdml, "seen": seen}).json()
+        assert decision["outcome"] == "edited"
+        seen = decision["state"]
     assert [sense.kdml for sense in mine.senses()] == ["{fruit|水果}"]
-    client.post(row, json={"action": "undo"})
+    client.post(row, json={"action": "undo", "seen": seen})
     assert mine.senses() == []
 
 
@@ -93,7 +94,8 @@ def test_writing_has_the_guards_of_spending(serve, mine):
     token = {"Authorization": "Bearer a-token-of-enough-length"}
     client = serve({"lexicon": mine.file}, access=Access(token="a-token-of-enough-length"))
     body = {"result": {"word": "qzxv", "status": "abstained"}, "kdml": TOOL}
-    for path in ("/v1/lexicon/senses", "/v1/lexicon/undo", "/v1/lists", "/v1/lists/1/rows/1", "/v1/lists/1/place"):
+    for route in ("lexicon/senses", "lexicon/remove", "lexicon/undo", "lists", "lists/1/rows/1", "lists/1/place"):
+        path = f"/v1/{route}"
         refused = [{}, token | {"Sec-Fetch-Site": "cross-site"}, token | {"Content-Type": "text/plain"}]
         assert [client.post(path, json=body, headers=headers).status_code for headers in refused] == [401, 403, 415]
     assert not mine.file.exists()

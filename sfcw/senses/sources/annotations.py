@@ -5,11 +5,12 @@ from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
-from sfcw.languages import Pos
+from sfcw.languages import Pos, word_key
 from sfcw.lexicon import Lexicon, hownet_taxonomy
+from sfcw.lexicon.ids import tag_named, tags_of
 from sfcw.prediction import NEARLY_SURE
 from sfcw.sememes import Tree, parse_kdml
-from sfcw.senses.sense import Sense, SenseId, set_tag, synset_tag, text_tag
+from sfcw.senses.sense import Sense, set_tag
 
 _POS_OF_CLASS: dict[str, Pos | None] = {
     "FuncWord|功能词": None,
@@ -27,16 +28,15 @@ _NAMED_ROOT = 10.0
 def annotated_senses(lexicon: Lexicon, numbers: Iterable[int], lang: str, lemma: str) -> list[Sense]:
     """In the lexicon's order, which is all that it tells of how common they are."""
     senses: dict[str, Sense] = {}
-    for entry in map(lexicon.senses.__getitem__, numbers):
-        tag = synset_tag(entry.synset) if entry.synset else set_tag(entry.sememes)
-        if tag in senses or (entry.origin == "checked" and not entry.synset):
-            tag = text_tag(f"{entry.kdml or entry.sememes} {entry.pos} {entry.definition}")
+    entries = [lexicon.senses[number] for number in numbers]
+    for entry, tag in zip(entries, tags_of(entries), strict=True):
+        own = entry.own if entry.own and (entry.own.lang, word_key(entry.own.word)) == (lang, lemma) else None
         senses[tag] = Sense(
             lang=lang,
             lemma=lemma,
             tag=tag,
             source="knowledge",
-            words=entry.words,
+            words=entry.words or ((own.word,) if own else ()),
             pos=entry.pos,
             pos_is_guess=entry.origin == "derived",
             definition=entry.definition,
@@ -46,6 +46,8 @@ def annotated_senses(lexicon: Lexicon, numbers: Iterable[int], lang: str, lemma:
             sememes=entry.sememes,
             origin=entry.origin,
             confidence=entry.confidence,
+            own=own,
+            replaces=entry.took,
             is_addition=entry.origin == "checked" and not entry.synset and all(s.is_addition for s in senses.values()),
             usage={"frequency": 1 / (1 + len(senses))} | _signs_of_use(lemma, () if entry.kdml else entry.sememes),
         )
@@ -65,31 +67,33 @@ def _signs_of_use(lemma: str, sememes: Sequence[str]) -> dict[str, float]:
     return dict.fromkeys(filter(signs.get, signs), 1.0)
 
 
-def with_corrections(senses: Sequence[Sense], lexicon: Lexicon, key: str) -> list[Sense]:
-    """Each of the user's own senses takes the place, and the usage, of any that it replaces or repeats."""
-    named = lexicon.replaced.get(key, {})
+def with_corrections(senses: Sequence[Sense]) -> list[Sense]:
+    """Each of the user's own senses takes the place of any that it replaces or repeats, and what it leaves unsaid."""
     merged = list(senses)
     for own in (sense for sense in senses if sense.origin == "checked"):
-        names = [name for name, kdml in named.items() if kdml == own.kdml]
-        replaced = [other for other in merged if other.origin != "checked" and _takes_place(own, other, names)]
-        tags = (*map(_tag_named, names), *(other.tag for other in replaced))
-        heir = replace(own, replaces=tags, usage=[*replaced, own][0].usage, is_addition=own.is_addition and not tags)
+        name = tag_named(own.own.replaces) if own.own and own.own.replaces else None
+        replaced = [other for other in merged if other.origin != "checked" and _takes_place(own, other, name)]
+        tags = tuple(filter(None, (*own.replaces, name, *(other.tag for other in replaced))))
         place = replaced[0] if replaced else own
+        heir = replace(
+            own,
+            pos=own.pos or place.pos,
+            definition=own.definition or place.definition,
+            synset=own.synset or place.synset,
+            replaces=tags,
+            usage=place.usage,
+            is_addition=own.is_addition and not (replaced or own.replaces or (name and not name.startswith("{"))),
+        )
         merged = [heir if each is place else each for each in merged if each is place or each not in (own, *replaced)]
     return merged
 
 
-def _takes_place(own: Sense, other: Sense, names: Sequence[str]) -> bool:
-    if other.kdml in names or other.tag in map(_tag_named, names):
-        return True
+def _takes_place(own: Sense, other: Sense, name: str | None) -> bool:
+    if name:
+        return name in (other.kdml, other.tag)
     if other.sememes:
         return not other.kdml and other.tag == set_tag(own.sememes)
     return own.definition is not None and own.definition == other.definition
-
-
-def _tag_named(name: str) -> str:
-    """A lexicon names what it replaces by a tree, a synset or a sense's id."""
-    return set_tag(parse_kdml(name).sememes) if name.startswith("{") else SenseId.parse(name).tag
 
 
 def with_tree(sense: Sense, lexicon: Lexicon) -> Sense:

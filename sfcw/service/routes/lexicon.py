@@ -8,14 +8,16 @@ from fastapi import APIRouter, Path, Request, Response
 
 from sfcw.errors import InputError
 from sfcw.lexicon.changes import Change
-from sfcw.lexicon.export import Export
+from sfcw.lexicon.correcting import Edit
+from sfcw.lexicon.export import own_row
 from sfcw.prediction import Prediction
-from sfcw.service.corrections import Corrections, Edit, Ruling, with_corrections
-from sfcw.service.engine import engine_of
-from sfcw.service.lists import Decision, KeptList, ListTitle, NewList, Number
+from sfcw.service.corrections import Corrections, with_corrections
+from sfcw.service.decisions import News, Ruling, Visit
+from sfcw.service.lists import Decision, KeptList, ListTitle, NewList
 from sfcw.service.messages import (
     FILE,
     JSON,
+    Parameters,
     decode,
     json_response,
     limits_of,
@@ -44,11 +46,33 @@ class Undoing(msgspec.Struct, forbid_unknown_fields=True):
     change: str
 
 
+class Removal(msgspec.Struct, forbid_unknown_fields=True):
+    result: Prediction
+
+
+class Word(Parameters, frozen=True):
+    word: str
+
+
 @router.post("/v1/lexicon/senses", openapi_extra=_described(body=Correction, result=Change))
 async def add_sense(request: Request) -> Response:
     """Adds a sense to the user's lexicon. The next request is answered from it."""
     sent = await read_json(request, Correction)
     return json_response(await with_corrections(request, lambda corrections: corrections.keep(sent.result, sent)))
+
+
+@router.post("/v1/lexicon/remove", openapi_extra=_described(body=Removal, result=Change))
+async def remove_sense(request: Request) -> Response:
+    """Removes the user's own sense that a result shows."""
+    sent = await read_json(request, Removal)
+    return json_response(await with_corrections(request, lambda corrections: corrections.remove(sent.result)))
+
+
+@router.get("/v1/lexicon/latest", openapi_extra=_described(query=Word, result=Change | None))
+async def latest_change(request: Request) -> Response:
+    """The last change to a word, if it can be undone without touching other words."""
+    word = read_query(request, Word).word
+    return json_response(await with_corrections(request, lambda corrections: corrections.latest(word)))
 
 
 @router.post("/v1/lexicon/undo", openapi_extra=_described(body=Undoing, result=Change))
@@ -63,21 +87,17 @@ async def undo(request: Request) -> Response:
 )
 async def export_lexicon(request: Request) -> Response:
     """The file that `sfcw lexicon export` would write."""
-    wanted, knowledge = read_query(request, Format), engine_of(request).variants.predictor.knowledge
+    wanted = read_query(request, Format)
 
-    def write(_: object) -> Response:
-        knowledge.refresh()
-        return file_response(Export(knowledge.user_lexicons()), wanted)
+    def write(corrections: Corrections) -> Response:
+        lexicon = corrections.lexicon
+        return file_response([own_row(sense, lexicon.file.name) for sense in lexicon.senses()], wanted)
 
     return await with_corrections(request, write)
 
 
 class Titles(msgspec.Struct):
     lists: list[ListTitle]
-
-
-class Place(msgspec.Struct, forbid_unknown_fields=True):
-    number: Number
 
 
 @router.get("/v1/lists", openapi_extra=_described(result=Titles))
@@ -105,7 +125,18 @@ async def add_list(request: Request) -> Response:
 @router.get("/v1/lists/{list_id}", openapi_extra=_described(result=KeptList))
 async def open_list(request: Request, list_id: Id) -> Response:
     """A list's results, the decisions on them, and the place reached."""
-    return json_response(await with_corrections(request, lambda corrections: corrections.open_list(list_id)))
+    return json_response(await with_corrections(request, lambda each: each.decisions.open_list(list_id)))
+
+
+@router.get(
+    "/v1/lists/{list_id}/export",
+    response_class=Response,
+    openapi_extra=_described(query=Format, result=bytes, gives=FILE),
+)
+async def export_list(request: Request, list_id: Id) -> Response:
+    """A list's results as they stand, with a column for each row's decision."""
+    wanted = read_query(request, Format)
+    return await with_corrections(request, lambda each: file_response(each.decisions.results(list_id), wanted))
 
 
 @router.delete("/v1/lists/{list_id}", openapi_extra=_described(result=None))
@@ -115,16 +146,15 @@ async def discard_list(request: Request, list_id: Id) -> Response:
     return json_response(None)
 
 
-@router.post("/v1/lists/{list_id}/place", openapi_extra=_described(body=Place, result=None))
+@router.post("/v1/lists/{list_id}/place", openapi_extra=_described(body=Visit, result=News))
 async def move(request: Request, list_id: Id) -> Response:
-    """Notes which row is open."""
-    place = await read_json(request, Place)
-    await with_corrections(request, lambda corrections: corrections.lists.move(list_id, place.number))
-    return json_response(None)
+    """Notes which row a tab has open, and tells it what other tabs have decided."""
+    visit = await read_json(request, Visit)
+    return json_response(await with_corrections(request, lambda each: each.decisions.visit(list_id, visit)))
 
 
 @router.post("/v1/lists/{list_id}/rows/{number}", openapi_extra=_described(body=Ruling, result=Decision | None))
 async def decide(request: Request, list_id: Id, number: Id) -> Response:
     """Accepts a tree for a row, skips the row, or takes either back. It is on the disk when the answer comes."""
     ruling = await read_json(request, Ruling)
-    return json_response(await with_corrections(request, lambda corrections: corrections.rule(list_id, number, ruling)))
+    return json_response(await with_corrections(request, lambda each: each.decisions.rule(list_id, number, ruling)))

@@ -2,6 +2,7 @@
 
 import { queryString } from "./api.js";
 import { html } from "./dom.js";
+import { mayDrop } from "./unsaved.js";
 
 const REMEMBERED_VISITS = 30;
 
@@ -25,7 +26,15 @@ const search = (state) =>
 export const link = (state, attributes, ...children) =>
   html("a", { ...attributes, href: search(state), "data-go": "" }, children);
 
+/** Makes the address say more of what is already on show. */
+export function restate(state) {
+  document.querySelector(`[data-view=${state.view}]`).search = search(state);
+  if (currentState().view === state.view) history.replaceState(history.state, "", search(state));
+}
+
 export function go(state, { toTop = true } = {}) {
+  // A list keeps its editor while another view is on show.
+  if (!mayDrop(document.querySelector("#predict:not([hidden])"))) return;
   const entry = { id: Math.random(), asked: true, scroll: toTop ? 0 : scrollY };
   history[search(state) === location.search ? "replaceState" : "pushState"](entry, "", search(state));
   dispatchEvent(new PopStateEvent("popstate"));

@@ -12,10 +12,11 @@ export const send = async (route, value, signal) => (await post(route, value, { 
 
 /** A call that is refused for its token waits for the user to give one, and is then made again. */
 export async function call(route, options) {
-  const { query, body, type, signal, method = type ? "POST" : "GET" } = options;
+  const { query, body, type, signal, keepalive, method = type ? "POST" : "GET" } = options;
   const token = currentToken();
   const headers = { ...(type && { "Content-Type": type }), ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(`v1/${route}?${queryString(query)}`, { method, headers, body, signal }).catch(() => {
+  const request = { method, headers, body, signal, keepalive };
+  const response = await fetch(`v1/${route}?${queryString(query)}`, request).catch(() => {
     throw new Error("the service does not answer; is it still running?");
   });
   if (response.ok) return response;
@@ -24,7 +25,7 @@ export async function call(route, options) {
     return call(route, options);
   }
   const { error, ...details } = await response.json().catch(() => ({}));
-  throw Object.assign(new Error(error ?? `the server answered ${response.status}`), details);
+  throw Object.assign(new Error(error ?? `the server answered ${response.status}`), details, { status: response.status });
 }
 
 export const queryString = (values = {}) => new URLSearchParams(Object.entries(values).filter(([, value]) => value));

@@ -1,21 +1,29 @@
 // Works through a list, one row at a time. Each decision, and the place in the list, is saved at once.
 
 import { keepLanguage, link } from "./address.js";
-import { abstention, aside, confidence, gloss, heading, notes } from "./answer.js";
-import { post, send } from "./api.js";
+import { abstention, aside, confidence, gloss, heading, notes, withSense } from "./answer.js";
+import { send } from "./api.js";
 import { announce, button, counted, failure, gauge, html, isShortcut, show } from "./dom.js";
 import { treeEditor } from "./editor.js";
-import { queryOf, resultOf } from "./rows.js";
+import { leaveList, visitList } from "./lists.js";
+import { queryOf, resultOf, stateOf } from "./rows.js";
+import { usualScope } from "./scope.js";
 import { drawTrees, stage } from "./trees.js";
+import { mayDrop } from "./unsaved.js";
 
 const MOST_CHOICES = 9;
+const MOST_CANDIDATES = 200;
+const POLL_MS = 3000;
 const ARROWS = { ArrowRight: "J", ArrowLeft: "K" };
 
 /** `list.rows` are in the order of work. `changed(row)` hears of each row that is opened or decided. */
 export function rowChecker(list, changed) {
   const element = html("section", { class: "checker", tabindex: -1, "aria-label": "The row being checked" });
   const trouble = html("div", {});
-  let [row, choice, lastDecided, isBusy] = [null, 0, null, false];
+  const counter = html("div", { class: "progress" });
+  // These describe what is on the screen, and change only with it. `seen` is the state of the row's decision there.
+  let [row, choice, seen] = [null, null, ""];
+  let [lastDecided, isBusy] = [null, false];
 
   /** One act at a time, so that a key is never taken for a row that the user has not yet seen. */
   async function act(work) {
@@ -31,61 +39,83 @@ export function rowChecker(list, changed) {
   const attempt = (work) => () => act(work).catch((error) => show(trouble, failure(error)));
   const command = (label, key, work, attributes) => button(label, attempt(work), { key, ...attributes });
 
-  async function open(next) {
-    if (next !== row) await post(`lists/${list.id}/place`, { number: next.number });
-    [row, choice] = [next, 0];
-    await render();
+  /** Notes the tab's place, and takes in what other tabs have decided. */
+  async function visit(number, orElse) {
+    const { opened, changed: rows } = await visitList(list, number, orElse);
+    for (const each of rows) changed(each);
+    if (rows.length && row) showProgress();
+    return opened;
+  }
+  async function open(wanted, orElse) {
+    if (!mayDrop(element)) return;
+    await render(await visit(wanted.number, orElse));
     element.focus({ preventScroll: true });
     element.scrollIntoView({ block: "nearest" });
   }
   const beside = (step) => list.rows.at((list.rows.indexOf(row) + step) % list.rows.length);
+  function undecidedFrom(start) {
+    const place = list.rows.indexOf(start);
+    const rows = [...list.rows.slice(place), ...list.rows.slice(0, place)].filter(({ decision }) => !decision);
+    return rows.slice(0, MOST_CANDIDATES).map(({ number }) => number);
+  }
 
+  /** A ruling on a state that is gone is refused. The row then shows the other's work, unless a tree is being typed. */
+  async function rule(target, ruling) {
+    try {
+      target.decision = await send(`lists/${list.id}/rows/${target.number}`, ruling);
+    } catch (error) {
+      if (error.status !== 409) throw error;
+      await visit(target.number);
+      if (element.querySelector(".editor")) seen = stateOf(target);
+      else await render(target);
+      throw error;
+    }
+    if (target === row) seen = stateOf(row);
+    announce(`${target.result.word}: ${target.decision?.outcome ?? "undone"}`);
+    changed(target);
+  }
   async function decide(action, edit) {
-    row.decision = await send(`lists/${list.id}/rows/${row.number}`, {
-      action,
-      ...edit,
-      sense: choicesOf(row)[choice]?.sense,
-    });
-    announce(`${row.result.word}: ${row.decision.outcome}`);
-    changed((lastDecided = row));
-    const place = list.rows.indexOf(row);
-    await open([...list.rows.slice(place), ...list.rows].find(({ decision }) => !decision) ?? row);
+    await rule(row, { action, seen, sense: choice?.sense, ...edit });
+    lastDecided = { row, seen };
+    element.querySelector(".editor")?.removeAttribute("data-unsaved");
+    await open(row, undecidedFrom(row));
   }
-  async function undo() {
-    const undone = row.decision ? row : lastDecided;
-    await post(`lists/${list.id}/rows/${undone.number}`, { action: "undo" });
-    undone.decision = lastDecided = null;
-    announce(`${undone.result.word}: undone`);
-    changed(undone);
-    await open(undone);
+  async function undo(last) {
+    await rule(last.row, { action: "undo", seen: last.seen });
+    lastDecided = null;
+    await open(last.row);
   }
-  function choose(place) {
-    choice = place;
-    return render().then(() => element.focus({ preventScroll: true }));
-  }
+  const choose = (place) => render(row, place).then(() => element.focus({ preventScroll: true }));
 
-  async function render(isEditing = false) {
-    const choices = choicesOf(row);
+  async function render(next, place = 0, isEditing = false) {
+    const { decision } = next;
+    const [choices, current] = [choicesOf(next), resultOf(next)];
     const trees = await drawTrees(choices);
-    const shown = { ...resultOf(row), ...choices[choice] };
+    [row, choice, seen] = [next, choices[place], decision?.state ?? ""];
+    const isKept = Boolean(decision?.line) && place === 0;
+    const listed = inSense(row.result, choice?.sense);
+    const shown = isKept ? current : { ...listed, ...choice, definition: listed.definition };
     const editor = () =>
-      treeEditor(shown, {
-        save: (edit) => act(() => decide("accept", { ...edit, definition: edit.definition ?? shown.definition })),
-        cancel: attempt(() => choose(choice)),
+      treeEditor(isKept ? listed : { ...listed, kdml: shown.kdml }, {
+        scope: (isKept && decision.scope) || usualScope(listed, choice?.sense > 0),
+        kept: isKept ? shown : null,
+        save: (edit) => act(() => decide("accept", edit)),
+        cancel: attempt(() => choose(place)),
       });
     const card = html(
       "article",
       { class: "card answer" },
       html("header", {}, heading(shown, shown.word ?? `Row ${row.number}`), confidence(shown)),
       trouble,
-      isEditing ? editor() : [drawing(shown, trees), trees.reading(shown), notes(shown), actions(shown)],
+      isEditing ? editor() : [drawing(shown, trees), trees.reading(shown), notes(shown), actions(shown, place)],
     );
-    const options = choices.map((sense, place) => option(trees, sense, place));
+    const options = choices.map((sense, other) => option(trees, sense, other));
     const others = !isEditing && choices.length > 1 && aside("Choices", options);
     keepLanguage(shown.lang);
-    show(element, progress(), html("div", { class: others ? "with-aside" : "" }, card, others));
+    showProgress();
+    show(element, counter, html("div", { class: others ? "with-aside" : "" }, card, others));
     const entries = element.querySelector(".others ol");
-    entries?.scrollTo(0, entries.children[choice].offsetTop - entries.children[0].offsetTop);
+    entries?.scrollTo(0, entries.children[place].offsetTop - entries.children[0].offsetTop);
     changed(row, { isOpen: true });
   }
 
@@ -93,36 +123,37 @@ export function rowChecker(list, changed) {
     html(
       "div",
       { class: "caption" },
-      command("Show", `${place + 1}`, () => choose(place), { class: "quiet choice", "aria-pressed": place === choice }),
+      command("Show", `${place + 1}`, () => choose(place), { class: "quiet choice", "aria-pressed": sense === choice }),
       sense.confidence != null && sense.confidence < 1 && gauge(sense.confidence, "Confidence"),
     ),
     sense.definition && gloss(sense),
     trees.figure(sense, 0.8),
   ];
 
-  function actions(shown) {
-    const accept = () => decide("accept", { kdml: shown.kdml, definition: shown.definition });
-    const undoing = row.decision ? "Undo" : lastDecided && `Undo “${lastDecided.result.word ?? lastDecided.number}”`;
+  function actions(shown, place) {
+    const accept = () => decide("accept", { kdml: shown.kdml });
+    const last = seen ? { row, seen } : lastDecided;
+    const undoing = last && (seen ? "Undo" : `Undo “${last.row.result.word ?? last.row.number}”`);
     return html(
       "div",
       { class: "actions" },
       shown.kdml && command("Accept", "A", accept, { class: "primary" }),
-      shown.word && command(shown.kdml ? "Edit" : "Write its tree", "E", () => render(true)),
-      !row.decision && command("Skip", "S", () => decide("skip")),
-      undoing && command(undoing, "U", undo),
+      shown.word && command(shown.kdml ? "Edit" : "Write its tree", "E", () => render(row, place, true)),
+      !seen && command("Skip", "S", () => decide("skip")),
+      undoing && command(undoing, "U", () => undo(last)),
       shown.word && link(queryOf(row.result, list.method), { class: "quiet evidence-link" }, "See the evidence"),
     );
   }
 
-  function progress() {
+  function showProgress() {
     const [decided, count] = [list.rows.filter(({ decision }) => decision).length, list.rows.length];
     const state = decided === count ? "Every row is decided" : `${decided} of ${counted(count, "row")} decided`;
-    return html(
-      "div",
-      { class: "progress" },
+    const outcome = `${row.decision?.outcome ?? "reopened"}${stateOf(row) === seen ? "" : " elsewhere"}`;
+    show(
+      counter,
       html("strong", {}, state),
       html("progress", { value: decided, max: count, "aria-label": "Rows decided" }),
-      html("span", { class: "note" }, `Row ${row.number}${row.decision ? `, ${row.decision.outcome}` : ""}`),
+      html("span", { class: "note" }, `Row ${row.number}${row.decision || seen ? `, ${outcome}` : ""}`),
       command("Previous", "K", () => open(beside(-1))),
       command("Next", "J", () => open(beside(1))),
     );
@@ -138,9 +169,26 @@ export function rowChecker(list, changed) {
     target.click();
   }
 
-  row = list.rows.find(({ number }) => number === list.place) ?? list.rows[0];
+  const leave = () => leaveList(list);
+  const poll = setInterval(() => row && !isBusy && visit(row.number).catch(() => {}), POLL_MS);
+  function close() {
+    clearInterval(poll);
+    removeEventListener("pagehide", leave);
+  }
+  async function begin() {
+    const last = list.rows.find(({ number }) => number === list.place) ?? list.rows[0];
+    await render(await visit(last.number, last.decision ? [] : undecidedFrom(last)));
+  }
+
+  addEventListener("pagehide", leave);
   show(element, trouble);
-  return { element, onkeydown, ready: attempt(render)(), open: (next) => attempt(() => open(next))() };
+  return { element, onkeydown, close, ready: attempt(begin)(), open: (next) => attempt(() => open(next))() };
+}
+
+/** The result with another of its senses first. The user's own definition stays. */
+function inSense(result, place) {
+  const other = withSense(result, place);
+  return result.typed.definition ? { ...other, definition: result.definition, definition_source: "input" } : other;
 }
 
 /** The row's tree as it stands, then the trees that could take its place. */
@@ -148,9 +196,9 @@ function choicesOf(row) {
   const { kdml, sememes, confidence, origin, alternatives, senses } = row.result;
   const decided = row.decision?.line ? [{ kdml: resultOf(row).kdml, sense: row.decision.sense }] : [];
   const [first, ...others] = senses.map((sense, place) => ({ ...sense, sense: place }));
-  const predicted = alternatives.map((other) => ({ ...other, origin: "predicted" }));
-  const all = [...decided, { ...first, kdml, sememes, confidence, origin }, ...predicted, ...others];
-  const isNew = (one, place) => all.findIndex((other) => other.kdml === one.kdml) === place;
+  const predicted = alternatives.map((other) => ({ ...other, origin: "predicted", sense: 0 }));
+  const all = [...decided, { ...first, kdml, sememes, confidence, origin, sense: 0 }, ...predicted, ...others];
+  const isNew = (one, place) => all.findIndex(({ kdml, sense }) => kdml === one.kdml && sense === one.sense) === place;
   return all.filter((one, place) => one.kdml && isNew(one, place)).slice(0, MOST_CHOICES);
 }
 

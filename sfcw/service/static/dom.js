@@ -33,7 +33,7 @@ export const options = (labels) => Object.entries(labels).map(([value, label]) =
 
 /** Whether a key that was pressed is meant for the page, and not for a field, a dialog or the browser. */
 export const isShortcut = (event) =>
-  !(event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea, dialog"));
+  !(event.isComposing || event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea, dialog"));
 
 export function gauge(value, label) {
   const level = value < 0.4 ? "low" : value < 0.7 ? "middling" : "high";

@@ -3,31 +3,37 @@
 import { get, send } from "./api.js";
 import { completing } from "./completion.js";
 import { button, failure, html, markPressed, pressable, show } from "./dom.js";
+import { senseFields } from "./scope.js";
 import { canvas, reading } from "./trees.js";
+import { mayDrop } from "./unsaved.js";
 
 /** The label of a new box. It is no sememe, so a tree that still has it cannot be saved. */
 const BLANK = "choose one";
 const NAME_BEFORE_CARET = /([{":,])\s*([^{}:,=;"]*)$/;
 const NAME_AFTER_CARET = /^[^{}:,=;"]*/;
 
-/** `save(edit)` may fail, and the editor then stays open. Gives the element, already loading. */
-export function treeEditor(result, { save, cancel }) {
+/**
+ * Edits the sense of `result`, from the tree that was `kept` of it if there is one. `scope` is the first choice of what
+ * it replaces. `save(edit)` may fail, and the editor then stays open. Gives the element, already loading.
+ */
+export function treeEditor(result, { scope, kept, save, cancel }) {
   const lang = result.lang === "zh" ? "zh" : "en";
   const [stage, words, problems] = [html("div", { class: "stage" }), html("div", {}), html("div", { role: "status" })];
-  const source = html("textarea", { rows: 2, "aria-label": "KDML" }, result.kdml ?? `{${BLANK}}`);
+  const source = html("textarea", { rows: 2, "aria-label": "KDML" }, (kept ?? result).kdml ?? `{${BLANK}}`);
   const sememe = html("input", { "aria-label": "Sememe", placeholder: "A sememe, a word, or ~" });
   const role = html("input", { "aria-label": "Role", placeholder: "None" });
   const [adder, remover] = [button("Add below", addBelow), button("Remove", remove)];
-  const definition = html("input", { value: result.definition, autocomplete: "off", placeholder: "Optional" });
-  const given = definition.value;
-  const replace = html("input", { type: "checkbox" });
-  let [roots, path, latest] = [[], [0], new AbortController()];
+  const sense = senseFields(result, scope, kept);
+  let [roots, path, latest, checking, isSaving] = [[], [0], new AbortController(), null, false];
+  const markUnsaved = () => element.setAttribute("data-unsaved", "");
+  const leave = () => mayDrop(element.parentElement) && cancel();
 
   const siblingsAt = (steps) => steps.slice(0, -1).reduce((nodes, step) => nodes[step]?.children ?? [], roots);
   const selected = () => siblingsAt(path)[path.at(-1)];
 
   /** While KDML is being typed, it is not rewritten. */
-  async function check({ rewrite }) {
+  const check = (how) => (checking = checkSource(how));
+  async function checkSource({ rewrite }) {
     latest.abort();
     const { signal } = (latest = new AbortController());
     try {
@@ -81,6 +87,7 @@ export function treeEditor(result, { save, cancel }) {
   }
   function change(edit) {
     if (!roots.length) return;
+    markUnsaved();
     edit();
     source.value = roots.map(spelt).join(";");
     check({ rewrite: true });
@@ -112,22 +119,35 @@ export function treeEditor(result, { save, cancel }) {
         rename(node.children, to);
       }
     };
-    const repairs = suggestions.map((other) => button(other, () => change(() => rename(roots, other))));
+    function repair(to) {
+      change(() => rename(roots, to));
+      // The button is about to go, and the keys would go with it.
+      source.focus();
+    }
+    const repairs = suggestions.map((other) => button(other, () => repair(other)));
     return html("p", { class: "problem chips" }, `“${name}” is not a ${kind}.`, repairs.length > 0 && " Use", repairs);
   }
   async function submit() {
+    if (isSaving) return;
+    isSaving = true;
     try {
-      const redefined = definition.value === given ? null : definition.value;
-      await save({ kdml: source.value, definition: redefined, replace: replace.checked });
+      await save({ kdml: source.value, ...sense.value() });
     } catch (error) {
-      show(problems, failure(error));
+      // A check that ends later would wipe the refusal away.
+      await checking;
+      problems.querySelector(".failure")?.remove();
+      problems.prepend(failure(error));
+    } finally {
+      isSaving = false;
     }
   }
 
   function nodeField(field, kind) {
     field.dataset.taken = "";
     field.addEventListener("blur", () => commit(field, field.value));
-    const typed = () => field.value.trim() && { kind, text: field.value.trim() };
+    const typed = () => (kind === "role" || field.value.trim()) && { kind, text: field.value.trim() };
+    // An empty role lists them all.
+    if (kind === "role") field.addEventListener("focus", () => field.value || field.dispatchEvent(new Event("input")));
     const enter = () => (field.value === field.dataset.taken ? submit() : commit(field, field.value));
     const holder = completing(field, { lang, typed, take: (name) => commit(field, name), enter });
     return html("div", { class: kind }, html("span", { class: "note" }, field.ariaLabel), holder);
@@ -145,7 +165,7 @@ export function treeEditor(result, { save, cancel }) {
   }
   function onkeydown(event) {
     if (event.isComposing) return;
-    if (event.key === "Escape") cancel();
+    if (event.key === "Escape") leave();
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     for (const field of [sememe, role]) commit(field, field.value);
     submit();
@@ -155,24 +175,23 @@ export function treeEditor(result, { save, cancel }) {
   check({ rewrite: true }).then(() => roots.length && document.activeElement !== source && select([0]));
   // The service gathers its examples on first use, and that can happen while the user looks at the tree.
   get("completions", { text: "~", lang }).catch(() => {});
-  const mayReplace = result.origin === "annotated" || result.origin === "derived";
-  return html(
+  const element = html(
     "div",
-    { class: "editor", role: "group", "aria-label": "Tree editor", onkeydown },
+    { class: "editor", role: "group", "aria-label": "Tree editor", onkeydown, oninput: markUnsaved },
     stage,
     html("div", { class: "node" }, nodeField(sememe, "sememe"), nodeField(role, "role"), adder, remover),
     completing(source, { lang, typed: nameAtCaret, take: takeAtCaret, enter: submit }),
     problems,
     words,
-    html("label", { class: "definition" }, html("span", { class: "note" }, "What it means"), definition),
+    sense.elements,
     html(
       "div",
       { class: "actions" },
       button("Save", submit, { class: "primary", key: "Ctrl+Enter" }),
-      button("Cancel", cancel, { key: "Esc" }),
-      mayReplace && html("label", { class: "note" }, replace, " Replace the annotated sense, in place of adding one"),
+      button("Cancel", leave, { key: "Esc" }),
     ),
   );
+  return element;
 }
 
 function spelt({ label, role, quoted, children }) {

@@ -1,6 +1,6 @@
 // The view in which a file is annotated and, with a lexicon to keep them in, its rows are checked.
 
-import { go } from "./address.js";
+import { go, restate } from "./address.js";
 import { rowChecker } from "./checker.js";
 import { columnPicker } from "./columns.js";
 import { announce, counted, failure, html, notice, show } from "./dom.js";
@@ -8,6 +8,7 @@ import { methodOptions, methodsOf } from "./methods.js";
 import { byCertainty } from "./rows.js";
 import { fetchList, keepList, keptLists } from "./lists.js";
 import { resultsCard } from "./table.js";
+import { mayDrop } from "./unsaved.js";
 import { annotate, watchDrops } from "./upload.js";
 
 export function listView(section, about) {
@@ -16,14 +17,21 @@ export function listView(section, about) {
   const methods = methodsOf(about);
   const { upload_rows: mostRows, upload_bytes: mostBytes } = about.limits;
   const fail = (error) => show(status, failure(error));
-  const open = (id) => openKept(id).then(() => show(status), fail);
+  function open(id) {
+    if (!mayDrop(outlet)) return null;
+    show(status);
+    return openKept(id).catch(fail);
+  }
   const showKeptLists = keptLists(section.querySelector(".kept-lists"), about.lexicon, { open, fail });
-  let [running, checker, opening, lastFile] = [new AbortController(), null, null, null];
+  let [running, checker, opening, lastFile, shownId] = [new AbortController(), null, null, null, undefined];
 
   function present(list) {
     const isKept = list?.id !== undefined;
     const table = list && resultsCard(list, isKept && ((row) => checker.open(row)));
     list?.rows.sort(byCertainty);
+    checker?.close();
+    shownId = list?.id;
+    restate({ view: "list", list: shownId });
     checker = isKept ? rowChecker(list, table.refresh) : null;
     section.classList.toggle("answered", Boolean(list));
     show(outlet, list?.notes && notice(`Note: ${list.notes}`), checker?.element, table?.element);
@@ -36,6 +44,7 @@ export function listView(section, about) {
 
   /** The list on show stays until another has rows to take its place. */
   async function start(file, columns) {
+    if (!mayDrop(outlet)) return;
     running.abort();
     const run = (running = new AbortController());
     // A browser that is cut off while sending does not show the service's own refusal.
@@ -81,7 +90,12 @@ export function listView(section, about) {
     start(file);
   });
   addEventListener("keydown", (event) => checker?.onkeydown(event));
-  return () => (opening ??= about.lexicon ? openKept().catch(fail) : null);
+  return (state) => {
+    const wanted = Number(state.list) || undefined;
+    if (opening && wanted && wanted !== shownId) return open(wanted);
+    if (shownId) restate({ view: "list", list: shownId });
+    return (opening ??= about.lexicon ? openKept(wanted).catch(fail) : null);
+  };
 }
 
 const headingsCard = ({ message, headings }, read) =>

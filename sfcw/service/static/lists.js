@@ -2,7 +2,7 @@
 
 import { call, download, get, post, send } from "./api.js";
 import { button, html, show } from "./dom.js";
-import { makeRow } from "./rows.js";
+import { makeRow, stateOf } from "./rows.js";
 
 const FORMATS = { xlsx: "Excel", csv: "CSV", jsonl: "JSON Lines", hownet: "HowNet" };
 
@@ -12,12 +12,27 @@ export async function keepList({ rows, ...about }) {
 
 export async function fetchList(id) {
   const { lines, decisions, ...list } = await get(`lists/${id}`);
-  // So that this is the list that a reload opens.
-  await post(`lists/${id}/place`, { number: list.place ?? 0 });
   const rows = lines.map(makeRow);
   for (const row of rows) row.decision = decisions[row.number] ?? null;
   return { ...list, rows };
 }
+
+const TAB = `${Math.random()}`;
+
+/**
+ * Opens the row `number`, or the first of it and `orElse` that is free. The list's rows take on the decisions of other
+ * tabs. Gives the row that was opened, and those that changed.
+ */
+export async function visitList(list, number, orElse = []) {
+  const seen = Object.fromEntries(list.rows.filter(stateOf).map((row) => [row.number, stateOf(row)]));
+  const news = await send(`lists/${list.id}/place`, { number, tab: TAB, or_else: orElse, seen });
+  // A row that this tab decided meanwhile is newer than the answer.
+  const changed = list.rows.filter((row) => row.number in news.decisions && stateOf(row) === (seen[row.number] ?? ""));
+  for (const row of changed) row.decision = news.decisions[row.number];
+  return { opened: list.rows.find((row) => row.number === news.number), changed };
+}
+
+export const leaveList = ({ id }) => post(`lists/${id}/place`, { number: 0, tab: TAB }, { keepalive: true }).catch(() => {});
 
 /** Gives a function that shows the kept lists with one list chosen, by default the last worked on, and gives its id. */
 export function keptLists(holder, lexicon, { open, fail }) {
@@ -32,6 +47,7 @@ export function keptLists(holder, lexicon, { open, fail }) {
   return async (wanted) => {
     const { lists } = await get("lists");
     const current = lists.find(({ id }) => id === wanted) ?? lists[0];
+    if (wanted && current?.id !== wanted) fail(new Error(`there is no list ${wanted}; it may have been discarded`));
     const choices = lists.map(({ id, name, added }) => {
       const when = new Date(added).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
       return html("option", { value: id, selected: id === current.id ? "" : null }, `${name} (${when})`);
@@ -40,7 +56,12 @@ export function keptLists(holder, lexicon, { open, fail }) {
       if (!confirm(`Put away ${current.name}? The senses that you saved from it stay in ${lexicon}.`)) return;
       call(`lists/${current.id}`, { method: "DELETE" }).then(() => open(), fail);
     }
-    const picker = html("select", { onchange: ({ target }) => open(Number(target.value)) }, choices);
+    function pick({ target }) {
+      const id = Number(target.value);
+      target.value = current.id;
+      open(id);
+    }
+    const picker = html("select", { onchange: pick }, choices);
     show(
       holder,
       current && html("div", { class: "chips" }, html("label", {}, "List ", picker), button("Discard", discard)),

@@ -66,7 +66,7 @@ async function ask(state, method, signal) {
 
 function alone(answer, { lexicon }) {
   const card = answerCard(answer, { lexicon });
-  if (lexicon) card.append(savingControls(answer.result, card, lexicon));
+  if (lexicon) card.append(savingControls(answer, card, lexicon));
   const beside = [sensesCard(answer), alternativesCard(answer)].filter(Boolean);
   const aside = beside.length > 0 && html("div", { class: "beside" }, beside);
   const top = html("div", { class: aside ? "with-aside" : "" }, card, aside);

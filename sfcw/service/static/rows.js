@@ -4,7 +4,7 @@ const UNANSWERED = ["error", "abstained"];
 
 export const makeRow = (line, place) => ({ number: place + 1, line, result: JSON.parse(line), decision: null });
 
-export const lineOf = (row) => row.decision?.line ?? row.line;
+export const stateOf = (row) => row.decision?.state ?? "";
 
 /** With the user's decision, if there is one. */
 export const resultOf = (row) => (row.decision?.line ? JSON.parse(row.decision.line) : row.result);

@@ -4,7 +4,7 @@ import { link } from "./address.js";
 import { badge, definedBy } from "./answer.js";
 import { download } from "./api.js";
 import { button, counted, failure, gauge, html, markPressed, show } from "./dom.js";
-import { byCertainty, byNumber, hasConfidence, lineOf, queryOf, resultOf } from "./rows.js";
+import { byCertainty, byNumber, hasConfidence, queryOf, resultOf } from "./rows.js";
 import { sememeChips } from "./trees.js";
 
 const PAGE_ROWS = 100;
@@ -37,12 +37,14 @@ export function resultsCard(list, check) {
     for (const each of [last, row]) body.rows[rows.indexOf(each)]?.replaceWith(tableRow(each));
   }
   function save(format) {
-    const body = `{"results":[${list.rows.toSorted(byNumber).map(lineOf).join()}]}`;
     const name = `${list.name.replace(/\.[^.]*$/, "")}-sememes.${format}`;
+    const results = () => `{"results":[${list.rows.toSorted(byNumber).map(({ line }) => line)}]}`;
     show(trouble);
-    download(name, "export", { query: { format }, body, type: "application/json" }).catch((error) =>
-      show(trouble, failure(error)),
-    );
+    // Of a kept list, only the service knows every tab's decisions.
+    const saving = check
+      ? download(name, `lists/${list.id}/export`, { query: { format } })
+      : download(name, "export", { query: { format }, body: results(), type: "application/json" });
+    saving.catch((error) => show(trouble, failure(error)));
   }
 
   sort(sorters[0]);

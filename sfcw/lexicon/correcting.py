@@ -1,0 +1,142 @@
+"""What a person means by keeping a tree for one of sfcw's answers, in a table or on the page."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from sfcw.errors import ConflictError, InputError
+from sfcw.languages import Pos, word_key
+from sfcw.lexicon.changes import HINTS, UserSense
+from sfcw.lexicon.checking import check_tree
+from sfcw.lexicon.draft import Draft
+from sfcw.lexicon.ids import SenseId
+from sfcw.prediction import KnownSense, Prediction
+from sfcw.query import Query
+from sfcw.sememes import Tree
+from sfcw.thesauri.ids import looks_like_id
+
+Scope = Literal["new", "word", "synset"]
+Check = Callable[[Mapping[str, Any]], UserSense]
+
+
+class Edit(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """A tree to keep, with a `definition` and a `pos` if the user gave those. An empty one clears it.
+
+    `scope` makes it a `new` sense, or puts it in the place of the answer's sense for this `word` or its whole `synset`.
+    Without one, only a sense that the row named, or whose tree is accepted, gives way. `replace` stands for `word`.
+    """
+
+    kdml: str = ""
+    definition: str | None = None
+    pos: Pos | Literal[""] | None = None
+    scope: Scope | None = None
+    replace: bool = False
+
+
+class Proposal(NamedTuple):
+    sense: UserSense
+    target: str | None = None
+    """The id of the user's own sense that it is to replace."""
+
+
+def propose(answer: Prediction, edit: Edit, draft: Draft, check: Check) -> Proposal:
+    """A new sense has only what the user said. One that takes a listed sense's place has that one's gloss as well."""
+    said, own = typed_facts(answer), own_sense(answer, draft)
+    edited = {name: text.strip() for name in ("definition", "pos") if (text := getattr(edit, name)) is not None}
+    scope = edit.scope or ("word" if edit.replace else _usual_scope(answer, edit, own))
+    facts = said | edited | {"kdml": edit.kdml}
+    if scope == "new":
+        return Proposal(check(facts))
+    if answer.origin == "checked" and own is None and answer.sense and len(_tag(answer)) == UserSense.ID_LENGTH:
+        raise ConflictError(f"that sense of {answer.word!r} is not in this lexicon")
+    shown = asdict(own) if own else {"definition": answer.definition, "pos": answer.pos}
+    facts = shown | facts | {"word": own.word if own else _lemma(answer), "synset": None, "babelnet": None}
+    name = own.replaces if own else replaced_name(answer)
+    if scope == "synset":
+        if not (answer.synset or answer.babelnet):
+            raise InputError("this sense has no synset")
+        facts |= {"synset": answer.synset, "babelnet": answer.babelnet}
+        name = answer.synset or answer.babelnet
+    elif own and (own.synset or own.babelnet):
+        if edit.scope:
+            # The synset's other words keep the user's sense.
+            return Proposal(replace(check(facts | {"word": _lemma(answer), "lang": answer.lang}), replaces=own.synset))
+        facts |= {"synset": own.synset, "babelnet": own.babelnet}
+    return Proposal(replace(check(facts), replaces=name), own.id if own else None)
+
+
+def present(proposal: Proposal, draft: Draft) -> UserSense | None:
+    """The sense that makes this proposal needless. A listed sense is accepted once, in however many sentences."""
+    sense, target = proposal
+    if target and target != sense.id and target in draft.senses:
+        return None
+    same = (rival for rival in draft.rivals(sense) if (rival.kdml, rival.definition) == (sense.kdml, sense.definition))
+    return draft.senses.get(sense.id) or next(same, None)
+
+
+def typed_facts(answer: Prediction) -> dict[str, Any]:
+    """What the row said, without what sfcw filled in."""
+    typed = answer.typed
+    row = Query.from_row(
+        {"word": "-", "context": answer.context} | {n: typed[n] for n in (*HINTS, "pos") if n in typed}
+    )
+    is_given = answer.definition_source == "input" or not (typed or answer.definition_source)
+    definition = typed.get("definition") or (answer.definition if is_given else None)
+    facts = {"word": answer.word, "lang": answer.lang, "pos": row.pos, "definition": definition}
+    return {name: fact for name, fact in (facts | {name: getattr(row, name) for name in HINTS}).items() if fact}
+
+
+def own_sense(answer: Prediction | KnownSense, draft: Draft, word: str = "") -> UserSense | None:
+    """The user's sense that an answer shows, even if it is gone by now. Only one without a synset has its own id."""
+    if answer.origin != "checked":
+        return None
+    senses = draft.ever(_lemma(answer) if isinstance(answer, Prediction) else word)
+    if found := senses.get(_tag(answer)):
+        return found
+    if answer.synset:
+        alike = [each.sense for each in draft.log if each.sense and each.sense.synset == answer.synset]
+    else:
+        alike = [sense for sense in senses.values() if not answer.sense and sense.definition == answer.definition]
+    alike = [sense for sense in alike if sense.kdml == answer.kdml]
+    return max(alike, key=lambda sense: sense.id in draft.senses, default=None)
+
+
+def replaced_name(answer: Prediction | KnownSense) -> str | None:
+    """How a lexicon names a listed sense. Results of earlier releases have no ids."""
+    if answer.sense or answer.synset or answer.origin not in ("annotated", "derived"):
+        return answer.sense or answer.synset
+    return answer.kdml or str(Tree.flat(answer.sememes))
+
+
+def says_no_more(facts: Mapping[str, Any], sense: UserSense) -> bool:
+    """Whether a row has nothing that could make it another sense than this one."""
+    return all(facts.get(name) in (None, getattr(sense, name)) for name in ("definition", *HINTS))
+
+
+def is_offered(answer: Prediction, kdml: str) -> bool:
+    offered = filter(None, (answer.kdml, *(other.kdml for other in answer.alternatives)))
+    return check_tree(kdml).kdml in (check_tree(tree).kdml for tree in offered)
+
+
+def _usual_scope(answer: Prediction, edit: Edit, own: UserSense | None) -> Scope:
+    typed = answer.typed
+    if edit.definition is not None and edit.definition.strip() != (answer.definition or ""):
+        return "new"
+    is_id = looks_like_id(str(typed.get("word", "")))
+    if (is_id or "synset" in typed or "babelnet" in typed) and (answer.synset or answer.babelnet):
+        return "synset" if is_id or "word" not in typed else "word"
+    if "sense" in typed or (own and says_no_more(typed_facts(answer), own)):
+        return "word"
+    return "word" if edit.kdml and is_offered(answer, edit.kdml) else "new"
+
+
+def _tag(answer: Prediction | KnownSense) -> str:
+    return SenseId.parse(answer.sense or "").tag
+
+
+def _lemma(answer: Prediction) -> str:
+    """The sense of `banks` is one of `bank`."""
+    word, lemma = answer.word or "", SenseId.parse(answer.sense or "").lemma
+    return lemma if lemma and word_key(lemma) != word_key(word) else word

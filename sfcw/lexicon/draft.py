@@ -1,0 +1,83 @@
+"""One change in the making. Each step is checked against the lexicon as it stands, and all are written or none."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any
+
+from sfcw.errors import ConflictError
+from sfcw.languages import word_key
+from sfcw.lexicon.changes import FORMAT, Change, UserSense, apply, in_force, senses_after
+from sfcw.lexicon.ids import tag_named
+
+
+class Draft:
+    """The file is read only if a step depends on it, so adding to a large lexicon stays quick."""
+
+    def __init__(self, read_log: Callable[[], list[Change]], author: str) -> None:
+        self._read_log, self.lines = read_log, list[Change]()
+        self._stamp = FORMAT, secrets.token_hex(4), datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), author
+
+    @cached_property
+    def log(self) -> list[Change]:
+        """As it was before this change."""
+        return self._read_log()
+
+    @cached_property
+    def standing(self) -> list[Change]:
+        return in_force(self.log)
+
+    @cached_property
+    def senses(self) -> dict[str, UserSense]:
+        """With the steps so far."""
+        return senses_after(self.log + self.lines)
+
+    def ever(self, word: str) -> dict[str, UserSense]:
+        """Every sense that the word has had, by id, the oldest first."""
+        return self._by_word[word_key(word)]
+
+    def of_word(self, word: str) -> list[UserSense]:
+        return [sense for key, sense in self.ever(word).items() if key in self.senses]
+
+    def rivals(self, sense: UserSense) -> list[UserSense]:
+        """The senses that already replace what this one would."""
+        others = self.of_word(sense.word) if sense.replaces else []
+        named = sense.lang, tag_named(sense.replaces or "")
+        return [other for other in others if other.replaces and (other.lang, tag_named(other.replaces)) == named]
+
+    def add(self, sense: UserSense, target: str | None = None, **details: Any) -> Change:
+        """`target` is the user's own sense that it replaces. Whatever is replaced must still be there."""
+        if target:
+            self._expect(target, sense.word)
+        elif (rivals := self.rivals(sense)) and all(rival.kdml != sense.kdml for rival in rivals):
+            rival = rivals[0]
+            raise ConflictError(f"that sense of {sense.word!r} is already replaced by {rival.id} {rival.kdml}")
+        return self.write("add", sense=sense, target=target, **details)
+
+    def remove(self, sense: UserSense) -> Change:
+        self._expect(sense.id, sense.word)
+        return self.write("remove", sense=sense, target=sense.id)
+
+    def write(self, action: Any, **details: Any) -> Change:
+        """A step that expects nothing."""
+        self.lines.append(line := Change(*self._stamp, action, **details))
+        if "senses" in vars(self):
+            apply(line, self.senses)
+        if line.sense and "_by_word" in vars(self):
+            self.ever(line.sense.word)[line.sense.id] = line.sense
+        return line
+
+    @cached_property
+    def _by_word(self) -> dict[str, dict[str, UserSense]]:
+        by_word: dict[str, dict[str, UserSense]] = defaultdict(dict)
+        for change in self.log + self.lines:
+            if change.sense:
+                by_word[word_key(change.sense.word)][change.sense.id] = change.sense
+        return by_word
+
+    def _expect(self, sense_id: str, word: str) -> None:
+        if sense_id not in self.senses:
+            now = ", ".join(f"{sense.id} {sense.kdml}" for sense in self.of_word(word)) or "none of yours"
+            raise ConflictError(f"that sense of {word!r} has since been changed or removed; the word now has {now}")

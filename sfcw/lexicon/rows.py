@@ -1,0 +1,84 @@
+"""Tells what the user typed in a row of a table from what sfcw filled in."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sfcw.languages import language_of, parse_language, parse_pos
+from sfcw.lexicon.changes import HINTS
+from sfcw.lexicon.correcting import Edit
+from sfcw.lexicon.results import cell, confidence_in, decoded_senses
+from sfcw.prediction import Prediction
+from sfcw.query import SENSE_ID
+from sfcw.tables.results import FILLABLE, typed_heading
+from sfcw.thesauri.ids import synset_id
+
+_ONLY_IN_RESULTS = ("confidence", "ranking", "alternatives", "definition_source", "filled", "reviewed")
+
+
+def is_cut_down(row: Mapping[str, Any]) -> bool:
+    """Whether a row with neither `status` nor `origin` still has a column that only a result would."""
+    return any(name in row for name in _ONLY_IN_RESULTS) or bool(SENSE_ID.fullmatch(str(row.get("sense"))))
+
+
+def written_facts(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A row that is all the user's own. A result in JSON has its lists of words only as they were typed."""
+    return {name: typed for name in HINTS if (typed := _typed(row).get(name))} | _filled_cells(row)
+
+
+def answer_in(row: Mapping[str, Any], offered: str | None) -> tuple[Prediction, Edit]:
+    """The answer as sfcw gave it, and what the user has since typed over its definition and part of speech."""
+    cells, senses = written_facts(row), decoded_senses(row.get("senses"))
+    first, filled = senses[0] if senses else {}, _filled(row)
+    changed = {name for name in filled if name in first and cells.get(name) != first[name]}
+    if not (senses or cells.get("sense") or cells.get("synset")):
+        # With no listed sense to compare it with, a definition may be the user's.
+        changed |= filled & {"definition"}
+    typed = {name: cells[name] for name in (*FILLABLE, *HINTS) if name in cells and name not in filled}
+    if as_typed := row.get(typed_heading("word")) or _typed(row).get("word"):
+        typed["word"] = as_typed
+    shown = cells | first
+    for name in ("synset", "sense"):
+        if name in cells and (name in changed or name in typed):
+            typed[name] = named = synset_id(str(cells[name])) or cells[name]
+            listed = (sense for sense in senses if sense.get(name) == named)
+            shown = next(listed, {name: named} if name in changed else shown)
+    word, lang, pos = (str(cells.get(name, "")) for name in ("word", "lang", "pos"))
+    answer = Prediction(
+        word=word,
+        lang=language_of(word, parse_language(lang) if lang else None),
+        definition=shown.get("definition"),
+        definition_source="sense",
+        pos=shown.get("pos"),
+        synset=shown.get("synset"),
+        babelnet=cells.get("babelnet") if shown.get("synset") == cells.get("synset") else None,
+        sense=sense if SENSE_ID.fullmatch(sense := str(shown.get("sense"))) else None,
+        typed=typed,
+        status="known",
+        origin=shown.get("origin"),
+        kdml=offered,
+        sememes=first.get("sememes") or [],
+        confidence=confidence_in(row),
+    )
+    return answer, Edit(
+        definition=str(cells.get("definition", "")) if "definition" in changed else None,
+        pos=(pos and parse_pos(pos)) or "" if "pos" in changed else None,
+    )
+
+
+def _filled(row: Mapping[str, Any]) -> set[str]:
+    """The cells that sfcw filled in. Where that is no longer said, an id beside a word is taken to be sfcw's."""
+    if "filled" in row:
+        return set(str(row["filled"]).split("; "))
+    if _typed(row).keys() & {"word", "synset", "babelnet", "sense"}:
+        return set(FILLABLE) - _typed(row).keys()
+    source, is_listed = cell(row, "definition_source"), row.get("sense") or row.get("synset")
+    filled = {"sense", "synset", "babelnet"} if row.get("word") else set[str]()
+    return filled | ({"definition"} if source != "input" and (source or is_listed) else set())
+
+
+def _typed(row: Mapping[str, Any]) -> dict[str, Any]:
+    return typed if isinstance(typed := row.get("typed"), dict) else {}
+
+
+def _filled_cells(row: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in row.items() if value not in (None, "")}

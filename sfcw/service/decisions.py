@@ -1,0 +1,219 @@
+"""Decides the rows of a list, for any number of tabs. A decision follows its sense through later changes."""
+
+import time
+from functools import cached_property
+from typing import Literal
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from sfcw.errors import ConflictError, InputError
+from sfcw.lexicon.changes import Change, UserSense
+from sfcw.lexicon.checking import check_tree
+from sfcw.lexicon.correcting import Edit, Scope, own_sense, present, propose, typed_facts
+from sfcw.lexicon.draft import Draft
+from sfcw.lexicon.user import UserLexicon
+from sfcw.prediction import Prediction
+from sfcw.service.lists import Decision, KeptList, Lists, Number
+from sfcw.storage.index import digest
+
+_HELD_SECONDS = 90
+"""A browser runs a hidden tab's timers only once a minute."""
+
+
+class Ruling(Edit, kw_only=True):
+    """`accept` keeps the edit for the result's `sense`, counted from 0.
+
+    `seen` is the `state` of the decision that the sender saw, and is empty for none. Any other is refused.
+    """
+
+    action: Literal["accept", "skip", "undo"]
+    sense: Number = 0
+    seen: str = ""
+
+
+class Visit(msgspec.Struct, forbid_unknown_fields=True):
+    """A `tab` opens row `number`, or with 0 leaves the list.
+
+    Given rows to open `or_else`, it gets the first of them all that is undecided and that no other tab has open.
+    `seen` has the `state` of each decision that it knows.
+    """
+
+    number: Number
+    tab: str = ""
+    or_else: list[Number] = []
+    seen: dict[int, str] = {}
+
+
+class News(msgspec.Struct):
+    """The row that the tab has open, and the decisions that it had not seen. Null is one that was taken back."""
+
+    number: int
+    decisions: dict[int, Decision | None]
+
+
+class Decisions:
+    def __init__(self, lexicon: UserLexicon, lists: Lists) -> None:
+        self._lexicon, self._lists = lexicon, lists
+        self._open: dict[str, tuple[int, int, float]] = {}
+        """Each tab's list and row, and when it last said so."""
+
+    def open_list(self, list_id: int) -> KeptList:
+        kept = self._lists.get(list_id)
+        return replace(kept, decisions=self._current(kept.decisions))
+
+    def results(self, list_id: int) -> list[Prediction]:
+        """The rows as they stand, each with its decision in a column."""
+        kept, results = self.open_list(list_id), []
+        for number, line in enumerate(kept.lines, 1):
+            decision = kept.decisions.get(number)
+            result = _decoded((decision and decision.line) or line)
+            heading = "sfcw decision" if "decision" in result.extra else "decision"
+            results.append(replace(result, extra=result.extra | {heading: decision and decision.outcome}))
+        return results
+
+    def visit(self, list_id: int, visit: Visit) -> News:
+        decisions, now, number = self._current(self._lists.decisions(list_id)), time.monotonic(), visit.number
+        last = self._open.pop(visit.tab, None)
+        self._open = {tab: place for tab, place in self._open.items() if now - place[2] < _HELD_SECONDS}
+        if visit.or_else:
+            taken = decisions.keys() | {row for held, row, _ in self._open.values() if held == list_id}
+            number = next((row for row in (number, *visit.or_else) if row not in taken), number)
+        if number and (not last or last[:2] != (list_id, number)):
+            self._lists.move(list_id, number)
+        if number and visit.tab:
+            self._open[visit.tab] = list_id, number, now
+        rows = decisions.keys() | visit.seen.keys()
+        return News(number, {n: decisions.get(n) for n in rows if _state(decisions.get(n)) != visit.seen.get(n, "")})
+
+    def rule(self, list_id: int, number: int, ruling: Ruling) -> Decision | None:
+        """The lexicon is written inside the list's transaction, so a refusal or a full disk changes neither."""
+        with self._lists.deciding(list_id, number) as (line, stored, decide), self._lexicon.changing() as draft:
+            history = _History(draft)
+            earlier = history.current(stored)
+            if _state(earlier) != ruling.seen:
+                tree = f": {_decoded(earlier.line).kdml}" if earlier and earlier.line else ""
+                outcome = earlier.outcome if earlier else "reopened"
+                raise ConflictError(f"row {number} has since been {outcome} elsewhere{tree}")
+            if earlier and _repeats(ruling, earlier):
+                return earlier
+            if earlier:
+                history.take_back(earlier)
+            decision = Decision("skipped") if ruling.action == "skip" else None
+            if ruling.action == "accept":
+                if earlier and earlier.scope and earlier.sense == ruling.sense and not ruling.replace:
+                    ruling = replace(ruling, scope=ruling.scope or earlier.scope)
+                decision = self._accept(_in_sense(_decoded(line), ruling.sense), ruling, draft)
+            decide(decision)
+            return _History(draft).current(decision)
+
+    def _accept(self, result: Prediction, ruling: Ruling, draft: Draft) -> Decision:
+        is_same = self._lexicon.tree_of({"kdml": ruling.kdml}) == result.kdml and all(
+            getattr(ruling, name) in (None, getattr(result, name) or "") for name in ("definition", "pos")
+        )
+        if is_same and ruling.scope != "new":
+            own = own_sense(result, draft)
+            if result.origin == "annotated" or (own and own.id in draft.senses):
+                return Decision("accepted", result.to_json(), ruling.sense, kept=own.id if own else None)
+        proposal = propose(result, ruling, draft, self._lexicon.checked)
+        sense, change = present(proposal, draft), None
+        if not sense:
+            sense, change = proposal.sense, draft.add(*proposal, predicted=result.kdml, confidence=result.confidence).id
+        return Decision("accepted" if is_same else "edited", _checked(result, sense), ruling.sense, change, sense.id)
+
+    def _current(self, stored: dict[int, Decision]) -> dict[int, Decision]:
+        history = _History(Draft(self._lexicon.log, self._lexicon.author))
+        return {number: now for number, decision in stored.items() if (now := history.current(decision))}
+
+
+class _History:
+    """What has become of the senses that decisions made."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+
+    def current(self, decision: Decision | None) -> Decision | None:
+        """A row whose sense was refined shows the refinement, and one whose sense was removed is undecided again."""
+        if decision and (decision.kept or decision.change):
+            made = self._made.get(decision.change)
+            first = decision.kept or (made.sense.id if made and made.sense else None)
+            if not (sense := self._heir(first)):
+                return None
+            scope: Scope = "word" if sense.replaces or sense.synset or (made and made.target) else "new"
+            decision = replace(decision, kept=sense.id, scope="synset" if sense.synset and sense.replaces else scope)
+            if sense.id != first and decision.line:
+                decision = replace(decision, outcome="edited", line=_checked(_decoded(decision.line), sense))
+        return decision and replace(decision, state=digest(decision))
+
+    def take_back(self, decision: Decision) -> None:
+        """Removes the sense that it made, and brings back any of the user's own that it replaced."""
+        if (made := self._made.get(decision.change)) and decision.kept:
+            sense = self._draft.senses[decision.kept]
+            self._draft.remove(sense)
+            if displaced := next((c.sense for c in self._draft.log if c.sense and c.sense.id == made.target), None):
+                self._draft.write("add", sense=displaced)
+
+    def _heir(self, sense_id: str | None) -> UserSense | None:
+        passed = set()
+        while sense_id and sense_id not in self._draft.senses and sense_id not in passed:
+            passed.add(sense_id)
+            sense_id = self._successors.get(sense_id)
+        return self._draft.senses.get(sense_id or "")
+
+    @cached_property
+    def _made(self) -> dict[str | None, Change]:
+        return {change.id: change for change in self._draft.standing + self._draft.lines if change.action == "add"}
+
+    @cached_property
+    def _successors(self) -> dict[str | None, str | None]:
+        changes = self._draft.standing
+        return {
+            change.target: change.sense.id if change.action == "add" else None for change in changes if change.sense
+        }
+
+
+def _state(decision: Decision | None) -> str:
+    return decision.state if decision else ""
+
+
+def _repeats(ruling: Ruling, earlier: Decision) -> bool:
+    """Whether it only accepts what was already decided."""
+    is_plain = (ruling.definition, ruling.pos, ruling.scope, ruling.replace) == (None, None, None, False)
+    if not (ruling.action == "accept" and is_plain and earlier.line and ruling.sense == earlier.sense):
+        return False
+    return check_tree(ruling.kdml).kdml == _decoded(earlier.line).kdml
+
+
+def _decoded(line: str) -> Prediction:
+    return msgspec.json.decode(line, type=Prediction)
+
+
+def _in_sense(result: Prediction, sense: int) -> Prediction:
+    """The user's own definition outlasts their choice of another sense."""
+    if not sense:
+        return result
+    if sense >= len(result.senses):
+        raise InputError(f"the row has no sense {sense}")
+    facts = {name: value for name, value in asdict(result.senses[sense]).items() if name != "chance"}
+    typed = typed_facts(result).get("definition")
+    facts |= {"definition": typed or facts["definition"], "definition_source": "input" if typed else "sense"}
+    return replace(result, babelnet=None, alternatives=[], **facts)
+
+
+def _checked(result: Prediction, sense: UserSense) -> str:
+    """The row with the sense that was kept, in the form in which an import would give that sense again."""
+    facts = {name: getattr(sense, name) for name in ("kdml", "definition", "pos", "synset", "babelnet")}
+    return replace(
+        result.unanswered("known"),
+        **facts,
+        word=result.word if sense.synset else sense.word,
+        definition_source=sense.definition
+        and ("input" if sense.definition != result.definition else result.definition_source),
+        sense=None,
+        extra=result.extra | ({"replaces": sense.replaces} if sense.replaces else {}),
+        origin="checked",
+        sememes=list(check_tree(sense.kdml).sememes),
+        confidence=1.0,
+        senses=[],
+        error=None,
+    ).to_json()
