@@ -77,7 +77,7 @@ def read_bytes(file: Path) -> bytes:
 def changes_in(text: bytes, name: str) -> Iterator[Change]:
     """Each once: where an editor has changed every line's ending, git's merge has the whole file twice."""
     decode, seen = msgspec.json.Decoder(Change).decode, set[Change]()
-    *lines, last = (line.removeprefix(_BYTE_ORDER_MARK) for line in text.split(b"\n"))
+    *lines, last = (line.lstrip(_BYTE_ORDER_MARK) for line in text.split(b"\n"))
     for number, line in enumerate(lines if is_torn(last) else [*lines, last], 1):
         if line.strip() and not line.startswith(_CONFLICT_MARKS):
             try:
@@ -119,7 +119,7 @@ def _end_last_line(stream: FileIO) -> int:
     stream.seek(max(size - 1, 0))
     if stream.read() not in (b"", b"\n"):
         stream.seek(0)
-        last = stream.read().rpartition(b"\n")[2].removeprefix(_BYTE_ORDER_MARK)
+        last = stream.read().rpartition(b"\n")[2].lstrip(_BYTE_ORDER_MARK)
         if is_torn(last):
             stream.truncate(size - len(last))
         else:

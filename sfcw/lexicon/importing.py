@@ -76,7 +76,7 @@ class Import:
         result = as_result(values) or (dict(values) if is_cut_down(values) else None)
         if result is None:
             return self._written(values) if values.get("kdml") or values.get("sememes") else _REASONS["unanswered"]
-        row = judged(result, self._lexicon.thesauri)
+        row = judged(result)
         if row.judgement in ("edited", "accepted"):
             return self._corrected(result, row, *answer_in(result, row.offered))
         if row.judgement == "unchecked" and result.get("origin") == "checked":

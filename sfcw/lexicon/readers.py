@@ -15,7 +15,7 @@ from sfcw.errors import InputError
 from sfcw.languages import HOWNET, hownet_language_of, language, parse_language, parse_pos, word_key
 from sfcw.lexicon.checking import Kind, Problem, check_tree, full_name
 from sfcw.lexicon.halves import completed_names
-from sfcw.lexicon.results import as_result, confidence_in, judged
+from sfcw.lexicon.results import apart_from_synset, as_result, confidence_in, judged
 from sfcw.lexicon.sense import MERGED_COLUMN, RANK_COLUMN, AnnotatedSense, RankedSense
 from sfcw.lexicon.taxonomy import hownet_taxonomy
 from sfcw.prediction import Origin
@@ -98,7 +98,7 @@ class _Reader:
         if (cells := as_result(row)) is None:
             self.entries.append(self.entry(row, place))
             return
-        result = judged(cells, self._thesauri)
+        result = apart_from_synset(judged(cells), self._thesauri)
         for values in filter(None, [result.values, *result.others]):
             if values.get("lang") not in (None, *HOWNET) and not values.get("synset"):
                 continue

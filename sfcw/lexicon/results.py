@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args
 import msgspec
 
 from sfcw.errors import InputError
-from sfcw.languages import language
+from sfcw.languages import HOWNET, language
 from sfcw.lexicon.checking import check_tree, full_name
 from sfcw.prediction import Origin, Status
 from sfcw.thesauri import Thesauri
@@ -55,7 +55,7 @@ def cell(row: Mapping[str, Any], name: str) -> Any:
     return row.get(name) or (extra.get(name) if isinstance(extra := row.get("extra"), dict) else None)
 
 
-def judged(row: Mapping[str, Any], thesauri: Thesauri) -> ResultRow:
+def judged(row: Mapping[str, Any]) -> ResultRow:
     senses, mark = decoded_senses(row.get("senses")), _mark(row)
     others = [{"word": row.get("word"), "lang": row.get("lang"), "status": "known"} | sense for sense in senses[1:]]
     offered = _offered(row)
@@ -76,14 +76,20 @@ def judged(row: Mapping[str, Any], thesauri: Thesauri) -> ResultRow:
         )
         return ResultRow("outdated" if mark else "unchecked", {**row, "origin": origin}, others, offered)
     values = {**row, "origin": "checked", "confidence": 1.0}
-    if is_edited and senses and (synset := row.get("synset") and thesauri.wordnet.get(str(row["synset"]))):
-        # The row may have been answered from a sense that it is not: a corrected `EV` is no longer the electron volt.
-        is_its_word = row.get("word") in synset.words or not language(row.get("lang") or "en").in_wordnet
-        if not is_its_word or row.get("context") or row.get("definition") != senses[0].get("definition"):
-            definition = None if row.get("definition") == synset.gloss else row.get("definition")
-            values |= {"synset": None, "babelnet": None, "definition": definition}
-        others = others if is_its_word else []
     return ResultRow("edited" if is_edited else "accepted", values, others, offered if is_edited else row.get("kdml"))
+
+
+def apart_from_synset(row: ResultRow, thesauri: Thesauri) -> ResultRow:
+    """For a knowledge base. A row may have got a sense that it is not: a corrected `EV` is not the electron volt."""
+    values, senses = row.values, decoded_senses(row.values.get("senses")) if row.judgement == "edited" else []
+    if not (senses and (synset := values.get("synset") and thesauri.wordnet.get(str(values["synset"])))):
+        return row
+    is_its_word = values.get("word") in synset.words or not language(values.get("lang") or "en").in_wordnet
+    was_guessed = values.get("context") and values.get("lang") in HOWNET
+    if not is_its_word or was_guessed or values.get("definition") != senses[0].get("definition"):
+        definition = None if values.get("definition") == synset.gloss else values.get("definition")
+        values = values | {"synset": None, "babelnet": None, "definition": definition}
+    return row._replace(values=values, others=row.others if is_its_word else [])
 
 
 def confidence_in(row: Mapping[str, Any]) -> float | None:

@@ -36,13 +36,13 @@ class Visit(msgspec.Struct, forbid_unknown_fields=True):
     """A `tab` opens row `number`, or with 0 leaves the list.
 
     Given rows to open `or_else`, it gets the first of them all that is undecided and that no other tab has open.
-    `seen` has the `state` of each decision that it knows.
+    `seen` has the `state` of each decision that it knows, by the row's number.
     """
 
     number: Number
     tab: str = ""
     or_else: list[Number] = []
-    seen: dict[int, str] = {}
+    seen: dict[str, str] = {}
 
 
 class News(msgspec.Struct):
@@ -83,8 +83,9 @@ class Decisions:
             self._lists.move(list_id, number)
         if number and visit.tab:
             self._open[visit.tab] = list_id, number, now
-        rows = decisions.keys() | visit.seen.keys()
-        return News(number, {n: decisions.get(n) for n in rows if _state(decisions.get(n)) != visit.seen.get(n, "")})
+        seen = {int(row): state for row, state in visit.seen.items() if row.isdecimal() and len(row) < 10}
+        rows = [row for row in decisions.keys() | seen.keys() if _state(decisions.get(row)) != seen.get(row, "")]
+        return News(number, {row: decisions.get(row) for row in rows})
 
     def rule(self, list_id: int, number: int, ruling: Ruling) -> Decision | None:
         """The lexicon is written inside the list's transaction, so a refusal or a full disk changes neither."""

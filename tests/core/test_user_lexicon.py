@@ -224,12 +224,36 @@ def test_two_writers_and_a_kill_lose_nothing_that_was_acknowledged(mine):
     assert words <= {sense.word for sense in mine.senses()}
 
 
-@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-def test_branches_merge_in_git(mine, tmp_path):
-    def git(*arguments):
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
-        subprocess.run(["git", *identity, *arguments], cwd=tmp_path, check=True, capture_output=True)
+@pytest.fixture
+def git(tmp_path):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    return lambda *arguments: subprocess.run(
+        ["git", *identity, *arguments], cwd=tmp_path, check=True, capture_output=True
+    )
 
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("branches", [("main", "theirs"), ("theirs", "main")])
+def test_a_removal_outlasts_a_merge_with_a_file_that_an_editor_saved(git, mine, mark, branches):
+    git("init", "-b", "main")
+    mine.add("saw", TOOL)
+    mine.add("carp", FISH)
+    git("add", mine.file, ".gitattributes")
+    git("commit", "-m", "two")
+    git("checkout", "-b", "theirs")
+    mine.file.write_bytes(mark + mine.file.read_bytes().replace(b"\n", b"\r\n"))
+    git("commit", "-am", "saved")
+    git("checkout", "main")
+    mine.remove("saw")
+    git("commit", "-am", "removed")
+    git("checkout", branches[0])
+    git("merge", branches[1])
+    assert (kept(mine), len(mine.log())) == ([("carp", FISH)], 3)
+
+
+def test_branches_merge_in_git(git, mine):
     git("init", "-b", "main")
     mine.add("saw", TOOL)
     git("add", mine.file, ".gitattributes")

@@ -72,7 +72,7 @@ def with_corrections(senses: Sequence[Sense]) -> list[Sense]:
     merged = list(senses)
     for own in (sense for sense in senses if sense.origin == "checked"):
         name = tag_named(own.own.replaces) if own.own and own.own.replaces else None
-        replaced = [other for other in merged if other.origin != "checked" and _takes_place(own, other, name)]
+        replaced = [other for other in merged if _takes_place(own, other, name)]
         tags = tuple(filter(None, (*own.replaces, name, *(other.tag for other in replaced))))
         place = replaced[0] if replaced else own
         heir = replace(
@@ -89,6 +89,9 @@ def with_corrections(senses: Sequence[Sense]) -> list[Sense]:
 
 
 def _takes_place(own: Sense, other: Sense, name: str | None) -> bool:
+    if other.origin == "checked":
+        # What the user made of a whole synset, they may correct again for one word.
+        return bool(other.synset) and other.tag == name and not own.synset
     if name:
         return name in (other.kdml, other.tag)
     if other.sememes:

@@ -59,7 +59,7 @@ def _noted(sense: Sense, note: Note | None) -> Sense:
     if not note:
         return sense
     if sense.synset or sense.origin == "checked":
-        return replace(sense, note=note)
+        return replace(sense, note=note, definition=sense.definition or note.gloss or None)
     # A note knows better than a bilingual dictionary which gloss is a set's, and how common it is.
     is_set = bool(sense.sememes) and not sense.kdml
     glosses = [note.gloss, sense.definition] if is_set else [sense.definition, note.gloss]

@@ -1,0 +1,229 @@
+"""An imported row lands on the sense that was meant, and costs no other."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+from support.sheets import edit_rows
+from support.wordnet import IDS
+
+from sfcw import UserLexicon
+from sfcw.errors import ConflictError
+from sfcw.tables import writer_for
+
+DOG, TOOL, FISH, HUMAN = "{livestock|牲畜}", "{tool|用具}", "{fish|鱼}", "{human|人}"
+BARKS = {"word": "dog", "context": "The tame dog barks.", "translations": "狗"}
+TIMBER = {"word": "dog", "context": "A dog grips the timber."}
+
+each_format = pytest.mark.parametrize("ending", ["csv", "jsonl"])
+
+
+@pytest.fixture
+def mine(tmp_path):
+    return UserLexicon(tmp_path / "mine.jsonl")
+
+
+@pytest.fixture
+def options(write, wordnet, mine):
+    kb = write("synsets.txt", f"{IDS['dog.n']}\tbn:00000001n\t={DOG}", f"{IDS['clamp.n']}\tbn:00000002n\t={TOOL}")
+    return {"kb": kb, "thesaurus": wordnet, "lexicon": mine.file}
+
+
+@pytest.fixture
+def predictor(plain, options):
+    return plain(**options)
+
+
+@pytest.fixture
+def batch(predictor, tmp_path):
+    def run(*rows, ending="csv", name="out"):
+        with (file := tmp_path / f"{name}.{ending}").open("wb") as stream:
+            writer_for(file)(predictor.predict_many(rows), stream)
+        return file
+
+    return run
+
+
+def trees(mine):
+    return [sense.kdml for sense in mine.senses()]
+
+
+def answers(predictor, *rows):
+    return [result.kdml for result in predictor.predict_many(rows)]
+
+
+def test_a_rich_person_is_not_the_hunting_of_whales(real_data, sfcw, write, plain, mine, tmp_path):
+    row = {"word": "whale", "context": "A single whale moved the price of the coin"}
+    words, out = write("w.csv", "word,context", ",".join(row.values())), tmp_path / "out.csv"
+    sfcw("batch", words, "-o", out, "--scorer=sfcw", "--fallback=none")
+    mine.import_table(edit_rows(out, {"kdml": "{human:modifier={rich}}"}))
+    result = plain(lexicon=mine.file).predict(**row)
+    assert result.kdml == "{human|人:modifier={rich|富}}"
+    assert [sense.synset for sense in result.senses if sense.origin == "checked"] == [None]
+
+
+@each_format
+def test_a_corrected_guess_is_a_new_sense_with_only_what_was_typed(batch, predictor, mine, ending):
+    mine.add("dog", HUMAN)
+    mine.import_table(edit_rows(batch(BARKS, ending=ending), {"kdml": FISH}))
+    new = mine.senses()[1]
+    assert (new.context, new.translations) == (BARKS["context"], ("狗",))
+    assert (new.definition, new.pos, new.synset, new.replaces) == (None, None, None, None)
+    assert answers(predictor, BARKS, "hound") == [FISH, DOG]
+    assert {sense.kdml for sense in predictor.predict("dog").senses} == {HUMAN, FISH, DOG, TOOL}
+
+
+@each_format
+@pytest.mark.parametrize(
+    ("row", "hounds"),
+    [
+        ({"word": "dog", "synset": IDS["dog.n"]}, DOG),
+        ({"word": "dog", "sense": f"en:dog:{IDS['dog.n'][3:]}"}, DOG),
+        ({"synset": IDS["dog.n"]}, FISH),
+        ({"word": IDS["dog.n"]}, FISH),
+    ],
+)
+def test_a_row_that_named_its_sense_replaces_it(batch, predictor, mine, ending, row, hounds):
+    assert not mine.import_table(edit_rows(batch(row, ending=ending), {"kdml": FISH})).problems
+    assert answers(predictor, row, "hound") == [FISH, hounds]
+    assert [sense.kdml for sense in predictor.predict("dog").senses] == [FISH, TOOL]
+
+
+@each_format
+def test_an_accepted_row_keeps_its_definition_and_concerns_its_word_alone(batch, predictor, mine, ending):
+    out = batch({"word": "dog", "definition": "a tame animal that barks a lot"}, ending=ending)
+    mine.import_table(edit_rows(out, {"accept": "x"}))
+    assert [(s.definition, s.synset) for s in mine.senses()] == [("a tame animal that barks a lot", None)]
+    assert [sense.origin for sense in predictor.predict("dog").senses] == ["checked", "annotated"]
+    assert (predictor.predict("dog").synset, predictor.predict("hound").origin) == (IDS["dog.n"], "annotated")
+
+
+@each_format
+def test_a_definition_that_was_typed_over_is_kept(batch, mine, ending):
+    mine.import_table(edit_rows(batch("dog", ending=ending), {"kdml": HUMAN, "definition": "a scoundrel"}))
+    assert [(sense.definition, sense.replaces) for sense in mine.senses()] == [("a scoundrel", None)]
+
+
+@each_format
+@pytest.mark.parametrize("rows", [(BARKS, BARKS | {"context": "A tame dog barks."}), ("dog", "dog")])
+def test_two_rows_of_one_word_keep_a_sense_each(batch, mine, ending, rows):
+    out = batch(*rows, ending=ending)
+    mine.import_table(edit_rows(out, {}, {"kdml": FISH}))
+    mine.import_table(edit_rows(out, {"kdml": HUMAN}))
+    assert (mine.import_table(out).added, trees(mine)) == ([], [FISH, HUMAN])
+    mine.import_table(edit_rows(out, {"kdml": "{fruit}"}))
+    assert trees(mine) == [FISH, "{fruit|水果}"]
+
+
+def test_an_old_copy_of_a_table_brings_nothing_back(batch, mine, tmp_path):
+    out = edit_rows(batch(BARKS, TIMBER), {"kdml": FISH}, {"kdml": HUMAN})
+    old = shutil.copy(out, tmp_path / "old.csv")
+    mine.import_table(out)
+    mine.remove(mine.senses()[1].id)
+    mine.import_table(edit_rows(out, {"kdml": "{fruit}"}))
+    assert list(mine.import_table(old).left) == ["since replaced or removed in the lexicon"]
+    assert trees(mine) == ["{fruit|水果}"]
+    mine.import_table(edit_rows(out, {"kdml": FISH}))
+    assert trees(mine) == [FISH]
+
+
+def test_ones_own_sense_is_replaced_only_by_its_own_row(batch, mine):
+    mine.import_table(edit_rows(batch(BARKS), {"kdml": FISH}))
+    again = batch(BARKS, {"word": "dog", "context": "Qzxv dog."}, {"word": "dog", "context": "Xkcq dog."}, name="again")
+    for kdml in ("{fruit|水果}", "{bird|禽}"):
+        mine.import_table(edit_rows(again, {"kdml": kdml}, {"kdml": HUMAN}))
+        assert sorted(trees(mine)) == [kdml, HUMAN]
+
+
+@each_format
+@pytest.mark.parametrize("second", ["csv", "jsonl"])
+def test_a_mark_that_came_through_a_second_batch_does_not_accept_the_rejected_tree(
+    batch, sfcw, options, mine, tmp_path, ending, second
+):
+    out, again = edit_rows(batch("dog", ending=ending), {"kdml": FISH, "accept": "x"}), tmp_path / f"again.{second}"
+    sfcw("batch", out, "-o", again, *(f"--{name}={value}" for name, value in options.items()))
+    mine.import_table(again)
+    assert trees(mine) == [FISH]
+
+
+def test_a_mark_on_a_tree_of_ones_own_does_not_accept_sfcws(sfcw, write, options, mine, tmp_path):
+    own, out = write("own.csv", "word,kdml,accept", f"dog,{FISH},x"), tmp_path / "out.csv"
+    sfcw("batch", own, "-o", out, *(f"--{name}={value}" for name, value in options.items()))
+    assert "earlier tree" in sfcw("lexicon", "import", out, "--lexicon", mine.file).out
+    assert trees(mine) == []
+
+
+@each_format
+@pytest.mark.parametrize("mark", ["", "x"])
+def test_a_corrected_set_is_stored(batch, mine, ending, mark):
+    sememes = "fish; tool" if ending == "csv" else ["fish", "tool"]
+    out = edit_rows(batch("dog", "clamp", ending=ending), *[{"sememes": sememes, "accept": mark}] * 2)
+    (problem,) = mine.import_table(edit_rows(out, {}, {"kdml": HUMAN})).problems
+    assert (trees(mine), "disagree" in problem) == ([f"{FISH};{TOOL}"], True)
+
+
+@pytest.mark.parametrize("last", ["confidence", "sense", "status", "original_kdml"])
+def test_a_result_that_was_cut_down_imports_no_guess(batch, mine, last):
+    out = edit_rows(batch("dog", "clamp"), only=["word", "definition", "kdml", last])
+    assert list(mine.import_table(out).left) == ["neither edited nor accepted"]
+    mine.import_table(edit_rows(out, {"accept": "x"}))
+    assert trees(mine) == [DOG]
+
+
+@pytest.mark.parametrize("ending", ["jsonl", "csv", "tsv", "xlsx", "parquet", "hownet"])
+def test_an_export_loses_nothing(batch, mine, tmp_path, ending):
+    mine.import_table(edit_rows(batch(BARKS | {"synonyms": "cur, mutt"}), {"kdml": FISH}))
+    mine.add("dog", HUMAN, replaces=IDS["clamp.n"])
+    mine.add("chien", DOG, "un animal", lang="fr")
+    mine.add("hound", TOOL, synset=IDS["dog.n"], replaces=IDS["dog.n"])
+    mine.export(out := tmp_path / f"export.{ending}")
+    copy = UserLexicon(tmp_path / "copy.jsonl")
+    copy.import_table(out)
+    assert (copy.senses(), mine.import_table(out).added) == (mine.senses(), [])
+
+
+FILLING = """
+import resource, signal, sys
+from sfcw.cli import main
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
+sys.exit(main(["lexicon", *sys.argv[2:]]))
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+@pytest.mark.parametrize("rows", [1, 100])
+def test_an_import_that_fills_the_disk_changes_nothing(write, mine, rows):
+    table = write(
+        "own.csv", "word,definition,kdml", *(f"w{row},{'long ' * (1000 // rows)},{FISH}" for row in range(rows))
+    )
+    mine.add("saw", TOOL)
+    before = mine.file.read_bytes()
+    command = [sys.executable, "-B", "-c", FILLING, "2000", "import", table, "--lexicon", mine.file]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "too large" in done.stderr, mine.file.read_bytes()) == (1, True, before)
+
+
+def test_a_sense_that_is_gone_cannot_be_replaced(mine):
+    first = mine.add("dog", FISH, replaces=IDS["dog.n"]).sense
+    mine.add("dog", HUMAN, replaces=first.id)
+    for name in (first.id, IDS["dog.n"], f"en:dog:{IDS['dog.n'][3:]}"):
+        with pytest.raises(ConflictError, match="human"):
+            mine.add("dog", TOOL, replaces=name)
+    assert trees(mine) == [HUMAN]
+
+
+def test_an_id_replaces_one_of_two_senses_with_the_same_tree(plain, table, mine):
+    predictor = plain(kb=table(("bank", "n", TOOL), ("bank", "v", TOOL)), lexicon=mine.file)
+    first, second = predictor.predict("bank").senses
+    mine.add("bank", FISH, replaces=first.sense)
+    assert [predictor.predict("bank", sense=each.sense).kdml for each in (first, second)] == [FISH, TOOL]
+
+
+@pytest.mark.parametrize("word", ["troll", "can"])
+def test_an_added_sense_hides_none(real_data, packaged_notes, plain, mine, word):
+    predictor = plain(lexicon=mine.file, scorer="fusion")
+    before = {sense.sense for sense in predictor.predict(word).senses}
+    mine.add(word, FISH, "a fish")
+    assert before < {sense.sense for sense in predictor.predict(word).senses}
