@@ -127,9 +127,18 @@ def _usual_scope(answer: Prediction, edit: Edit, own: UserSense | None) -> Scope
     is_id = looks_like_id(str(typed.get("word", "")))
     if (is_id or "synset" in typed or "babelnet" in typed) and (answer.synset or answer.babelnet):
         return "synset" if is_id or "word" not in typed else "word"
-    if "sense" in typed or (own and says_no_more(typed_facts(answer), own)):
+    if "sense" in typed or (own and _leaves_no_doubt(answer, own)):
         return "word"
     return "word" if edit.kdml and is_offered(answer, edit.kdml) else "new"
+
+
+def _leaves_no_doubt(answer: Prediction, own: UserSense) -> bool:
+    """Whether the user's sense is the word's only one, or was written for this very row."""
+    said = typed_facts(answer)
+    # One that replaces a listed sense has that one's gloss, which the row never said.
+    names = HINTS if own.replaces else ("definition", *HINTS)
+    is_its_row = all(said.get(name) == getattr(own, name) for name in names)
+    return says_no_more(said, own) and (is_its_row or len(answer.senses) == 1)
 
 
 def _tag(answer: Prediction | KnownSense) -> str:

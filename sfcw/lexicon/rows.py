@@ -7,7 +7,7 @@ from sfcw.languages import language_of, parse_language, parse_pos
 from sfcw.lexicon.changes import HINTS
 from sfcw.lexicon.correcting import Edit
 from sfcw.lexicon.results import cell, confidence_in, decoded_senses
-from sfcw.prediction import Prediction
+from sfcw.prediction import KnownSense, Prediction
 from sfcw.query import SENSE_ID
 from sfcw.tables.results import FILLABLE, typed_heading
 from sfcw.thesauri.ids import synset_id
@@ -58,6 +58,7 @@ def answer_in(row: Mapping[str, Any], offered: str | None) -> tuple[Prediction, 
         kdml=offered,
         sememes=first.get("sememes") or [],
         confidence=confidence_in(row),
+        senses=[KnownSense(s.get("kdml"), [], s.get("pos"), s.get("definition"), s.get("synset")) for s in senses],
     )
     return answer, Edit(
         definition=str(cells.get("definition", "")) if "definition" in changed else None,

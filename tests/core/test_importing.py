@@ -92,7 +92,7 @@ def test_a_row_that_named_its_sense_replaces_it(batch, predictor, mine, ending, 
 
 @each_format
 def test_an_accepted_row_keeps_its_definition_and_concerns_its_word_alone(batch, predictor, mine, ending):
-    out = batch({"word": "dog", "definition": "a tame animal that barks a lot"}, ending=ending)
+    out = batch({"word": "dog", "definition": "a tame animal that barks a lot", "synset": IDS["dog.n"]}, ending=ending)
     mine.import_table(edit_rows(out, {"accept": "x"}))
     assert [(s.definition, s.synset) for s in mine.senses()] == [("a tame animal that barks a lot", None)]
     assert [sense.origin for sense in predictor.predict("dog").senses] == ["checked", "annotated"]
@@ -126,6 +126,13 @@ def test_an_old_copy_of_a_table_brings_nothing_back(batch, mine, tmp_path):
     assert trees(mine) == ["{fruit|水果}"]
     mine.import_table(edit_rows(out, {"kdml": FISH}))
     assert trees(mine) == [FISH]
+
+
+def test_a_bare_row_that_got_a_sense_of_ones_own_by_a_guess_leaves_it(batch, predictor, mine):
+    mine.import_table(edit_rows(batch(BARKS), {"kdml": FISH}))
+    for kdml in (HUMAN, "{bird|禽}"):
+        mine.import_table(edit_rows(batch("dog"), {"kdml": kdml}))
+        assert (trees(mine), answers(predictor, BARKS, "dog")) == ([FISH, kdml], [FISH, kdml])
 
 
 def test_ones_own_sense_is_replaced_only_by_its_own_row(batch, mine):

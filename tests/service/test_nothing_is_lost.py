@@ -167,7 +167,5 @@ class Work(RuleBasedStateMachine):
 
 def test_nothing_is_lost(tmp_path):
     predictor = Predictor(kb="starter", scorer="sfcw", fallback="none")
-    run_state_machine_as_test(
-        lambda: Work(tmp_path, predictor),
-        settings=settings(phases=[Phase.generate], max_examples=40, stateful_step_count=30),
-    )
+    steps = settings(phases=[Phase.generate], max_examples=40, stateful_step_count=30)
+    run_state_machine_as_test(lambda: Work(tmp_path, predictor), settings=steps)
