@@ -31,9 +31,13 @@ export const button = (label, onclick, { key, ...attributes } = {}) =>
 
 export const options = (labels) => Object.entries(labels).map(([value, label]) => html("option", { value }, label));
 
+/** Whether a key belongs to an input method. Safari marks the one that ends a composition only by its code. */
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;
+
 /** Whether a key that was pressed is meant for the page, and not for a field, a dialog or the browser. */
 export const isShortcut = (event) =>
-  !(event.isComposing || event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea, dialog"));
+  !(isComposing(event) || event.ctrlKey || event.metaKey || event.altKey) &&
+  !event.target.closest("input, select, textarea, dialog");
 
 export function gauge(value, label) {
   const level = value < 0.4 ? "low" : value < 0.7 ? "middling" : "high";

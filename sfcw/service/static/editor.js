@@ -2,7 +2,7 @@
 
 import { get, send } from "./api.js";
 import { completing } from "./completion.js";
-import { button, failure, html, markPressed, pressable, show } from "./dom.js";
+import { button, failure, html, isComposing, markPressed, pressable, show } from "./dom.js";
 import { senseFields } from "./scope.js";
 import { canvas, reading } from "./trees.js";
 import { mayDrop } from "./unsaved.js";
@@ -145,9 +145,8 @@ export function treeEditor(result, { scope, kept, save, cancel }) {
   function nodeField(field, kind) {
     field.dataset.taken = "";
     field.addEventListener("blur", () => commit(field, field.value));
-    const typed = () => (kind === "role" || field.value.trim()) && { kind, text: field.value.trim() };
     // An empty role lists them all.
-    if (kind === "role") field.addEventListener("focus", () => field.value || field.dispatchEvent(new Event("input")));
+    const typed = () => (kind === "role" || field.value.trim()) && { kind, text: field.value.trim() };
     const enter = () => (field.value === field.dataset.taken ? submit() : commit(field, field.value));
     const holder = completing(field, { lang, typed, take: (name) => commit(field, name), enter });
     return html("div", { class: kind }, html("span", { class: "note" }, field.ariaLabel), holder);
@@ -164,7 +163,7 @@ export function treeEditor(result, { scope, kept, save, cancel }) {
     check({ rewrite: false });
   }
   function onkeydown(event) {
-    if (event.isComposing) return;
+    if (isComposing(event)) return;
     if (event.key === "Escape") leave();
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     for (const field of [sememe, role]) commit(field, field.value);

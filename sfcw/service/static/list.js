@@ -23,7 +23,7 @@ export function listView(section, about) {
     return openKept(id).catch(fail);
   }
   const showKeptLists = keptLists(section.querySelector(".kept-lists"), about.lexicon, { open, fail });
-  let [running, checker, opening, lastFile, shownId] = [new AbortController(), null, null, null, undefined];
+  let [running, checker, opening, lastFile, shownId] = [new AbortController(), null, null, null, null];
 
   function present(list) {
     const isKept = list?.id !== undefined;

@@ -32,7 +32,8 @@ export async function visitList(list, number, orElse = []) {
   return { opened: list.rows.find((row) => row.number === news.number), changed };
 }
 
-export const leaveList = ({ id }) => post(`lists/${id}/place`, { number: 0, tab: TAB }, { keepalive: true }).catch(() => {});
+export const leaveList = ({ id }) =>
+  post(`lists/${id}/place`, { number: 0, tab: TAB }, { keepalive: true }).catch(() => {});
 
 /** Gives a function that shows the kept lists with one list chosen, by default the last worked on, and gives its id. */
 export function keptLists(holder, lexicon, { open, fail }) {
@@ -47,7 +48,7 @@ export function keptLists(holder, lexicon, { open, fail }) {
   return async (wanted) => {
     const { lists } = await get("lists");
     const current = lists.find(({ id }) => id === wanted) ?? lists[0];
-    if (wanted && current?.id !== wanted) fail(new Error(`there is no list ${wanted}; it may have been discarded`));
+    if (wanted && current?.id !== wanted) fail(new Error(`there is no list ${wanted}; was it discarded?`));
     const choices = lists.map(({ id, name, added }) => {
       const when = new Date(added).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
       return html("option", { value: id, selected: id === current.id ? "" : null }, `${name} (${when})`);

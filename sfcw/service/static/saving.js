@@ -11,7 +11,8 @@ export function savingControls({ result, state }, card, lexicon) {
   const holder = html("div", { class: "saving" });
   const sent = { ...result, explanation: null };
   const attempt = (act) => () => act().catch((error) => offer(failure(error)));
-  const changing = (label, route, body) => button(label, attempt(() => send(route, body).then(() => go(currentState()))));
+  const changing = (label, route, body) =>
+    button(label, attempt(() => send(route, body).then(() => go(currentState()))));
   const undoing = (label, { id }) => changing(label, "lexicon/undo", { change: id });
 
   function offer(trouble) {

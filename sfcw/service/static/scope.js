@@ -56,10 +56,11 @@ export function senseFields(answer, scope, kept) {
   choose(scope);
   prefill();
   const labelled = (text, field, kind) => html("label", { class: kind }, html("span", { class: "note" }, text), field);
+  const fields = [labelled("What it means", definition, "definition"), labelled("Part of speech", pos, "pos")];
   const choices = radios.map((radio) => html("label", { class: "note" }, radio, ` ${labels[radio.value]}`));
   return {
     elements: [
-      html("div", { class: "node" }, labelled("What it means", definition, "definition"), labelled("Class", pos, "pos")),
+      html("div", { class: "node" }, fields),
       radios.length > 1 && html("div", { class: "scope", role: "radiogroup", "aria-label": "Save it as" }, choices),
     ],
     value: () => ({ definition: definition.value, pos: pos.value, scope: chosen() }),
