@@ -25,7 +25,8 @@ export async function call(route, options) {
     return call(route, options);
   }
   const { error, ...details } = await response.json().catch(() => ({}));
-  throw Object.assign(new Error(error ?? `the server answered ${response.status}`), details, { status: response.status });
+  const { status } = response;
+  throw Object.assign(new Error(error ?? `the server answered ${status}`), details, { status });
 }
 
 export const queryString = (values = {}) => new URLSearchParams(Object.entries(values).filter(([, value]) => value));
