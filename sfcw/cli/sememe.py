@@ -11,7 +11,11 @@ from sfcw.lookup import WORDS_SHOWN, Lookup, SememeEntry
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("name", metavar="NAME", help="a sememe, or either half of one: human|人, human, 人")
+    add(
+        "name",
+        metavar="NAME",
+        help="a sememe, or either half of one: human|人, human, 人; any other word gets suggestions",
+    )
     add("--top", type=int, default=WORDS_SHOWN, metavar="N", help=f"how many words to list (default: {WORDS_SHOWN})")
     add("--json", action="store_true", help="print the matches as a JSON list")
     add_knowledge_options(parser)

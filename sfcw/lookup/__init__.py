@@ -4,18 +4,19 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from sfcw.errors import RowError, UsageError
-from sfcw.languages import Lang, hownet_language_of, language, parse_pos, word_key
+from sfcw.languages import HAN, HOWNET, Lang, hownet_language_of, language, parse_pos, word_key
 from sfcw.lexicon import hownet_taxonomy
 from sfcw.lookup.catalogue import Catalogue
-from sfcw.lookup.results import Comparison, Meaning, SememeEntry
+from sfcw.lookup.results import Comparison, Meaning, Offer, SememeEntry
 from sfcw.predictor import Predictor, WordOrRow
 from sfcw.query import checked_text
 from sfcw.sememes import Taxonomy, parse_kdml
 
-__all__ = ["Comparison", "Lookup", "Meaning", "SememeEntry"]
+__all__ = ["Comparison", "Lookup", "Meaning", "Offer", "SememeEntry"]
 
 NEIGHBOURS = 10
 WORDS_SHOWN = 30
+OFFERED = 7
 
 
 class _Subject(NamedTuple):
@@ -60,11 +61,10 @@ class Lookup:
         _check_top(top)
         name, taxonomy = checked_text(name, "name"), hownet_taxonomy()
         lang = lang or self.predictor.options.lang
-        catalogue = self._catalogue(lang or hownet_language_of(name.partition("|")[0]))
-        if not lang and not len(catalogue.lexicon):
-            catalogue = self._catalogue(language(catalogue.lexicon.lang).other)
+        catalogue = self._catalogue(lang) if lang else self._catalogue_for(name)
         if not (found := catalogue.sememes.find(name) or catalogue.sememes.find(word_key(name))):
-            raise RowError(f"no sememe is called {name!r}; {_suggestion(name, catalogue.sememes)}")
+            offers = self._offers(name, catalogue.sememes, lang)[:OFFERED]
+            raise RowError(f"no sememe is called {name!r}; {_advice([offer.name for offer in offers])}")
         return [
             SememeEntry(
                 sememe=sememe,
@@ -76,6 +76,18 @@ class Lookup:
             )
             for sememe in found
         ]
+
+    def offer(self, text: str, top: int = OFFERED) -> list[Offer]:
+        """HowNet's sememes that may be meant by a word, or by part of a name. The best is first. It asks no LLM."""
+        _check_top(top)
+        return self._offers(checked_text(text, "text"), hownet_taxonomy(), self.predictor.options.lang)[:top]
+
+    def _offers(self, text: str, sememes: Taxonomy, lang: str | None) -> list[Offer]:
+        from sfcw.lookup.offers import offered_sememes
+
+        catalogue = self._catalogue_for(text)
+        lang = lang if lang and lang not in HOWNET and not HAN.search(text) else hownet_language_of(text)
+        return offered_sememes(text, lang, sememes, catalogue.uses, catalogue.predictor)
 
     def _subject(self, given: WordOrRow, pos: str | None) -> _Subject:
         row = {"word": given} if isinstance(given, str) else given
@@ -94,6 +106,11 @@ class Lookup:
         senses = [] if is_chosen else [Meaning.of(result.word, sense) for sense in result.senses]
         return _Subject(senses or [Meaning.of(result.word, result)], result.lang)
 
+    def _catalogue_for(self, name: str) -> Catalogue:
+        """That of the name's script, unless it has no words."""
+        catalogue = self._catalogue(hownet_language_of(name.partition("|")[0]))
+        return catalogue if len(catalogue.lexicon) else self._catalogue(language(catalogue.lexicon.lang).other)
+
     def _catalogue(self, lang: str | None) -> Catalogue:
         self.predictor.knowledge.refresh()
         lexicon = self.predictor.knowledge.lexicon(language(lang or self.predictor.options.lang or "en").hownet)
@@ -108,8 +125,7 @@ def _check_top(top: int) -> None:
         raise UsageError(f"top must be at least 1, not {top}")
 
 
-def _suggestion(name: str, sememes: Taxonomy) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(name.lower(), sorted({half.lower() for sememe in sememes for half in sememe.split("|")}))
-    return f"did you mean {' or '.join(close)}?" if close else "give either half of a name such as human|人"
+def _advice(names: list[str]) -> str:
+    if not names:
+        return "give either half of a name such as human|人"
+    return f"did you mean {' or '.join(filter(None, [', '.join(names[:-1]), names[-1]]))}?"

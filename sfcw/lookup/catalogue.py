@@ -29,7 +29,7 @@ _tree = lru_cache(_REMEMBERED)(parse_kdml)
 class Catalogue:
     def __init__(self, lexicon: Lexicon, predictor: Predictor) -> None:
         self.lexicon = lexicon
-        self._predictor = predictor.with_options(ignore_known=False) if predictor.options.ignore_known else predictor
+        self.predictor = predictor.with_options(ignore_known=False) if predictor.options.ignore_known else predictor
         self._similarity = CentreFinder(lexicon, predictor.options).similarity
         self._of_trees = lru_cache(_REMEMBERED)(lambda first, second: self._similarity(_tree(first), _tree(second)))
         self.count_using = cache(self._count_using)
@@ -69,6 +69,12 @@ class Catalogue:
     def sememes(self) -> Taxonomy:
         """HowNet's sememes, and any others that the lexicon uses, without their hierarchy."""
         return Taxonomy(dict.fromkeys([*hownet_taxonomy(), *self._containing]))
+
+    @cached_property
+    def uses(self) -> Counter[str]:
+        """How many senses have each sememe."""
+        senses = Counter(self.lexicon.annotation_of)
+        return Counter({sememe: sum(senses[n] for n in numbers) for sememe, numbers in self._containing.items()})
 
     def _count_using(self, sememe: str) -> int:
         senses = (sense for number in self._containing.get(sememe, ()) for sense in self._senses_with[number])
@@ -110,7 +116,7 @@ class Catalogue:
         rows = [{"word": word, "lang": self.lexicon.lang, "pos": pos} for word in words]
         placed = [
             (place, Meaning.of(result.word, sense))
-            for result in self._predictor.score(rows, explain=False)
+            for result in self.predictor.score(rows, explain=False)
             for place, sense in enumerate(result.senses)
             if not pos or sense.pos in (pos, None)
         ]

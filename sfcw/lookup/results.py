@@ -39,3 +39,11 @@ class SememeEntry(msgspec.Struct, frozen=True, kw_only=True):
     """The first of the words that use it: those that it heads before the others, and the simplest first."""
     word_count: int
     kb: list[str]
+
+
+class Offer(msgspec.Struct, frozen=True):
+    """A sememe or a role that a text may ask for."""
+
+    name: str
+    meaning: str | None
+    """What a role means, or the word by whose meaning a sememe was found."""

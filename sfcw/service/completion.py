@@ -1,4 +1,4 @@
-"""Completes the names of sememes and roles, the commonest first, with words that use each."""
+"""The sememes and roles that a look-up offers, with words that use each."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,14 +7,15 @@ from typing import Literal
 
 import msgspec
 
-from sfcw.languages import STOP_WORDS, word_key
-from sfcw.lexicon import Lexicon, hownet_taxonomy
-from sfcw.sememes.paraphrase import REFERENCE_MEANINGS, role_words
-from sfcw.sememes.roles import ROLES
+from sfcw.languages import STOP_WORDS
+from sfcw.lexicon import Lexicon
+from sfcw.lookup import Lookup, Offer
+from sfcw.lookup.offers import offered_roles
+from sfcw.sememes.paraphrase import REFERENCE_MEANINGS
 
 Kind = Literal["sememe", "role"]
 
-_OFFERED, _OF_THE_WORD, _EXAMPLES = 7, 2, 5
+_EXAMPLES = 5
 _SHORT_TREE = 3
 _ROLE = re.compile(r"(\w+)=")
 
@@ -27,31 +28,19 @@ class Completion(msgspec.Struct):
 
 class Completer:
     def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-        self._uses: Counter[tuple[Kind, str]] = Counter()
         self._examples: dict[tuple[Kind, str], list[str]] = defaultdict(list)
         for kind, name, word in _uses(lexicon):
-            self._uses[kind, name] += 1
-            if self._uses[kind, name] <= _EXAMPLES:
+            if len(self._examples[kind, name]) < _EXAMPLES:
                 self._examples[kind, name].append(word)
 
-    def complete(self, kind: Kind, text: str) -> list[Completion]:
-        """Names that are the text, begin with it or hold it; and last, the sememes of the word that it is."""
-        if kind == "sememe" and text in REFERENCE_MEANINGS:
-            return [Completion(text, REFERENCE_MEANINGS[text], [])]
-        wanted, ranks = text.strip().lower(), {}
-        meanings = {role: role_words(role).meaning for role in ROLES} if kind == "role" else {}
-        for name in meanings or hownet_taxonomy():
-            if wanted in (lowered := name.lower()) or wanted in meanings.get(name, ""):
-                spellings = [lowered, *lowered.split("|")]
-                is_begun = any(spelling.startswith(wanted) for spelling in spellings)
-                ranks[name] = wanted not in spellings, not is_begun, -self._uses[kind, name]
-        names = sorted(ranks, key=ranks.__getitem__)[:_OFFERED]
-        if kind == "sememe" and (senses := self._lexicon.senses_of(word_key(text))):
-            others = [name for name in self._lexicon.senses[senses[0]].sememes if name not in names][:_OF_THE_WORD]
-            names[_OFFERED - len(others) :] = others
-            meanings = dict.fromkeys(others, f"as in “{text}”")
-        return [Completion(name, meanings.get(name), self._examples.get((kind, name), [])) for name in names]
+    def complete(self, kind: Kind, text: str, lookup: Lookup) -> list[Completion]:
+        if kind == "role":
+            offers = offered_roles(text)
+        elif text in REFERENCE_MEANINGS:
+            offers = [Offer(text, REFERENCE_MEANINGS[text])]
+        else:
+            offers = lookup.offer(text)
+        return [Completion(offer.name, offer.meaning, self._examples.get((kind, offer.name), [])) for offer in offers]
 
 
 def _uses(lexicon: Lexicon) -> Iterator[tuple[Kind, str, str]]:

@@ -96,8 +96,11 @@ def _check(kdml: str) -> CheckedDraft:
     return CheckedDraft(checked.kdml, list(map(Branch.of, tree.roots)), problems, tree_svg(tree), Reading.of(tree))
 
 
+Typed = Annotated[str, msgspec.Meta(max_length=MAX_WORD_LENGTH, description="What has been typed.", examples=["hum"])]
+
+
 class Beginning(Parameters, frozen=True):
-    text: Annotated[str, msgspec.Meta(max_length=MAX_WORD_LENGTH, description="What has been typed.", examples=["hum"])]
+    text: Typed = ""
     kind: Kind = "sememe"
     lang: Annotated[Lang, msgspec.Meta(description="The language of the examples.")] = "en"
 
@@ -108,7 +111,9 @@ class Completions(msgspec.Struct):
 
 @router.get("/v1/completions", tags=["lexicon"], openapi_extra=described(query=Beginning, result=Completions))
 async def completions(request: Request) -> Response:
-    """The sememes or roles that may be meant, each with words that use it."""
+    """The sememes or roles that may be meant, each with words that use it. With no text, the commonest."""
     typed, engine = read_query(request, Beginning), engine_of(request)
-    found = await engine.run(lambda: engine.variants.completer(typed.kind, typed.lang).complete(typed.kind, typed.text))
+    found = await engine.look_up(
+        lambda it: engine.variants.completer(typed.kind, typed.lang).complete(typed.kind, typed.text, it)
+    )
     return json_response(Completions(found))

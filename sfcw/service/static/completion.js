@@ -4,23 +4,41 @@ import { get } from "./api.js";
 import { html, show } from "./dom.js";
 
 let lists = 0;
+const NONE = -1;
+
+/** Safari ends a composition before the key that ended it arrives, and marks that key only by its code. */
+const isForInputMethod = (event) => event.isComposing || event.keyCode === 229;
 
 /**
  * Gives the field inside a holder with its list. `typed()` gives the `{ kind, text }` to complete, or nothing;
  * `take(name)` puts a choice in its place; `enter()` hears an Enter that chose nothing.
+ * An empty `text` shows its list on focus, with nothing highlighted, so that Tab and Enter can pass over the field.
  */
 export function completing(field, { lang, typed, take, enter }) {
   const id = `completions-${++lists}`;
   const list = html("ul", { id, class: "completions", role: "listbox", hidden: "" });
-  let [names, active, asking, latest] = [[], 0, Promise.resolve(), new AbortController()];
+  let [names, active, latest] = [[], NONE, new AbortController()];
+  /** The answer that is awaited, if one of its names will be highlighted. */
+  let asking = null;
 
-  function offer(completions) {
-    names = completions.map(({ name }) => name);
+  function ask() {
+    const wanted = typed();
+    if (!wanted) return close();
+    latest.abort();
+    const { signal } = (latest = new AbortController());
+    const answer = get("completions", { ...wanted, lang }, signal)
+      .catch(() => ({ completions: [] }))
+      .then(({ completions }) => signal.aborted || offer(completions, wanted.text));
+    if (wanted.text) asking = answer;
+    else offer([]);
+  }
+  function offer(completions, text) {
+    [names, active, asking] = [completions.map(({ name }) => name), NONE, null];
     show(list, completions.map(option));
     list.hidden = !names.length;
     field.setAttribute("aria-expanded", !list.hidden);
     field.removeAttribute("aria-activedescendant");
-    if (names.length) activate(0);
+    if (names.length && text) activate(0);
   }
   function close() {
     latest.abort();
@@ -49,28 +67,23 @@ export function completing(field, { lang, typed, take, enter }) {
   // A press on the list must not take the focus, which would close it.
   list.addEventListener("mousedown", (event) => event.preventDefault());
   field.addEventListener("blur", close);
-  field.addEventListener("click", close);
-  field.addEventListener("input", () => {
-    const wanted = typed();
-    if (!wanted) return close();
-    latest.abort();
-    const { signal } = (latest = new AbortController());
-    const answer = get("completions", { ...wanted, lang }, signal).catch(() => ({ completions: [] }));
-    asking = answer.then(({ completions }) => signal.aborted || offer(completions));
-  });
+  for (const type of ["focus", "click"]) field.addEventListener(type, () => (typed()?.text === "" ? ask() : close()));
+  field.addEventListener("input", (event) => (event.isComposing ? close() : ask()));
+  field.addEventListener("compositionend", ask);
   field.addEventListener("keydown", async (event) => {
-    // The Enter that ends the typing of Chinese belongs to the input method.
-    if (event.isComposing) return;
+    if (isForInputMethod(event)) return event.stopPropagation();
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.key === "Enter" && !event.ctrlKey && !event.metaKey) {
+    const isEnter = event.key === "Enter";
+    const isTab = event.key === "Tab" && !event.shiftKey && (asking || active !== NONE);
+    if ((isEnter || isTab) && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
       await asking;
-      if (names.length) choose(active);
-      else enter();
+      if (active !== NONE) choose(active);
+      else if (isEnter) enter();
     } else if (names.length && (step || event.key === "Escape")) {
       event.preventDefault();
       event.stopPropagation();
-      if (step) activate(active + step);
+      if (step) activate(Math.max(active + step, -1));
       else close();
     } else if (["ArrowLeft", "ArrowRight", "Home", "End"].includes(event.key)) close();
   });
