@@ -9,7 +9,6 @@ from math import sqrt
 
 from sfcw.languages import language, word_key
 from sfcw.lookup.results import Offer
-from sfcw.pipeline.resolve import may_name_babelnet
 from sfcw.predictor import Predictor
 from sfcw.sememes import Taxonomy
 from sfcw.sememes.paraphrase import role_words
@@ -23,6 +22,8 @@ _NEGLIGIBLE = 0.03
 """Of the weight of a word's best sememe."""
 _SPELLING = 3
 """What all of the commonest sememe's name counts for, beside the head of a common word's only sense."""
+_UNUSED = 0.1
+"""The uses of a sememe that no sense has."""
 _FAMILIAR = 3
 """A word that WordNet's corpus has so many times counts for half."""
 _INSIDE = 0.2
@@ -50,15 +51,15 @@ def offered_sememes(
     key, row = word_key(text), {"word": text, "lang": lang}
     named = sememes.find(text) or sememes.find(key)
     spelt = {name: fit for name in sememes if (fit := _fit(key, name))}
-    is_word = bool(key) and "|" not in key and not may_name_babelnet(row)
+    is_word = bool(key) and "|" not in key and ":" not in key  # An id could be looked up in BabelNet.
     if senses := predictor.rank_senses([row])[0] if is_word else ():
         meant = _of_senses(senses, sememes, predictor)
     else:
         spelt = spelt or _misspelt(key, sememes)
         # The beginning of a name, or a slip in one, is no word to predict.
         meant = _predicted(row, predictor) if is_word and not spelt else {}
-    most = max(uses.values(), default=0) + 1
-    spelt = {name: _SPELLING * fit * sqrt((uses.get(name, 0) + 1) / most) for name, fit in spelt.items()}
+    most = max(uses.values(), default=0) or 1
+    spelt = {name: _SPELLING * fit * sqrt(uses.get(name, _UNUSED) / most) for name, fit in spelt.items()}
     scores = {name: spelt.get(name, 0) + meant.get(name, 0) for name in (*named, *meant, *spelt) if name in sememes}
     by_meaning = {name for name, weight in meant.items() if weight > spelt.get(name, 0) and name not in named}
     found = sorted(scores, key=lambda name: (name not in named, -scores[name], -uses.get(name, 0)))
@@ -97,21 +98,24 @@ def _misspelt(key: str, names: Iterable[str]) -> Weights:
 def _of_senses(senses: Sequence[Sense], sememes: Taxonomy, predictor: Predictor) -> Weights:
     """Each sense gives its chance to its sememes, most of all to its head, and to those named by its own words."""
     weights: Weights = defaultdict(float)
+    annotated = next((sense for sense in senses if sense.sememes), None)
     for place, sense in enumerate(senses):
         own = {name: 1 / sqrt(order) for order, name in enumerate(sense.sememes, 1)}
         if not own and place < _SENSES_PREDICTED and sense.chance >= _LIKELY:
             own = _predicted({"word": sense.lemma, "lang": sense.lang, "sense": sense.id}, predictor)
         for name in (name for word in (sense.lemma, *sense.words) for name in sememes.find(word)):
             own.setdefault(name, 0.5)
+        # A prediction may be wrong, so the commonest annotation is offered however rare it is.
+        chance = max(sense.chance, _LIKELY) if sense is annotated else sense.chance
         for name, weight in own.items():
-            weights[name] += sense.chance * weight
+            weights[name] += chance * weight
     least, familiarity = _NEGLIGIBLE * max(weights.values(), default=0), _familiarity(senses)
     return {name: familiarity * weight for name, weight in weights.items() if weight >= least}
 
 
 def _familiarity(senses: Sequence[Sense]) -> float:
-    """A rare word, such as `col`, is more likely the beginning of a name. Only English words have been counted."""
-    if not language(senses[0].lang).in_wordnet:
+    """A rare word, such as `col`, is more likely the beginning of a name. Only WordNet's words have been counted."""
+    if not language(senses[0].lang).in_wordnet or any(sense.source == "knowledge" for sense in senses):
         return 1
     seen = max(sum(sense.usage.get("frequency", 0) for sense in senses), 0.5)
     return seen / (seen + _FAMILIAR)

@@ -16,7 +16,7 @@ const isForInputMethod = (event) => event.isComposing || event.keyCode === 229;
  */
 export function completing(field, { lang, typed, take, enter }) {
   const id = `completions-${++lists}`;
-  const list = html("ul", { id, class: "completions", role: "listbox", hidden: "" });
+  const list = html("ul", { id, class: "completions", role: "listbox", tabindex: -1, hidden: "" });
   let [names, active, latest] = [[], NONE, new AbortController()];
   /** The answer that is awaited, if one of its names will be highlighted. */
   let asking = null;
