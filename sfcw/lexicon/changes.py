@@ -45,6 +45,10 @@ class UserSense(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
         """Follows from the content, so that a sense added twice, or on two branches, is one sense."""
         return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[: self.ID_LENGTH]
 
+    @property
+    def name(self) -> str:
+        return self.word or self.synset or self.babelnet or ""
+
 
 class Change(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """One line of the file. Lines that were written together share an `id`, and are undone together."""
@@ -61,7 +65,7 @@ class Change(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     target: str | None = None
     """The id of the change that is undone, or of the user's own sense that is removed or replaced."""
     table: str | None = None
-    """The name of the result that it was imported from, with a digest of what its `row` asked and was told."""
+    """Stands for the result that it was imported from, with a digest of what its `row` asked and was told."""
     row: str | None = None
 
 

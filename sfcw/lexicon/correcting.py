@@ -41,30 +41,48 @@ class Proposal(NamedTuple):
     """The id of the user's own sense that it is to replace."""
 
 
-def propose(answer: Prediction, edit: Edit, draft: Draft, check: Check) -> Proposal:
-    """A new sense has only what the user said. One that takes a listed sense's place has that one's gloss as well."""
-    said, own = typed_facts(answer), own_sense(answer, draft)
+def propose(answer: Prediction, edit: Edit, draft: Draft, check: Check, own: UserSense | None = None) -> Proposal:
+    """A new sense has only what the user said. One that takes a listed sense's place has that one's gloss as well.
+
+    `own` is the user's sense that is on show, where that is no longer the answer's.
+    """
+    said, own = typed_facts(answer), own or own_sense(answer, draft)
     edited = {name: text.strip() for name in ("definition", "pos") if (text := getattr(edit, name)) is not None}
+    edited["kdml"] = edit.kdml
     scope = edit.scope or ("word" if edit.replace else _usual_scope(answer, edit, own))
-    facts = said | edited | {"kdml": edit.kdml}
     if scope == "new":
-        return Proposal(check(facts))
+        return Proposal(check(said | edited))
     if answer.origin == "checked" and own is None and answer.sense and len(_tag(answer)) == UserSense.ID_LENGTH:
         raise ConflictError(f"that sense of {answer.word!r} is not in this lexicon")
-    shown = asdict(own) if own else {"definition": answer.definition, "pos": answer.pos}
-    facts = shown | facts | {"word": own.word if own else _lemma(answer), "synset": None, "babelnet": None}
-    name = own.replaces if own else replaced_name(answer)
-    if scope == "synset":
-        if not (answer.synset or answer.babelnet):
-            raise InputError("this sense has no synset")
-        facts |= {"synset": answer.synset, "babelnet": answer.babelnet}
-        name = answer.synset or answer.babelnet
-    elif own and (own.synset or own.babelnet):
-        if edit.scope:
-            # The synset's other words keep the user's sense.
-            return Proposal(replace(check(facts | {"word": _lemma(answer), "lang": answer.lang}), replaces=own.synset))
-        facts |= {"synset": own.synset, "babelnet": own.babelnet}
-    return Proposal(replace(check(facts), replaces=name), own.id if own else None)
+    if scope == "synset" and not (answer.synset or answer.babelnet):
+        raise InputError("this sense has no synset")
+    ids = {"synset": answer.synset, "babelnet": answer.babelnet} if scope == "synset" else {}
+    if own is None:
+        facts = {"definition": answer.definition, "pos": answer.pos} | said | edited | ids | {"word": _lemma(answer)}
+        return Proposal(
+            replace(check(facts), replaces=answer.synset or answer.babelnet if ids else replaced_name(answer))
+        )
+    kept, own_id = {name: fact for name, fact in asdict(own).items() if fact}, own.synset or own.babelnet
+    if (own_id or not ids) and _changes_nothing(edited, own):
+        return Proposal(own, own.id)
+    if own_id and not ids and (edit.scope or edit.replace or word_key(_lemma(answer)) != word_key(own.word)):
+        # The synset's other words keep the user's sense.
+        facts = kept | said | edited | {"word": _lemma(answer), "synset": None, "babelnet": None}
+        return Proposal(replace(check(facts), replaces=own_id))
+    # The row only fills in what the user's sense lacks.
+    sense = check(said | kept | edited | ids | {"word": own.word})
+    return Proposal(replace(sense, replaces=answer.synset or answer.babelnet if ids else own.replaces), own.id)
+
+
+def beside_twin(proposal: Proposal, definition: str | None, draft: Draft) -> Proposal:
+    """A listed sense is replaced once. With the same tree again, only a `definition` that was typed makes a new one."""
+    sense, target = proposal
+    twin = None if target else next((rival for rival in draft.rivals(sense) if rival.kdml == sense.kdml), None)
+    if twin is None:
+        return proposal
+    if definition in (None, twin.definition):
+        return Proposal(twin)
+    return Proposal(replace(sense, replaces=None, synset=None, babelnet=None))
 
 
 def present(proposal: Proposal, draft: Draft) -> UserSense | None:
@@ -92,11 +110,13 @@ def own_sense(answer: Prediction | KnownSense, draft: Draft, word: str = "") -> 
     """The user's sense that an answer shows, even if it is gone by now. Only one without a synset has its own id."""
     if answer.origin != "checked":
         return None
-    senses = draft.ever(_lemma(answer) if isinstance(answer, Prediction) else word)
+    if isinstance(answer, Prediction):
+        word = _lemma(answer) or answer.synset or answer.babelnet or ""
+    senses = draft.ever(word)
     if found := senses.get(_tag(answer)):
         return found
     if answer.synset:
-        alike = [each.sense for each in draft.log if each.sense and each.sense.synset == answer.synset]
+        alike = list(draft.ever(answer.synset).values())
     else:
         alike = [sense for sense in senses.values() if not answer.sense and sense.definition == answer.definition]
     alike = [sense for sense in alike if sense.kdml == answer.kdml]
@@ -118,6 +138,11 @@ def says_no_more(facts: Mapping[str, Any], sense: UserSense) -> bool:
 def is_offered(answer: Prediction, kdml: str) -> bool:
     offered = filter(None, (answer.kdml, *(other.kdml for other in answer.alternatives)))
     return check_tree(kdml).kdml in (check_tree(tree).kdml for tree in offered)
+
+
+def _changes_nothing(edited: Mapping[str, str], own: UserSense) -> bool:
+    facts = {**edited, "kdml": edited["kdml"] and check_tree(edited["kdml"]).kdml}
+    return all((fact or None) == getattr(own, name) for name, fact in facts.items())
 
 
 def _usual_scope(answer: Prediction, edit: Edit, own: UserSense | None) -> Scope:

@@ -1,7 +1,6 @@
 """One change in the making. Each step is checked against the lexicon as it stands, and all are written or none."""
 
 import secrets
-from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cached_property
@@ -34,30 +33,43 @@ class Draft:
         """With the steps so far."""
         return senses_after(self.log + self.lines)
 
-    def ever(self, word: str) -> dict[str, UserSense]:
-        """Every sense that the word has had, by id, the oldest first."""
-        return self._by_word[word_key(word)]
+    def ever(self, name: str) -> dict[str, UserSense]:
+        """Every sense that a word or a synset has had, by id, the oldest first."""
+        return self._by_name.get(word_key(name), {})
 
-    def of_word(self, word: str) -> list[UserSense]:
-        return [sense for key, sense in self.ever(word).items() if key in self.senses]
+    def of_word(self, name: str) -> list[UserSense]:
+        return [sense for key, sense in self.ever(name).items() if key in self.senses]
 
     def rivals(self, sense: UserSense) -> list[UserSense]:
         """The senses that already replace what this one would."""
-        others = self.of_word(sense.word) if sense.replaces else []
+        return [other for other in self.rivals_ever(sense) if other.id in self.senses]
+
+    def rivals_ever(self, sense: UserSense) -> list[UserSense]:
+        others = self.ever(sense.name).values() if sense.replaces else ()
         named = sense.lang, tag_named(sense.replaces or "")
         return [other for other in others if other.replaces and (other.lang, tag_named(other.replaces)) == named]
 
     def add(self, sense: UserSense, target: str | None = None, **details: Any) -> Change:
         """`target` is the user's own sense that it replaces. Whatever is replaced must still be there."""
         if target:
-            self._expect(target, sense.word)
-        elif (rivals := self.rivals(sense)) and all(rival.kdml != sense.kdml for rival in rivals):
+            self._expect(target, sense.name)
+        elif (rivals := self.rivals(sense)) and sense not in rivals:
             rival = rivals[0]
-            raise ConflictError(f"that sense of {sense.word!r} is already replaced by {rival.id} {rival.kdml}")
+            raise ConflictError(f"that sense of {sense.name!r} is already replaced by {rival.id} {rival.kdml}")
         return self.write("add", sense=sense, target=target, **details)
 
+    def undo(self, change: str) -> Change:
+        """Refuses one that a later change builds on, since the sense that it replaced would stand beside that one's."""
+        added = set[str | None]()
+        for each in self.standing:
+            if each.id == change and each.action == "add" and each.sense:
+                added.add(each.sense.id)
+            elif each.id != change and each.sense and each.target in added:
+                raise ConflictError(f"{each.sense.name!r} has since been changed again; undo {each.id} first")
+        return self.write("undo", target=change)
+
     def remove(self, sense: UserSense) -> Change:
-        self._expect(sense.id, sense.word)
+        self._expect(sense.id, sense.name)
         return self.write("remove", sense=sense, target=sense.id)
 
     def write(self, action: Any, **details: Any) -> Change:
@@ -65,19 +77,24 @@ class Draft:
         self.lines.append(line := Change(*self._stamp, action, **details))
         if "senses" in vars(self):
             apply(line, self.senses)
-        if line.sense and "_by_word" in vars(self):
-            self.ever(line.sense.word)[line.sense.id] = line.sense
+        if line.sense and "_by_name" in vars(self):
+            _file(line.sense, self._by_name)
         return line
 
     @cached_property
-    def _by_word(self) -> dict[str, dict[str, UserSense]]:
-        by_word: dict[str, dict[str, UserSense]] = defaultdict(dict)
+    def _by_name(self) -> dict[str, dict[str, UserSense]]:
+        by_name: dict[str, dict[str, UserSense]] = {}
         for change in self.log + self.lines:
             if change.sense:
-                by_word[word_key(change.sense.word)][change.sense.id] = change.sense
-        return by_word
+                _file(change.sense, by_name)
+        return by_name
 
     def _expect(self, sense_id: str, word: str) -> None:
         if sense_id not in self.senses:
             now = ", ".join(f"{sense.id} {sense.kdml}" for sense in self.of_word(word)) or "none of yours"
             raise ConflictError(f"that sense of {word!r} has since been changed or removed; the word now has {now}")
+
+
+def _file(sense: UserSense, by_name: dict[str, dict[str, UserSense]]) -> None:
+    for name in filter(None, (sense.word, sense.synset, sense.babelnet)):
+        by_name.setdefault(word_key(name), {})[sense.id] = sense

@@ -1,6 +1,6 @@
 """Chooses the rows of a table that go into the user's own lexicon, and what each of them replaces."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 from msgspec.structs import asdict, replace
 
-from sfcw.errors import InputError
+from sfcw.errors import DataError, InputError
 from sfcw.grouping import grouped
 from sfcw.lexicon.changes import HINTS, Change, UserSense
-from sfcw.lexicon.correcting import Edit, Proposal, present, propose, says_no_more, typed_facts
+from sfcw.lexicon.correcting import Edit, Proposal, beside_twin, present, propose, says_no_more, typed_facts
 from sfcw.lexicon.draft import Draft
 from sfcw.lexicon.results import ResultRow, as_result, cell, decoded_senses, judged
-from sfcw.lexicon.rows import answer_in, is_cut_down, written_facts
+from sfcw.lexicon.rows import answer_in, is_cut_down, with_synset, written_facts
 from sfcw.prediction import Prediction
 from sfcw.storage.index import digest
 from sfcw.tables import Row
+from sfcw.thesauri.wordnet import WordNet
 
 if TYPE_CHECKING:
     from sfcw.lexicon.user import UserLexicon
@@ -45,6 +46,10 @@ class _Wanted(NamedTuple):
     """Stands for what was asked and what sfcw answered, which stay the same however the row is corrected."""
     predicted: str | None = None
     confidence: float | None = None
+    definition: str | None = None
+    """The one that the user typed."""
+    is_copy: bool = False
+    """Whether it only repeats a sense that a lexicon had when the table was written."""
 
 
 class Import:
@@ -52,14 +57,15 @@ class Import:
         self._lexicon, self._draft, self._table = lexicon, draft, table
         self._report = ImportReport(draft.lines)
 
-    def take(self, rows: Iterable[Row]) -> ImportReport:
+    def take(self, rows: Sequence[Row]) -> ImportReport:
         """Every row is read before any is taken, since a sense that one row still has is not another's to replace."""
         due, claimed = [], set[str]()
+        is_result = any(is_cut_down(row.values) for row in rows)
         for place, values, problem in rows:
             with self._at(place):
                 if problem:
                     raise InputError(problem)
-                if isinstance(wanted := self._read(values), str):
+                if isinstance(wanted := self._read(values, is_result=is_result), str):
                     self._leave(place, wanted)
                 elif found := self._present(wanted):
                     claimed.add(found.id)
@@ -71,18 +77,19 @@ class Import:
                 self._take(place, wanted, claimed)
         return self._report
 
-    def _read(self, values: Mapping[str, Any]) -> _Wanted | str:
+    def _read(self, values: Mapping[str, Any], *, is_result: bool) -> _Wanted | str:
         """What the row asks for, or the reason to leave it."""
-        result = as_result(values) or (dict(values) if is_cut_down(values) else None)
+        result = as_result(values) or (dict(values) if is_result else None)
         if result is None:
             return self._written(values) if values.get("kdml") or values.get("sememes") else _REASONS["unanswered"]
         row = judged(result)
         if row.judgement in ("edited", "accepted"):
+            result = with_synset(result, lambda: self._wordnet)
             return self._corrected(result, row, *answer_in(result, row.offered))
         if row.judgement == "unchecked" and result.get("origin") == "checked":
             # An answer that came from a lexicon lists senses, and nobody has checked that it fits this row.
             is_answer = decoded_senses(result.get("senses")) or result.get("sense")
-            return _REASONS["unchecked"] if is_answer else self._written(result)
+            return _REASONS["unchecked"] if is_answer else self._written(result)._replace(is_copy=True)
         return _REASONS[row.judgement]
 
     def _written(self, values: Mapping[str, Any]) -> _Wanted:
@@ -96,8 +103,25 @@ class Import:
         if row.judgement == "accepted":
             answer = replace(answer, kdml=tree)
         proposal = self._replacing(propose(answer, edit, self._draft, self._lexicon.checked), values)
-        asked = digest([typed_facts(answer), str(values.get("id") or ""), row.offered])[:10]
-        return _Wanted(proposal, asked, row.offered, answer.confidence)
+        if named:
+            proposal = self._of_shown_rival(proposal, answer, edit)
+        said = typed_facts(answer)
+        asked = digest([said, str(values.get("id") or ""), row.offered])[:10]
+        is_copy = answer.origin == "checked" and row.judgement == "accepted"
+        definition = edit.definition or said.get("definition")
+        return _Wanted(proposal, asked, row.offered, answer.confidence, definition, is_copy)
+
+    def _of_shown_rival(self, proposal: Proposal, answer: Prediction, edit: Edit) -> Proposal:
+        """A row that shows the user's replacement of the sense that it names corrects that replacement."""
+        sense, draft = proposal.sense, self._draft
+        shown = [rival for rival in draft.rivals_ever(sense) if rival.kdml == answer.kdml]
+        if proposal.target or answer.origin != "checked" or not shown:
+            return proposal
+        own = max(shown, key=lambda rival: rival.id in draft.senses)
+        # An export's cells are the sense itself, while an answer's may be those of its row.
+        names = [name for name in ("definition", "pos") if getattr(edit, name) or not answer.senses]
+        facts = {name: getattr(sense, name) or getattr(own, name) for name in names}
+        return Proposal(replace(own, kdml=sense.kdml, **facts), own.id)
 
     def _replacing(self, proposal: Proposal, values: Mapping[str, Any]) -> Proposal:
         name = str(cell(values, "replaces") or "").strip()
@@ -112,29 +136,35 @@ class Import:
             return next((old for old in alike if old.id in self._unnamed and old.kdml == sense.kdml), None)
         if wanted.proposal.target:
             return None
-        facts = sense.kdml, sense.lang, sense.synset
-        alike = [old for old in draft.of_word(sense.word) if (old.kdml, old.lang, old.synset) == facts]
-        alike = [old for old in alike if sense.pos in (None, old.pos) and sense.replaces in (None, old.replaces)]
-        return next((old for old in alike if says_no_more(asdict(sense), old)), None)
+        return next((old for old in draft.of_word(sense.name) if _repeats(sense, old)), None)
 
     def _take(self, place: str, wanted: _Wanted, claimed: set[str]) -> None:
-        (sense, target), draft = wanted.proposal, self._draft
-        if present(wanted.proposal, draft):
+        draft = self._draft
+        sense, target = proposal = (
+            beside_twin(wanted.proposal, wanted.definition, draft) if wanted.row else wanted.proposal
+        )
+        if present(proposal, draft):
             return self._leave(place, _PRESENT)
+        earlier = [(change, change.sense.id) for change in self._earlier(wanted) if change.sense] if wanted.row else []
+        # An old copy of the table must not bring back what a newer one, or the user, has put aside.
+        if any(key == sense.id for _, key in earlier) or (wanted.is_copy and self._was_put_aside(sense)):
+            return self._leave(place, _SUPERSEDED)
         if not wanted.row:
             # After a merge, an export may have two senses in the place of one.
-            draft.add(sense, target) if target else draft.write("add", sense=sense)
+            is_exported = wanted.is_copy and all(rival.id not in self._added for rival in draft.rivals(sense))
+            draft.write("add", sense=sense) if is_exported and not target else draft.add(sense, target)
             return None
-        earlier = [(change, change.sense.id) for change in self._earlier(wanted) if change.sense]
-        latest = next(((c, key) for c, key in earlier if key in draft.senses and key not in claimed), None)
-        # An old copy of the table must not bring back what a newer one, or the user, has put aside.
-        if any(key == sense.id for _, key in earlier) and not (latest and latest[0].table == self._table):
-            return self._leave(place, _SUPERSEDED)
-        if latest and target not in draft.senses:
-            target = latest[1]
+        # Format 1 did not name the table.
+        own = (key for change, key in earlier if change.table in (self._table, None) and key in draft.senses)
+        if target not in draft.senses:
+            target = next((key for key in own if key not in claimed), target)
         details = {"predicted": wanted.predicted, "confidence": wanted.confidence}
         draft.add(sense, target, table=self._table, row=wanted.row, **details)
         return None
+
+    def _was_put_aside(self, sense: UserSense) -> bool:
+        gone = (old for key, old in self._draft.ever(sense.name).items() if key not in self._draft.senses)
+        return any(old.id in self._added and _repeats(sense, old) for old in gone)
 
     def _earlier(self, wanted: _Wanted) -> list[Change]:
         """The changes that this same row has made. Format 1 kept no sentences, so there only the tree can tell."""
@@ -157,6 +187,18 @@ class Import:
         )
 
     @cached_property
+    def _wordnet(self) -> WordNet | None:
+        try:
+            return self._lexicon.thesauri.wordnet
+        except DataError:
+            return None
+
+    @cached_property
+    def _added(self) -> set[str]:
+        """The senses that came in before this import, by changes that stand."""
+        return {change.sense.id for change in self._draft.standing if change.action == "add" and change.sense}
+
+    @cached_property
     def _unnamed(self) -> set[str]:
         """The senses of format 1, which the same row would not give again."""
         added = {change.sense.id for change in self._draft.standing if change.format == 1 and change.sense}
@@ -171,3 +213,9 @@ class Import:
             yield
         except InputError as error:
             self._report.problems.append(f"{place}: {error}")
+
+
+def _repeats(sense: UserSense, old: UserSense) -> bool:
+    is_alike = (sense.kdml, sense.lang, sense.synset) == (old.kdml, old.lang, old.synset)
+    fits = all(getattr(sense, name) in (None, getattr(old, name)) for name in ("pos", "replaces", "babelnet"))
+    return is_alike and fits and says_no_more(asdict(sense), old)

@@ -1,23 +1,48 @@
 """Tells what the user typed in a row of a table from what sfcw filled in."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from sfcw.languages import language_of, parse_language, parse_pos
+from sfcw.languages import language_of, parse_language, parse_pos, word_key
 from sfcw.lexicon.changes import HINTS
 from sfcw.lexicon.correcting import Edit
-from sfcw.lexicon.results import cell, confidence_in, decoded_senses
+from sfcw.lexicon.results import as_result, cell, confidence_in, decoded_senses
 from sfcw.prediction import KnownSense, Prediction
 from sfcw.query import SENSE_ID
 from sfcw.tables.results import FILLABLE, typed_heading
 from sfcw.thesauri.ids import synset_id
+from sfcw.thesauri.wordnet import WordNet
 
-_ONLY_IN_RESULTS = ("confidence", "ranking", "alternatives", "definition_source", "filled", "reviewed")
+_SOURCES = ("filled", "typed", "definition_source", "senses", "sense", "synset")
+"""Any of these tells where a definition came from."""
 
 
 def is_cut_down(row: Mapping[str, Any]) -> bool:
-    """Whether a row with neither `status` nor `origin` still has a column that only a result would."""
-    return any(name in row for name in _ONLY_IN_RESULTS) or bool(SENSE_ID.fullmatch(str(row.get("sense"))))
+    """Whether a row with neither `status` nor `origin` has a cell that looks like sfcw's, and so marks its table."""
+    if as_result(row) is not None:
+        return False
+    sememes, filled = row.get("sememes"), str(row.get("filled")).split("; ")
+    return bool(
+        confidence_in(row) is not None
+        or SENSE_ID.fullmatch(str(row.get("sense")))
+        or (row.get("kdml") and sememes and isinstance(sememes, list) and all("|" in str(name) for name in sememes))
+        or re.search(r"\|.*\d\.\d", f"{row.get('ranking')} {row.get('alternatives')}")
+        or row.get("definition_source") in ("input", "sense")
+        or set(filled) <= set(FILLABLE)
+    )
+
+
+def with_synset(row: dict[str, Any], open_wordnet: Callable[[], WordNet | None]) -> dict[str, Any]:
+    """A result that was cut down gets its synset back if its definition is one of the word's glosses."""
+    if not (row.get("word") and row.get("definition")) or any(row.get(name) for name in _SOURCES):
+        return row
+    if (wordnet := open_wordnet()) is None:
+        return row
+    key = word_key(str(row["word"]))
+    lemmas = [key, *(base for base, _ in wordnet.bases(key))]
+    synsets = (wordnet.concept(number) for lemma in lemmas for number in wordnet.concepts_of(lemma))
+    return next((row | {"synset": each.id} for each in synsets if each.gloss == row["definition"]), row)
 
 
 def written_facts(row: Mapping[str, Any]) -> dict[str, Any]:

@@ -23,6 +23,7 @@ from sfcw.lexicon.importing import Import, ImportReport
 from sfcw.lexicon.readers import sememes_of_row, sense_of_row
 from sfcw.query import SENSE_ID, Query
 from sfcw.settings.options import Options
+from sfcw.storage.index import digest
 from sfcw.thesauri import Thesauri
 from sfcw.thesauri.ids import looks_like_id, require_id
 
@@ -94,7 +95,7 @@ class UserLexicon:
         rows = list(read_table(os.fspath(table), columns, encoding=options.encoding, sheet=options.sheet))
         with self.changing() as draft:
             self.file.touch()
-            return Import(self, draft, Path(table).name).take(rows)
+            return Import(self, draft, _table_name(Path(table), self.file.parent)).take(rows)
 
     def remove(self, name: str) -> Change:
         """Removes a sense by its id, or by its word if it is the word's only one."""
@@ -113,10 +114,10 @@ class UserLexicon:
             standing = draft.standing
             if change is None:
                 change = next((each.id for each in reversed(standing) if each.action != "undo"), None)
-            if not any(each.id == change for each in standing):
+            if not (change and any(each.id == change for each in standing)):
                 fault = f"no change {change!r} to undo; `sfcw lexicon log` shows them" if change else "nothing to undo"
                 raise InputError(f"{self.file.name} has {fault}")
-            return draft.write("undo", target=change)
+            return draft.undo(change)
 
     def export(self, output: str | os.PathLike[str] | None = None, *, force: bool = False) -> None:
         """Writes the senses in the format that the file's ending names, or as JSON Lines on standard output."""
@@ -166,7 +167,7 @@ class UserLexicon:
     def replacing(self, sense: UserSense, name: str, draft: Draft) -> Proposal:
         """The correction of a correction replaces the same listed sense."""
         key = name if name.isalnum() else tag_named(name)
-        if own := draft.ever(sense.word).get(key) or draft.senses.get(key):
+        if own := draft.ever(sense.name).get(key) or draft.senses.get(key):
             return Proposal(replace(sense, replaces=own.replaces), own.id)
         name = self.name_of_sense(name)
         lemma = SenseId.parse(name).lemma if SENSE_ID.fullmatch(name) else sense.word
@@ -187,6 +188,14 @@ class UserLexicon:
             raise InputError(f"cannot replace {text!r}: give a synset, a tree or the id of a sense in {self.file.name}")
         found = require_id(text)
         return found if found.startswith(("wn:", "bn:")) else self.thesauri.wordnet.require(found).id or found
+
+
+def _table_name(table: Path, folder: Path) -> str:
+    """Tells apart two files of one name. The lexicon is shared, so a folder outside its own is only a digest."""
+    table = table.expanduser().resolve()
+    if table.is_relative_to(folder):
+        return table.relative_to(folder).as_posix()
+    return f"{digest(ascii(str(table.parent)))[:8]}/{table.name}"
 
 
 def _let_git_merge(file: Path) -> None:

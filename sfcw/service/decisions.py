@@ -1,7 +1,7 @@
 """Decides the rows of a list, for any number of tabs. A decision follows its sense through later changes."""
 
 import time
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import msgspec
@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from sfcw.errors import ConflictError, InputError
 from sfcw.lexicon.changes import Change, UserSense
 from sfcw.lexicon.checking import check_tree
-from sfcw.lexicon.correcting import Edit, Scope, own_sense, present, propose, typed_facts
+from sfcw.lexicon.correcting import Edit, Scope, beside_twin, own_sense, present, propose, typed_facts
 from sfcw.lexicon.draft import Draft
 from sfcw.lexicon.user import UserLexicon
 from sfcw.prediction import Prediction
@@ -98,25 +98,38 @@ class Decisions:
                 raise ConflictError(f"row {number} has since been {outcome} elsewhere{tree}")
             if earlier and _repeats(ruling, earlier):
                 return earlier
-            if earlier:
+            others = partial(self._lists.other_decisions, list_id, number)
+            is_shared = bool(earlier and earlier.change and history.sharing(earlier.kept, others(), earlier))
+            if earlier and not is_shared:
                 history.take_back(earlier)
             decision = Decision("skipped") if ruling.action == "skip" else None
             if ruling.action == "accept":
-                if earlier and earlier.scope and earlier.sense == ruling.sense and not ruling.replace:
-                    ruling = replace(ruling, scope=ruling.scope or earlier.scope)
-                decision = self._accept(_in_sense(_decoded(line), ruling.sense), ruling, draft)
+                result, shown = _in_sense(_decoded(line), ruling.sense), None
+                if earlier and earlier.kept and earlier.sense == ruling.sense:
+                    if not (ruling.replace or is_shared):
+                        ruling = replace(ruling, scope=ruling.scope or earlier.scope)
+                    shown = history.on_show(result, earlier, is_named=ruling.replace or ruling.scope is not None)
+                decision = self._accept(result, ruling, draft, shown)
+                if decision.kept and not decision.change:
+                    # Whichever row is the last to let go of the sense takes it back.
+                    makers = (other.change for other in history.sharing(decision.kept, others()))
+                    decision.change = next(filter(None, makers), None) if result.origin != "checked" else None
+                elif earlier and earlier.change:
+                    decision.earlier = [*earlier.earlier, earlier.change]
             decide(decision)
             return _History(draft).current(decision)
 
-    def _accept(self, result: Prediction, ruling: Ruling, draft: Draft) -> Decision:
+    def _accept(self, result: Prediction, ruling: Ruling, draft: Draft, shown: UserSense | None) -> Decision:
         is_same = self._lexicon.tree_of({"kdml": ruling.kdml}) == result.kdml and all(
             getattr(ruling, name) in (None, getattr(result, name) or "") for name in ("definition", "pos")
         )
-        if is_same and ruling.scope != "new":
+        if is_same and ruling.scope != "new" and not shown:
             own = own_sense(result, draft)
             if result.origin == "annotated" or (own and own.id in draft.senses):
                 return Decision("accepted", result.to_json(), ruling.sense, kept=own.id if own else None)
-        proposal = propose(result, ruling, draft, self._lexicon.checked)
+        proposal = propose(result, ruling, draft, self._lexicon.checked, shown)
+        typed = None if ruling.definition == result.definition else ruling.definition
+        proposal = beside_twin(proposal, typed or typed_facts(result).get("definition"), draft)
         sense, change = present(proposal, draft), None
         if not sense:
             sense, change = proposal.sense, draft.add(*proposal, predicted=result.kdml, confidence=result.confidence).id
@@ -136,15 +149,33 @@ class _History:
     def current(self, decision: Decision | None) -> Decision | None:
         """A row whose sense was refined shows the refinement, and one whose sense was removed is undecided again."""
         if decision and (decision.kept or decision.change):
-            made = self._made.get(decision.change)
-            first = decision.kept or (made.sense.id if made and made.sense else None)
+            stored, decision = decision.kept, self._standing(decision)
+            made, first = self._made.get(decision.change), self._first(decision)
             if not (sense := self._heir(first)):
                 return None
-            scope: Scope = "word" if sense.replaces or sense.synset or (made and made.target) else "new"
+            is_refined = sense.id != first and not decision.change
+            scope: Scope = "word" if sense.replaces or sense.synset or (made and made.target) or is_refined else "new"
             decision = replace(decision, kept=sense.id, scope="synset" if sense.synset and sense.replaces else scope)
-            if sense.id != first and decision.line:
+            if sense.id != (stored or first) and decision.line:
                 decision = replace(decision, outcome="edited", line=_checked(_decoded(decision.line), sense))
         return decision and replace(decision, state=digest(decision))
+
+    def sharing(self, sense_id: str | None, others: list[Decision], maker: Decision | None = None) -> list[Decision]:
+        """Those that keep this sense. One that kept what the `maker` replaced loses nothing if that comes back."""
+        made = self._made.get(maker.change) if maker else None
+        firsts = ((other, self._first(other)) for other in map(self._standing, others))
+        return [
+            other
+            for other, first in firsts
+            if (sense := self._heir(first)) and sense.id == sense_id and not (made and made.target == first)
+        ]
+
+    def on_show(self, result: Prediction, earlier: Decision, *, is_named: bool) -> UserSense | None:
+        """The user's sense that an edit of a decided row may replace, where that is not the result's."""
+        own, kept = own_sense(result, self._draft), self._draft.senses.get(earlier.kept or "")
+        if own:
+            return None if own.id in self._draft.senses else kept or self._heir(own.id)
+        return kept if kept and is_named and kept.replaces else None
 
     def take_back(self, decision: Decision) -> None:
         """Removes the sense that it made, and brings back any of the user's own that it replaced."""
@@ -153,6 +184,19 @@ class _History:
             self._draft.remove(sense)
             if displaced := next((c.sense for c in self._draft.log if c.sense and c.sense.id == made.target), None):
                 self._draft.write("add", sense=displaced)
+
+    def _standing(self, decision: Decision) -> Decision:
+        """If its change was undone in the lexicon, the row's decision before it holds again."""
+        changes = [*decision.earlier, decision.change]
+        while len(changes) > 1 and changes[-1] not in self._made:
+            changes.pop()
+        if len(changes) > len(decision.earlier):
+            return decision
+        return replace(decision, change=changes[-1], kept=None, earlier=decision.earlier[: len(changes) - 1])
+
+    def _first(self, decision: Decision) -> str | None:
+        made = self._made.get(decision.change)
+        return decision.kept or (made.sense.id if made and made.sense else None)
 
     def _heir(self, sense_id: str | None) -> UserSense | None:
         passed = set()

@@ -35,7 +35,8 @@ Number = Annotated[int, msgspec.Meta(ge=0, le=1 << 31)]
 class Decision(msgspec.Struct):
     """`line` is the row's result with the tree that was kept, and `kept` is that sense's id in the lexicon.
 
-    `change` is the change that made it, if this row did. `scope` and `state` follow from the lexicon as it stands.
+    `change` is the change that made it, if a row did, and `earlier` has those of the decisions that this one replaced.
+    `scope` and `state` follow from the lexicon as it stands.
     """
 
     outcome: Literal["accepted", "edited", "skipped"]
@@ -45,6 +46,7 @@ class Decision(msgspec.Struct):
     kept: str | None = None
     scope: Scope | None = None
     state: str = ""
+    earlier: list[str] = []
 
 
 class NewList(msgspec.Struct, kw_only=True):
@@ -108,6 +110,12 @@ class Lists:
             _found(db.execute("SELECT id FROM lists WHERE id = ?", (list_id,)).fetchone())
             rows = db.execute("SELECT number, decision FROM rows WHERE list = ? AND decision NOT NULL", (list_id,))
             return {row["number"]: decision for row in rows if (decision := _decision(row))}
+
+    def other_decisions(self, list_id: int, number: int) -> list[Decision]:
+        """Those of all other rows, in any list."""
+        with self._transaction() as db:
+            query = "SELECT decision FROM rows WHERE decision NOT NULL AND NOT (list = ? AND number = ?)"
+            return [decision for row in db.execute(query, (list_id, number)) if (decision := _decision(row))]
 
     @contextmanager
     def deciding(

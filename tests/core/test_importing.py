@@ -10,6 +10,7 @@ from support.wordnet import IDS
 
 from sfcw import UserLexicon
 from sfcw.errors import ConflictError
+from sfcw.settings.options import Options
 from sfcw.tables import writer_for
 
 DOG, TOOL, FISH, HUMAN = "{livestock|牲畜}", "{tool|用具}", "{fish|鱼}", "{human|人}"
@@ -116,16 +117,104 @@ def test_two_rows_of_one_word_keep_a_sense_each(batch, mine, ending, rows):
     assert trees(mine) == [FISH, "{fruit|水果}"]
 
 
-def test_an_old_copy_of_a_table_brings_nothing_back(batch, mine, tmp_path):
+@pytest.mark.parametrize("copy", ["old.csv", "bak/out.csv"])
+def test_an_old_copy_of_a_table_brings_nothing_back(copy, batch, mine, tmp_path):
     out = edit_rows(batch(BARKS, TIMBER), {"kdml": FISH}, {"kdml": HUMAN})
-    old = shutil.copy(out, tmp_path / "old.csv")
+    (tmp_path / "bak").mkdir()
+    old = shutil.copy(out, tmp_path / copy)
     mine.import_table(out)
     mine.remove(mine.senses()[1].id)
     mine.import_table(edit_rows(out, {"kdml": "{fruit}"}))
     assert list(mine.import_table(old).left) == ["since replaced or removed in the lexicon"]
     assert trees(mine) == ["{fruit|水果}"]
-    mine.import_table(edit_rows(out, {"kdml": FISH}))
-    assert trees(mine) == [FISH]
+    mine.import_table(shutil.copy(old, out))
+    assert trees(mine) == ["{fruit|水果}"]
+
+
+@pytest.mark.parametrize("names", [("ann", "bob"), ("ann/out", "bob/out"), ("own/out", "out")])
+def test_a_table_replaces_no_other_tables_sense(batch, tmp_path, names):
+    for folder in ("ann", "bob", "own"):
+        (tmp_path / folder).mkdir()
+    mine = UserLexicon(tmp_path / "own" / "mine.jsonl")
+    for name, kdml in zip(names, (FISH, HUMAN), strict=True):
+        mine.import_table(edit_rows(batch("dog", name=name), {"kdml": kdml}))
+    assert trees(mine) == [FISH, HUMAN]
+    assert tmp_path.name not in mine.file.read_text("utf-8")
+
+
+@each_format
+def test_accepting_ones_own_sense_changes_nothing(batch, mine, ending):
+    mine.import_table(edit_rows(batch({"word": "qzxv", "context": "One qzxv swims."}), {"kdml": FISH}))
+    rows = [{"word": "qzxv", "context": f"{count} qzxv swim."} for count in ("Two", "Three")]
+    out = edit_rows(batch(*rows, ending=ending, name="again"), {"accept": "x"}, {"accept": "x"})
+    report = mine.import_table(out)
+    assert (report.added, report.problems, list(report.left)) == ([], [], ["already there"])
+
+
+def test_a_correction_to_one_word_of_ones_own_synset_leaves_the_others(batch, predictor, mine):
+    mine.add("dog", HUMAN, synset=IDS["dog.n"], replaces=IDS["dog.n"])
+    row = {"word": "hound", "sense": f"en:hound:{IDS['dog.n'][3:]}"}
+    mine.import_table(edit_rows(batch(row), {"kdml": FISH}))
+    assert answers(predictor, "dog", "hound") == [HUMAN, FISH]
+
+
+@each_format
+def test_an_exported_replacement_can_be_corrected(mine, tmp_path, ending):
+    mine.add("dog", TOOL, "a pet", replaces=IDS["dog.n"])
+    mine.export(out := tmp_path / f"export.{ending}")
+    for kdml in (FISH, FISH, HUMAN):
+        assert mine.import_table(edit_rows(out, {"kdml": kdml})).problems == []
+        assert [(s.kdml, s.definition, s.replaces) for s in mine.senses()] == [(kdml, "a pet", IDS["dog.n"])]
+
+
+def test_two_rows_that_accept_one_sense_keep_their_definitions(batch, mine):
+    rows = [{"word": "dog", "definition": text, "synset": IDS["dog.n"]} for text in ("a pet", "a barker")]
+    out = edit_rows(batch(*rows), {"accept": "x"}, {"accept": "x"})
+    assert (mine.import_table(out).problems, mine.import_table(out).added) == ([], [])
+    assert [(s.definition, bool(s.replaces)) for s in mine.senses()] == [("a pet", True), ("a barker", False)]
+
+
+@pytest.mark.parametrize("column", ["reviewed,yes", "confidence,high", "alternatives,x", "ranking,2", "filled,Ann"])
+def test_a_table_of_ones_own_may_have_a_column_that_results_have(write, mine, column):
+    heading, value = column.split(",")
+    mine.import_table(write("own.csv", f"word,kdml,{heading}", f"qzxv,{TOOL},{value}"))
+    assert trees(mine) == [TOOL]
+
+
+@pytest.mark.parametrize("last", ["sememes", "original_kdml"])
+def test_a_result_that_was_cut_down_gives_neither_guess_nor_gloss(batch, wordnet, tmp_path, last):
+    mine = UserLexicon(tmp_path / "other.jsonl", options=Options(thesaurus=str(wordnet)))
+    out = batch("dog", "clamp", {"word": "hound", "definition": "a scoundrel"})
+    mine.import_table(edit_rows(out, {"kdml": FISH}, {}, {"kdml": HUMAN}, only=["word", "definition", "kdml", last]))
+    assert [(s.kdml, s.definition, s.replaces) for s in mine.senses()] == [
+        (FISH, None, None),
+        (HUMAN, "a scoundrel", None),
+    ]
+
+
+def test_senses_with_no_word_are_told_apart_by_their_ids(write, mine, monkeypatch):
+    monkeypatch.setattr("sfcw.thesauri.Thesauri.wordnet_ids", {})
+    for number in (1, 2, 2):
+        mine.import_table(write("own.csv", "babelnet,kdml", f"bn:9900000{number}n,{TOOL}"))
+    assert [sense.babelnet for sense in mine.senses()] == ["bn:99000001n", "bn:99000002n"]
+    with mine.changing() as draft:
+        assert (draft.ever(""), len(draft.ever("bn:99000001n"))) == ({}, 1)
+
+
+def test_a_change_that_a_later_one_builds_on_is_not_undone(mine):
+    second = mine.add("qzxv", FISH, replaces=mine.add("qzxv", TOOL).sense.id)
+    third = mine.add("qzxv", HUMAN, replaces=second.sense.id)
+    with pytest.raises(ConflictError, match=third.id):
+        mine.undo(second.id)
+    mine.undo(third.id)
+    mine.undo(second.id)
+    assert trees(mine) == [TOOL]
+
+
+def test_a_listed_sense_is_replaced_once(mine):
+    mine.add("dog", TOOL, "a pet", replaces=IDS["dog.n"])
+    with pytest.raises(ConflictError, match="already replaced"):
+        mine.add("dog", TOOL, "a barker", replaces=IDS["dog.n"])
 
 
 def test_a_bare_row_that_got_a_sense_of_ones_own_by_a_guess_leaves_it(batch, predictor, mine):
@@ -170,7 +259,7 @@ def test_a_corrected_set_is_stored(batch, mine, ending, mark):
     assert (trees(mine), "disagree" in problem) == ([f"{FISH};{TOOL}"], True)
 
 
-@pytest.mark.parametrize("last", ["confidence", "sense", "status", "original_kdml"])
+@pytest.mark.parametrize("last", ["confidence", "sememes", "sense", "status", "original_kdml"])
 def test_a_result_that_was_cut_down_imports_no_guess(batch, mine, last):
     out = edit_rows(batch("dog", "clamp"), only=["word", "definition", "kdml", last])
     assert list(mine.import_table(out).left) == ["neither edited nor accepted"]

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from support.sheets import edit_rows
 from support.wordnet import IDS, write_wordnet
 
 from sfcw import Predictor, UserLexicon
@@ -71,9 +72,10 @@ def test_an_edit_reaches_only_as_far_as_the_user_chose(client, scope, dogs, houn
     assert (trees(client, "dog"), trees(client, "hound")) == (dogs, hounds)
 
 
-def test_a_synset_of_ones_own_can_be_corrected_again_for_one_word(client):
+@pytest.mark.parametrize("edit", [{"scope": "word"}, {"replace": True}])
+def test_a_synset_of_ones_own_can_be_corrected_again_for_one_word(client, edit):
     save(client, answer(client, "dog"), FISH, scope="synset")
-    save(client, answer(client, "hound"), HUMAN, scope="word").raise_for_status()
+    save(client, answer(client, "hound"), HUMAN, **edit).raise_for_status()
     assert (trees(client, "dog"), trees(client, "hound")) == ([FISH, TOOL], [HUMAN])
 
 
@@ -188,6 +190,68 @@ def test_a_download_has_each_decision_and_imports_as_the_same_senses(client, min
     assert decisions == ["edited", "edited", "skipped", ""]
     (copy := UserLexicon(tmp_path / "copy.jsonl")).import_table(file)
     assert (copy.senses(), mine.import_table(file).added) == (mine.senses(), [])
+
+
+def test_an_edit_keeps_the_sentence_of_ones_own_sense(client, mine):
+    save(client, answer(client, "qzxv", context="One qzxv swims."), FISH)
+    save(client, answer(client, "qzxv", context="Eat the qzxv."), TOOL, scope="word").raise_for_status()
+    assert [(sense.kdml, sense.context) for sense in mine.senses()] == [(TOOL, "One qzxv swims.")]
+
+
+@pytest.mark.parametrize("scope", ["new", "word"])
+def test_a_download_can_be_corrected_and_an_older_one_brings_nothing_back(client, mine, tmp_path, scope):
+    tab, old, new = Tab.of_new_list(client, answer(client, "dog")), tmp_path / "old.csv", tmp_path / "new.csv"
+    for file, kdml in ((old, FISH), (new, HUMAN)):
+        tab.rule("accept", kdml, scope=scope)
+        file.write_bytes(client.get(f"{tab.path}/export?format=csv").content)
+    assert list(mine.import_table(old).left) == ["since replaced or removed in the lexicon"]
+    assert mine.import_table(edit_rows(new, {"kdml": TOOL})).problems == []
+    assert ([sense.kdml for sense in mine.senses()], tab.reload()) == ([TOOL], {1: TOOL})
+
+
+@pytest.mark.parametrize("scope", ["new", "word"])
+def test_a_sense_stays_while_any_row_keeps_it(client, mine, scope):
+    result = answer(client, "dog")
+    first, second = (Tab.of_new_list(client, result) for _ in range(2))
+    for tab in (first, second):
+        tab.rule("accept", FISH, scope=scope).raise_for_status()
+    first.rule("accept", HUMAN).raise_for_status()
+    assert (first.reload(), second.reload()) == ({1: HUMAN}, {1: FISH})
+    second.rule("undo").raise_for_status()
+    assert [sense.kdml for sense in mine.senses()] == [HUMAN]
+
+
+def test_a_replacement_that_two_rows_keep_can_be_edited_by_name(client, mine):
+    tab = Tab.of_new_list(client, *[answer(client, "dog")] * 2)
+    for row, kdml in ((1, FISH), (2, FISH), (1, HUMAN)):
+        tab.rule("accept", kdml, row=row, scope="word").raise_for_status()
+    assert tab.reload() == {1: HUMAN, 2: HUMAN}
+    tab.rule("undo").raise_for_status()
+    assert (tab.reload(), len(mine.senses())) == ({2: FISH}, 1)
+
+
+def test_undoing_a_rows_second_edit_in_the_lexicon_gives_it_the_first(client, mine):
+    tab = Tab.of_new_list(client, answer(client, "dog"))
+    for kdml in (FISH, HUMAN):
+        tab.rule("accept", kdml)
+    mine.undo()
+    assert tab.reload() == {1: FISH}
+    tab.rule("accept", TOOL).raise_for_status()
+    assert [sense.kdml for sense in mine.senses()] == [TOOL]
+
+
+@pytest.mark.parametrize("scope", [None, "word"])
+def test_a_row_that_accepted_ones_own_sense_edits_its_refinement(client, mine, scope):
+    mine.add("qzxv", TOOL, "a thing")
+    tab = Tab.of_new_list(client, answer(client, "qzxv"))
+    tab.rule("accept", TOOL)
+    save(client, answer(client, "qzxv"), FISH, scope="word")
+    tab.reload()
+    for kdml in (HUMAN, DOG):
+        tab.rule("accept", kdml, scope=scope).raise_for_status()
+        assert [sense.kdml for sense in mine.senses()] == [kdml]
+    tab.rule("undo")
+    assert [sense.kdml for sense in mine.senses()] == [FISH]
 
 
 @pytest.fixture

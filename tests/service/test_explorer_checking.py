@@ -1,7 +1,6 @@
 """Two tabs, failing requests, unsaved trees and an input method, in a real Chromium."""
 
 import csv
-import json
 import re
 
 import pytest
@@ -127,6 +126,19 @@ def test_an_unsaved_tree_is_dropped_only_after_asking(tab):
     assert asked == ["confirm"] * 3 + ["beforeunload", "confirm"]
 
 
+def test_a_tree_is_still_unsaved_if_the_next_row_fails_to_come(tab):
+    page, asked = tab("qzxv"), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    edit(page, TOOL)
+    page.route("**/place?*", lambda route: route.abort())
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    page.unroute_all(behavior="wait")
+    page.get_by_role("button", name="Next").click()
+    shows(page, "xkcq")
+    assert asked == ["confirm"] * 2
+
+
 def test_an_input_methods_keys_trigger_nothing(tab, mine):
     page = tab("qzxv")
     session, sent = page.context.new_cdp_session(page), []
@@ -150,13 +162,11 @@ def test_an_input_methods_keys_trigger_nothing(tab, mine):
 
 def test_keys_work_after_a_suggested_repair_and_an_empty_role_lists_the_roles(tab, mine):
     page = tab("qzxv")
-    roles = json.dumps({"completions": [{"name": "domain", "meaning": "", "examples": []}]})
-    page.route(re.compile(r"completions\?kind=role&lang"), lambda route: route.fulfill(body=roles))
     edit(page, "{toool:{fish}}")
     page.get_by_role("button", name="Edit fish|鱼").click()
     page.get_by_role("combobox", name="Role").fill("x")
     page.keyboard.press("Backspace")
-    page.get_by_role("option", name="domain").click()
+    page.get_by_role("option", name=re.compile(r"^domain")).first.click()
     expect(page.get_by_label("KDML")).to_have_value(re.compile("domain="))
     page.get_by_role("button", name="tool|用具", exact=True).click()
     expect(page.get_by_role("button", name="Edit tool|用具")).to_be_visible()

@@ -1,5 +1,6 @@
 """Any mix of work on a lexicon, against a plain model: a sense goes only when it is named, and never comes back."""
 
+import shutil
 import tempfile
 from collections import Counter
 from itertools import count
@@ -13,6 +14,8 @@ from support.sheets import edit_rows
 
 from sfcw import Predictor, UserLexicon
 from sfcw.errors import ConflictError
+from sfcw.lexicon.changes import in_force
+from sfcw.prediction import Prediction
 from sfcw.service.corrections import Corrections
 from sfcw.service.decisions import Ruling
 from sfcw.service.lists import NewList
@@ -30,19 +33,22 @@ class Work(RuleBasedStateMachine):
     def __init__(self, folder, predictor):
         super().__init__()
         self.folder, self.numbers = Path(tempfile.mkdtemp(dir=folder)), count()
-        self.mine, self.table = UserLexicon(self.folder / "mine.jsonl"), self.folder / "table.csv"
+        self.mine = UserLexicon(self.folder / "mine.jsonl")
+        self.tables = [self.folder / "table.csv", self.folder / "other" / "table.csv"]
+        self.tables[1].parent.mkdir()
         self.mine.file.touch()
         table, listed = (predictor.predict_many({"word": w, "context": c} for w, c in rows) for rows in (TABLE, LIST))
-        with self.table.open("wb") as stream:
-            writer_for(self.table)(table, stream)
+        with self.tables[0].open("wb") as stream:
+            writer_for(self.tables[0])(table, stream)
+        shutil.copy(*self.tables)
         # Two services, as on two machines that share the folder.
         self.clients = [Corrections(UserLexicon(self.mine.file)) for _ in range(2)]
         self.clients[0].lists.add(NewList(name="list", lines=[result.to_json() for result in listed]))
         self.views = [{}, {}]
 
         self.facts, self.live, self.history = {}, set(), []
-        self.typed, self.imported = {}, set()
-        self.rows_tree, self.heirs = {}, {}
+        self.typed, self.imported, self.table_of = [{}, {}], set(), {}
+        self.rows_trees, self.heirs = {}, {}
 
     def tree(self, word, context=None):
         kdml = f'{{tool|用具:belong="N{next(self.numbers)}"}}'
@@ -59,7 +65,7 @@ class Work(RuleBasedStateMachine):
 
     def tree_of_row(self, row):
         """What the row last kept, or what has replaced that since."""
-        kdml = self.rows_tree.get(row)
+        kdml = self.rows_trees.get(row, [""])[-1]
         while kdml and kdml not in self.live:
             kdml = self.heirs.get(kdml)
         return kdml or None
@@ -86,14 +92,16 @@ class Work(RuleBasedStateMachine):
         self.mine.remove(old.id)
         self.changed([], [old.kdml])
 
-    @rule(rows=st.sets(st.integers(0, len(TABLE) - 1), max_size=3))
-    def correct_and_import(self, rows):
-        self.typed |= {row: self.tree(*TABLE[row]) for row in rows}
-        cells = [{"kdml": self.typed[row]} if row in self.typed else {} for row in range(len(TABLE))]
-        report = self.mine.import_table(edit_rows(self.table, *cells))
-        new = set(self.typed.values()) - self.imported
+    @rule(table=st.integers(0, 1), rows=st.sets(st.integers(0, len(TABLE) - 1), max_size=3))
+    def correct_and_import(self, table, rows):
+        typed = self.typed[table]
+        typed |= {row: self.tree(*TABLE[row]) for row in rows}
+        self.table_of |= dict.fromkeys(typed.values(), table)
+        cells = [{"kdml": typed[row]} if row in typed else {} for row in range(len(TABLE))]
+        report = self.mine.import_table(edit_rows(self.tables[table], *cells))
+        new = set(typed.values()) - self.imported
         # What the table once said of a row, and no longer says of any row like it, gives way to what it says now.
-        outdated = (self.live & self.imported) - set(self.typed.values())
+        outdated = {kdml for kdml in self.live & self.imported if self.table_of[kdml] == table} - set(typed.values())
         gone = self.live - {sense.kdml for sense in self.mine.senses()}
         assert (report.problems, gone <= outdated) == ([], True)
         places, due = (Counter(self.facts[kdml] for kdml in trees) for trees in (outdated, new))
@@ -103,12 +111,41 @@ class Work(RuleBasedStateMachine):
             self.imported |= new
 
     @precondition(lambda self: self.history)
-    @rule()
-    def undo(self):
-        self.mine.undo()
+    @rule(change=st.none())
+    def undo(self, change):
+        self.mine.undo(change)
         added, removed, imported, self.heirs = self.history.pop()
         self.live = (self.live - added) | removed
         self.imported -= imported
+        for trees in self.rows_trees.values():
+            if len(trees) > 1 and trees[-1] in added:
+                trees.pop()
+
+    @precondition(lambda self: self.history)
+    @rule(number=PICK)
+    def undo_by_id(self, number):
+        """The latest change is undone, and one whose sense a later one took is refused."""
+        place = number % len(self.history)
+        added = self.history[place][0]
+        changes = [change for change in in_force(self.mine.log()) if change.action != "undo"]
+        change = list(dict.fromkeys(change.id for change in changes))[place]
+        if any(added & removed for _, removed, *_ in self.history[place + 1 :]):
+            with pytest.raises(ConflictError):
+                self.mine.undo(change)
+        elif place == len(self.history) - 1:
+            self.undo(change)
+
+    @precondition(lambda self: self.live)
+    @rule(number=PICK)
+    def accept_unchanged(self, number):
+        """Whatever sentence the row has, the user's sense stays as it is."""
+        own, out = self.pick(number), self.folder / "accepted.csv"
+        facts = {"word": own.word, "lang": own.lang, "kdml": own.kdml, "sense": f"{own.lang}:{own.word}:{own.id}"}
+        row = Prediction(**facts, context=f"Another {own.word}.", status="known", origin="checked")
+        with out.open("wb") as stream:
+            writer_for(out)([row], stream)
+        report = self.mine.import_table(edit_rows(out, {"accept": "x"}))
+        assert (report.added, report.problems) == ([], [])
 
     @precondition(lambda self: self.live)
     @rule(ending=st.sampled_from(["csv", "jsonl"]))
@@ -151,7 +188,8 @@ class Work(RuleBasedStateMachine):
         assert seen_tree == old
         if kdml or old:
             self.changed({kdml} - {""}, {old} - {None})
-        self.rows_tree[row], self.views[client][row] = kdml, (decision.state if decision else "", kdml or None)
+        self.rows_trees[row] = [*self.rows_trees[row], kdml] if kdml and old else [kdml]
+        self.views[client][row] = decision.state if decision else "", kdml or None
 
     @invariant()
     def the_lexicon_is_the_model(self):

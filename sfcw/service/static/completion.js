@@ -1,13 +1,10 @@
 // Completes the name of a sememe or a role as it is typed, with words that use it.
 
 import { get } from "./api.js";
-import { html, show } from "./dom.js";
+import { html, isComposing, show } from "./dom.js";
 
 let lists = 0;
 const NONE = -1;
-
-/** Safari ends a composition before the key that ended it arrives, and marks that key only by its code. */
-const isForInputMethod = (event) => event.isComposing || event.keyCode === 229;
 
 /**
  * Gives the field inside a holder with its list. `typed()` gives the `{ kind, text }` to complete, or nothing;
@@ -71,7 +68,7 @@ export function completing(field, { lang, typed, take, enter }) {
   field.addEventListener("input", (event) => (event.isComposing ? close() : ask()));
   field.addEventListener("compositionend", ask);
   field.addEventListener("keydown", async (event) => {
-    if (isForInputMethod(event)) return event.stopPropagation();
+    if (isComposing(event)) return event.stopPropagation();
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const isEnter = event.key === "Enter";
     const isTab = event.key === "Tab" && !event.shiftKey && (asking || active !== NONE);

@@ -173,7 +173,7 @@ export function treeEditor(result, { scope, kept, save, cancel }) {
   source.addEventListener("input", () => check({ rewrite: false }));
   check({ rewrite: true }).then(() => roots.length && document.activeElement !== source && select([0]));
   // The service gathers its examples on first use, and that can happen while the user looks at the tree.
-  get("completions", { text: "~", lang }).catch(() => {});
+  get("completions", { lang }).catch(() => {});
   const element = html(
     "div",
     { class: "editor", role: "group", "aria-label": "Tree editor", onkeydown, oninput: markUnsaved },

@@ -2,12 +2,7 @@
 
 const EDITORS = ".editor[data-unsaved]";
 
-/** Whether the editors inside an element may go. */
-export function mayDrop(within) {
-  const editors = [...(within?.querySelectorAll(EDITORS) ?? [])];
-  if (editors.length && !confirm("Drop the tree that you have not saved?")) return false;
-  for (const editor of editors) editor.removeAttribute("data-unsaved");
-  return true;
-}
+/** Whether the editors inside an element may go. They stay marked, since what is to replace them may fail to come. */
+export const mayDrop = (within) => !within?.querySelector(EDITORS) || confirm("Drop the tree that you have not saved?");
 
 addEventListener("beforeunload", (event) => document.querySelector(EDITORS) && event.preventDefault());
