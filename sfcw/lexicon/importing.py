@@ -1,15 +1,24 @@
-"""Chooses the rows of a table that go into the user's own lexicon."""
+"""Chooses the rows of a table that go into the user's own lexicon, and what each of them replaces."""
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from sfcw.errors import InputError
-from sfcw.lexicon.changes import Change, UserSense, in_force, senses_after
-from sfcw.lexicon.results import ResultRow, as_result, confidence_in, judged
+from sfcw.errors import DataError, InputError
+from sfcw.grouping import grouped
+from sfcw.lexicon.changes import HINTS, Change, UserSense
+from sfcw.lexicon.correcting import Edit, Proposal, beside_twin, present, propose, says_no_more, typed_facts
+from sfcw.lexicon.draft import Draft
+from sfcw.lexicon.results import ResultRow, as_result, cell, decoded_senses, judged
+from sfcw.lexicon.rows import answer_in, is_cut_down, with_synset, written_facts
+from sfcw.prediction import Prediction
+from sfcw.storage.index import digest
 from sfcw.tables import Row
+from sfcw.thesauri.wordnet import WordNet
 
 if TYPE_CHECKING:
     from sfcw.lexicon.user import UserLexicon
@@ -18,7 +27,9 @@ _REASONS = {
     "unchecked": "neither edited nor accepted",
     "rejected": "marked as not accepted",
     "unanswered": "without a tree",
+    "outdated": "whose mark may be about the earlier tree in `kdml (2)`; delete that column if it is not",
 }
+_PRESENT, _SUPERSEDED = "already there", "since replaced or removed in the lexicon"
 
 
 class ImportReport(msgspec.Struct, frozen=True):
@@ -29,41 +40,182 @@ class ImportReport(msgspec.Struct, frozen=True):
     """The rows that could not be taken, each with its place and its fault."""
 
 
-def plan_import(rows: Iterable[Row], lexicon: "UserLexicon") -> ImportReport:
-    """The changes are not written yet."""
-    report, log = ImportReport(), lexicon.log()
-    senses = senses_after(log)
-    # A row that is corrected again replaces its earlier correction, which sfcw's first answer identifies.
-    earlier = {
-        replace(change.sense, kdml=kdml, replaces=None): change.sense.id
-        for change in in_force(log)
-        if change.action == "add" and change.sense and change.sense.id in senses
-        for kdml in (change.sense.kdml, change.predicted)
-        if kdml
-    }
-    present = {replace(sense, replaces=None) for sense in senses.values()}
-    for place, values, problem in rows:
+class _Wanted(NamedTuple):
+    proposal: Proposal
+    row: str | None = None
+    """Stands for what was asked and what sfcw answered, which stay the same however the row is corrected."""
+    predicted: str | None = None
+    confidence: float | None = None
+    definition: str | None = None
+    """The one that the user typed."""
+    is_copy: bool = False
+    """Whether it only repeats a sense that a lexicon had when the table was written."""
+
+
+class Import:
+    def __init__(self, lexicon: "UserLexicon", draft: Draft, table: str) -> None:
+        self._lexicon, self._draft, self._table = lexicon, draft, table
+        self._report = ImportReport(draft.lines)
+
+    def take(self, rows: Sequence[Row]) -> ImportReport:
+        """Every row is read before any is taken, since a sense that one row still has is not another's to replace."""
+        due, claimed = [], set[str]()
+        is_result = any(is_cut_down(row.values) for row in rows)
+        for place, values, problem in rows:
+            with self._at(place):
+                if problem:
+                    raise InputError(problem)
+                if isinstance(wanted := self._read(values, is_result=is_result), str):
+                    self._leave(place, wanted)
+                elif found := self._present(wanted):
+                    claimed.add(found.id)
+                    self._leave(place, _PRESENT)
+                else:
+                    due.append((place, wanted))
+        for place, wanted in due:
+            with self._at(place):
+                self._take(place, wanted, claimed)
+        return self._report
+
+    def _read(self, values: Mapping[str, Any], *, is_result: bool) -> _Wanted | str:
+        """What the row asks for, or the reason to leave it."""
+        result = as_result(values) or (dict(values) if is_result else None)
+        if result is None:
+            return self._written(values) if values.get("kdml") or values.get("sememes") else _REASONS["unanswered"]
+        row = judged(result)
+        if row.judgement in ("edited", "accepted"):
+            result = with_synset(result, lambda: self._wordnet)
+            return self._corrected(result, row, *answer_in(result, row.offered))
+        if row.judgement == "unchecked" and result.get("origin") == "checked":
+            # An answer that came from a lexicon lists senses, and nobody has checked that it fits this row.
+            is_answer = decoded_senses(result.get("senses")) or result.get("sense")
+            return _REASONS["unchecked"] if is_answer else self._written(result)._replace(is_copy=True)
+        return _REASONS[row.judgement]
+
+    def _written(self, values: Mapping[str, Any]) -> _Wanted:
+        sense = self._lexicon.checked(written_facts(values))
+        return _Wanted(self._replacing(Proposal(sense), values))
+
+    def _corrected(self, values: Mapping[str, Any], row: ResultRow, answer: Prediction, edit: Edit) -> _Wanted:
+        tree = self._lexicon.tree_of(row.values)
+        named = cell(values, "replaces")
+        edit = replace(edit, kdml=tree, scope="new" if named else None)
+        if row.judgement == "accepted":
+            answer = replace(answer, kdml=tree)
+        proposal = self._replacing(propose(answer, edit, self._draft, self._lexicon.checked), values)
+        if named:
+            proposal = self._of_shown_rival(proposal, answer, edit)
+        said = typed_facts(answer)
+        asked = digest([said, str(values.get("id") or ""), row.offered])[:10]
+        is_copy = answer.origin == "checked" and row.judgement == "accepted"
+        definition = edit.definition or said.get("definition")
+        return _Wanted(proposal, asked, row.offered, answer.confidence, definition, is_copy)
+
+    def _of_shown_rival(self, proposal: Proposal, answer: Prediction, edit: Edit) -> Proposal:
+        """A row that shows the user's replacement of the sense that it names corrects that replacement."""
+        sense, draft = proposal.sense, self._draft
+        shown = [rival for rival in draft.rivals_ever(sense) if rival.kdml == answer.kdml]
+        if proposal.target or answer.origin != "checked" or not shown:
+            return proposal
+        own = max(shown, key=lambda rival: rival.id in draft.senses)
+        # An export's cells are the sense itself, while an answer's may be those of its row.
+        names = [name for name in ("definition", "pos") if getattr(edit, name) or not answer.senses]
+        facts = {name: getattr(sense, name) or getattr(own, name) for name in names}
+        return Proposal(replace(own, kdml=sense.kdml, **facts), own.id)
+
+    def _replacing(self, proposal: Proposal, values: Mapping[str, Any]) -> Proposal:
+        name = str(cell(values, "replaces") or "").strip()
+        return self._lexicon.replacing(proposal.sense, name, self._draft) if name else proposal
+
+    def _present(self, wanted: _Wanted) -> UserSense | None:
+        sense, draft = wanted.proposal.sense, self._draft
+        if found := present(wanted.proposal, draft):
+            return found
+        if wanted.row:
+            alike = [change.sense for change in self._earlier(wanted) if change.sense]
+            return next((old for old in alike if old.id in self._unnamed and old.kdml == sense.kdml), None)
+        if wanted.proposal.target:
+            return None
+        return next((old for old in draft.of_word(sense.name) if _repeats(sense, old)), None)
+
+    def _take(self, place: str, wanted: _Wanted, claimed: set[str]) -> None:
+        draft = self._draft
+        sense, target = proposal = (
+            beside_twin(wanted.proposal, wanted.definition, draft) if wanted.row else wanted.proposal
+        )
+        if present(proposal, draft):
+            return self._leave(place, _PRESENT)
+        earlier = [(change, change.sense.id) for change in self._earlier(wanted) if change.sense] if wanted.row else []
+        # An old copy of the table must not bring back what a newer one, or the user, has put aside.
+        if any(key == sense.id for _, key in earlier) or (wanted.is_copy and self._was_put_aside(sense)):
+            return self._leave(place, _SUPERSEDED)
+        if not wanted.row:
+            # After a merge, an export may have two senses in the place of one.
+            is_exported = wanted.is_copy and all(rival.id not in self._added for rival in draft.rivals(sense))
+            draft.write("add", sense=sense) if is_exported and not target else draft.add(sense, target)
+            return None
+        # Format 1 did not name the table.
+        own = (key for change, key in earlier if change.table in (self._table, None) and key in draft.senses)
+        if target not in draft.senses:
+            target = next((key for key in own if key not in claimed), target)
+        details = {"predicted": wanted.predicted, "confidence": wanted.confidence}
+        draft.add(sense, target, table=self._table, row=wanted.row, **details)
+        return None
+
+    def _was_put_aside(self, sense: UserSense) -> bool:
+        gone = (old for key, old in self._draft.ever(sense.name).items() if key not in self._draft.senses)
+        return any(old.id in self._added and _repeats(sense, old) for old in gone)
+
+    def _earlier(self, wanted: _Wanted) -> list[Change]:
+        """The changes that this same row has made. Format 1 kept no sentences, so there only the tree can tell."""
+        sense = wanted.proposal.sense
+        is_plain = not any(getattr(sense, name) for name in HINTS)
+        old = [
+            change
+            for change in self._by_row.get((sense.word, wanted.predicted), ())
+            if (own := change.sense)
+            and (own.kdml == sense.kdml or (is_plain and sense.definition in (None, own.definition)))
+        ]
+        return self._by_row.get(wanted.row, []) + old
+
+    @cached_property
+    def _by_row(self) -> dict[object, list[Change]]:
+        return grouped(
+            (change.row or (change.sense.word, change.predicted), change)
+            for change in self._draft.standing
+            if change.action == "add" and change.sense and (change.row or (change.format == 1 and change.predicted))
+        )
+
+    @cached_property
+    def _wordnet(self) -> WordNet | None:
         try:
-            if problem:
-                raise InputError(problem)
-            result = as_result(values)
-            row = judged(result, lexicon.thesauri) if result else _written(values)
-            sense = lexicon.checked(row.values) if row.values.get("origin") == "checked" else None
-            if sense is None or sense in present:
-                report.left.setdefault("already there" if sense else _REASONS[row.judgement], []).append(place)
-                continue
-            replaces = str(values.get("replaces") or "").strip() or _corrected(sense, row.offered, earlier)
-            report.added.append(lexicon.addition(sense, replaces, senses, row.offered, confidence_in(result or {})))
-            present.add(sense)
+            return self._lexicon.thesauri.wordnet
+        except DataError:
+            return None
+
+    @cached_property
+    def _added(self) -> set[str]:
+        """The senses that came in before this import, by changes that stand."""
+        return {change.sense.id for change in self._draft.standing if change.action == "add" and change.sense}
+
+    @cached_property
+    def _unnamed(self) -> set[str]:
+        """The senses of format 1, which the same row would not give again."""
+        added = {change.sense.id for change in self._draft.standing if change.format == 1 and change.sense}
+        return added & self._draft.senses.keys()
+
+    def _leave(self, place: str, reason: str) -> None:
+        self._report.left.setdefault(reason, []).append(place)
+
+    @contextmanager
+    def _at(self, place: str) -> Iterator[None]:
+        try:
+            yield
         except InputError as error:
-            report.problems.append(f"{place}: {error}")
-    return report
+            self._report.problems.append(f"{place}: {error}")
 
 
-def _written(values: Mapping[str, Any]) -> ResultRow:
-    is_annotated = values.get("kdml") or values.get("sememes")
-    return ResultRow("edited", {**values, "origin": "checked"}, []) if is_annotated else ResultRow("unanswered", {}, [])
-
-
-def _corrected(sense: UserSense, offered: str | None, earlier: Mapping[UserSense, str]) -> str | None:
-    return earlier.get(replace(sense, kdml=offered)) if offered else None
+def _repeats(sense: UserSense, old: UserSense) -> bool:
+    is_alike = (sense.kdml, sense.lang, sense.synset) == (old.kdml, old.lang, old.synset)
+    fits = all(getattr(sense, name) in (None, getattr(old, name)) for name in ("pos", "replaces", "babelnet"))
+    return is_alike and fits and says_no_more(asdict(sense), old)

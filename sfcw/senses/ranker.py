@@ -13,6 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from sfcw.languages import Pos, language, word_key
+from sfcw.lexicon.changes import HINTS
 from sfcw.query import Query
 from sfcw.senses.evidence import frequency, names, part_of_speech, spelling
 from sfcw.senses.inventory import Inventory
@@ -150,6 +151,8 @@ def _prior(listed: SenseList, typed: str, pos: Pos | None, conditions: tuple[str
     senses = listed.senses
     scores = _scores(word_features(listed, typed, pos, conditions), conditions, [0.0] * (len(senses) + 1))
     added = [place for place, sense in enumerate(senses) if sense.is_addition and not sense.inflected_as]
+    if "bare" in conditions:  # A sense that was written for the bare word answers the bare word.
+        added.sort(key=lambda place: any(getattr(senses[place].own, name, None) for name in ("definition", *HINTS)))
     best = max(range(len(senses)), key=scores.__getitem__)
     highest = scores[best]
     # What the user wrote first stays first, though it only corrects a sense.
@@ -186,7 +189,12 @@ def _packaged() -> RankerWeights:
 
 
 def named_outright(row: Query, senses: Sequence[Sense]) -> Sense | None:
-    """The sense whose very definition the row gives."""
+    """The user's sense that was written for this very row, or else the sense whose very definition the row gives."""
+    if row.context or row.translations or row.synonyms or row.hypernyms:
+        for sense in senses:
+            is_same = sense.own and all((getattr(row, name) or None) == getattr(sense.own, name) for name in HINTS)
+            if is_same and row.definition in (None, sense.definition):
+                return sense
     if not row.definition:
         return None
     key = word_key(row.definition).rstrip(".。")
