@@ -151,6 +151,8 @@ def _prior(listed: SenseList, typed: str, pos: Pos | None, conditions: tuple[str
     senses = listed.senses
     scores = _scores(word_features(listed, typed, pos, conditions), conditions, [0.0] * (len(senses) + 1))
     added = [place for place, sense in enumerate(senses) if sense.is_addition and not sense.inflected_as]
+    if any(typed in sense.words for sense in senses):  # One added to `US` does not lead `us`.
+        added = [place for place in added if typed in senses[place].words]
     if "bare" in conditions:  # A sense that was written for the bare word answers the bare word.
         added.sort(key=lambda place: any(getattr(senses[place].own, name, None) for name in ("definition", *HINTS)))
     best = max(range(len(senses)), key=scores.__getitem__)

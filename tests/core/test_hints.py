@@ -165,3 +165,18 @@ def test_the_tagged_words_of_a_text_keep_their_senses_when_given_back(sfcw, real
     assert (sfcw("tag", text, "-o", tagged).status, sfcw("batch", tagged, "-o", again).status) == (0, 0)
     before, after = ([json.loads(line) for line in file.read_text("utf-8").splitlines()] for file in (tagged, again))
     assert [(row["sense"], row["kdml"]) for row in before] == [(row["sense"], row["kdml"]) for row in after]
+
+
+@pytest.mark.parametrize("word", ["医生", "電腦", "韭菜", "苹果", "emoji"])
+def test_a_correction_changes_only_the_tree(sfcw, real, tmp_path, word):
+    assert sfcw("lexicon", "add", word, "{fish}", "--replaces", 1, "--lexicon", tmp_path / "mine.jsonl").status == 0
+    before, after = (each.predict(word).senses for each in (real, real.with_options(lexicon=tmp_path / "mine.jsonl")))
+    assert [(sense.pos, sense.definition) for sense in after] == [(sense.pos, sense.definition) for sense in before]
+    assert after[0].kdml == "{fish|鱼}"
+
+
+@pytest.mark.parametrize(("own", "other", "lang"), [("côte", "côté", "fr"), ("US", "us", "en")])
+def test_an_added_sense_does_not_lead_a_word_that_is_spelt_otherwise(sfcw, real, tmp_path, own, other, lang):
+    assert sfcw("lexicon", "add", own, "{fish}", "--lang", lang, "--lexicon", tmp_path / "mine.jsonl").status == 0
+    results = real.with_options(lexicon=tmp_path / "mine.jsonl", lang=lang).predict_many([own, other])
+    assert [result.origin == "checked" for result in results] == [True, False]

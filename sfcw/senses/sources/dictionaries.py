@@ -29,8 +29,9 @@ def with_dictionaries(own: list[Sense], dictionaries: Sequence[Thesaurus], lang:
     HowNet covers what a dictionary says of a word, but for what is labelled as slang or as a name. So a word's only set
     takes the other definitions as its own. Several sets are HowNet's own split, and stand as they are.
     """
-    sets = [sense for sense in own if sense.origin not in ("checked", "predicted")]
-    if len(sets) > 1 or any(sense.definition for sense in sets):
+    # The user's correction of a set stands for that set.
+    sets = [sense for sense in own if sense.origin not in ("checked", "predicted") or sense.replaces]
+    if len(sets) > 1 or any(sense.definition and not sense.replaces for sense in sets):
         return own
     entries = [list(_built_in_senses(dictionary, lang, key)) for dictionary in dictionaries]
     if not sets:
@@ -41,9 +42,9 @@ def with_dictionaries(own: list[Sense], dictionaries: Sequence[Thesaurus], lang:
         return own
     glossed = replace(
         sets[0],
-        definition=same[0].definition,
-        defined_by=same[0].defined_by,
-        glosses=tuple([sense.definition or "" for sense in same[1:]]),
+        definition=sets[0].definition or same[0].definition,
+        defined_by=sets[0].defined_by if sets[0].definition else same[0].defined_by,
+        glosses=tuple([sense.definition or "" for sense in same[not sets[0].definition :]]),
         translations=tuple([word for sense in same for word in sense.translations]),
         pos=sets[0].pos or same[0].pos or same[-1].pos,
         pos_is_guess=not sets[0].pos,

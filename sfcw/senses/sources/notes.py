@@ -78,7 +78,9 @@ def _unnoted(sense: Sense, share: float) -> Sense:
 def _noted(sense: Sense, note: Note, source: str) -> Sense:
     sense = replace(sense, note=note, share=note.share)
     if sense.synset or sense.origin == "checked":
-        return replace(sense, definition=sense.definition or note.gloss or None)
+        is_guess = sense.pos_is_guess or (not sense.pos and language(sense.lang).uses_han)
+        definition = sense.definition or note.gloss or None
+        return replace(sense, definition=definition, pos=sense.pos or note.pos, pos_is_guess=is_guess)
     # A note knows better than a bilingual dictionary which gloss is a set's, and how common it is.
     is_set = bool(sense.sememes) and not sense.kdml
     glosses = [note.gloss, sense.definition] if is_set else [sense.definition, note.gloss]
