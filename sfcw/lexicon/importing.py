@@ -11,10 +11,11 @@ from msgspec.structs import asdict, replace
 from sfcw.errors import DataError, InputError
 from sfcw.grouping import grouped
 from sfcw.lexicon.changes import HINTS, Change, UserSense
+from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.correcting import Edit, Proposal, beside_twin, present, propose, says_no_more, typed_facts
 from sfcw.lexicon.draft import Draft
-from sfcw.lexicon.results import ResultRow, as_result, cell, decoded_senses, judged
-from sfcw.lexicon.rows import answer_in, is_cut_down, with_synset, written_facts
+from sfcw.lexicon.results import ResultRow, cell, decoded_senses, judged
+from sfcw.lexicon.rows import answer_in, as_results, with_synset, written_facts
 from sfcw.prediction import Prediction
 from sfcw.storage.index import digest
 from sfcw.tables import Row
@@ -60,12 +61,11 @@ class Import:
     def take(self, rows: Sequence[Row]) -> ImportReport:
         """Every row is read before any is taken, since a sense that one row still has is not another's to replace."""
         due, claimed = [], set[str]()
-        is_result = any(is_cut_down(row.values) for row in rows)
-        for place, values, problem in rows:
+        for (place, values, problem), result in zip(rows, as_results(rows), strict=True):
             with self._at(place):
                 if problem:
                     raise InputError(problem)
-                if isinstance(wanted := self._read(values, is_result=is_result), str):
+                if isinstance(wanted := self._read(values, result), str):
                     self._leave(place, wanted)
                 elif found := self._present(wanted):
                     claimed.add(found.id)
@@ -77,9 +77,8 @@ class Import:
                 self._take(place, wanted, claimed)
         return self._report
 
-    def _read(self, values: Mapping[str, Any], *, is_result: bool) -> _Wanted | str:
+    def _read(self, values: Mapping[str, Any], result: dict[str, Any] | None) -> _Wanted | str:
         """What the row asks for, or the reason to leave it."""
-        result = as_result(values) or (dict(values) if is_result else None)
         if result is None:
             return self._written(values) if values.get("kdml") or values.get("sememes") else _REASONS["unanswered"]
         row = judged(result)
@@ -104,17 +103,22 @@ class Import:
             answer = replace(answer, kdml=tree)
         proposal = self._replacing(propose(answer, edit, self._draft, self._lexicon.checked), values)
         if named:
-            proposal = self._of_shown_rival(proposal, answer, edit)
+            proposal = self._of_shown_rival(proposal, answer, edit, values.get("sememes"))
         said = typed_facts(answer)
         asked = digest([said, str(values.get("id") or ""), row.offered])[:10]
         is_copy = answer.origin == "checked" and row.judgement == "accepted"
         definition = edit.definition or said.get("definition")
         return _Wanted(proposal, asked, row.offered, answer.confidence, definition, is_copy)
 
-    def _of_shown_rival(self, proposal: Proposal, answer: Prediction, edit: Edit) -> Proposal:
+    def _of_shown_rival(self, proposal: Proposal, answer: Prediction, edit: Edit, sememes: object) -> Proposal:
         """A row that shows the user's replacement of the sense that it names corrects that replacement."""
         sense, draft = proposal.sense, self._draft
-        shown = [rival for rival in draft.rivals_ever(sense) if rival.kdml == answer.kdml]
+        shown = [
+            rival
+            for rival in draft.rivals_ever(sense)
+            # An export in JSON Lines has no copy of the tree, but its sememes tell.
+            if (rival.kdml == answer.kdml if answer.kdml else list(check_tree(rival.kdml).sememes) == sememes)
+        ]
         if proposal.target or answer.origin != "checked" or not shown:
             return proposal
         own = max(shown, key=lambda rival: rival.id in draft.senses)

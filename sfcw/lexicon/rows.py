@@ -1,7 +1,7 @@
 """Tells what the user typed in a row of a table from what sfcw filled in."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from sfcw.languages import language_of, parse_language, parse_pos, word_key
@@ -10,18 +10,17 @@ from sfcw.lexicon.correcting import Edit
 from sfcw.lexicon.results import as_result, cell, confidence_in, decoded_senses
 from sfcw.prediction import KnownSense, Prediction
 from sfcw.query import SENSE_ID
+from sfcw.tables import Row
 from sfcw.tables.results import FILLABLE, typed_heading
 from sfcw.thesauri.ids import synset_id
 from sfcw.thesauri.wordnet import WordNet
 
-_SOURCES = ("filled", "typed", "definition_source", "senses", "sense", "synset")
+_SOURCES = ("filled", "definition_source", "senses", "sense", "synset")
 """Any of these tells where a definition came from."""
 
 
-def is_cut_down(row: Mapping[str, Any]) -> bool:
-    """Whether a row with neither `status` nor `origin` has a cell that looks like sfcw's, and so marks its table."""
-    if as_result(row) is not None:
-        return False
+def _is_sfcws(row: Mapping[str, Any]) -> bool:
+    """Whether a row with neither `status` nor `origin` still has a cell that looks like a result's."""
     sememes, filled = row.get("sememes"), str(row.get("filled")).split("; ")
     return bool(
         confidence_in(row) is not None
@@ -33,11 +32,22 @@ def is_cut_down(row: Mapping[str, Any]) -> bool:
     )
 
 
+def as_results(rows: Sequence[Row]) -> list[dict[str, Any] | None]:
+    """Each row as a result, or None if it is all the user's own. One cell of sfcw's marks a table that was cut down."""
+    results = [as_result(row.values) for row in rows]
+    cut = [row.values for row, result in zip(rows, results, strict=True) if not result and _is_sfcws(row.values)]
+    if not cut:
+        return results
+    # Where sfcw gave no sememes, the tree is the user's.
+    blank: dict[str, Any] = {"sememes": []} if any(row.get("sememes") for row in cut) else {}
+    return [result or {**blank, **row.values} for row, result in zip(rows, results, strict=True)]
+
+
 def with_synset(row: dict[str, Any], open_wordnet: Callable[[], WordNet | None]) -> dict[str, Any]:
     """A result that was cut down gets its synset back if its definition is one of the word's glosses."""
     if not (row.get("word") and row.get("definition")) or any(row.get(name) for name in _SOURCES):
         return row
-    if (wordnet := open_wordnet()) is None:
+    if "definition" in _typed(row) or (wordnet := open_wordnet()) is None:
         return row
     key = word_key(str(row["word"]))
     lemmas = [key, *(base for base, _ in wordnet.bases(key))]
