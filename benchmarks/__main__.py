@@ -13,6 +13,7 @@ BENCHMARKS = {
     "first": "defaults:first_word",
     "word": "defaults:new_words",
     "batch": "defaults:batches",
+    "sentences": "defaults:sentences",
     "tag": "tagging:speed",
     "interfaces": "interfaces:measure",
     "sfcw": "sfcw_scorer:measure",

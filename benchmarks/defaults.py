@@ -5,6 +5,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from benchmarks.ranker import HINTS
 from benchmarks.releases import releases
 from benchmarks.timing import compare, count_statuses, run, write_rows
 from benchmarks.workload import Workload
@@ -46,6 +47,20 @@ def batches(workload: Workload) -> None:
                 seconds[release.name] = release.run("batch", whole, "-o", output, "--ignore-known").seconds
                 print(f"{release.name}: {count_statuses(output)}")
         compare(f"batch of {len(rows):,} {counted}, --ignore-known", seconds)
+
+
+def sentences(workload: Workload) -> None:
+    """Words in the sentences that a language model wrote for the ranker."""
+    both, lines = releases(workload), [line.split("\t") for line in HINTS.read_text("utf-8").splitlines()]
+    for lang in ("en", "zh"):
+        rows = [{"word": cells[1], "context": cells[5]} for cells in lines if cells[0] == lang and cells[5]]
+        with tempfile.TemporaryDirectory() as folder:
+            whole, few = write_rows(Path(folder, "all.jsonl"), rows), write_rows(Path(folder, "few.jsonl"), rows[::40])
+            seconds = {}
+            for release in both:
+                release.run("batch", few)  # builds the indexes
+                seconds[release.name] = release.run("batch", whole).seconds
+        compare(f"batch of {len(rows):,} words in sentences, --lang {lang}", seconds)
 
 
 def fitting(workload: Workload) -> None:

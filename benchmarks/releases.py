@@ -14,7 +14,7 @@ from benchmarks.timing import CHECKOUT, Argument, Cost, median_seconds, run
 from benchmarks.workload import Workload
 from sfcw.storage.folders import downloads_folder
 
-EARLIER = "8cdef8a"
+EARLIER = "8d3f7ec"
 
 # Libraries import these where they find them, which costs up to a second.
 _EXTRAS = ("dask", "distributed", "langchain", "pandas", "sentence_transformers", "sklearn", "torch", "transformers")

@@ -35,6 +35,10 @@ def _chosen(case: Case, ranking: Ranking, toolkit: Toolkit) -> Case:
         is_described = row.definition or row.synonyms or row.translations
         advice = None if is_described else suggestion(row, toolkit.ranker.inventory)
         return unlisted(case.noting(Notice(advice)) if advice else case, (), toolkit)
+    # The paper's scorer, given all that the paper gives it, does as the paper does. Its protocol depends on that.
+    is_paper = toolkit.options.scorer == "sfcw" and row.definition and (row.synonyms or row.hypernyms)
+    if is_paper and senses[0].origin != "checked" and _can_be_scored(row, toolkit):
+        return unlisted(case, senses, toolkit)
     if row.pos and not row.sense and not can_be(senses[0], row.pos):
         is_possible = any(can_be(sense, row.pos) for sense in senses)
         which = "the likeliest sense is not" if is_possible else "no listed sense of this word is"

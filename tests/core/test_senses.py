@@ -178,3 +178,9 @@ def test_an_added_sense_leads_but_leaves_wordnets_to_a_sentence(sfcw, plain, syn
     predictor = plain(kb=synsets, thesaurus=wordnet, lexicon=tmp_path / "mine.jsonl")
     assert [result.origin for result in predictor.predict_many(["mouse", "dogs"])] == ["checked"] * 2
     assert predictor.predict("mouse", context="The mouse is a small rodent.").synset == IDS["mouse.n"]
+
+
+def test_the_papers_scorer_predicts_from_the_fields_that_it_is_given(english):
+    row = {"word": "clamp", "definition": "a metal device that grips timber"}
+    known, predicted = english.predict_many([row, row | {"synonyms": "beast"}])
+    assert [(each.status, each.kdml) for each in (known, predicted)] == [("known", TOOL), ("predicted", BEAST)]

@@ -81,3 +81,9 @@ def test_a_name_takes_its_own_place_and_never_a_neighbours(real_data, minilm, wo
     result = Predictor(vectors=minilm).predict(word, definition)
     assert own in result.sememes
     assert not any(neighbours in kdml for kdml in (result.kdml, *(other.kdml for other in result.alternatives)))
+
+
+def test_the_papers_protocol_is_predicted_and_not_looked_up(sfcw, real_data):
+    fields = ["--fields", real_data / "bench" / "replies.tsv"]
+    report = json.loads(sfcw("eval", "paper", *fields, "--split", "dev", "--limit", 200, "--json").out.splitlines()[0])
+    assert 50 < report["figures"]["strict"]["value"] < 80
