@@ -46,7 +46,8 @@ def _questions(case: Case, toolkit: Toolkit) -> dict[str, Case]:
     """What is to be scored: the sense that is `meant`, others by their ids, and perhaps the `whole word`."""
     questions, row, lexicon = {"meant": case} if case.is_open else {}, case.row, toolkit.lexicon
     others = [sense for sense in case.senses[case.is_listed :] if not sense.sememes and _is_shown(sense, case)]
-    for sense in others[:SENSES_PREDICTED]:
+    # A sense that the user added takes no other's place.
+    for sense in others[: SENSES_PREDICTED + bool(case.meant and case.meant.is_addition)]:
         bare = Query(word=row.word, lang=row.lang)
         if (other := meaning(Case(bare, case.key), [sense, *case.senses], toolkit)).is_open:
             questions[sense.id] = other
@@ -59,7 +60,8 @@ def _questions(case: Case, toolkit: Toolkit) -> dict[str, Case]:
 
 def _is_shown(sense: Sense, case: Case) -> bool:
     """WordNet splits English words too finely for all their senses to be worth a tree."""
-    is_fine_grained = sense.synset and language(sense.lang).in_wordnet and sense is not case.senses[0]
+    first = next((other for other in case.senses if not other.is_addition), None)
+    is_fine_grained = sense.synset and language(sense.lang).in_wordnet and sense is not first
     return sense.chance >= _LIKELY if case.is_in_doubt else not is_fine_grained
 
 
