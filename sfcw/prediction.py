@@ -170,3 +170,8 @@ class Prediction(msgspec.Struct, kw_only=True):
         caption = " · ".join(filter(None, [self.definition, self.status, confidence, self.error, *self.warnings]))
         drawing = tree_svg(self.tree or Tree.flat(self.sememes)) if self.sememes else ""
         return f"<div><p><b>{escape(self.word or '')}</b> {escape(caption)}</p>{drawing}</div>"
+
+
+def nonempty(typed: dict[str, Any]) -> dict[str, Any]:
+    """What a row said. A cell that was left empty says nothing, though `typed` keeps it."""
+    return {name: cell for name, cell in typed.items() if cell is not None and str(cell).strip()}

@@ -12,7 +12,7 @@ from sfcw.lexicon.changes import HINTS, UserSense
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.draft import Draft
 from sfcw.lexicon.ids import SenseId
-from sfcw.prediction import KnownSense, Prediction
+from sfcw.prediction import KnownSense, Prediction, nonempty
 from sfcw.query import Query
 from sfcw.sememes import Tree
 from sfcw.thesauri.ids import looks_like_id
@@ -146,7 +146,7 @@ def _changes_nothing(edited: Mapping[str, str], own: UserSense) -> bool:
 
 
 def _usual_scope(answer: Prediction, edit: Edit, own: UserSense | None) -> Scope:
-    typed = answer.typed
+    typed = nonempty(answer.typed)
     if edit.definition is not None and edit.definition.strip() != (answer.definition or ""):
         return "new"
     is_id = looks_like_id(str(typed.get("word", "")))

@@ -149,9 +149,9 @@ class Import:
         )
         if present(proposal, draft):
             return self._leave(place, _PRESENT)
-        earlier = [(change, change.sense.id) for change in self._earlier(wanted) if change.sense] if wanted.row else []
+        earlier = [(change, change.sense) for change in self._earlier(wanted) if change.sense] if wanted.row else []
         # An old copy of the table must not bring back what a newer one, or the user, has put aside.
-        if any(key == sense.id for _, key in earlier) or (wanted.is_copy and self._was_put_aside(sense)):
+        if any(old.id == sense.id for _, old in earlier) or (wanted.is_copy and self._was_put_aside(sense)):
             return self._leave(place, _SUPERSEDED)
         if not wanted.row:
             # After a merge, an export may have two senses in the place of one.
@@ -159,9 +159,9 @@ class Import:
             draft.write("add", sense=sense) if is_exported and not target else draft.add(sense, target)
             return None
         # Format 1 did not name the table.
-        own = (key for change, key in earlier if change.table in (self._table, None) and key in draft.senses)
+        own = [old for change, old in earlier if change.table in (self._table, None) and old.id in draft.senses]
         if target not in draft.senses:
-            target = next((key for key in own if key not in claimed), target)
+            target = next((old.id for old in own if old.id not in claimed and not _is_another(sense, old)), target)
         details = {"predicted": wanted.predicted, "confidence": wanted.confidence}
         draft.add(sense, target, table=self._table, row=wanted.row, **details)
         return None
@@ -217,6 +217,12 @@ class Import:
             yield
         except InputError as error:
             self._report.problems.append(f"{place}: {error}")
+
+
+def _is_another(sense: UserSense, old: UserSense) -> bool:
+    """With both another definition and another tree, it may be someone else's copy of the row."""
+    is_redefined = bool(sense.definition and old.definition and sense.definition != old.definition)
+    return is_redefined and sense.kdml != old.kdml and not (sense.replaces and sense.replaces == old.replaces)
 
 
 def _repeats(sense: UserSense, old: UserSense) -> bool:

@@ -8,7 +8,7 @@ from sfcw.languages import language_of, parse_language, parse_pos, word_key
 from sfcw.lexicon.changes import HINTS
 from sfcw.lexicon.correcting import Edit
 from sfcw.lexicon.results import as_result, cell, confidence_in, decoded_senses
-from sfcw.prediction import KnownSense, Prediction
+from sfcw.prediction import KnownSense, Prediction, nonempty
 from sfcw.query import SENSE_ID
 from sfcw.tables import Row
 from sfcw.tables.results import FILLABLE, typed_heading
@@ -104,7 +104,9 @@ def answer_in(row: Mapping[str, Any], offered: str | None) -> tuple[Prediction, 
 def _filled(row: Mapping[str, Any]) -> set[str]:
     """The cells that sfcw filled in. Where that is no longer said, an id beside a word is taken to be sfcw's."""
     if "filled" in row:
-        return set(str(row["filled"]).split("; "))
+        # Earlier releases did not list a `sense` that the input had left empty.
+        left_empty = {"sense"} if row.get(typed_heading("sense"), "-") in (None, "") else set()
+        return set(str(row["filled"]).split("; ")) | left_empty
     if _typed(row).keys() & {"word", "synset", "babelnet", "sense"}:
         return set(FILLABLE) - _typed(row).keys()
     source, is_listed = cell(row, "definition_source"), row.get("sense") or row.get("synset")
@@ -113,7 +115,7 @@ def _filled(row: Mapping[str, Any]) -> set[str]:
 
 
 def _typed(row: Mapping[str, Any]) -> dict[str, Any]:
-    return typed if isinstance(typed := row.get("typed"), dict) else {}
+    return nonempty(typed) if isinstance(typed := row.get("typed"), dict) else {}
 
 
 def _filled_cells(row: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import Any
 
 from sfcw.errors import InputError
-from sfcw.prediction import Prediction
+from sfcw.prediction import Prediction, nonempty
 from sfcw.tables.cells import join_sememes, join_words, spreadsheet_type, unmark_moment
 from sfcw.tables.columns import unused_name
 from sfcw.tables.results import EVIDENCE, FILLABLE, typed_heading
@@ -52,13 +52,13 @@ class Layout:
         self._texts = [self.headings.index(key) for key in ("kb", "warnings")]
 
     def values(self, result: Prediction) -> list[Any]:
-        typed = result.typed
+        typed, said = result.typed, nonempty(result.typed)
         return [
             *_before(result),
             *(_typed_cell(typed.get(key)) for key in self._changed),
             *(_own_cell(result, name) for name in self._extra),
             *_after(result),
-            "; ".join(key for key in FILLABLE if key not in typed and getattr(result, key)) if typed else "",
+            "; ".join(key for key in FILLABLE if key not in said and getattr(result, key)) if typed else "",
             result.kdml,
         ]
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from sfcw.prediction import nonempty
 from sfcw.tables.cells import WORD_LISTS
 from sfcw.tables.rows import Row, named_values
 
@@ -31,7 +32,7 @@ def as_first_asked(row: Row) -> Row:
         beside = {name: values.pop(heading) for heading in row.values if (name := _typed_name(heading))}
         typed = typed | {name: cell for name, cell in beside.items() if cell not in ("", None)}
     else:
-        filled = [name for name in FILLABLE if name not in typed and typed.keys() & FILLABLE]
+        filled = [name for name in FILLABLE if name not in nonempty(typed) and typed.keys() & FILLABLE]
     unshown = typed.keys() & (*EVIDENCE, *FILLABLE) if values["status"] == "error" else typed.keys() & EVIDENCE
     values = named_values((name, typed[name]) for name in sorted(unshown)) | values
     # HowNet's records list no senses.

@@ -323,3 +323,44 @@ def test_an_added_sense_hides_none(real_data, packaged_notes, plain, mine, word)
     before = {sense.sense for sense in predictor.predict(word).senses}
     mine.add(word, FISH, "a fish")
     assert before < {sense.sense for sense in predictor.predict(word).senses}
+
+
+@pytest.fixture
+def batch_csv(sfcw, write, options, tmp_path):
+    def run(*lines, ending="csv"):
+        out = tmp_path / f"out.{ending}"
+        sfcw("batch", write("in.csv", *lines), "-o", out, *(f"--{name}={value}" for name, value in options.items()))
+        return out
+
+    return run
+
+
+@each_format
+@pytest.mark.parametrize("empty", ["sense", "synset", "definition", "pos"])
+def test_an_empty_cell_names_no_sense_and_is_not_the_users(batch_csv, mine, ending, empty):
+    out = batch_csv(f"word,context,{empty}", "dog,The tame dog barks.,", ending=ending)
+    mine.import_table(edit_rows(out, {"kdml": FISH}))
+    assert [(s.kdml, s.replaces, s.definition, s.pos) for s in mine.senses()] == [(FISH, None, None, None)]
+
+
+@each_format
+def test_a_synset_that_was_typed_beside_an_empty_sense_is_the_one_replaced(batch_csv, predictor, mine, ending):
+    out = batch_csv("word,sense", "dog,", ending=ending)
+    mine.import_table(edit_rows(out, {"kdml": FISH, "synset": IDS["clamp.n"]}))
+    assert {sense.kdml for sense in predictor.predict("dog").senses} == {DOG, FISH}
+
+
+@pytest.mark.parametrize("second", ["out.csv", "bob.csv"])
+def test_two_copies_of_a_row_with_two_meanings_keep_both(batch_csv, mine, tmp_path, second):
+    out = batch_csv("word,sense", "dog,")
+    mine.import_table(edit_rows(out, {"kdml": FISH, "definition": "a small shark"}))
+    copy = out.rename(tmp_path / second)
+    for kdml in (HUMAN, TOOL):
+        mine.import_table(edit_rows(copy, {"kdml": kdml, "definition": "a scoundrel"}))
+        assert trees(mine) == [FISH, kdml]
+
+
+def test_an_empty_sense_names_none_in_a_result_of_an_earlier_release(batch_csv, mine):
+    out = batch_csv("word,sense", "dog,")
+    mine.import_table(edit_rows(out, {"kdml": FISH, "filled": "definition; pos; lang; synset; babelnet"}))
+    assert [(sense.kdml, sense.replaces) for sense in mine.senses()] == [(FISH, None)]
