@@ -125,8 +125,8 @@ class Decisions:
         )
         if is_same and ruling.scope != "new" and not shown:
             own = own_sense(result, draft)
-            if result.origin == "annotated" or (own and own.id in draft.senses):
-                return Decision("accepted", result.to_json(), ruling.sense, kept=own.id if own else None)
+            if own and own.id in draft.senses:
+                return Decision("accepted", result.to_json(), ruling.sense, kept=own.id)
         proposal = propose(result, ruling, draft, self._lexicon.checked, shown)
         typed = None if ruling.definition == result.definition else ruling.definition
         proposal = beside_twin(proposal, typed or typed_facts(result).get("definition"), draft)

@@ -297,3 +297,19 @@ def test_a_tree_of_the_old_splitter_replaces_only_the_sense_that_it_plainly_mean
     ids = {sense.sense for sense in after}
     assert [set(sense.sememes) for sense in before if sense.sense not in ids] == replaced
     assert [sense.kdml for sense in after if sense.origin == "checked"] == [released.senses(word)[0].kdml]
+
+
+def test_an_accepted_annotation_is_kept_for_its_word_and_its_download_gives_it_too(client, mine, tmp_path):
+    tab = Tab.of_new_list(client, answer(client, "dog"))
+    assert tab.rule("accept", DOG).json()["outcome"] == "accepted"
+    assert [answer(client, word)["origin"] for word in ("dog", "hound")] == ["checked", "annotated"]
+    (file := tmp_path / "list.csv").write_bytes(client.get(f"{tab.path}/export?format=csv").content)
+    (copy := UserLexicon(tmp_path / "copy.jsonl")).import_table(file)
+    assert (copy.senses(), mine.import_table(file).added) == (mine.senses(), [])
+    tab.rule("undo")
+    assert mine.senses() == []
+
+
+def test_an_empty_cell_names_no_sense(client):
+    save(client, answer(client, "dog", sense="", synset=""), FISH).raise_for_status()
+    assert trees(client, "dog") == [FISH, DOG, TOOL]

@@ -66,11 +66,11 @@ def test_a_row_has_one_sense_however_often_it_is_decided(client, mine):
     assert mine.senses() == []
 
 
-def test_accepting_an_annotation_adds_nothing_and_a_sense_removed_elsewhere_reopens_its_row(client, mine):
+def test_accepting_an_annotation_keeps_it_and_a_sense_removed_elsewhere_reopens_its_row(client, mine):
     path = keep_list(client, "dog", "qzxv")
     client.post(f"{path}/rows/1", json={"action": "accept", "kdml": answer(client, "dog")["kdml"]})
     client.post(f"{path}/rows/2", json={"action": "accept", "kdml": TOOL})
-    assert [sense.word for sense in mine.senses()] == ["qzxv"]
+    assert [sense.word for sense in mine.senses()] == ["dog", "qzxv"]
     mine.remove("qzxv")
     assert list(client.get(path).json()["decisions"]) == ["1"]
 
