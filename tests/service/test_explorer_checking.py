@@ -199,3 +199,34 @@ def test_a_sense_is_added_replaced_removed_and_brought_back_from_predict(visit, 
     assert kept(mine) == [("apple", FISH)]
     page.get_by_role("button", name="Undo the last change").click()
     expect(page.locator("#predict .stage .root")).to_contain_text("tool")
+
+
+def test_the_editor_says_which_decision_it_would_replace(tab):
+    first, second = tab("qzxv"), tab("xkcq")
+    second.keyboard.press("k")
+    shows(second, "qzxv")
+    edit(second, FISH)
+    expect(second.locator(".editor")).not_to_contain_text("replaces")
+    edit(first, TOOL)
+    first.keyboard.press("Control+Enter")
+    shows(first, "xkcq")
+    second.keyboard.press("Control+Enter")
+    first.keyboard.press("k")
+    shows(first, "qzxv")
+    edit(first, BIRD)
+    for page in (first, second):
+        expect(page.locator(".editor")).to_contain_text(f"Saving replaces this row’s decision, {TOOL}")
+
+
+def test_a_saved_sense_shows_its_own_meaning_and_can_be_edited_again(visit, client, mine):
+    page = visit(client, "/?word=apple")
+    for kdml in (TOOL, FISH):
+        page.get_by_role("button", name="Edit the tree").click()
+        expect(page.get_by_role("combobox", name="Sememe")).to_be_focused()
+        page.get_by_label("KDML").fill(kdml)
+        if kdml == TOOL:
+            page.get_by_label("What it means").fill("a gadget")
+        page.get_by_role("button", name="Save").click()
+        expect(page.get_by_text("Saved in mine.jsonl")).to_be_visible()
+        expect(page.locator("#predict .answer > header .gloss")).to_have_text("a gadget")
+        assert [(sense.kdml, sense.definition, sense.replaces) for sense in mine.senses()] == [(kdml, "a gadget", None)]

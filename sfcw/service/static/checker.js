@@ -20,6 +20,7 @@ const ARROWS = { ArrowRight: "J", ArrowLeft: "K" };
 export function rowChecker(list, changed) {
   const element = html("section", { class: "checker", tabindex: -1, "aria-label": "The row being checked" });
   const trouble = html("div", {});
+  const caution = html("div", { "aria-live": "polite" });
   const counter = html("div", { class: "progress" });
   // These describe what is on the screen, and change only with it. `seen` is the state of the row's decision there.
   let [row, choice, seen] = [null, null, ""];
@@ -66,8 +67,10 @@ export function rowChecker(list, changed) {
     } catch (error) {
       if (error.status !== 409) throw error;
       await visit(target.number);
-      if (element.querySelector(".editor")) seen = stateOf(target);
-      else await render(target);
+      if (element.querySelector(".editor")) {
+        seen = stateOf(target);
+        show(caution, replacing(target));
+      } else await render(target);
       throw error;
     }
     if (target === row) seen = stateOf(row);
@@ -99,6 +102,7 @@ export function rowChecker(list, changed) {
       treeEditor(isKept ? listed : { ...listed, kdml: shown.kdml }, {
         scope: (isKept && decision.scope) || usualScope(listed, choice?.sense > 0),
         kept: isKept ? shown : null,
+        caution,
         save: (edit) => act(() => decide("accept", edit)),
         cancel: attempt(() => choose(place)),
       });
@@ -112,6 +116,7 @@ export function rowChecker(list, changed) {
     const options = choices.map((sense, other) => option(trees, sense, other));
     const others = !isEditing && choices.length > 1 && aside("Choices", options);
     keepLanguage(shown.lang);
+    show(caution, replacing(next));
     showProgress();
     show(element, counter, html("div", { class: others ? "with-aside" : "" }, card, others));
     const entries = element.querySelector(".others ol");
@@ -183,6 +188,14 @@ export function rowChecker(list, changed) {
   addEventListener("pagehide", leave);
   show(element, trouble);
   return { element, onkeydown, close, ready: attempt(begin)(), open: (next) => attempt(() => open(next))() };
+}
+
+/** A row has one decision, so even a new sense takes the place of the one that the row kept. */
+function replacing(row) {
+  if (!row.decision?.kept) return null;
+  const reach = row.decision.scope === "synset" ? ", for every word of its synset" : "";
+  const text = `Saving replaces this row’s decision, ${resultOf(row).kdml}${reach}. To keep both, use Predict.`;
+  return html("p", { class: "problem" }, text);
 }
 
 /** The result with another of its senses first. The user's own definition stays. */

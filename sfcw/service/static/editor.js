@@ -14,9 +14,10 @@ const NAME_AFTER_CARET = /^[^{}:,=;"]*/;
 
 /**
  * Edits the sense of `result`, from the tree that was `kept` of it if there is one. `scope` is the first choice of what
- * it replaces. `save(edit)` may fail, and the editor then stays open. Gives the element, already loading.
+ * it replaces, and `caution` stands under that choice. `save(edit)` may fail, and the editor then stays open.
+ * Gives the element, already loading.
  */
-export function treeEditor(result, { scope, kept, save, cancel }) {
+export function treeEditor(result, { scope, kept, caution, save, cancel }) {
   const lang = result.lang === "zh" ? "zh" : "en";
   const [stage, words, problems] = [html("div", { class: "stage" }), html("div", {}), html("div", { role: "status" })];
   const source = html("textarea", { rows: 2, "aria-label": "KDML" }, (kept ?? result).kdml ?? `{${BLANK}}`);
@@ -183,6 +184,7 @@ export function treeEditor(result, { scope, kept, save, cancel }) {
     problems,
     words,
     sense.elements,
+    caution,
     html(
       "div",
       { class: "actions" },

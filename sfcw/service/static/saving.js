@@ -1,6 +1,7 @@
 // Under a single answer: keeps it, as it is or edited, in the user's lexicon, or takes it out again.
 
 import { currentState, go } from "./address.js";
+import { gloss } from "./answer.js";
 import { get, send } from "./api.js";
 import { announce, button, failure, html, show } from "./dom.js";
 import { treeEditor } from "./editor.js";
@@ -17,7 +18,7 @@ export function savingControls({ result, state }, card, lexicon) {
 
   function offer(trouble) {
     const isVouchedFor = result.origin === "annotated" || result.origin === "checked";
-    const accept = attempt(() => keep({ kdml: result.kdml }));
+    const accept = attempt(() => keep(sent, { kdml: result.kdml }));
     const editing = button(result.kdml ? "Edit the tree" : "Write its tree", edit);
     const accepting = result.kdml && !isVouchedFor && button(`Accept into ${lexicon}`, accept);
     const removing = result.origin === "checked" && changing("Remove this sense", "lexicon/remove", { result: sent });
@@ -33,21 +34,36 @@ export function savingControls({ result, state }, card, lexicon) {
   function edit() {
     const scope = usualScope(result, Boolean(state.sense));
     card.classList.add("editing");
-    show(holder, treeEditor(result, { scope, save: keep, cancel: () => offer().focus() }));
+    show(holder, treeEditor(result, { scope, save: (changes) => keep(sent, changes), cancel: () => offer().focus() }));
   }
-  async function keep(changes) {
-    const change = await send("lexicon/senses", { result: sent, ...changes });
+  async function keep(shown, changes) {
+    const change = await send("lexicon/senses", { result: shown, ...changes });
     const { sense } = change;
     // It is saved, whether or not it can be drawn.
     const trees = await drawTrees([sense]).catch(() => null);
     const drawing = trees ? [stage(trees.figure(sense, 1.15)), trees.reading(sense)] : html("code", {}, sense.kdml);
-    const undo = undoing("Undo", change);
+    const saved = withOwnSense(shown, sense);
+    const [undo, editing] = [undoing("Undo", change), button("Edit the tree", editAgain)];
+    const actions = html("div", { class: "actions" }, html("strong", {}, `Saved in ${lexicon}`), undo, editing);
+    function editAgain() {
+      const cancel = () => (show(holder, drawing, actions), editing.focus());
+      const scope = saved.synset ? "synset" : "word";
+      show(holder, treeEditor(saved, { scope, kept: saved, save: (next) => keep(saved, next), cancel }));
+    }
     card.classList.add("editing");
-    show(holder, drawing, html("div", { class: "actions" }, html("strong", {}, `Saved in ${lexicon}`), undo));
+    card.querySelector("header .gloss").replaceWith(gloss(saved));
+    show(holder, drawing, actions);
     undo.focus();
     announce("Saved");
   }
 
   offer();
   return holder;
+}
+
+/** The result as it is with the user's sense on show. */
+function withOwnSense(result, { word, kdml, definition = null, pos = null, synset = null, babelnet = null }) {
+  const own = { word: synset ? result.word : word, kdml, definition, pos, synset, babelnet };
+  const standing = { status: "known", origin: "checked", definition_source: "sense" };
+  return { ...result, ...own, ...standing, sense: null, senses: [], alternatives: [] };
 }
