@@ -12,6 +12,7 @@ from sfcw.errors import InputError, UsageError
 from sfcw.lexicon.changes import Change, UserSense, in_force
 from sfcw.lexicon.correcting import own_sense, replaced_name
 from sfcw.lexicon.draft import Draft
+from sfcw.lexicon.ids import tag_named
 from sfcw.lexicon.user import UserLexicon
 from sfcw.query import SENSE_ID
 from sfcw.settings.options import Options
@@ -150,12 +151,23 @@ def _sense_named(name: str, word: str, lexicon: UserLexicon, options: Options) -
     )
     result = open_predictor(local).predict(word)
     wanted = name if name.isdecimal() or SENSE_ID.fullmatch(name) else lexicon.name_of_sense(name)
-    for number, sense in enumerate(result.senses, 1):
-        if wanted in (str(number), sense.kdml, sense.synset, sense.sense):
-            if own := own_sense(sense, draft, word):
-                return own.id
-            if listed := (looks_like_id(word) and sense.synset) or replaced_name(sense):
-                return listed
+    found = {
+        number: sense
+        for number, sense in enumerate(result.senses, 1)
+        if wanted in (str(number), sense.kdml, sense.synset, sense.sense)
+    }
+    if len(found) > 1:
+        ids = ", ".join(sense.sense or str(number) for number, sense in found.items())
+        raise InputError(f"{name!r} fits {len(found)} senses of {word!r}; name one by its id: {ids}")
+    for sense in found.values():
+        if own := own_sense(sense, draft, word):
+            return own.id
+        if listed := (looks_like_id(word) and sense.synset) or replaced_name(sense):
+            return listed
+    replaced = {tag_named(own.replaces) for own in draft.of_word(word) if own.replaces}
+    if not name.isdecimal() and tag_named(wanted) in replaced | draft.ever(word).keys():
+        # The lexicon refuses it, and says what stands in its place.
+        return wanted
     raise InputError(f"{word!r} has no sense {name!r}; `sfcw predict` lists its {_count(len(result.senses), 'sense')}")
 
 

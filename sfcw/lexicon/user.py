@@ -98,9 +98,13 @@ class UserLexicon:
             return Import(self, draft, _table_name(Path(table), self.file.parent)).take(rows)
 
     def remove(self, name: str) -> Change:
-        """Removes a sense by its id, or by its word if it is the word's only one."""
+        """Removes a sense by its id, or by its word, exactly as spelt, if it is the word's only one."""
         with self.changing() as draft:
-            found = [draft.senses[name]] if name in draft.senses else draft.of_word(name)
+            alike = draft.of_word(name)
+            spelt = [sense for sense in alike if name.strip() in (sense.word, sense.synset, sense.babelnet)]
+            found = [draft.senses[name]] if name in draft.senses else spelt
+            if alike and not found:
+                raise InputError(f"{self.file.name} has no sense {name!r} (did you mean {alike[0].name}?)")
             if not found:
                 raise InputError(f"{self.file.name} has no sense {name!r}; `sfcw lexicon list` shows those it has")
             if len(found) > 1:

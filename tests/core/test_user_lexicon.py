@@ -287,3 +287,35 @@ def test_a_file_of_the_first_format_opens(write):
         start + '"id":"a3","action":"remove","target":"bf8dbd1ed7"}',
     )
     assert kept(UserLexicon(file)) == [("鲩", FISH)]
+
+
+def test_a_replaced_senses_id_is_refused_with_what_stands_in_its_place(lexicon, mine, plain, table):
+    kb = table(("dog", "n", DOG))
+    listed = plain(kb=kb).predict("dog").sense
+    first = mine.add("dog", FISH, replaces=listed).sense
+    mine.add("dog", WEATHER, replaces=first.id)
+    for name in (listed, f"en:dog:{first.id}"):
+        outcome = lexicon("add", "dog", TOOL, "--replaces", name, "--kb", kb)
+        assert (outcome.status, WEATHER in outcome.err, kept(mine)) == (1, True, [("dog", WEATHER)])
+
+
+def test_a_tree_that_two_senses_have_names_neither(lexicon, mine, plain, table):
+    kb = table(("bank", "n", TOOL), ("bank", "v", TOOL))
+    outcome = lexicon("add", "bank", FISH, "--replaces", TOOL, "--kb", kb)
+    assert (outcome.status, mine.senses()) == (1, [])
+    assert [sense.sense in outcome.err for sense in plain(kb=kb).predict("bank").senses] == [True, True]
+
+
+@pytest.mark.parametrize("name", [FISH, "en:dog:99999999n"])
+def test_from_python_a_name_that_fits_no_sense_replaces_none(mine, plain, table, name):
+    mine.add("dog", TOOL, replaces=name)
+    assert set(trees(plain(kb=table(("dog", "n", DOG)), lexicon=mine.file), "dog")) == {DOG, TOOL}
+
+
+def test_a_word_is_removed_only_as_it_is_spelt(mine):
+    mine.add("Polish", DOG)
+    mine.add("polish", TOOL)
+    mine.remove("polish")
+    with pytest.raises(InputError, match="Polish"):
+        mine.remove("polish")
+    assert kept(mine) == [("Polish", DOG)]
