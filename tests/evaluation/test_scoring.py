@@ -115,7 +115,7 @@ def test_breakdowns_group_rows_by_their_answers(score):
 def test_trees_are_scored_as_sets_where_one_side_lacks_them(score, answers, predictions):
     outcome = score(answers, predictions, "--json")
     assert figures(outcome)["set_f1"] == 100
-    assert "RowScores as sets" in outcome.out
+    assert "Scored as sets" in outcome.out
 
 
 @pytest.mark.parametrize(
