@@ -64,6 +64,10 @@ class Broker:
         if error := next(filter(None, (flight.exception() for flight in flights)), None):
             raise error
         if len(sent) < len(wanted):
+            # Another thread may hold the calls that were left, and ending the run would drop them.
+            with self._lock:
+                others = set(self._in_flight.values())
+            futures.wait(others)
             raise CallLimitError(
                 f"stopped at --max-calls {self._options.max_calls}; the replies so far are cached, "
                 "so run again to go on, or raise the limit"
