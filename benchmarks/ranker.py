@@ -151,7 +151,7 @@ class Teacher:
     def _listed_names(self, sentence: str, meant: Query) -> Taught:
         """A day, a country or a language is just that, whatever firm or person the sentence is about."""
         ranker = self._predictors[0].toolkit("en").ranker
-        for word in set(re.findall(r"(?<=[a-z] )[A-Z][a-z]+\b(?! [A-Z])", sentence)) - {meant.word}:
+        for word in sorted({*re.findall(r"(?<=[a-z] )[A-Z][a-z]+\b(?! [A-Z])", sentence)} - {meant.word}):
             row = Query(word=word, context=sentence)
             senses = [sense for sense in ranker.senses_for(row).senses if sense.source != "names"]
             if senses and all(word in s.words and s.sememes[:1] not in ((), ("human|人",)) for s in senses[:1]):
