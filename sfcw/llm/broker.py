@@ -1,7 +1,7 @@
 """Answers prompts as cheaply as it can: from a recording, the cache, a call in flight, or else a new call."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent import futures
 from functools import cached_property
 from pathlib import Path
@@ -51,11 +51,7 @@ class Broker:
                         wanted[key] = prompt
             sent = self._launch(provider, wanted)
             flights = dict.fromkeys(self._in_flight[key] for key in keys if key in self._in_flight)
-        try:
-            futures.wait(flights)
-        except KeyboardInterrupt:
-            self.stop()
-            raise
+        self._wait(flights)
         for flight in flights:
             answers |= {} if flight.exception() else flight.result()
         with self._lock:
@@ -67,7 +63,7 @@ class Broker:
             # Another thread may hold the calls that were left, and ending the run would drop them.
             with self._lock:
                 others = set(self._in_flight.values())
-            futures.wait(others)
+            self._wait(others)
             raise CallLimitError(
                 f"stopped at --max-calls {self._options.max_calls}; the replies so far are cached, "
                 "so run again to go on, or raise the limit"
@@ -113,6 +109,13 @@ class Broker:
     @cached_property
     def _pool(self) -> "futures.ThreadPoolExecutor":
         return futures.ThreadPoolExecutor(self._options.concurrency, "sfcw-call")
+
+    def _wait(self, flights: "Iterable[_Flight]") -> None:
+        try:
+            futures.wait(flights)
+        except KeyboardInterrupt:
+            self.stop()
+            raise
 
     def _without_a_call(self, provider: Provider, prompt: Prompt) -> Answer | None:
         options, identity, found = self._options, provider.identity, self.stored(provider, prompt)

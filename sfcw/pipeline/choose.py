@@ -46,8 +46,9 @@ def _chosen(case: Case, ranking: Ranking, toolkit: Toolkit) -> Case:
         if not is_possible and not row.definition and hints in ((), ("sentence",)):
             halved = [replace(sense, chance=sense.chance / 2) for sense in senses]
             # English makes a verb of any noun. A Chinese word's listed senses already cover the classes it can have.
-            is_guess = any(sense.pos_is_guess for sense in senses if sense.source != "names")
-            return (meaning if is_guess else unlisted)(replace(case, is_in_doubt=is_guess), halved, toolkit)
+            if any(sense.pos_is_guess for sense in senses if sense.source != "names"):
+                return meaning(replace(case, is_in_doubt=True), halved, toolkit)
+            return unlisted(replace(case, is_in_doubt=False), halved, toolkit)
     if fits_nothing:
         case = case.noting(Notice(f"no listed sense of this word fits the {' and the '.join(hints)}"))
         # A sentence does not say what a new sense means, so the likeliest listed one is the best guess.

@@ -83,14 +83,14 @@ class Resolver:
     def _of_sense(self, case: Case) -> Case:
         row, (lang, lemma, tag) = case.row, SenseId.parse(case.row.sense or "")
         toolkit = self._toolkit(lang)
+        is_its_word = case.key in ("", word_key(lemma))
         # Notes may give `Apple` a sense that `apple` lacks.
-        words = [word for word in (row.word, lemma) if word and (word == row.word or case.key in ("", word_key(lemma)))]
-        for word in words:
+        for word in filter(None, (row.word, lemma if is_its_word else None)):
             if found := toolkit.ranker.by_id(replace(row, word=word, lang=lang)):
                 row = replace(row, word=row.word or [*found.senses[0].spellings, lemma][0], lang=lang)
                 return meaning(replace(case, query=row, notices=(*map(Notice, found.warnings),)), found.senses, toolkit)
         # A row may have tied a synset to a word that does not list it.
-        tied = synset_id(f"wn:{tag}") if words and case.key in ("", word_key(lemma)) else None
+        tied = synset_id(f"wn:{tag}") if is_its_word else None
         row = replace(row, word=row.word or lemma, synset=row.synset or tied)
         if row.synset or row.babelnet:
             return self._of_synset(replace(case, query=row))

@@ -60,9 +60,10 @@ def _questions(case: Case, toolkit: Toolkit) -> dict[str, Case]:
 
 def _is_shown(sense: Sense, case: Case) -> bool:
     """WordNet splits English words too finely for all their senses to be worth a tree."""
-    first = next((other for other in case.senses if not other.is_addition), None)
-    is_fine_grained = sense.synset and language(sense.lang).in_wordnet and sense is not first
-    return sense.chance >= _LIKELY if case.is_in_doubt else not is_fine_grained
+    if case.is_in_doubt:
+        return sense.chance >= _LIKELY
+    is_fine_grained = sense.synset and language(sense.lang).in_wordnet
+    return not is_fine_grained or sense is next((other for other in case.senses if not other.is_addition), None)
 
 
 def _by_gloss(case: Case, toolkits: Toolkits) -> Case | None:

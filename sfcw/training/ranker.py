@@ -113,9 +113,10 @@ def _line(values: Sequence[float] | float, size: int) -> list[float]:
 
 def write_weights(lessons: Iterable[Lesson]) -> None:
     design = Design(lessons)
-    weights, langs = np.array([(each.weight, each.calibrates) for each in design.lessons], object).T
-    sharpness = {lang: design.sharpness(weights.astype(float), langs == lang) for lang in set(langs) - {None}}
-    fitted = design.fit(weights.astype(float))
+    weights = np.array([each.weight for each in design.lessons])
+    langs = [each.calibrates for each in design.lessons]
+    sharpness = {lang: design.sharpness(weights, np.array(langs) == lang) for lang in sorted({*filter(None, langs)})}
+    fitted = design.fit(weights)
     by_condition: dict[str, dict[str, float]] = {}
     for (condition, name), column in sorted(design.columns.items()):
         if weight := round(float(fitted[column]), 3):
