@@ -22,7 +22,7 @@ demo: $(VENV)/has-base
 	@echo
 	@$(PREDICT) --backend none "doomscroll" --pos v -d "read bad news for hours"
 	@printf '\nWith fields from an LLM, replayed from a recording:\n\n'
-	@$(PREDICT) --replay cache/demo.jsonl "hangry" -d "irritable because of hunger" --explain
+	@$(PREDICT) --replay cache/demo.jsonl --notes none "hangry" -d "irritable because of hunger" --explain
 
 test: $(VENV)/has-test
 	$(BIN)/pytest

@@ -35,6 +35,7 @@ class Gatherer:
             asked = {row: case for row, case in fresh.items() if _needs_describing(case)}
             entries = describe([case.row for case in asked.values()], [_offered(case) for case in asked.values()])
             fresh |= {row: self._with_entry(asked[row], entry) for row, entry in zip(asked, entries, strict=True)}
+        fresh = {row: _without_stand_ins(case) for row, case in fresh.items()}
         while wanted := self._next_question([case for case in fresh.values() if case.is_open], explain):
             answered = dict(zip(map(id, wanted.cases), self._ask(wanted.cases, wanted.kind), strict=True))
             fresh = {row: answered.get(id(case), case) for row, case in fresh.items()}
@@ -87,7 +88,7 @@ class Gatherer:
             for kind in _KINDS:
                 case = self._with_field(case, kind, entry) if kind in case.unasked else case
             return case
-        case = self._with_meaning(case, entry)
+        case = _without_stand_ins(self._with_meaning(case, entry))
         if entry.cut_short:
             case = case.noting(Notice("the reply was cut off by the model's token limit"))
         for kind, words in entry.fields.items() if case.is_open else ():
@@ -114,6 +115,13 @@ class Gatherer:
             return unlisted(case, others, self._toolkit)
         query = in_english(defined, entry.english)
         return replace(case, query=query, key=word_key(query.word), senses=others, is_listed=False)
+
+
+def _without_stand_ins(case: Case) -> Case:
+    """A note's kind only stands in for the synonyms and hypernyms that a provider gives."""
+    if not (case.provider and case.meant and case.meant.note and not case.meant.synset):
+        return case
+    return replace(case, query=replace(case.query, synonyms=case.row.synonyms, hypernyms=case.row.hypernyms))
 
 
 def _needs_describing(case: Case) -> bool:

@@ -9,6 +9,7 @@ from sfcw import Predictor
 from sfcw.errors import InputError
 from sfcw.llm.records import Reply
 from sfcw.llm.tasks.notes import NotesRequest, parse_notes
+from sfcw.storage.folders import bundled_folder
 
 BEAST, TOOL, HUMAN = "{beast|走兽}", "{tool|用具}", "{human|人}"
 KB = f"word\tdefinition\tkdml\nmouse\ta small rodent\t{BEAST}\nmouse\ta pointing device\t{TOOL}\nperson\t\t{HUMAN}\n"
@@ -112,3 +113,10 @@ def test_a_bad_note_is_refused_with_its_place(using, tmp_path, line, fault):
 def test_any_reply_gives_only_whole_notes(text, is_cut):
     for note in parse_notes(Reply(text=text, truncated=is_cut), NotesRequest("word", "en", [])):
         assert (bool(note.gloss), bool(note.pos), 0 <= note.share <= 100) == (True, True, True)
+
+
+@pytest.mark.parametrize("row", [{}, {"definition": "irritable because of hunger"}])
+def test_a_note_does_not_displace_an_llms_fields(packaged_notes, row):
+    predictor = Predictor(kb="starter", replay=bundled_folder("cache") / "demo.jsonl", explain=True)
+    result = predictor.predict("hangry", **row)
+    assert {field.backend for field in result.explanation.fields if field.kind == "synonym"} == {"demo"}
