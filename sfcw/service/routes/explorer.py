@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 from fastapi import APIRouter, Response
@@ -10,7 +11,8 @@ _FILES = Path(__file__).parents[1] / "static"
 router = APIRouter()
 
 # The page is kept out of _FILES, where it could be had, and framed, without these headers.
-_PAGE = _FILES.with_name("explorer.html")
+_PAGE = _FILES.with_name("page")
+_PART = re.compile(r"<!-- (\w+\.html) -->")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -33,4 +35,5 @@ class PageFiles(StaticFiles):
 def explorer() -> HTMLResponse:
     # A browser would otherwise learn of each script only from the one that imports it.
     links = "".join(f'<link rel="modulepreload" href="static/{file.name}">' for file in sorted(_FILES.glob("*.js")))
-    return HTMLResponse(_PAGE.read_text("utf-8").replace("<!-- modules -->", links), headers=_HEADERS)
+    page = _PART.sub(lambda part: (_PAGE / part[1]).read_text("utf-8"), (_PAGE / "frame.html").read_text("utf-8"))
+    return HTMLResponse(page.replace("<!-- modules -->", links), headers=_HEADERS)

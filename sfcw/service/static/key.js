@@ -1,4 +1,4 @@
-// The key, which says how to read the page. Its text is in explorer.html.
+// The key, which says how to read the page. Its text is in page/key.html.
 
 import { button, isShortcut } from "./dom.js";
 
