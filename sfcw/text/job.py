@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice, repeat
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
 import msgspec
 
@@ -15,20 +15,19 @@ from sfcw.bulk.output import LinesWriter, Run
 from sfcw.bulk.tally import OUTCOMES, Outcome, Tally
 from sfcw.errors import UsageError
 from sfcw.prediction import Status
-from sfcw.settings.options import Options
 from sfcw.storage.files import output_file
 from sfcw.storage.index import digest, file_digest
-from sfcw.tables import as_file, open_text, write_grid
+from sfcw.tables import as_file, write_grid
 from sfcw.tables.cells import join_sememes
 from sfcw.tables.parquet import require_parquet
-from sfcw.text.conllu import as_conllu, looks_like_conllu, read_conllu
-from sfcw.text.passages import Passage, chunks, passages
+from sfcw.text.conllu import as_conllu
+from sfcw.text.corpus import Corpus
+from sfcw.text.passages import Passage, chunks
 from sfcw.text.tagger import Tagger, numbered
 from sfcw.text.words import Sentence, TaggedWord
 
 FORMATS = (".jsonl", ".ndjson", ".conllu", ".csv", ".tsv", ".xlsx", ".parquet")
 
-_SAMPLE = 100_000
 _encode_lines = msgspec.json.Encoder().encode_lines
 
 
@@ -42,20 +41,6 @@ class _TaggedPassage(Outcome, kw_only=True):
 _decode = msgspec.json.Decoder(_TaggedPassage).decode
 
 
-class _Text(NamedTuple):
-    file: Path
-    name: str
-    options: Options
-
-    def is_conllu(self) -> bool:
-        with open_text(self.file, self.name, self.options.encoding) as text:
-            return self.name.lower().endswith((".conllu", ".conllu.gz")) or looks_like_conllu(text.read(_SAMPLE))
-
-    def passages(self) -> Iterator[Passage | Sentence]:
-        with open_text(self.file, self.name, self.options.encoding) as text:
-            yield from read_conllu(text, self.name, self.options.lang) if self.is_conllu() else passages(text)
-
-
 def tag_file(tagger: Tagger, source: Path | str, output: Path | str | None = None, *, force: bool = False) -> Tally:
     """Plain text or CoNLL-U, from a file or standard input (`-`). The tally counts passages.
 
@@ -64,7 +49,7 @@ def tag_file(tagger: Tagger, source: Path | str, output: Path | str | None = Non
     file, predictor = output_file(output), tagger.predictor
     suffix = _format_of(file) if file else None
     with as_file(source) as (copy, name):
-        text = _Text(copy, name, predictor.options)
+        text = Corpus(copy, name, predictor.options)
         # Reading is quick, and finds a fault in the last line before any work is done.
         count, is_conllu = sum(1 for _ in text.passages()), text.is_conllu()
         results = partial(_results, tagger, text, suffix == ".conllu")
@@ -91,7 +76,7 @@ def _format_of(file: Path) -> str:
 
 
 def _results(
-    tagger: Tagger, text: _Text, keeps_conllu: bool, done: int, earlier: Iterator[bytes | None]
+    tagger: Tagger, text: Corpus, keeps_conllu: bool, done: int, earlier: Iterator[bytes | None]
 ) -> Generator[Written, None, None]:
     earlier = chain(earlier, repeat(None))
     for chunk in chunks(islice(text.passages(), done, None)):

@@ -21,6 +21,7 @@ _WORD = re.compile(rf"{HAN.pattern}|(?:(?!{HAN.pattern})[^\W\d_])+")
 class Passage(NamedTuple):
     text: str
     start: int
+    document: str | None = None
 
 
 T = TypeVar("T", bound=Passage | Sentence)

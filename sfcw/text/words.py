@@ -24,6 +24,8 @@ class Token(NamedTuple):
     head: int | None = None
     """The id of the token that it depends on. Ids count from 1 in each sentence, and the root's head is 0."""
     relation: str = ""
+    entity: str = ""
+    """The kind of name that it is part of, such as PERSON, if a parser said so."""
 
 
 class Sentence(NamedTuple):
@@ -33,6 +35,7 @@ class Sentence(NamedTuple):
     tokens: Sequence[Token]
     lines: Sequence[str] = ()
     """Its CoNLL-U, if it came as that."""
+    document: str | None = None
 
 
 class TaggedWord(msgspec.Struct, kw_only=True, gc=False):
