@@ -3,7 +3,7 @@
 import argparse
 import logging
 
-from sfcw.cli.options import add_input_options, add_prediction_options, options_from
+from sfcw.cli.options import add_input_options, add_prediction_options, assignment, options_from
 from sfcw.cli.running import open_predictor
 from sfcw.text.job import FORMATS, tag_file
 from sfcw.text.tagger import Tagger
@@ -13,9 +13,17 @@ _log = logging.getLogger(__name__)
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", metavar="IN", help="plain text, or CoNLL-U that is already tagged; - for standard input")
+    add("input", metavar="IN", help="a text, a table of texts, or a tagged corpus; - for standard input")
     add("-o", "--output", metavar="OUT", help=f"ending in {', '.join(FORMATS)} (default: standard output)")
     add("--force", action="store_true", help="replace an output, or an unfinished run, that is not this run's")
+    add(
+        "--column",
+        metavar="NAME=HEADING",
+        type=assignment,
+        action="append",
+        help="a table's column of text or of ids, such as text=review; repeatable",
+    )
+    add("--segmented", action="store_true", help="keep the text's own spaces as the bounds of Chinese words")
     add("--spacy-model", metavar="NAME", help="the pipeline that reads plain text (default: the language's small one)")
     add_input_options(parser)
     add_prediction_options(parser)
@@ -23,8 +31,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     predictor = open_predictor(options_from(args, starter_fallback=False))
+    tagger = Tagger(predictor, spacy_model=args.spacy_model)
+    columns = {name.lower(): heading for name, heading in args.column or ()}
     try:
-        tally = tag_file(Tagger(predictor, spacy_model=args.spacy_model), args.input, args.output, force=args.force)
+        tally = tag_file(tagger, args.input, args.output, force=args.force, columns=columns, segmented=args.segmented)
     except KeyboardInterrupt:
         if args.output not in (None, "-") and not predictor.options.dry_run:
             _log.info("The same command will go on from here")

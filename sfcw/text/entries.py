@@ -1,10 +1,11 @@
 """Finds a sentence's content words, and joins those that a dictionary has as one entry."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sfcw.languages import HAN, Pos
 from sfcw.query import MAX_WORD_LENGTH
+from sfcw.text.dictionary import Dictionary
 from sfcw.text.words import Sentence, Token
 
 MOST_TOKENS = 5
@@ -13,43 +14,45 @@ _CONTENT: dict[str, Pos] = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", 
 _NOUNS = ("NOUN", "PROPN")
 _PARTICLES = ("prt", "compound:prt")
 
-IsEntry = Callable[[str, Pos], bool]
-
 
 class Headword(NamedTuple):
     lemma: str
     pos: Pos
     tokens: tuple[int, ...]
     """Their ids, which count from 1."""
+    lang: str
+    """Not always its sentence's: an English word may stand in Chinese."""
+    id: str | None = None
 
 
-def entries(sentence: Sentence, is_entry: IsEntry) -> Iterator[Headword]:
+def entries(sentence: Sentence, dictionary: Dictionary) -> Iterator[Headword]:
     """From left to right, the longest at each place. No token is in two of them."""
-    tokens = sentence.tokens
+    tokens, lang = () if sentence.untagged else sentence.tokens, sentence.lang
     particles = {token.head: number for number, token in enumerate(tokens, 1) if token.relation in _PARTICLES}
     taken: set[int] = set()
     for number, token in enumerate(tokens, 1):
         if number in taken:
             continue
-        longer = (found for found in _candidates(tokens, number, particles) if taken.isdisjoint(found.tokens))
-        if entry := next((found for found in longer if is_entry(found.lemma, found.pos)), None):
+        longer = (found for found in _candidates(sentence, number, particles) if taken.isdisjoint(found.tokens))
+        if entry := next((found for found in longer if dictionary.is_entry(found.lemma, lang, found.pos)), None):
             taken.update(entry.tokens)
             yield entry
         elif token.tag in _CONTENT and len(token.lemma) <= MAX_WORD_LENGTH and any(map(str.isalpha, token.lemma)):
-            yield Headword(token.lemma, _CONTENT[token.tag], (number,))
+            yield Headword(token.lemma, _CONTENT[token.tag], (number,), lang, token.id)
 
 
-def _candidates(tokens: Sequence[Token], number: int, particles: dict[int | None, int]) -> Iterator[Headword]:
+def _candidates(sentence: Sentence, number: int, particles: dict[int | None, int]) -> Iterator[Headword]:
+    tokens, lang = sentence.tokens, sentence.lang
     run = tokens[number - 1 : number - 1 + MOST_TOKENS]
     while len(run) > 1:
         for pos, inflected in _readings(run):
             ids = tuple(range(number, number + len(run)))
             if inflected is not None and run[inflected].lemma != run[inflected].text:
-                yield Headword(_spelt(run, run[inflected]), pos, ids)
-            yield Headword(_spelt(run, None), pos, ids)
+                yield Headword(_spelt(run, run[inflected]), pos, ids, lang)
+            yield Headword(_spelt(run, None), pos, ids, lang)
         run = run[:-1]
     if (particle := particles.get(number, 0)) > number:
-        yield Headword(f"{run[0].lemma} {tokens[particle - 1].lemma}", "v", (number, particle))
+        yield Headword(f"{run[0].lemma} {tokens[particle - 1].lemma}", "v", (number, particle), lang)
 
 
 def _readings(run: Sequence[Token]) -> Iterator[tuple[Pos, int | None]]:

@@ -1,8 +1,7 @@
 """Tags a file of any size, as a job that streams and can go on from where it stopped."""
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
-from functools import partial
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -24,7 +23,8 @@ from sfcw.text.conllu import as_conllu
 from sfcw.text.corpus import Corpus
 from sfcw.text.passages import Passage, chunks
 from sfcw.text.tagger import Tagger, numbered
-from sfcw.text.words import Sentence, TaggedWord
+from sfcw.text.untagged import Leftovers, untagged
+from sfcw.text.words import Sentence, TaggedWord, Untagged
 
 FORMATS = (".jsonl", ".ndjson", ".conllu", ".csv", ".tsv", ".xlsx", ".parquet")
 
@@ -36,29 +36,52 @@ class _TaggedPassage(Outcome, kw_only=True):
 
     sentences: list[list[TaggedWord]]
     conllu: list[str]
+    untagged: list[Untagged]
+
+
+class _Left(msgspec.Struct):
+    untagged: list[Untagged]
 
 
 _decode = msgspec.json.Decoder(_TaggedPassage).decode
+_decode_left = msgspec.json.Decoder(_Left).decode_lines
 
 
-def tag_file(tagger: Tagger, source: Path | str, output: Path | str | None = None, *, force: bool = False) -> Tally:
-    """Plain text or CoNLL-U, from a file or standard input (`-`). The tally counts passages.
+def tag_file(
+    tagger: Tagger,
+    source: Path | str,
+    output: Path | str | None = None,
+    *,
+    force: bool = False,
+    columns: Mapping[str, str] | None = None,
+    segmented: bool = False,
+) -> Tally:
+    """A text or a corpus, from a file or standard input (`-`). The tally counts passages.
 
     Without `output`, JSON Lines go to standard output. A dry run writes nothing.
     """
     file, predictor = output_file(output), tagger.predictor
     suffix = _format_of(file) if file else None
     with as_file(source) as (copy, name):
-        text = Corpus(copy, name, predictor.options)
+        text = Corpus(copy, name, predictor.options, columns or {}, segmented)
         # Reading is quick, and finds a fault in the last line before any work is done.
         count, is_conllu = sum(1 for _ in text.passages()), text.is_conllu()
-        results = partial(_results, tagger, text, suffix == ".conllu")
+        left = Leftovers()
+
+        def results(done: int, earlier: Iterator[bytes | None]) -> Generator[Written, None, None]:
+            for written in _results(tagger, text, suffix == ".conllu", done, earlier):
+                left.add(each for line in _decode_left(written.lines) for each in line.untagged)
+                yield written
+            left.warn()
+
         if predictor.options.dry_run:
             deque(results(0, iter(())), maxlen=0)
             return Tally()
         job = Job(
             source,
-            lambda: Run(file_digest(copy), digest(predictor.fingerprint(), tagger.spacy_model, "tag")),
+            lambda: Run(
+                file_digest(copy), digest(predictor.fingerprint(), tagger.spacy_model, text.fingerprint(), "tag")
+            ),
             lambda: count,
             results if file else lambda done, earlier: _as_words(results(done, earlier)),
             _writer(suffix, adds_ids=not is_conllu) if suffix else None,
@@ -96,7 +119,9 @@ def _line(sentences: list[Sentence], tagged: list[list[TaggedWord]], keeps_conll
     conllu = list(map(as_conllu, sentences, tagged)) if keeps_conllu else []
     status: Status = "error" if error else "predicted"
     retry = any(word.retry for word in words)
-    return _encode_lines([_TaggedPassage(status, error, retry, sentences=tagged, conllu=conllu)])
+    return _encode_lines(
+        [_TaggedPassage(status, error, retry, sentences=tagged, conllu=conllu, untagged=untagged(sentences))]
+    )
 
 
 def _as_words(results: Iterable[Written]) -> Generator[Written, None, None]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from sfcw.errors import UsageError
 from sfcw.languages import HOWNET
+from sfcw.text.dictionary import Dictionary
 from sfcw.text.passages import Passage, language_of_text
 from sfcw.text.words import Sentence, Token
 
@@ -19,7 +20,9 @@ _MOST_STRINGS = 300_000
 _SPACE = re.compile(r"\s")
 
 
-def parse(passages: Sequence[Passage], lang: str | None, model: str | None) -> list[list[Sentence]]:
+def parse(
+    passages: Sequence[Passage], lang: str | None, model: str | None, dictionary: Dictionary
+) -> list[list[Sentence]]:
     """Each passage's sentences. Without `lang` its script decides, and without `model` its language does."""
     lang = lang or (_load(model).lang if model and passages else None)
     langs = [lang or language_of_text(passage.text) for passage in passages]

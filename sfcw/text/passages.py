@@ -22,12 +22,14 @@ class Passage(NamedTuple):
     text: str
     start: int
     document: str | None = None
+    segmented: bool = False
+    """Whether its own spaces part its Chinese words."""
 
 
 T = TypeVar("T", bound=Passage | Sentence)
 
 
-def passages(text: TextIO) -> Iterator[Passage]:
+def passages(text: TextIO, document: str | None = None, *, segmented: bool = False) -> Iterator[Passage]:
     start, unread = 0, ""
     while unread := unread + text.read(LONGEST - len(unread)):
         found = _END.search(unread)
@@ -35,7 +37,7 @@ def passages(text: TextIO) -> Iterator[Passage]:
             found = next(filter(None, (end.match(unread) for end in _LESSER_ENDS)), None)
         length = found.end() if found else len(unread)
         if not unread[:length].isspace():
-            yield Passage(unread[:length], start)
+            yield Passage(unread[:length], start, document, segmented)
         start, unread = start + length, unread[length:]
 
 

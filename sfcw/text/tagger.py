@@ -3,7 +3,6 @@
 import io
 from collections import OrderedDict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 
 from sfcw.errors import InputError
 from sfcw.fields import Case, Query
-from sfcw.languages import Pos, parse_language, word_key
+from sfcw.languages import parse_language, word_key
 from sfcw.pipeline.answers import confidence_among
 from sfcw.pipeline.choose import meaning
 from sfcw.prediction import Origin, Prediction, Status
@@ -19,10 +18,12 @@ from sfcw.predictor import Item, Predictor
 from sfcw.query import MAX_DEFINITION_LENGTH, MAX_WORD_LENGTH, checked_text
 from sfcw.senses.evidence.part_of_speech import can_be
 from sfcw.senses.sense import Sense
-from sfcw.text.entries import Headword, IsEntry, entries
+from sfcw.text.dictionary import Dictionary
+from sfcw.text.entries import Headword, entries
 from sfcw.text.parsing import parse
 from sfcw.text.passages import Passage, chunks, passages
-from sfcw.text.words import MAX_TEXT_LENGTH, Sentence, TaggedWord
+from sfcw.text.untagged import untagged
+from sfcw.text.words import MAX_TEXT_LENGTH, Sentence, TaggedWord, TaggedWords, Untagged
 
 SENSES_KEPT = 200_000
 """More than WordNet has. Past this, the sense that has gone longest unused is forgotten."""
@@ -34,7 +35,7 @@ class _Use(NamedTuple):
 
     @property
     def row(self) -> dict[str, Any]:
-        return {"word": self.entry.lemma, "pos": self.entry.pos, "lang": self.sentence.lang}
+        return {"word": self.entry.lemma, "pos": self.entry.pos, "lang": self.entry.lang}
 
     @property
     def context(self) -> str:
@@ -81,41 +82,44 @@ class Tagger:
         self.predictor, self.spacy_model = predictor, spacy_model
         self._answers: OrderedDict[Hashable, _Answer] = OrderedDict()
         self._knowledge: object = None
+        self._dictionary = Dictionary(predictor)
 
-    def tag(self, text: str, lang: str | None = None) -> list[TaggedWord]:
-        """The content words of a plain text, in order."""
+    def tag(self, text: str, lang: str | None = None, *, segmented: bool = False) -> TaggedWords:
+        """The content words of a plain text, in order. The list's `untagged` has the sentences that were left."""
         if len(text) > MAX_TEXT_LENGTH:
             raise InputError(f"the text has over {MAX_TEXT_LENGTH:,} characters; cut it up, or use `sfcw tag`")
         checked_text(text, "text", MAX_TEXT_LENGTH)
-        tagged = []
-        for some in chunks(passages(io.StringIO(text))):
-            tagged += self.tag_sentences([sentence for own in self.parse(some, lang) for sentence in own])
-        return list(numbered(tagged))
+        tagged: list[list[TaggedWord]] = []
+        left: list[Untagged] = []
+        for some in chunks(passages(io.StringIO(text), segmented=segmented)):
+            sentences = [sentence for own in self.parse(some, lang) for sentence in own]
+            tagged += self.tag_sentences(sentences)
+            left += untagged(sentences)
+        words = TaggedWords(numbered(tagged))
+        words.untagged = left
+        return words
 
     def parse(self, some: Sequence[Passage], lang: str | None = None) -> list[list[Sentence]]:
-        return parse(some, parse_language(lang) if lang else self.predictor.options.lang, self.spacy_model)
+        lang = parse_language(lang) if lang else self.predictor.options.lang
+        return parse(some, lang, self.spacy_model, self.dictionary())
+
+    def dictionary(self) -> Dictionary:
+        """As the knowledge is now. If that has changed, the answers are forgotten too."""
+        self.predictor.knowledge.refresh()
+        if (version := self.predictor.knowledge.version) != self._knowledge:
+            self._knowledge, self._dictionary = version, Dictionary(self.predictor)
+            self._answers.clear()
+        return self._dictionary
 
     def tag_sentences(self, sentences: Sequence[Sentence]) -> list[list[TaggedWord]]:
         """The content words of each sentence."""
-        self.predictor.knowledge.refresh()
-        if (version := self.predictor.knowledge.version) != self._knowledge:
-            self._knowledge = version
-            self._answers.clear()
-        dictionary = cache(self._dictionary)
-        found = [[_Use(each, entry) for entry in entries(each, dictionary(each.lang))] for each in sentences]
+        dictionary = self.dictionary()
+        found = [[_Use(each, entry) for entry in entries(each, dictionary)] for each in sentences]
         uses = [use for own in found for use in own]
         senses = self.predictor.rank_senses(use.row | {"context": use.context} for use in uses)
         uses = [use if own else use.unlisted() for use, own in zip(uses, senses, strict=True)]
         words = map(self._word, uses, senses, self._answered(uses, senses))
         return [list(islice(words, len(own))) for own in found]
-
-    def _dictionary(self, lang: str) -> IsEntry:
-        inventory = self.predictor.toolkit(lang).ranker.inventory
-
-        def is_entry(lemma: str, pos: Pos) -> bool:
-            return any(not s.inflected_as and can_be(s, pos) for s in inventory.senses(lemma, lang, pos).senses)
-
-        return is_entry
 
     def _answered(self, uses: Sequence[_Use], senses: Sequence[Sequence[Sense]]) -> list[_Answer]:
         """No sense is scored with its sentence, so its answer is the same wherever it first occurs."""
@@ -137,7 +141,7 @@ class Tagger:
     def _question(self, use: _Use, senses: Sequence[Sense]) -> Item:
         if not senses:
             return use.row
-        query = Query(word=senses[0].lemma, lang=use.sentence.lang)
+        query = Query(word=senses[0].lemma, lang=use.entry.lang)
         if senses[0].synset and not senses[0].sememes:
             return {"synset": senses[0].synset}
         return meaning(Case(query, word_key(query.word)), senses[:1], self.predictor.toolkit(query.lang))
@@ -150,16 +154,19 @@ class Tagger:
             confidence = confidence_among([meant, *senses[1:]])
         if confidence is not None and confidence < self.predictor.options.min_confidence:
             answer = _Answer("abstained", retry=answer.retry)
-        start, end = sentence.tokens[entry.tokens[0] - 1].start, sentence.tokens[entry.tokens[-1] - 1].end
+        first, last = entry.tokens[0], entry.tokens[-1]
+        (start, end), (sentence_start, sentence_end) = sentence.place(first, last), sentence.place()
         return TaggedWord(
-            text=sentence.text[start:end],
+            document=sentence.document,
+            id=entry.id,
+            text=sentence.text[sentence.tokens[first - 1].start : sentence.tokens[last - 1].end],
             lemma=sense.lemma if sense and sense.inflected_as else entry.lemma,
             pos=sense.pos if sense and not can_be(sense, entry.pos) else entry.pos,
-            lang=sentence.lang,
-            start=sentence.start + start,
-            end=sentence.start + end,
-            sentence_start=sentence.start,
-            sentence_end=sentence.start + len(sentence.text),
+            lang=entry.lang,
+            start=start,
+            end=end,
+            sentence_start=sentence_start,
+            sentence_end=sentence_end,
             tokens=entry.tokens,
             sense=sense.id if sense else None,
             synset=sense.synset if sense else None,
@@ -178,5 +185,5 @@ def numbered(sentences: Iterable[Iterable[TaggedWord]], first: int = 1) -> Itera
 def _key(use: _Use, sense: Sense | None) -> Hashable:
     """A synset that is yet to be predicted is the same sense under each of its words."""
     if sense is None:
-        return use.sentence.lang, use.entry.lemma, use.entry.pos
+        return use.entry.lang, use.entry.lemma, use.entry.pos
     return sense.synset if sense.synset and not sense.sememes else sense.id

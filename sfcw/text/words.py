@@ -26,6 +26,8 @@ class Token(NamedTuple):
     relation: str = ""
     entity: str = ""
     """The kind of name that it is part of, such as PERSON, if a parser said so."""
+    id: str | None = None
+    """What the corpus calls it, as SemEval does an instance."""
 
 
 class Sentence(NamedTuple):
@@ -36,12 +38,25 @@ class Sentence(NamedTuple):
     lines: Sequence[str] = ()
     """Its CoNLL-U, if it came as that."""
     document: str | None = None
+    places: Sequence[tuple[int, int]] = ()
+    """Where each token is in a source that has markup, which `text` lacks."""
+    space_after: bool = True
+    untagged: str = ""
+    """Why it cannot be tagged, if it cannot. It then has no entries, and its language need have no toolkit."""
+
+    def place(self, first: int = 1, last: int = 0) -> tuple[int, int]:
+        """The start and end in the source of the tokens with these ids and those between. By default, of all."""
+        if self.places:
+            return self.places[first - 1][0], self.places[last - 1][1]
+        return self.start + self.tokens[first - 1].start, self.start + self.tokens[last - 1].end
 
 
 class TaggedWord(msgspec.Struct, kw_only=True, gc=False):
     """One occurrence of a content word, or of an entry of several words."""
 
     format: int = FORMAT
+    document: str | None = None
+    id: str | None = None
     text: str
     lemma: str
     pos: Pos | None
@@ -63,3 +78,20 @@ class TaggedWord(msgspec.Struct, kw_only=True, gc=False):
     confidence: float | None
     error: str | None
     retry: bool
+
+
+class Untagged(msgspec.Struct, gc=False):
+    """A sentence that was left as it is."""
+
+    document: str | None
+    text: str
+    lang: str
+    start: int
+    end: int
+    reason: str
+
+
+class TaggedWords(list[TaggedWord]):
+    """A text's words, in order."""
+
+    untagged: Sequence[Untagged] = ()

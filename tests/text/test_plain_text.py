@@ -18,14 +18,14 @@ TEXT = "The children ate ice\ncream.  They gave the plan up!\n\n\n医生来了�
 @given(st.lists(st.sampled_from(["word", " ", "\n", "\r\n", ". ", "。", "词", "x" * 1100, '."\n'])).map("".join))
 def test_passages_are_short_and_lose_only_white_space(text):
     found = list(passages(io.StringIO(text)))
-    assert all(text.startswith(passage, start) and len(passage) <= LONGEST for passage, start in found)
-    assert "".join("".join(passage for passage, _ in found).split()) == "".join(text.split())
+    assert all(text.startswith(passage, start) and len(passage) <= LONGEST for passage, start, *_ in found)
+    assert "".join("".join(passage.text for passage in found).split()) == "".join(text.split())
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_wrapped_sentence_stays_whole_and_a_long_line_is_cut_between_sentences(newline):
     def cut(text):
-        return [passage.split() for passage, _ in passages(io.StringIO(text.replace("\n", newline)))]
+        return [passage.text.split() for passage in passages(io.StringIO(text.replace("\n", newline)))]
 
     assert cut("Title\n\nIt is\nwrapped.\nNext") == [["Title"], ["It", "is", "wrapped."], ["Next"]]
     assert {words[-1] for words in cut("It goes on and on. " * 500)} == {"on."}
