@@ -3,21 +3,22 @@
 import logging
 import threading
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
+from typing import Generic
 
 from distributed import Client, KilledWorker, Worker, WorkerPlugin, get_worker
 from distributed.comm.core import CommClosedError
 from filelock import FileLock
 
-from sfcw.bulk.scoring import Pending, Scored, Workers, become_worker, score, worker_predictor
+from sfcw.bulk.work import Pending, T, Work, Workers, become_worker, worker_predictor
 from sfcw.errors import SfcwError, UsageError
 from sfcw.lexicon.knowledge import NAMES
-from sfcw.predictor import Item, Predictor
+from sfcw.predictor import Predictor
 from sfcw.resources.downloads import datasets
 from sfcw.settings.options import Options
 from sfcw.storage.files import writing
@@ -76,18 +77,18 @@ class _Cluster:
             # A scheduler that has just died shows as a new connection that times out.
             raise CommClosedError from error
 
-    def submit(self, items: Sequence[Item], is_last_stage: bool) -> Pending:
+    def submit(self, work: Work[T]) -> Pending[T]:
         if self._client.status != "running":
             raise CancelledError
-        pending: Pending = self._client.submit(_score, self._kit, _Parcel(items), is_last_stage, pure=False)
+        pending: Pending[T] = self._client.submit(_do, self._kit, _Parcel(work), pure=False)
         return pending
 
 
-class _Parcel:
+class _Parcel(Generic[T]):
     """Keeps Dask from searching the user's values for tasks and keys."""
 
-    def __init__(self, items: Sequence[Item]) -> None:
-        self.items = items
+    def __init__(self, work: Work[T]) -> None:
+        self.work = work
 
 
 class _Kit(WorkerPlugin):
@@ -110,9 +111,9 @@ class _Kit(WorkerPlugin):
     def setup(self, worker: Worker) -> None:
         self._lock = threading.Lock()
 
-    def score(self, items: Sequence[Item], is_last_stage: bool) -> Scored:
+    def do(self, work: Work[T]) -> T:
         with self._lock:
-            return score(self._predictor, items, is_last_stage)
+            return work(self._predictor)
 
     @cached_property
     def _predictor(self) -> Predictor:
@@ -128,10 +129,10 @@ class _Kit(WorkerPlugin):
         return worker_predictor(self._options.replace(**lists, **moved))
 
 
-def _score(kit: str, parcel: _Parcel, is_last_stage: bool) -> Scored:
+def _do(kit: str, parcel: _Parcel[T]) -> T:
     plugin = get_worker().plugins[kit]
     assert isinstance(plugin, _Kit)
-    return plugin.score(parcel.items, is_last_stage)
+    return plugin.do(parcel.work)
 
 
 def _keep(file: Path, content: bytes) -> Path:

@@ -4,17 +4,21 @@ Every call to a provider is made here, so the reply cache, the keys and the limi
 """
 
 import logging
-import os
+import time
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain, islice, repeat
 from typing import NamedTuple
 
-from sfcw.bulk.scoring import InProcess, Pending, Scored, Workers, as_lines, finished
+import msgspec
+
+from sfcw.bulk.crew import Crew, cores, in_order
 from sfcw.bulk.tally import OUTCOMES, Outcome
-from sfcw.errors import RowError, UsageError
+from sfcw.bulk.work import Pending, Workers, finished
+from sfcw.errors import RowError
 from sfcw.prediction import Prediction
 from sfcw.predictor import Item, Predictor
 from sfcw.query import Query, failed_row
@@ -42,26 +46,30 @@ class Written(NamedTuple):
     outcomes: list[Outcome]
 
 
+class _Scored(NamedTuple):
+    results: bytes | list[Prediction]
+    """As JSON Lines, unless a stage is still to come."""
+    seconds: float
+
+
 class Coordinator:
     def __init__(self, predictor: Predictor, workers: int | None = None, scheduler: str | None = None) -> None:
-        self._predictor, self._size, self._scheduler = predictor, workers, scheduler
+        self._predictor, self._crew = predictor, Crew(workers, scheduler)
         self._chunk_size = _SMALLEST_CHUNK
         self._errors = 0
 
     def results(self, rows: Iterable[Row], earlier: Iterable[bytes | None] = ()) -> Generator[Written, None, None]:
         tasks = zip(rows, chain(earlier, repeat(None)), strict=False)
-        first = list(islice(tasks, ROWS_PER_WORKER * _cores()))
+        first = list(islice(tasks, ROWS_PER_WORKER * cores()))
         if not first:
             return
-        with _one_state(self._predictor), self._workers(first) as workers, _threads() as threads:
-            under_way: deque[tuple[list[Task], Pending]] = deque()
-            for chunk in self._chunks(chain(first, tasks)):
-                under_way.append((chunk, self._start(_items(chunk), workers, threads)))
-                capacity = workers.capacity
-                while under_way and (len(under_way) >= capacity or under_way[0][1].done()):
-                    yield self._collect(*under_way.popleft())
-            while under_way:
-                yield self._collect(*under_way.popleft())
+        crew = self._crew.open(self._predictor, len(first) // ROWS_PER_WORKER, partial(self._prepare, first))
+        with crew as workers, _threads() as threads:
+            if workers.capacity > 1 and not self._crew.scheduler:
+                self._chunk_size = _SCORED_AT_ONCE
+            chunks = self._chunks(chain(first, tasks))
+            for chunk, scored in in_order(workers, chunks, lambda chunk: self._start(_items(chunk), workers, threads)):
+                yield self._collect(chunk, scored)
 
     def rehearse(self, rows: Iterable[Row]) -> None:
         """Does as much as a dry run needs to count its calls: only a review depends on the scores."""
@@ -70,49 +78,27 @@ class Coordinator:
         else:
             deque(map(self._predictor.prefetch, map(_items, self._chunks((row, None) for row in rows))), maxlen=0)
 
-    def _start(self, items: list[Item], workers: Workers, threads: Executor) -> Pending:
+    def _start(self, items: list[Item], workers: Workers, threads: Executor) -> Pending[_Scored]:
         """A chunk that may wait on a network goes through the stages here, and visits a worker to be scored."""
         if not self._predictor.may_wait(items):
-            return workers.submit(items, True)
+            return workers.submit(partial(_score, items, True))
         seconds: list[float] = []
 
         def score(gathered: list[Item]) -> list[Prediction]:
-            results, taken = workers.submit(gathered, False).result()
+            results, taken = workers.submit(partial(_score, gathered, False)).result()
             assert isinstance(results, list)
             seconds.append(taken)
             return results
 
-        def predict() -> Scored:
-            return Scored(self._predictor.predict_many(items, score=score), sum(seconds))
+        def predict() -> _Scored:
+            return _Scored(self._predictor.predict_many(items, score=score), sum(seconds))
 
         # One chunk at a time needs no thread, and a dry run writes its prompts in the order of the rows.
         return (
             finished(predict()) if workers.capacity == 1 or self._predictor.options.dry_run else threads.submit(predict)
         )
 
-    @contextmanager
-    def _workers(self, first: Sequence[Task]) -> Iterator[Workers]:
-        if self._scheduler:
-            try:
-                from sfcw.bulk.cluster import open_cluster
-            except ImportError as error:
-                raise UsageError(f"--scheduler needs Dask ({error}); install sfcw[cluster]") from None
-            # This fetches the downloads that the cluster is then sent.
-            self._prepare(first)
-            with open_cluster(self._predictor.options, self._scheduler) as cluster:
-                yield cluster
-        elif (size := self._size or len(first) // ROWS_PER_WORKER) > 1:
-            from sfcw.bulk.pool import open_pool
-
-            with open_pool(self._predictor.options, size) as pool:
-                self._prepare(first)
-                self._chunk_size = _SCORED_AT_ONCE
-                yield pool
-        else:
-            yield InProcess(self._predictor)
-
     def _prepare(self, tasks: Sequence[Task]) -> None:
-        """Builds the indexes here, with every core and a progress bar, and not in one worker while the others wait."""
         contexts: dict[str, bool] = {}
         for row, _ in tasks:
             with suppress(RowError):
@@ -135,9 +121,8 @@ class Coordinator:
                 return
             yield chunk
 
-    def _collect(self, chunk: Sequence[Task], pending: Pending) -> Written:
-        results, seconds = pending.result()
-        lines = as_lines(results)
+    def _collect(self, chunk: Sequence[Task], done: _Scored) -> Written:
+        lines, seconds = _as_lines(done.results), done.seconds
         scored = sum(kept is None for _, kept in chunk)
         if scored < len(chunk):
             new = iter(lines.splitlines(keepends=True))
@@ -169,15 +154,14 @@ def _items(chunk: Sequence[Task]) -> list[Item]:
     return [failed_row(row.values, row.problem) if row.problem else row.values for row, kept in chunk if kept is None]
 
 
-@contextmanager
-def _one_state(predictor: Predictor) -> Iterator[None]:
-    """A run answers from the user's lexicon as it was at the start."""
-    predictor.knowledge.refresh()
-    before, predictor.knowledge.follows_changes = predictor.knowledge.follows_changes, False
-    try:
-        yield
-    finally:
-        predictor.knowledge.follows_changes = before
+def _score(items: Sequence[Item], is_last_stage: bool, predictor: Predictor) -> _Scored:
+    started = time.perf_counter()
+    results = predictor.score(items)
+    return _Scored(_as_lines(results) if is_last_stage else results, time.perf_counter() - started)
+
+
+def _as_lines(results: bytes | list[Prediction]) -> bytes:
+    return results if isinstance(results, bytes) else msgspec.json.Encoder().encode_lines(results)
 
 
 @contextmanager
@@ -188,7 +172,3 @@ def _threads() -> Iterator[Executor]:
         yield threads
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

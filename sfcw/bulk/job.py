@@ -55,13 +55,9 @@ def annotate(
 
     Without `output`, JSON Lines go to standard output. A dry run writes nothing.
     """
-    if workers is not None and workers < 1:
-        raise UsageError("--workers must be at least 1")
-    if workers and scheduler:
-        raise UsageError("give --workers or --scheduler, not both: a cluster has its own workers")
+    coordinator = Coordinator(predictor, workers, scheduler)
     file = output_file(output)
     write = _results_writer(file) if file else None
-    coordinator = Coordinator(predictor, workers, scheduler)
     with open_vocabulary(source, columns or {}, predictor) as vocabulary:
         if predictor.options.dry_run:
             coordinator.rehearse(vocabulary.rows())

@@ -6,13 +6,13 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 
-from sfcw.bulk.scoring import Pending, Scored, Workers, become_worker, score, worker_predictor
+from sfcw.bulk.work import Pending, T, Work, Workers, become_worker, worker_predictor
 from sfcw.errors import SfcwError
-from sfcw.predictor import Item, Predictor
+from sfcw.predictor import Predictor
 from sfcw.settings.options import Options
 
 _MOST_ON_WINDOWS = 61
@@ -42,9 +42,9 @@ class _Pool:
     def __init__(self, executor: ProcessPoolExecutor, size: int) -> None:
         self._executor, self.capacity = executor, 2 * size
 
-    def submit(self, items: Sequence[Item], is_last_stage: bool) -> Pending:
+    def submit(self, work: Work[T]) -> Pending[T]:
         with _ctrl_c_held():  # any task may start a process
-            return self._executor.submit(_score, items, is_last_stage)
+            return self._executor.submit(_do, work)
 
 
 @contextmanager
@@ -77,5 +77,5 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _score(items: Sequence[Item], is_last_stage: bool) -> Scored:
-    return score(_predictor, items, is_last_stage)
+def _do(work: Work[T]) -> T:
+    return work(_predictor)

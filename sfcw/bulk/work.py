@@ -1,0 +1,58 @@
+"""What a worker is asked to do, which is the same in this process, in a pool and on a cluster."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Protocol, TypeVar
+
+from sfcw.predictor import Predictor
+from sfcw.settings.options import Options
+from sfcw.storage.garbage import collect_garbage_rarely
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+Work = Callable[[Predictor], T]
+"""The work on one chunk, given the worker's own predictor. Both it and its result are pickled."""
+
+
+class Pending(Protocol[T_co]):
+    def done(self) -> bool: ...
+
+    def result(self) -> T_co: ...
+
+
+class Workers(Protocol):
+    @property
+    def capacity(self) -> int:
+        """How many chunks to have under way."""
+
+    def submit(self, work: Work[T]) -> Pending[T]: ...
+
+
+def become_worker() -> None:
+    """Keeps this process to one core. It must come before numpy or ONNX is loaded."""
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    collect_garbage_rarely()
+
+
+def worker_predictor(options: Options) -> Predictor:
+    predictor = Predictor(options)
+    predictor.knowledge.follows_changes = False
+    return predictor
+
+
+class InProcess:
+    capacity = 1
+
+    def __init__(self, predictor: Predictor) -> None:
+        self._predictor = predictor
+
+    def submit(self, work: Work[T]) -> Pending[T]:
+        return finished(work(self._predictor))
+
+
+def finished(result: T) -> Pending[T]:
+    future: Future[T] = Future()
+    future.set_result(result)
+    return future
