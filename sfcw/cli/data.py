@@ -105,6 +105,7 @@ def _export(args: argparse.Namespace) -> None:
     from sfcw.lexicon import AnnotatedSense, Lexicon
     from sfcw.lexicon.export import write_export
     from sfcw.lexicon.knowledge import ONLY_SETS
+    from sfcw.senses.bilingual import Bilingual
 
     kb = [*args.names, *(args.kb or ())] or None
     predictor = open_predictor(options_from(args, kb=kb, starter_fallback=False))
@@ -120,7 +121,9 @@ def _export(args: argparse.Namespace) -> None:
         ]
 
     langs = [lang for lang in HOWNET if predictor.options.lang in (None, lang)]
-    write_export(map(predictor.knowledge.lexicon, langs), output_file(args.output), force=args.force, listed=listed)
+    illustrate = Bilingual(lambda lang: predictor.toolkit(lang).ranker.inventory).illustrate
+    lexicons, file = map(predictor.knowledge.lexicon, langs), output_file(args.output)
+    write_export(lexicons, file, force=args.force, listed=listed, illustrate=illustrate)
 
 
 def _chosen(names: Sequence[str]) -> list[Dataset]:

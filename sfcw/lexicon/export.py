@@ -4,7 +4,7 @@ import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from sfcw.prediction import Prediction
 from sfcw.resources.progress import progress
 from sfcw.storage.files import writing
 from sfcw.tables import WRITERS, writer_for
+from sfcw.tables.records import Illustrate, write_records
 
 Listed = Callable[[str, Lexicon], Sequence[AnnotatedSense]]
 """A word's sets as a result lists them: in order, and with trees and glosses."""
@@ -90,9 +91,18 @@ def write_own(senses: Sequence[UserSense], name: str, file: Path | None, *, forc
         _log.info("Wrote %s entries to %s", f"{len(senses):,}", file)
 
 
-def write_export(lexicons: Iterable[Lexicon], file: Path | None, *, force: bool, listed: Listed | None = None) -> None:
+def write_export(
+    lexicons: Iterable[Lexicon],
+    file: Path | None,
+    *,
+    force: bool,
+    listed: Listed | None = None,
+    illustrate: Illustrate | None = None,
+) -> None:
     """To standard output if there is no `file`. The file is checked before the lexicons are opened."""
     write = writer_for(file) if file else WRITERS[".jsonl"]
+    if write is write_records:
+        write = partial(write_records, illustrate=illustrate)
     with writing(file, force=force) if file else nullcontext(sys.stdout.buffer) as stream:
         opened = list(lexicons)
         if not (senses := sum(map(len, opened))):

@@ -19,7 +19,7 @@ from sfcw.prediction import Prediction
 from sfcw.tables.cells import as_text, guard, spreadsheet_type
 from sfcw.tables.layout import Layout
 from sfcw.tables.parquet import require_parquet, write_parquet
-from sfcw.tables.records import format_record
+from sfcw.tables.records import write_records
 
 Writer = Callable[[Iterable[Prediction], BinaryIO], None]
 """It may go through the results twice, so they must be a list or the like, never an iterator."""
@@ -68,10 +68,6 @@ def write_grid(
 def _write_json_lines(results: Iterable[Prediction], stream: BinaryIO) -> None:
     encode = msgspec.json.Encoder().encode
     stream.writelines(encode(result) + b"\n" for result in results)
-
-
-def _write_records(results: Iterable[Prediction], stream: BinaryIO) -> None:
-    stream.writelines(format_record(result, number).encode() for number, result in enumerate(results, 1))
 
 
 def _write_table(suffix: str, results: Iterable[Prediction], stream: BinaryIO) -> None:
@@ -133,6 +129,6 @@ WRITERS: dict[str, Writer] = {
     ".jsonl": _write_json_lines,
     ".ndjson": _write_json_lines,
     **{suffix: partial(_write_table, suffix) for suffix in (*_SEPARATORS, ".xlsx", ".parquet")},
-    ".hownet": _write_records,
-    ".txt": _write_records,
+    ".hownet": write_records,
+    ".txt": write_records,
 }

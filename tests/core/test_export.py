@@ -68,3 +68,21 @@ def test_one_language_on_standard_output(sfcw, table):
 def test_the_starter_lexicon_never_stands_in(sfcw):
     outcome = sfcw("data", "export")
     assert (outcome.status, outcome.out, "sfcw data fetch babelsememe" in outcome.err) == (1, "", True)
+
+
+def test_records_have_both_languages_and_examples(sfcw, plain, write, real_data, tmp_path):
+    own = write(
+        "own.csv",
+        "word,synset,kdml",
+        ",wn:10020890n,{human|人:{doctor|医治:agent={~}}}",
+        ",wn:02084071n,{livestock|牲畜}",
+        "医生,,{human|人:{doctor|医治:agent={~}}}",
+    )
+    out = tmp_path / "out.hownet"
+    assert sfcw("data", "export", own, "-o", out).status == 0
+    texts = out.read_text("utf-8").strip().split("\n\n")
+    records = [dict(line.split("=", 1) for line in text.splitlines()) for text in texts]
+    assert [each["W_C"] for each in records if each["W_E"] == "doctor"] == ["医生", "医生"]
+    (dog,) = (each for each in records if each["W_E"] == "dog")
+    assert (dog["W_C"] in "狗犬", dog["G_C"], dog["E_E"]) == (True, "noun", "the ~ barked all night")
+    assert contents(plain(kb=out)) == contents(plain(kb=own))
