@@ -12,6 +12,7 @@ from sfcw.errors import DataError, UsageError
 from sfcw.languages import HOWNET
 from sfcw.resources.downloads import Dataset, datasets
 from sfcw.resources.indexes import remove_indexes
+from sfcw.resources.transfer import forget_stalls
 from sfcw.settings.options import Options
 from sfcw.storage.files import output_file
 from sfcw.storage.folders import downloads_folder
@@ -69,6 +70,7 @@ def _list(args: argparse.Namespace) -> None:
 
 
 def _fetch(args: argparse.Namespace) -> None:
+    forget_stalls()
     for dataset in _chosen(args.names or [name for name in datasets() if not _ON_REQUEST.match(name)]):
         dataset.fetch(offline=Options.load(offline=args.offline).offline)
         print(f"{dataset.name}: present")
@@ -95,6 +97,7 @@ def _remove(args: argparse.Namespace) -> None:
 
 
 def _prepare(args: argparse.Namespace) -> None:
+    forget_stalls()
     predictor = open_predictor(options_from(args, starter_fallback=False))
     for lang in [predictor.options.lang] if predictor.options.lang else HOWNET:
         predictor.prepare(lang)

@@ -57,13 +57,13 @@ class Broker:
         with self._lock:
             replies = sum(isinstance(answers.get(key), Reply) for key in keys)
             self.usage.cache_hits += replies - sum(isinstance(answers.get(key), Reply) for key in sent)
-        if error := next(filter(None, (flight.exception() for flight in flights)), None):
-            raise error
+        _raise_any(flights)
         if len(sent) < len(wanted):
             # Another thread may hold the calls that were left, and ending the run would drop them.
             with self._lock:
                 others = set(self._in_flight.values())
             self._wait(others)
+            _raise_any(others)  # Running again would not mend a wrong key.
             raise CallLimitError(
                 f"stopped at --max-calls {self._options.max_calls}; the replies so far are cached, "
                 "so run again to go on, or raise the limit"
@@ -74,13 +74,15 @@ class Broker:
         """The reply that the recording, or else the cache, has. Nothing is asked or counted."""
         if self._options.replay:
             return self.recording.of(provider, prompt.task).get(prompt.text)
-        return self._cache.get(provider.identity.key(prompt.text))
+        found = (self._cache.get(who.key(prompt.text)) for who in (provider.identity, *provider.former_identities))
+        return next(filter(None, found), None)
 
     def earlier_reviews(self, provider: Provider) -> list[Record]:
         """Those that may stand in for a review whose prompt has changed: a recording's, or the first release's."""
         if self._options.replay:
             return list(self.recording.of(provider, "review").values())
-        return [record for record in self._cache.in_first_wording("review") if record.identity == provider.identity]
+        identities = provider.identity, *provider.former_identities
+        return [record for record in self._cache.in_first_wording("review") if record.identity in identities]
 
     def never_recorded(self, provider: Provider, task: str, template: str) -> bool:
         """Whether the run replays replies among which none is to this template, so that none can be expected."""
@@ -174,3 +176,8 @@ class Broker:
                 self.usage.output_tokens += sum(reply.output_tokens for _, reply in replies)
         self._cache.add(connection.provider.identity.record(*pair) for pair in replies)
         return answers
+
+
+def _raise_any(flights: "Iterable[_Flight]") -> None:
+    if error := next(filter(None, (flight.exception() for flight in flights)), None):
+        raise error

@@ -25,7 +25,13 @@ _NO_CREDIT = re.compile(
 _FILTERED = re.compile(r"content_filter|content_policy_violation|content exists risk", re.IGNORECASE)
 _BAD_KEY = re.compile(r"api[ _]key[ _](?:not valid|invalid)|(?:valid|incorrect) api key", re.IGNORECASE)
 _BAD_MODEL = re.compile(r"model_not_found|invalid model|model\b.{0,80}\bnot (?:exist|found)", re.IGNORECASE)
-_BAD_SETTING = re.compile(r"(?:unsupported|unknown|unrecognized)[ _](?:parameter|value|request arg)", re.IGNORECASE)
+_BAD_SETTING = re.compile(
+    r"(?:unsupported|unknown|unrecognized)[ _](?:parameter|value|request arg)|unknown name.*cannot find field",
+    re.IGNORECASE,
+)
+_BAD_REGION = re.compile(
+    r"(?:location|country|region|territory)(?: is)? not supported|unsupported_country", re.IGNORECASE
+)
 _MESSAGE = re.compile(r"""["']message["']: ?(["'])((?:\\.|[^\\])*?)\1""")
 _RETRY_DELAY = re.compile(r"retryDelay\W+([\d.]+)s")
 _PASSWORD_OR_QUERY = re.compile(r"(?<=://)[^/\s]*@|(?<=\S)\?[^\s=]+=[^\s'\")]*")
@@ -83,6 +89,8 @@ def from_status(who: object, status: int, body: str, headers: Mapping[str, str])
         return BackendError(f"{who} has no credit or quota left; add some, or wait for it to renew ({detail})")
     if status < 429 and _FILTERED.search(body):
         return RefusalError(f"{who} refused to answer ({detail})")
+    if status < 429 and _BAD_REGION.search(body):
+        return BackendError(f"{who} does not serve this country or region; choose another --backend ({detail})")
     if status in (401, 403) or (status == 400 and _BAD_KEY.search(body)):
         return BackendError(f"{who} did not accept the key; check the key and what it may use ({detail})")
     if status in (404, 405) or (status == 400 and _BAD_MODEL.search(body)):

@@ -28,6 +28,8 @@ class Preset(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     base_url: str | None = None
     base_url_env: str | None = None
     """A variable that, when set, replaces `base_url`."""
+    former_url: str | None = None
+    """The `base_url` of an earlier release. Replies that were cached from it still answer."""
     path: str = ""
     """Added to an address that has no path."""
     api_key_env: str | None = None
@@ -100,7 +102,8 @@ def find_preset(name: str) -> Preset | None:
         raise UsageError(f"bad [backends.{name}] in {settings_file()}: {str(error).replace('`$.', '`')}") from None
     if built_in and users and "base_url" in users:
         variable = users.get("api_key_env") or _key_variable(name, msgspec.convert(built_in, Preset), users["base_url"])
-        return msgspec.structs.replace(preset, base_url_env=users.get("base_url_env"), api_key_env=variable)
+        own = {name: users.get(name) for name in ("base_url_env", "former_url")}
+        return msgspec.structs.replace(preset, **own, api_key_env=variable)
     return preset
 
 

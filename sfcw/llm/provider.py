@@ -12,6 +12,8 @@ class Provider:
     """A subclass writes `reply`, and gets the cache, replay, retries and limits from the broker."""
 
     identity: Identity
+    former_identities: tuple[Identity, ...] = ()
+    """Those under which an earlier release cached this provider's replies."""
     key: str | None = None
     secrets: tuple[str, ...] = ()
     """What no message may hold, besides the key."""

@@ -40,6 +40,13 @@ class Reply(NamedTuple):
     def has_answer(self) -> bool:
         return bool(split_reasoning(self.text)[0].strip())
 
+    def after(self, wasted: "Reply") -> "Reply":
+        """This reply, with the tokens of an earlier try added, since those were paid for too."""
+        own, other = self.storable(), wasted.storable()
+        return own._replace(
+            input_tokens=own.input_tokens + other.input_tokens, output_tokens=own.output_tokens + other.output_tokens
+        )
+
     def storable(self) -> "Reply":
         """A server's JSON may have half of a surrogate pair in the text, and anything at all for a count."""
         counts = (count if type(count) is int and 0 <= count < 1 << 32 else 0 for count in self[1:3])

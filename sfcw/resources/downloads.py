@@ -15,12 +15,12 @@ from urllib.parse import quote
 import msgspec
 
 from sfcw.errors import DataError
-from sfcw.resources.progress import is_terminal, preparing
+from sfcw.resources.progress import fetching
+from sfcw.resources.transfer import cause_of, download, minding_stalls
 from sfcw.storage.folders import downloads_folder
 from sfcw.storage.index import file_digest
 
-_TIMEOUT_SECONDS = 15
-_log = logging.getLogger(__name__)
+_TIMEOUT_SECONDS = 10
 
 
 class Dataset(msgspec.Struct, frozen=True):
@@ -62,15 +62,14 @@ class Dataset(msgspec.Struct, frozen=True):
 
         def transfer(source: str, unfinished: str, _: object) -> None:
             if is_remote:
-                with preparing(f"fetching {file.name}", announce=False) as step:
-                    pooch.HTTPDownloader(progressbar=step, timeout=_TIMEOUT_SECONDS)(source, unfinished, None)
+                with minding_stalls(source), fetching(file.name) as step, Path(unfinished).open("wb") as stream:
+                    download(source, stream, step, _TIMEOUT_SECONDS)
             else:
-                shutil.copyfile(source, unfinished)
+                with fetching(file.name):
+                    shutil.copyfile(source, unfinished)
             if not self._matches(file.name, Path(unfinished)):
                 raise DataError(f"{file.name} arrived with the wrong checksum and was discarded; {repair}")
 
-        if not is_terminal():
-            _log.info("Fetching %s", file.name)
         pooch.get_logger().setLevel(logging.WARNING)
         file.parent.mkdir(parents=True, exist_ok=True)
         if file.exists() and not self._matches(file.name, file):
@@ -78,10 +77,7 @@ class Dataset(msgspec.Struct, frozen=True):
         try:
             pooch.retrieve(source, None, file.name, file.parent, downloader=transfer)
         except OSError as error:
-            # The text of a requests error holds the address, and a mirror's address may hold a password.
-            status = getattr(getattr(error, "response", None), "status_code", None)
-            cause = f"HTTP {status}" if status else error.strerror or type(error).__name__
-            raise DataError(f"cannot fetch {file.name} ({cause}); {repair}") from None
+            raise DataError(f"cannot fetch {file.name} ({cause_of(error)}); {repair}") from None
 
     def _matches(self, name: str, file: Path) -> bool:
         if not self.archive:

@@ -123,6 +123,15 @@ def preparing(title: str, resource: str = "", *, announce: bool = True) -> Itera
         yield step
 
 
+@contextmanager
+def fetching(what: str) -> Iterator[Step]:
+    """Says what is being waited for: in the bar, or where there is none, in the log."""
+    if not is_terminal():
+        _log.info("Fetching %s", what)
+    with preparing(f"fetching {what}", announce=False) as step:
+        yield step
+
+
 def progress(items: Iterable[T], title: str, total: int | None = None) -> Iterable[T]:
     """A bar of its own, unless it is part of preparing."""
     if _preparation.steps:

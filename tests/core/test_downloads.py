@@ -81,6 +81,18 @@ def test_a_failed_download_leaves_nothing_and_can_be_repeated(server, words, hom
     assert words.fetch()[0].read_bytes() == CONTENT
 
 
+@pytest.mark.usefixtures("pinned")
+def test_a_stalled_server_is_tried_again_only_when_asked(sfcw, server, words, monkeypatch):
+    monkeypatch.setattr("sfcw.resources.downloads._TIMEOUT_SECONDS", 1)
+    released = threading.Event()
+    server.halfway = lambda: released.wait(60)
+    for cause in ("stopped answering", "was not tried"):
+        with pytest.raises(DataError, match=f"{cause}.*sfcw data fetch words"):
+            words.fetch()
+    released.set()
+    assert (sfcw("data", "fetch", "words").status, words.state()) == (0, "present")
+
+
 def test_a_killed_download_does_not_count_as_present(server, words):
     process = fetch_in_a_process(words)
     server.halfway = process.kill

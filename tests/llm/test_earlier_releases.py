@@ -101,3 +101,15 @@ def test_a_recorded_pick_means_the_sense_that_it_was_shown(tmp_path, scorer):
     (asked,) = map(json.loads, recording.read_text("utf-8").splitlines())
     recording.write_text(json.dumps(asked | {"reply": '{"sense": 2}'}))
     assert Predictor(kb=now, scorer=scorer, replay=recording).predict_many([row])[0].tree.root == "head|头"
+
+
+def test_replies_from_llama_cpps_former_port_still_answer(sfcw, settings, tmp_path):
+    """Nothing is sent: the replies are written into a dry run's prompts."""
+    file, options = tmp_path / "replies.jsonl", settings | {"backend": "llama.cpp", "base_url": None}
+    Predictor(**options | {"base_url": "http://localhost:9931/v1"}, dry_run=True, prompts_out=file).predict("whacker")
+    file.write_text(file.read_text().replace('"reply":null', '"reply":"saw"'))
+    assert Predictor(**options, replay=file).predict("whacker").central.word == "saw"
+    sfcw("cache", "import", file)
+    assert Predictor(**options, offline=True).predict("whacker").central.word == "saw"
+    assert "at http://localhost:8080/v1" in Predictor(**options, offline=True).predict("basher").error
+    assert Predictor(**options | {"base_url": "http://localhost:1/v1"}, offline=True).predict("whacker").retry

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from llm.loopback import completion, failure
 
 from sfcw import Predictor
+from sfcw.errors import BackendError
 from sfcw.fields import Query
 from sfcw.llm.records import Reply
 from sfcw.llm.tasks.entry import FIELD_KEYS, Question, parse_entry
@@ -104,11 +105,56 @@ def test_output_is_structured_where_the_provider_can(predictor, server, backend,
     assert shape != "json_schema" or asked["json_schema"]["schema"]["required"] == list(ENTRY)
 
 
-def test_a_server_without_structured_output_is_asked_plainly(predictor, server):
-    refusal = failure(400, "Unsupported parameter: 'response_format'")
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        failure(400, "Unsupported parameter: 'response_format'"),
+        failure(400, "Failed to initialize samplers"),
+        failure(400, "Json mode is not enabled for this model"),
+        failure(400, 'Unknown name "additionalProperties": Cannot find field.'),
+        failure(422, "Input should be 'text'"),
+    ],
+)
+def test_a_server_without_structured_output_is_asked_plainly(predictor, server, refusal):
     server.answer = lambda request: refusal if "response_format" in request.body else json.dumps(ENTRY)
     assert {result.status for result in predictor(concurrency=1).predict_many(["whacker", "basher"])} == {"predicted"}
     assert len(server.requests) == 3
+
+
+@pytest.mark.parametrize(("kind", "tries"), [("too_long", 2), ("content_filter", 1)])
+def test_one_rejected_prompt_does_not_cost_the_others_their_schema(predictor, server, kind, tries):
+    server.answer = lambda request: failure(400, "no", kind) if request.word == "whacker" else json.dumps(ENTRY)
+    first, second = predictor(concurrency=1).predict_many(["whacker", "basher"])
+    assert (first.retry, second.status) == (True, "predicted")
+    assert (len(server.requests), "response_format" in server.requests[-1].body) == (tries + 1, True)
+
+
+def test_json_mode_is_shown_an_example(predictor, server):
+    predictor(backend="deepseek").predict("whacker")
+    example = server.requests[0].body["messages"][0]["content"]
+    assert list(json.loads(example[example.index("{") :])) == list(ENTRY)
+
+
+@pytest.mark.parametrize("blank", ["", None, " \n"])
+def test_a_blank_in_json_mode_is_asked_again_without_it(predictor, server, blank):
+    server.answer = lambda request: completion(blank) if "response_format" in request.body else json.dumps(ENTRY)
+    made = predictor(backend="deepseek")
+    assert made.predict("whacker").definition == ENTRY["definition"]
+    assert (made.usage.calls, made.usage.failures, made.usage.input_tokens) == (1, 0, 100)
+
+
+@pytest.mark.parametrize(
+    ("response", "cause"),
+    [
+        (failure(400, "User location is not supported for the API use."), "does not serve this country"),
+        (failure(400, 'Unknown name "seed": Cannot find field.'), "rejects a setting"),
+    ],
+)
+def test_a_rejection_that_holds_without_the_schema_stops_the_run(predictor, server, response, cause):
+    server.answer = lambda request: response
+    with pytest.raises(BackendError, match=cause):
+        predictor(backend="gemini", concurrency=1).predict_many(["whacker", "basher"])
+    assert {request.word for request in server.requests} == {"whacker"}
 
 
 def test_a_users_prompt_asks_for_one_field_a_call_once_the_word_is_defined(predictor, server, tmp_path):

@@ -48,6 +48,10 @@ def breaking(server, how):
         (gemini_limit("Day"), "no credit or quota"),
         (failure(400, "You have reached your specified API usage limits."), "no credit or quota"),
         (failure(400, "Unsupported parameter: 'max_tokens'"), "rejects a setting"),
+        (failure(400, 'Invalid JSON payload received. Unknown name "seed": Cannot find field.'), "rejects a setting"),
+        (failure(400, "User location is not supported for the API use."), "does not serve this country"),
+        (failure(403, "Country, region, or territory not supported"), "does not serve this country"),
+        (failure(403, "Forbidden", "unsupported_country_region_territory"), "does not serve this country"),
     ],
 )
 def test_errors_that_stop_the_run(predictor, server, client, monkeypatch, response, cause):

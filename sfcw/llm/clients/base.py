@@ -31,6 +31,8 @@ class ChatBackend(Provider):
         preset = find_preset(context.name) or Preset()
         self.endpoint = resolve(context.name, self.complete(preset, base_url), self.named_model, base_url)
         self.identity, self.secrets = self.endpoint.identity, self.endpoint.secrets
+        if preset.former_url and not base_url:
+            self.former_identities = (self.endpoint._replace(base_url=preset.former_url).identity,)
         for name in self.required:
             if not getattr(self.endpoint, name):
                 variable = f", set {preset.base_url_env}" if name == "base_url" and preset.base_url_env else ""

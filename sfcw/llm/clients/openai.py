@@ -11,8 +11,8 @@ import msgspec
 
 from sfcw.errors import SfcwError
 from sfcw.llm.clients.base import ChatBackend
-from sfcw.llm.failures import disconnected, finished_reply, from_status, not_a_reply, timed_out
-from sfcw.llm.presets import Endpoint
+from sfcw.llm.failures import RefusalError, disconnected, finished_reply, from_status, not_a_reply, timed_out
+from sfcw.llm.presets import Endpoint, Structured
 from sfcw.llm.records import Prompt, Reply
 
 NO_KEY = "none"
@@ -53,19 +53,8 @@ class OpenAIBackend(ChatBackend):
         ).chat.completions.with_streaming_response
 
     def replies(self, prompts: Sequence[Prompt]) -> list[Reply]:
-        import openai
-
         (prompt,) = prompts
-        if prompt.schema and self._structured != "none":
-            schema = {"json_schema": {"name": prompt.task, "strict": True, "schema": prompt.schema}}
-            shape = {"type": self._structured, **(schema if self._structured == "json_schema" else {})}
-            try:
-                return [self._complete(prompt.text, response_format=shape)]
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                if not any(name in error.response.text for name in ("response_format", "schema", "json_object")):
-                    raise
-                self._structured = "none"  # An older model or server. The prompt alone also asks for JSON.
-        return [self._complete(prompt.text)]
+        return [self._as_json(prompt) if prompt.schema and self._structured != "none" else self._complete(prompt.text)]
 
     def failure(self, error: Exception) -> SfcwError:
         import openai
@@ -80,6 +69,24 @@ class OpenAIBackend(ChatBackend):
             case msgspec.DecodeError():
                 return not_a_reply(self.identity)
         return super().failure(error)
+
+    def _as_json(self, prompt: Prompt) -> Reply:
+        """The prompt alone also asks for JSON, so it can be sent as it is where the server's own mode fails."""
+        import openai
+
+        try:
+            reply = self._complete(prompt.text, **_json_request(prompt, self._structured))
+        except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+            if isinstance(self.failure(error), RefusalError):
+                raise
+            # Servers reject a schema in any words. Only an answer without it shows that it was the cause.
+            reply = self._complete(prompt.text)
+            self._structured = "none"
+            return reply
+        if reply.text.strip() or reply.truncated or self._structured != "json_object":
+            return reply
+        # DeepSeek's JSON mode sometimes gives an empty reply, which is no refusal.
+        return self._complete(prompt.text).after(reply)
 
     def _complete(self, prompt: str, **request: object) -> Reply:
         deadline = time.monotonic() + self.options.timeout
@@ -99,6 +106,26 @@ class OpenAIBackend(ChatBackend):
         choice, usage = completion.choices[0], completion.usage if isinstance(completion.usage, dict) else {}
         message, tokens = choice.message or _Message(), (usage.get("prompt_tokens"), usage.get("completion_tokens"))
         return finished_reply(self.identity, message.content, choice.finish_reason, message.refusal, tokens)
+
+
+def _json_request(prompt: Prompt, mode: Structured) -> dict[str, object]:
+    if mode == "json_schema":
+        schema = {"name": prompt.task, "strict": True, "schema": prompt.schema}
+        return {"response_format": {"type": mode, "json_schema": schema}}
+    # This mode takes no schema, and DeepSeek's guide asks for an example in its place.
+    example = {"role": "system", "content": f"The form of your JSON: {json.dumps(_example(prompt.schema))}"}
+    return {"response_format": {"type": mode}, "messages": [example, {"role": "user", "content": prompt.text}]}
+
+
+def _example(schema: Any) -> object:
+    match schema:
+        case {"properties": properties}:
+            return {name: _example(shape) for name, shape in properties.items()}
+        case {"items": shape}:
+            return [_example(shape)]
+        case {"type": "integer" | "number"}:
+            return 1
+    return "..."
 
 
 def _without_openai_headers(endpoint: Endpoint, key: str | None) -> dict[str, Any]:
