@@ -8,6 +8,7 @@ from threading import RLock
 
 from sfcw.errors import InputError
 from sfcw.languages import HOWNET, Lang
+from sfcw.lexicon.changes import UserSense
 from sfcw.lexicon.compiler import compile_lexicon
 from sfcw.lexicon.lexicon import Layer, Lexicon
 from sfcw.lexicon.openhownet import dictionary_file, read_openhownet
@@ -55,6 +56,10 @@ class KnowledgeBases:
         """Changes with the content of any file in use, and needs no download."""
         sources = [source.version for lang in HOWNET for source in self.sources(lang)]
         return sources + ([self._own.version] if self._own else [])
+
+    @property
+    def own_senses(self) -> list[UserSense]:
+        return self._own.senses if self._own else []
 
     def sources(self, lang: Lang) -> list[Source]:
         return list(self._sources.values()) or [_source(name) for name in HOWNET[lang].knowledge]

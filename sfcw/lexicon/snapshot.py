@@ -43,6 +43,10 @@ class Snapshot:
             bases = [Stack([name, *names], lang, bases, Layer(name, lang, index, (str(self._file), part)))]
         return bases[0]
 
+    @property
+    def senses(self) -> list[UserSense]:
+        return [*self._parts[0], *self._parts[1]]
+
     @cached_property
     def _indexes(self) -> dict[str, Index]:
         """The tail's index names the version of the settled one, so that a file seen before is not decoded."""

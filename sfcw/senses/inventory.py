@@ -53,6 +53,18 @@ class Inventory:
                     senses.setdefault(sense.tag if sense.synset else sense.id, replace(sense, inflected_as=own_pos))
         return Listing(tuple(senses.values()), own.warnings)
 
+    def lists(self, key: str, lang: str) -> bool:
+        """Whether any source has this `word_key`. It is much quicker than `senses`, and knows no inflection."""
+        lexicon, resources = self.lexicon, Resources(self.thesauri.resources)
+        if key in lexicon if lexicon.lang == lang else foreign_id(lang, key) in lexicon.by_id:
+            return True
+        wordnet = self.wordnet(lang, resources) if self.thesauri.backend_of(lang) == "wordnet" else None
+        return (
+            any(each is not None and each.concepts_of(key) for each in (wordnet, *self.dictionaries(lang, resources)))
+            or any(notebook.notes(key, lang) for notebook in self._notebooks(lang))
+            or any(next(dictionary.senses(lang, key), None) for dictionary in self._user_dictionaries)
+        )
+
     def annotated(self, key: str, pos: Pos | None) -> tuple[int, ...]:
         """The lexicon's numbers for a word's senses. HowNet's sets come in no order, so the notes give them one."""
         lexicon, numbers = self.lexicon, self.lexicon.senses_of(key, pos)

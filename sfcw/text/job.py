@@ -154,4 +154,5 @@ def _writer(suffix: str, *, adds_ids: bool) -> LinesWriter:
 
 def _cells(word: TaggedWord) -> list[Any]:
     lists = {"tokens": " ".join(map(str, word.tokens)), "sememes": join_sememes(list(word.sememes))}
+    lists["pieces"] = " ".join(f"{start}-{end}" for start, end in word.pieces)
     return list((msgspec.structs.asdict(word) | lists).values())

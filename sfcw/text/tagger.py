@@ -165,6 +165,7 @@ class Tagger:
             lang=entry.lang,
             start=start,
             end=end,
+            pieces=sentence.pieces(entry.tokens),
             sentence_start=sentence_start,
             sentence_end=sentence_end,
             tokens=entry.tokens,

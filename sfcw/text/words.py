@@ -1,6 +1,7 @@
 """A text as the tagger takes it, in sentences of tokens, and the words that it gives back."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import msgspec
@@ -43,12 +44,25 @@ class Sentence(NamedTuple):
     space_after: bool = True
     untagged: str = ""
     """Why it cannot be tagged, if it cannot. It then has no entries, and its language need have no toolkit."""
+    segmented: bool = False
+    """Whether the user has set the bounds of its Chinese words."""
 
     def place(self, first: int = 1, last: int = 0) -> tuple[int, int]:
         """The start and end in the source of the tokens with these ids and those between. By default, of all."""
         if self.places:
             return self.places[first - 1][0], self.places[last - 1][1]
         return self.start + self.tokens[first - 1].start, self.start + self.tokens[last - 1].end
+
+    def pieces(self, ids: Sequence[int]) -> tuple[tuple[int, int], ...]:
+        """Where these tokens are in the source, without any other token or markup that parts them."""
+        pieces = [self.place(ids[0], ids[0])]
+        for before, number in pairwise(ids):
+            start, end = self.place(number, number)
+            gap = self.tokens[number - 1].start - self.tokens[before - 1].end
+            if number == before + 1 and start - pieces[-1][1] <= gap:
+                start = pieces.pop()[0]
+            pieces.append((start, end))
+        return tuple(pieces)
 
 
 class TaggedWord(msgspec.Struct, kw_only=True, gc=False):
@@ -63,6 +77,8 @@ class TaggedWord(msgspec.Struct, kw_only=True, gc=False):
     lang: str
     start: int
     end: int
+    pieces: tuple[tuple[int, int], ...] = ()
+    """The start and end of each unbroken stretch of it. `take ... off` has two."""
     sentence: int = 1
     sentence_start: int
     sentence_end: int

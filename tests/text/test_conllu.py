@@ -36,6 +36,8 @@ def test_content_words_and_entries_of_several_words_get_their_sememes(sfcw):
     ]
     assert all(TEXT[word["start"] : word["end"]] == word["text"] for word in found)
     assert TEXT[found[-1]["sentence_start"] : found[-1]["sentence_end"]] == TEXT.splitlines()[1]
+    pieces = [[TEXT[start:end] for start, end in word["pieces"]] for word in found[2:4]]
+    assert pieces == [["ice creams"], ["give", "up"]]
 
 
 def test_a_word_has_the_answer_that_predict_gives_it_in_its_sentence(sfcw):
