@@ -9,8 +9,8 @@ from statistics import median
 
 from benchmarks.timing import SFCW, Argument, median_seconds, report, run, write_rows
 from benchmarks.workload import Workload
+from sfcw.corrections.user import UserLexicon
 from sfcw.lexicon.sense import AnnotatedSense
-from sfcw.lexicon.user import UserLexicon
 
 SMALL, LARGE = 100, 10_000
 REPEATS, QUICK_REPEATS = 5, 101

@@ -4,8 +4,8 @@ from sfcw.version import __version__ as __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from sfcw.corrections.user import UserLexicon
     from sfcw.errors import SfcwError
-    from sfcw.lexicon.user import UserLexicon
     from sfcw.lookup import Lookup
     from sfcw.prediction import Prediction
     from sfcw.predictor import Predictor
@@ -36,7 +36,7 @@ _MODULES = {
     "SfcwError": "errors",
     "Tagger": "text.tagger",
     "Tree": "sememes",
-    "UserLexicon": "lexicon.user",
+    "UserLexicon": "corrections.user",
     "parse_kdml": "sememes",
     "sememe_matrix": "text.matrix",
     "to_frame": "text.frames",

@@ -8,12 +8,12 @@ import msgspec
 
 from sfcw.cli.display import as_json, caption, columns
 from sfcw.cli.options import add_input_options, add_knowledge_options, assignment, options_from
+from sfcw.corrections.user import UserLexicon
 from sfcw.errors import InputError, UsageError
 from sfcw.lexicon.changes import Change, UserSense, in_force
 from sfcw.lexicon.correcting import own_sense, replaced_name
 from sfcw.lexicon.draft import Draft
 from sfcw.lexicon.ids import tag_named
-from sfcw.lexicon.user import UserLexicon
 from sfcw.query import SENSE_ID
 from sfcw.settings.options import Options
 from sfcw.thesauri.ids import looks_like_id

@@ -7,8 +7,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
+from sfcw.corrections.user import UserLexicon
 from sfcw.errors import SfcwError
-from sfcw.lexicon.user import UserLexicon
 from sfcw.predictor import Predictor
 from sfcw.service import openapi
 from sfcw.service.corrections import Corrections

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from fastapi import HTTPException, Request
 
+from sfcw.corrections.user import UserLexicon
 from sfcw.errors import ConflictError, SfcwError
 from sfcw.languages import word_key
 from sfcw.lexicon.changes import Change, in_force
 from sfcw.lexicon.correcting import Edit, own_sense, propose
-from sfcw.lexicon.user import UserLexicon
 from sfcw.prediction import Prediction
 from sfcw.service.decisions import Decisions
 from sfcw.service.engine import engine_of

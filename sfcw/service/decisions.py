@@ -7,12 +7,12 @@ from typing import Literal
 import msgspec
 from msgspec.structs import asdict, replace
 
+from sfcw.corrections.user import UserLexicon
 from sfcw.errors import ConflictError, InputError
 from sfcw.lexicon.changes import Change, UserSense
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.correcting import Edit, Scope, beside_twin, own_sense, present, propose, typed_facts
 from sfcw.lexicon.draft import Draft
-from sfcw.lexicon.user import UserLexicon
 from sfcw.prediction import Prediction
 from sfcw.service.lists import Decision, KeptList, Lists, Number
 from sfcw.storage.index import digest

@@ -1,7 +1,7 @@
 import pytest
 
 from sfcw import Lookup
-from sfcw.lexicon.user import UserLexicon
+from sfcw.corrections.user import UserLexicon
 from sfcw.sememes import parse_kdml
 
 DOCTOR, LAND, ROOK = "{human|人:{doctor|医治:agent={~}}}", "{LandVehicle|车}", "{part|部件:whole={tool|用具}}"

@@ -4,8 +4,8 @@ import pytest
 from support.wordnet import IDS
 
 from sfcw import Lookup
+from sfcw.corrections.user import UserLexicon
 from sfcw.errors import KdmlError, RowError, UsageError
-from sfcw.lexicon.user import UserLexicon
 
 DOCTOR = "{human|人:{doctor|医治:agent={~}}}"
 VET = "{human|人:{doctor|医治:agent={~},patient={animal|兽}}}"

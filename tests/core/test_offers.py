@@ -3,8 +3,8 @@
 import pytest
 
 from sfcw import Lookup
+from sfcw.corrections.user import UserLexicon
 from sfcw.errors import RowError, UsageError
-from sfcw.lexicon.user import UserLexicon
 
 SETTINGS = {"scorer": "sfcw", "fallback": "none"}
 WORDS = {

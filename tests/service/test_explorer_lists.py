@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 from support.processes import start
 
-from sfcw.lexicon.user import UserLexicon
+from sfcw.corrections.user import UserLexicon
 
 OPTIONS = ("--kb=starter", "--scorer=sfcw", "--fallback=none")
 WORDS = "word,definition\ndog,\nmedic,a doctor in an army\nqzxv,\n"

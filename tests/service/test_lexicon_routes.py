@@ -1,7 +1,7 @@
 import pytest
 from support.processes import run_sfcw
 
-from sfcw.lexicon.user import UserLexicon
+from sfcw.corrections.user import UserLexicon
 from sfcw.service import Access
 
 TOOL = "{tool|用具}"

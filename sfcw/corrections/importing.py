@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 from msgspec.structs import asdict, replace
 
+from sfcw.corrections.rows import answer_in, as_results, with_synset, written_facts
 from sfcw.errors import DataError, InputError
 from sfcw.grouping import grouped
 from sfcw.lexicon.changes import HINTS, Change, UserSense
@@ -15,14 +16,13 @@ from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.correcting import Edit, Proposal, beside_twin, present, propose, says_no_more, typed_facts
 from sfcw.lexicon.draft import Draft
 from sfcw.lexicon.results import ResultRow, cell, decoded_senses, judged
-from sfcw.lexicon.rows import answer_in, as_results, with_synset, written_facts
 from sfcw.prediction import Prediction
 from sfcw.storage.index import digest
 from sfcw.tables import Row
 from sfcw.thesauri.wordnet import WordNet
 
 if TYPE_CHECKING:
-    from sfcw.lexicon.user import UserLexicon
+    from sfcw.corrections.user import UserLexicon
 
 _REASONS = {
     "unchecked": "neither edited nor accepted",

@@ -12,6 +12,7 @@ from typing import Any
 from filelock import FileLock
 from msgspec.structs import replace
 
+from sfcw.corrections.importing import Import, ImportReport
 from sfcw.errors import InputError
 from sfcw.languages import HOWNET, parse_language, word_key
 from sfcw.lexicon.changes import HINTS, Change, UserSense, append, changes_in, read_bytes, senses_after
@@ -19,7 +20,6 @@ from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.correcting import Proposal
 from sfcw.lexicon.draft import Draft
 from sfcw.lexicon.ids import SenseId, tag_named
-from sfcw.lexicon.importing import Import, ImportReport
 from sfcw.lexicon.readers import sememes_of_row, sense_of_row
 from sfcw.query import SENSE_ID, Query
 from sfcw.settings.options import Options
