@@ -3,17 +3,15 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
 from sfcw.errors import InputError
 from sfcw.languages import HOWNET, language
 from sfcw.lexicon.checking import check_tree, full_name
-from sfcw.prediction import Origin, Status
 from sfcw.thesauri import Thesauri
 
-_STATUSES, _ORIGINS = get_args(Status), get_args(Origin)
 _HEADINGS = {
     **{name.replace("_", ""): name for name in ("status", "origin", "original_kdml", "confidence", "senses", "scorer")},
     **dict.fromkeys(("accept", "accepted", "接受"), "accept"),
@@ -43,11 +41,11 @@ def as_result(row: Mapping[str, Any]) -> dict[str, Any] | None:
         cells = {name: value for name, value in cells.items() if name != "original_kdml"}
     if not (headings := _result_headings(tuple(cells))):
         return None
+    from sfcw.tables.results import is_result  # A prediction starts without the readers of tables.
+
     result = {**row, **{name: cells[heading] for name, heading in headings.items()}}
     result |= {name: cell.strip().lower() for name in ("status", "origin") if isinstance(cell := result.get(name), str)}
-    # A person's own table may have a `status` or an `origin` too, with other words in it.
-    is_ours = result.get("status") in _STATUSES or result.get("origin") in _ORIGINS
-    return result if is_ours or not {"original_kdml", "scorer", "accept"}.isdisjoint(headings) else None
+    return result if "accept" in headings or is_result(cells) else None
 
 
 def cell(row: Mapping[str, Any], name: str) -> Any:

@@ -1,7 +1,6 @@
 """CSV, TSV and plain lists of words."""
 
 import csv
-import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -9,6 +8,7 @@ from itertools import chain, islice
 from sfcw.tables.cells import unguard
 from sfcw.tables.columns import Columns
 from sfcw.tables.grid import Line, are_split, find_header, top_of
+from sfcw.tables.results import is_result
 
 # Not csv.Sniffer: it takes KDML's punctuation, or a letter of a word list, for the separator.
 _SEPARATORS = "\t;,|，"
@@ -19,9 +19,10 @@ _LONGEST_CELL = 10_000_000
 
 def delimited_lines(text: Iterator[str], columns: Columns) -> Iterator[Line]:
     sample = list(islice(text, _SAMPLE_LINES))
-    lines = _split(chain(sample, text), *_dialect(sample, columns))
+    dialect = _dialect(sample, columns)
+    lines, top = _split(chain(sample, text), *dialect), list(islice(_split(sample, *dialect), 2))
     # Only in sfcw's own results is an apostrophe before `=` sure not to be the user's.
-    if sample and re.search(r"\bstatus\b.*\b(kdml|sememes)\b", sample[0]):
+    if len(top) == 2 and is_result(dict(zip(top[0].cells, top[1].cells, strict=False))):
         return (line._replace(cells=list(map(unguard, line.cells))) for line in lines)
     return lines
 

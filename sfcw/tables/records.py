@@ -7,6 +7,7 @@ from typing import Any, BinaryIO, NamedTuple
 import msgspec
 
 from sfcw.prediction import Prediction
+from sfcw.tables.results import is_result
 from sfcw.tables.rows import Row, named_values
 
 RECORD_LINE = re.compile(r"\s*(NO\.|[WGSE]_[CE]|DEF|RMK)\s*=(.*)")
@@ -109,7 +110,9 @@ def _rows(record: dict[str, str], place: str) -> Iterator[Row]:
         if (word := record.get(f"W_{letter}")) and shared.get("lang") != _OTHER[lang]
     ]
     for word_values in words or ([{}] if "format" in shared else []):
-        yield Row(place, named_values((word_values | shared).items()))
+        values = named_values((word_values | shared).items())
+        # A result that has no answer is still known by the place for one.
+        yield Row(place, values if "format" not in shared or is_result(values) else values | {"kdml": None})
 
 
 def _remarked(remark: str) -> dict[str, Any] | None:

@@ -1,11 +1,14 @@
 """sfcw's own results, given back as input."""
 
+import re
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
+from functools import lru_cache
+from typing import Any, get_args
 
 import msgspec
 
-from sfcw.prediction import nonempty
+from sfcw.prediction import Origin, Status, nonempty
 from sfcw.tables.cells import WORD_LISTS
 from sfcw.tables.rows import Row, named_values
 
@@ -14,6 +17,29 @@ FILLABLE = ("word", "definition", "pos", "lang", "synset", "babelnet", "sense")
 EVIDENCE = ("context", *WORD_LISTS)
 """What only the user says of a row."""
 _OF_A_SENSE = ("definition", "pos", "synset", "sense")
+_STANDINGS = {"status": get_args(Status), "origin": get_args(Origin)}
+_IN_EVERY_RELEASE = {"status", "ranking", "alternatives", "senses", "scorer", "reviewed"}
+
+
+def is_result(values: Mapping[str, Any]) -> bool:
+    """Whether sfcw wrote this row, in any release, even if its headings were restyled or its table was cut down.
+
+    People have a `format`, a `status` or an `origin` of their own, so these count only beside an annotation.
+    """
+    headings = _plain_headings(tuple(values))
+    if "originalkdml" in headings or headings.keys() >= _IN_EVERY_RELEASE:
+        return True
+    if "kdml" not in headings and "sememes" not in headings:
+        return False
+    said = ((values[headings[name]], words) for name, words in _STANDINGS.items() if name in headings)
+    return "scorer" in headings or any(str(cell).strip().lower() in words for cell, words in said)
+
+
+@lru_cache(256)
+def _plain_headings(headings: tuple[str, ...]) -> dict[str, str]:
+    """Where a user's own `Status` stands beside sfcw's `status`, the exact spelling counts."""
+    plain = {re.sub(r"[\W_]", "", heading.lower()): heading for heading in headings}
+    return {name: name if name in headings else heading for name, heading in plain.items()}
 
 
 def typed_heading(name: str) -> str:
@@ -23,7 +49,8 @@ def typed_heading(name: str) -> str:
 def as_first_asked(row: Row) -> Row:
     """The row without what sfcw took from its first sense, which would now pin that sense. A user's edits stay."""
     values = row.values
-    if "status" not in values or "format" not in values or row.problem:
+    # A table that was cut down no longer says what sfcw filled in, so all of it stands.
+    if "format" not in values or "status" not in values or row.problem or not is_result(values):
         return row
     values = dict(values)
     typed = values.get("typed", {})

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from sfcw.languages import HAN
+from sfcw.tables.results import is_result
 from sfcw.tables.rows import Row
 
 _CLASSES = {
@@ -33,5 +34,5 @@ def _tag(row: Row) -> str | None:
     values = row.values
     # The Chinese Treebank's tags are in capitals, and sfcw's own results hold no tags.
     tag = values.get("pos") or values.get("typed", {}).get("pos")
-    is_tag = isinstance(tag, str) and tag in PKU and "format" not in values
+    is_tag = isinstance(tag, str) and tag in PKU and not is_result(values)
     return tag if is_tag and HAN.search(str(values.get("word"))) else None
