@@ -133,20 +133,20 @@ class LlmBackend:
             return Question(query, kinds)
         if senses and not query.context:
             return Question(replace(query, definition=senses[0].definition, pos=senses[0].pos), kinds)
-        return Question(query, kinds, defines=True, senses=[(sense.pos, _gloss(sense)) for sense in senses])
+        return Question(query, kinds, defines=True, senses=[(sense.pos, as_offered(sense)) for sense in senses])
 
     def _field_prompt(self, query: Query, kind: FieldKind) -> Prompt:
         return field_prompt(query, kind, self._own_template)
 
 
-def _gloss(sense: Sense) -> str:
+def as_offered(sense: Sense) -> str:
     """A sense that is no synset may have no gloss, or one that was matched to its sememes by a guess."""
     sememes = "" if sense.synset and sense.definition else sense.kdml or ", ".join(sense.sememes)
     return f"{sense.definition or ''} {sememes}"
 
 
 def _likeness(shown: str, sense: Sense) -> float:
-    return f1(*({*re.findall(r"\w+", text)} for text in (shown, _gloss(sense))))
+    return f1(*({*re.findall(r"\w+", text)} for text in (shown, as_offered(sense))))
 
 
 def _words(reply: Reply, headword: str) -> Sequence[str]:

@@ -3,6 +3,7 @@
 import argparse
 import logging
 
+from sfcw.bulk.crew import Crew
 from sfcw.cli.options import add_input_options, add_prediction_options, assignment, options_from
 from sfcw.cli.running import open_predictor
 from sfcw.text.job import FORMATS, tag_file
@@ -25,16 +26,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--segmented", action="store_true", help="keep the text's own spaces as the bounds of Chinese words")
     add("--spacy-model", metavar="NAME", help="the pipeline that reads plain text (default: the language's small one)")
+    add("--send-text", action="store_true", help="let the LLM of --backend see each passage, and choose its senses")
+    add("--workers", type=int, metavar="N", help="processes that tag (default: every core, for a large input)")
+    add("--scheduler", metavar="ADDRESS", help="tag on the Dask cluster that has this scheduler")
     add_input_options(parser)
     add_prediction_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     predictor = open_predictor(options_from(args, starter_fallback=False))
-    tagger = Tagger(predictor, spacy_model=args.spacy_model)
+    tagger = Tagger(predictor, spacy_model=args.spacy_model, send_text=args.send_text)
+    crew = Crew(args.workers, args.scheduler)
     columns = {name.lower(): heading for name, heading in args.column or ()}
     try:
-        tally = tag_file(tagger, args.input, args.output, force=args.force, columns=columns, segmented=args.segmented)
+        tally = tag_file(
+            tagger, args.input, args.output, force=args.force, columns=columns, segmented=args.segmented, crew=crew
+        )
     except KeyboardInterrupt:
         if args.output not in (None, "-") and not predictor.options.dry_run:
             _log.info("The same command will go on from here")

@@ -9,7 +9,7 @@ from sfcw.errors import CallError, NotAskedError, PluginError
 from sfcw.fields import Case, Field, FieldKind, Query
 from sfcw.fields.source import CutShort, NamedBackend, UnaskedError
 from sfcw.languages import HOWNET, word_key
-from sfcw.llm.tasks.entry import PICK_CHANCE, Entry
+from sfcw.llm.tasks.entry import PICK_CHANCE, Entry, picked
 from sfcw.pipeline.choose import in_english, meaning, unlisted
 from sfcw.pipeline.toolkit import Toolkit
 from sfcw.prediction import Notice
@@ -97,10 +97,7 @@ class Gatherer:
 
     def _with_meaning(self, case: Case, entry: Entry) -> Case:
         if entry.sense is not None:
-            picked, others = case.senses[entry.sense], case.senses[: entry.sense] + case.senses[entry.sense + 1 :]
-            senses = [replace(other, chance=other.chance * (1 - PICK_CHANCE)) for other in others]
-            chance = PICK_CHANCE + picked.chance * (1 - PICK_CHANCE)
-            return meaning(case, [replace(picked, chance=chance), *senses], self._toolkit)
+            return meaning(case, picked(case.senses, case.senses[entry.sense]), self._toolkit)
         row = case.row
         if entry.unknown and not case.senses:
             return replace(case, abstains=True).noting(Notice(f"{self._name} does not know this word"))

@@ -2,48 +2,39 @@
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import msgspec
 
 from sfcw.bulk.coordinator import Written
+from sfcw.bulk.crew import Crew
 from sfcw.bulk.job import Job, run_job
 from sfcw.bulk.output import LinesWriter, Run
-from sfcw.bulk.tally import OUTCOMES, Outcome, Tally
+from sfcw.bulk.tally import Tally
 from sfcw.errors import UsageError
-from sfcw.prediction import Status
 from sfcw.storage.files import output_file
 from sfcw.storage.index import digest, file_digest
 from sfcw.tables import as_file, write_grid
 from sfcw.tables.cells import join_sememes
 from sfcw.tables.parquet import require_parquet
-from sfcw.text.conllu import as_conllu
 from sfcw.text.corpus import Corpus
-from sfcw.text.passages import Passage, chunks
 from sfcw.text.tagger import Tagger, numbered
-from sfcw.text.untagged import Leftovers, untagged
-from sfcw.text.words import Sentence, TaggedWord, Untagged
+from sfcw.text.tagging import TaggedPassage, Tagging
+from sfcw.text.untagged import Leftovers
+from sfcw.text.words import TaggedWord, Untagged
 
 FORMATS = (".jsonl", ".ndjson", ".conllu", ".csv", ".tsv", ".xlsx", ".parquet")
 
+_ALONE = Crew(workers=1)
 _encode_lines = msgspec.json.Encoder().encode_lines
-
-
-class _TaggedPassage(Outcome, kw_only=True):
-    """A line of the journal."""
-
-    sentences: list[list[TaggedWord]]
-    conllu: list[str]
-    untagged: list[Untagged]
 
 
 class _Left(msgspec.Struct):
     untagged: list[Untagged]
 
 
-_decode = msgspec.json.Decoder(_TaggedPassage).decode
+_decode = msgspec.json.Decoder(TaggedPassage).decode
 _decode_left = msgspec.json.Decoder(_Left).decode_lines
 
 
@@ -55,10 +46,11 @@ def tag_file(
     force: bool = False,
     columns: Mapping[str, str] | None = None,
     segmented: bool = False,
+    crew: Crew = _ALONE,
 ) -> Tally:
     """A text or a corpus, from a file or standard input (`-`). The tally counts passages.
 
-    Without `output`, JSON Lines go to standard output. A dry run writes nothing.
+    Without `output`, JSON Lines go to standard output. A dry run writes nothing. `Crew()` uses every core.
     """
     file, predictor = output_file(output), tagger.predictor
     suffix = _format_of(file) if file else None
@@ -69,7 +61,7 @@ def tag_file(
         left = Leftovers()
 
         def results(done: int, earlier: Iterator[bytes | None]) -> Generator[Written, None, None]:
-            for written in _results(tagger, text, suffix == ".conllu", done, earlier):
+            for written in Tagging(tagger, crew, suffix == ".conllu").results(text.passages(), done, earlier):
                 left.add(each for line in _decode_left(written.lines) for each in line.untagged)
                 yield written
             left.warn()
@@ -77,10 +69,11 @@ def tag_file(
         if predictor.options.dry_run:
             deque(results(0, iter(())), maxlen=0)
             return Tally()
+        task = "tag with an LLM" if tagger.llm else "tag"
         job = Job(
             source,
             lambda: Run(
-                file_digest(copy), digest(predictor.fingerprint(), tagger.spacy_model, text.fingerprint(), "tag")
+                file_digest(copy), digest(predictor.fingerprint(), tagger.spacy_model, text.fingerprint(), task)
             ),
             lambda: count,
             results if file else lambda done, earlier: _as_words(results(done, earlier)),
@@ -96,32 +89,6 @@ def _format_of(file: Path) -> str:
     if suffix == ".parquet":
         require_parquet()
     return suffix
-
-
-def _results(
-    tagger: Tagger, text: Corpus, keeps_conllu: bool, done: int, earlier: Iterator[bytes | None]
-) -> Generator[Written, None, None]:
-    earlier = chain(earlier, repeat(None))
-    for chunk in chunks(islice(text.passages(), done, None)):
-        kept = list(islice(earlier, len(chunk)))
-        due = [passage for passage, line in zip(chunk, kept, strict=True) if line is None]
-        parsed = [[each] for each in due if isinstance(each, Sentence)]
-        parsed += tagger.parse([each for each in due if isinstance(each, Passage)])
-        tagged = iter(tagger.tag_sentences(list(chain.from_iterable(parsed))))
-        new = (_line(sentences, list(islice(tagged, len(sentences))), keeps_conllu) for sentences in parsed)
-        lines = b"".join(line or next(new) for line in kept)
-        yield Written(lines, OUTCOMES.decode_lines(lines))
-
-
-def _line(sentences: list[Sentence], tagged: list[list[TaggedWord]], keeps_conllu: bool) -> bytes:
-    words = list(chain.from_iterable(tagged))
-    error = next((word.error for word in words if word.error), None)
-    conllu = list(map(as_conllu, sentences, tagged)) if keeps_conllu else []
-    status: Status = "error" if error else "predicted"
-    retry = any(word.retry for word in words)
-    return _encode_lines(
-        [_TaggedPassage(status, error, retry, sentences=tagged, conllu=conllu, untagged=untagged(sentences))]
-    )
 
 
 def _as_words(results: Iterable[Written]) -> Generator[Written, None, None]:

@@ -2,15 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TextIO, TypeVar
+from collections.abc import Iterator
+from typing import NamedTuple, TextIO
 
 from sfcw.languages import HAN, language_of
-from sfcw.text.words import Sentence
 
 LONGEST = 3_000
-
-_CHUNK = 20_000
 
 # A line that ends in mid-sentence was wrapped, and goes on.
 _END = re.compile(r"""(?:[.!?。！？…]["'”’」』)）]*[^\S\n]*\n|\n[^\S\n]*\n)\s*""")
@@ -26,9 +23,6 @@ class Passage(NamedTuple):
     """Whether its own spaces part its Chinese words."""
 
 
-T = TypeVar("T", bound=Passage | Sentence)
-
-
 def passages(text: TextIO, document: str | None = None, *, segmented: bool = False) -> Iterator[Passage]:
     start, unread = 0, ""
     while unread := unread + text.read(LONGEST - len(unread)):
@@ -39,18 +33,6 @@ def passages(text: TextIO, document: str | None = None, *, segmented: bool = Fal
         if not unread[:length].isspace():
             yield Passage(unread[:length], start, document, segmented)
         start, unread = start + length, unread[length:]
-
-
-def chunks(items: Iterable[T]) -> Iterator[list[T]]:
-    """Enough text at once to be tagged at full speed, and little enough to be tagged in a second."""
-    chunk, size = [], 0
-    for item in items:
-        chunk.append(item)
-        if (size := size + len(item.text) + 1) >= _CHUNK:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
 
 
 def language_of_text(text: str) -> str:

@@ -3,52 +3,35 @@
 import io
 from collections import OrderedDict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from sfcw.errors import InputError
+from sfcw.errors import InputError, UsageError
 from sfcw.fields import Case, Query
 from sfcw.languages import parse_language, word_key
 from sfcw.pipeline.answers import confidence_among
-from sfcw.pipeline.choose import meaning
+from sfcw.pipeline.choose import meaning, unlisted
 from sfcw.prediction import Origin, Prediction, Status
 from sfcw.predictor import Item, Predictor
-from sfcw.query import MAX_DEFINITION_LENGTH, MAX_WORD_LENGTH, checked_text
+from sfcw.query import checked_text
 from sfcw.senses.evidence.part_of_speech import can_be
-from sfcw.senses.sense import Sense
 from sfcw.text.dictionary import Dictionary
-from sfcw.text.entries import Headword, entries
+from sfcw.text.entries import entries
 from sfcw.text.parsing import parse
-from sfcw.text.passages import Passage, chunks, passages
+from sfcw.text.passages import Passage, passages
+from sfcw.text.ranking import rank_section
+from sfcw.text.sections import Section, chunks
 from sfcw.text.untagged import untagged
-from sfcw.text.words import MAX_TEXT_LENGTH, Sentence, TaggedWord, TaggedWords, Untagged
+from sfcw.text.uses import Reading, Use
+from sfcw.text.words import MAX_TEXT_LENGTH, Sentence, TaggedWord, TaggedWords
+
+if TYPE_CHECKING:
+    from sfcw.backends.chat import LlmBackend
 
 SENSES_KEPT = 200_000
 """More than WordNet has. Past this, the sense that has gone longest unused is forgotten."""
-
-
-class _Use(NamedTuple):
-    sentence: Sentence
-    entry: Headword
-
-    @property
-    def row(self) -> dict[str, Any]:
-        return {"word": self.entry.lemma, "pos": self.entry.pos, "lang": self.entry.lang}
-
-    @property
-    def context(self) -> str:
-        """Of a sentence that is too long, the part around the word."""
-        text, start = self.sentence.text, self.sentence.tokens[self.entry.tokens[0] - 1].start
-        start = max(min(start - MAX_DEFINITION_LENGTH // 2, len(text) - MAX_DEFINITION_LENGTH), 0)
-        return text[start : start + MAX_DEFINITION_LENGTH]
-
-    def unlisted(self) -> "_Use":
-        """With no dictionary to check it, a verb's lemma is a guess, such as `doomscrolle`. Its form is not."""
-        form = self.sentence.tokens[self.entry.tokens[0] - 1].text
-        is_guess = self.entry.pos == "v" and len(self.entry.tokens) == 1 and len(form) <= MAX_WORD_LENGTH
-        return self._replace(entry=self.entry._replace(lemma=form.lower())) if is_guess else self
 
 
 class _Answer(NamedTuple):
@@ -70,33 +53,77 @@ class _Answer(NamedTuple):
 
 
 class Tagger:
-    """Made from a `Predictor`, or from the keywords of one. It remembers senses, so keep it, and on one thread."""
+    """Made from a `Predictor`, or from the keywords of one. It remembers senses, so keep it, and on one thread.
+
+    With `send_text`, the predictor's LLM is sent each passage that has an uncertain word, and is asked nothing else.
+    """
 
     def __init__(
-        self, predictor: Predictor | None = None, /, *, spacy_model: str | None = None, **settings: Any
+        self,
+        predictor: Predictor | None = None,
+        /,
+        *,
+        spacy_model: str | None = None,
+        send_text: bool = False,
+        **settings: Any,
     ) -> None:
         if predictor is None:
             predictor = Predictor(**settings)
         elif settings:
             predictor = predictor.with_options(**settings)
         self.predictor, self.spacy_model = predictor, spacy_model
+        self.llm = reader_of_texts(predictor) if send_text else None
+        self._local = _without_llm(predictor) if send_text else predictor
         self._answers: OrderedDict[Hashable, _Answer] = OrderedDict()
         self._knowledge: object = None
-        self._dictionary = Dictionary(predictor)
+        self._dictionary = Dictionary(self._local)
 
     def tag(self, text: str, lang: str | None = None, *, segmented: bool = False) -> TaggedWords:
         """The content words of a plain text, in order. The list's `untagged` has the sentences that were left."""
+        return self.words(self.asked(self.read_text(text, lang, segmented=segmented)))
+
+    def tag_sentences(self, sentences: Sequence[Sentence]) -> list[list[TaggedWord]]:
+        """The content words of each sentence. Those that follow each other in one document are read together."""
+        tagged = (self.answer(self.asked(self.read(chunk))) for chunk in chunks(sentences))
+        return [words for chunk in tagged for passage in chunk for words in passage]
+
+    def read_text(self, text: str, lang: str | None = None, *, segmented: bool = False) -> list[Reading]:
         if len(text) > MAX_TEXT_LENGTH:
             raise InputError(f"the text has over {MAX_TEXT_LENGTH:,} characters; cut it up, or use `sfcw tag`")
         checked_text(text, "text", MAX_TEXT_LENGTH)
-        tagged: list[list[TaggedWord]] = []
-        left: list[Untagged] = []
-        for some in chunks(passages(io.StringIO(text), segmented=segmented)):
-            sentences = [sentence for own in self.parse(some, lang) for sentence in own]
-            tagged += self.tag_sentences(sentences)
-            left += untagged(sentences)
-        words = TaggedWords(numbered(tagged))
-        words.untagged = left
+        found = passages(io.StringIO(text), segmented=segmented)
+        return [reading for chunk in chunks(found) for reading in self.read(chunk, lang)]
+
+    def read(self, sections: Sequence[Section], lang: str | None = None) -> list[Reading]:
+        """The first step: finds each passage's words, and ranks their senses by all of its section."""
+        parsed = iter(self.parse([each for own in sections for each in own if isinstance(each, Passage)], lang))
+        dictionary, readings = self.dictionary(), []
+        for section in sections:
+            sentences = [next(parsed) if isinstance(each, Passage) else [each] for each in section]
+            uses = [[Use(each, entry) for entry in entries(each, dictionary)] for each in chain(*sentences)]
+            ranked = iter(rank_section(self._local, uses))
+            readings += [Reading(own, list(islice(ranked, len(own)))) for own in sentences]
+        return readings
+
+    def asked(self, readings: list[Reading]) -> list[Reading]:
+        """The second step, which does nothing without `send_text`."""
+        if not self.llm:
+            return readings
+        from sfcw.text.asking import with_choices
+
+        return with_choices(self.llm, readings)
+
+    def answer(self, readings: Sequence[Reading]) -> list[list[list[TaggedWord]]]:
+        """The last step: the words of each sentence of each passage, with their trees."""
+        self.dictionary()
+        uses = [use for reading in readings for own in reading.uses for use in own]
+        words = map(self._word, uses, self._answered(uses))
+        return [[list(islice(words, len(own))) for own in reading.uses] for reading in readings]
+
+    def words(self, readings: Sequence[Reading]) -> TaggedWords:
+        """The last step, for a whole text."""
+        words = TaggedWords(numbered(chain.from_iterable(self.answer(readings))))
+        words.untagged = untagged([sentence for reading in readings for sentence in reading.sentences])
         return words
 
     def parse(self, some: Sequence[Passage], lang: str | None = None) -> list[list[Sentence]]:
@@ -107,26 +134,15 @@ class Tagger:
         """As the knowledge is now. If that has changed, the answers are forgotten too."""
         self.predictor.knowledge.refresh()
         if (version := self.predictor.knowledge.version) != self._knowledge:
-            self._knowledge, self._dictionary = version, Dictionary(self.predictor)
+            self._knowledge, self._dictionary = version, Dictionary(self._local)
             self._answers.clear()
         return self._dictionary
 
-    def tag_sentences(self, sentences: Sequence[Sentence]) -> list[list[TaggedWord]]:
-        """The content words of each sentence."""
-        dictionary = self.dictionary()
-        found = [[_Use(each, entry) for entry in entries(each, dictionary)] for each in sentences]
-        uses = [use for own in found for use in own]
-        senses = self.predictor.rank_senses(use.row | {"context": use.context} for use in uses)
-        uses = [use if own else use.unlisted() for use, own in zip(uses, senses, strict=True)]
-        words = map(self._word, uses, senses, self._answered(uses, senses))
-        return [list(islice(words, len(own))) for own in found]
-
-    def _answered(self, uses: Sequence[_Use], senses: Sequence[Sequence[Sense]]) -> list[_Answer]:
+    def _answered(self, uses: Sequence[Use]) -> list[_Answer]:
         """No sense is scored with its sentence, so its answer is the same wherever it first occurs."""
-        keys = [_key(use, own[0] if own else None) for use, own in zip(uses, senses, strict=True)]
-        unknown = {key: at for at, key in enumerate(keys) if key not in self._answers}
-        questions = [self._question(uses[at], senses[at]) for at in unknown.values()]
-        predictions = self.predictor.predict_many(questions, explain=False)
+        keys = list(map(_key, uses))
+        unknown = {key: use for key, use in zip(keys, uses, strict=True) if key not in self._answers}
+        predictions = self._local.predict_many([*map(self._question, unknown.values())], explain=False)
         self._answers.update(zip(unknown, map(_Answer.of, predictions), strict=True))
         answers = [self._answers[key] for key in keys]
         for key, answer in dict(zip(keys, answers, strict=True)).items():
@@ -138,22 +154,30 @@ class Tagger:
             self._answers.popitem(last=False)
         return answers
 
-    def _question(self, use: _Use, senses: Sequence[Sense]) -> Item:
-        if not senses:
-            return use.row
+    def _question(self, use: Use) -> Item:
+        if defined := use.defined:
+            case = Case(defined, word_key(defined.word), definition_source="input")
+            return unlisted(case, (), self._local.toolkit(defined.lang))
+        if not (senses := use.senses):
+            return {"word": use.entry.lemma, "pos": use.entry.pos, "lang": use.entry.lang}
         query = Query(word=senses[0].lemma, lang=use.entry.lang)
         if senses[0].synset and not senses[0].sememes:
             return {"synset": senses[0].synset}
-        return meaning(Case(query, word_key(query.word)), senses[:1], self.predictor.toolkit(query.lang))
+        return meaning(Case(query, word_key(query.word)), senses[:1], self._local.toolkit(query.lang))
 
-    def _word(self, use: _Use, senses: Sequence[Sense], answer: _Answer) -> TaggedWord:
-        (sentence, entry), sense = use, senses[0] if senses else None
+    def _word(self, use: Use, answer: _Answer) -> TaggedWord:
+        sentence, entry, senses, defined, failure = use
+        sense = senses[0] if senses else None
         confidence = answer.confidence
         if sense and answer.sememes:
             meant = replace(sense, sememes=sense.sememes or answer.sememes, confidence=confidence)
             confidence = confidence_among([meant, *senses[1:]])
         if confidence is not None and confidence < self.predictor.options.min_confidence:
             answer = _Answer("abstained", retry=answer.retry)
+        if failure and failure.kind == "error":
+            answer, confidence = _Answer("error", error=failure.text), None
+        elif failure:
+            answer = answer._replace(retry=True)
         first, last = entry.tokens[0], entry.tokens[-1]
         (start, end), (sentence_start, sentence_end) = sentence.place(first, last), sentence.place()
         return TaggedWord(
@@ -171,7 +195,7 @@ class Tagger:
             tokens=entry.tokens,
             sense=sense.id if sense else None,
             synset=sense.synset if sense else None,
-            definition=sense.definition if sense else None,
+            definition=meant_by.definition if (meant_by := sense or defined) else None,
             **answer._replace(confidence=confidence)._asdict(),
         )
 
@@ -183,8 +207,23 @@ def numbered(sentences: Iterable[Iterable[TaggedWord]], first: int = 1) -> Itera
             yield word
 
 
-def _key(use: _Use, sense: Sense | None) -> Hashable:
+def reader_of_texts(predictor: Predictor) -> "LlmBackend":
+    if not predictor.options.provider:
+        raise UsageError("--send-text needs an LLM; name one with --backend")
+    return predictor.llm()
+
+
+def _without_llm(predictor: Predictor) -> Predictor:
+    if predictor.options.review:
+        raise UsageError("give --send-text or --review, not both: --send-text makes one call for a passage")
+    wanted, own = asdict(predictor.options.for_scoring()), asdict(predictor.options)
+    return predictor.with_options(**{name: value for name, value in wanted.items() if value != own[name]})
+
+
+def _key(use: Use) -> Hashable:
     """A synset that is yet to be predicted is the same sense under each of its words."""
-    if sense is None:
-        return use.entry.lang, use.entry.lemma, use.entry.pos
+    if not use.senses:
+        described = use.defined and (use.defined.definition, use.defined.hypernyms)
+        return use.entry.lang, use.entry.lemma, use.entry.pos, described
+    sense = use.senses[0]
     return sense.synset if sense.synset and not sense.sememes else sense.id

@@ -132,11 +132,11 @@ class Watched(Tagger):
 
         self.predictor.predict_many = counting
 
-    def tag_sentences(self, sentences):
+    def answer(self, readings):
         if self._stop_at and self.sentences >= self._stop_at:
             raise KeyboardInterrupt
-        self.sentences += len(sentences)
-        return super().tag_sentences(sentences)
+        self.sentences += len(readings)
+        return super().answer(readings)
 
 
 def test_each_sense_is_scored_once_and_a_run_goes_on_from_where_it_stopped(folder):

@@ -6,12 +6,15 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from sfcw.fields import FieldKind, Query
 from sfcw.languages import HOWNET, Pos, language
 from sfcw.llm.records import Prompt, Reply, split_reasoning
 from sfcw.llm.tasks.field import TASKS, distinct_terms, json_words, parse_words
 from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, POS_NAMES, about, built_in_template, one_line
 from sfcw.query import MAX_DEFINITION_LENGTH
+from sfcw.senses.sense import Sense
 
 TEMPLATE = "entry.v1"
 FIELD_KEYS: dict[FieldKind, str] = {**TASKS, "translation": "translations"}
@@ -121,6 +124,12 @@ def parse_entry(reply: Reply, question: Question) -> Entry:
     if "definition" in values or not (reply.truncated or any(fields.values())):
         return Entry({kind: [] for kind in fields}, unknown=True)
     return entry
+
+
+def picked(senses: Sequence[Sense], meant: Sense) -> list[Sense]:
+    """The senses once an LLM has picked one of them, which comes first."""
+    others = [replace(sense, chance=sense.chance * (1 - PICK_CHANCE)) for sense in senses if sense is not meant]
+    return [replace(meant, chance=PICK_CHANCE + meant.chance * (1 - PICK_CHANCE)), *others]
 
 
 def _values(answer: str, *, truncated: bool) -> dict[str, Any]:

@@ -1,0 +1,74 @@
+"""Sends passages to an LLM, which chooses the senses of their uncertain words. Only `--send-text` leads here."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from msgspec.structs import replace
+
+from sfcw.backends.chat import LlmBackend, as_offered
+from sfcw.errors import CallError
+from sfcw.llm.records import Prompt, Reply
+from sfcw.llm.tasks.entry import picked
+from sfcw.llm.tasks.passage import Choice, Doubt, parse_passage, passage_prompt
+from sfcw.prediction import Notice
+from sfcw.senses.sense import Sense
+from sfcw.text.uses import Reading, Use
+
+SURE = 0.95
+"""A word whose likeliest sense has this chance is not asked about."""
+MOST_SENSES = 12
+"""How many of a word's likeliest senses are offered."""
+
+
+def with_choices(llm: LlmBackend, readings: Sequence[Reading]) -> list[Reading]:
+    """One call for each passage that has an uncertain word. It uses no scorer, so any thread may wait here."""
+    questions = {place: asked for place, reading in enumerate(readings) if (asked := _Question(reading)).doubts}
+    answers = llm.broker.ask(llm.client, [question.prompt() for question in questions.values()])
+    chosen = {place: questions[place].answered(answer) for place, answer in zip(questions, answers, strict=True)}
+    return [chosen.get(place, reading) for place, reading in enumerate(readings)]
+
+
+class _Question:
+    def __init__(self, reading: Reading) -> None:
+        self._reading, self._text = reading, ""
+        self._uses = [use for own in reading.uses for use in own]
+        self.doubts: dict[int, Doubt] = {}
+        """By the place of the word's use."""
+        places = iter(range(len(self._uses)))
+        for sentence, uses in zip(*reading, strict=True):
+            for use, place in zip(uses, places, strict=False):
+                if _is_uncertain(use):
+                    end, glosses = len(self._text) + use.tokens[0].end, tuple(map(as_offered, _offered(use)))
+                    self.doubts[place] = Doubt(end, use.entry.lemma, use.entry.pos, glosses)
+            self._text += f"{sentence.text} "
+
+    def prompt(self) -> Prompt:
+        lang = self._uses[min(self.doubts)].sentence.lang
+        return passage_prompt(self._text, lang, list(self.doubts.values()))
+
+    def answered(self, answer: Reply | CallError) -> Reading:
+        uses, places = list(self._uses), list(self.doubts)
+        if isinstance(answer, CallError):
+            for place in places:
+                uses[place] = uses[place]._replace(failure=Notice.of(answer, "the passage"))
+        else:
+            for number, choice in parse_passage(answer, list(self.doubts.values())).items():
+                uses[places[number]] = _chosen(uses[places[number]], choice)
+        unread = iter(uses)
+        return self._reading._replace(uses=[list(islice(unread, len(own))) for own in self._reading.uses])
+
+
+def _is_uncertain(use: Use) -> bool:
+    return not use.senses or use.senses[0].chance < SURE
+
+
+def _offered(use: Use) -> list[Sense]:
+    """In an order of their own, which neither sways the model nor changes with the ranker's weights."""
+    return sorted(use.senses[:MOST_SENSES], key=lambda sense: (sense.source == "names", sense.id))
+
+
+def _chosen(use: Use, choice: Choice) -> Use:
+    if choice.sense is not None:
+        return use._replace(senses=picked(use.senses, _offered(use)[choice.sense]))
+    defined = replace(use.row, context=None, definition=choice.definition, hypernyms=choice.hypernyms or None)
+    return use._replace(senses=(), defined=defined)
