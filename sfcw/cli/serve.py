@@ -20,6 +20,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="comma-separated scorers that a request may choose, besides --scorer (default: sfcw and the fallback)",
     )
     add("--backends", type=_names, default=[], metavar="NAMES", help="the same for backends (default: no others)")
+    add(
+        "--send-text",
+        action="store_true",
+        help="let a request have its text sent to the LLM of --backend, to be tagged",
+    )
     add_prediction_options(parser)
 
 
@@ -33,7 +38,11 @@ def run(args: argparse.Namespace) -> int:
     if predictor.options.dry_run:
         raise UsageError("a service has no dry run; count calls with `sfcw batch --dry-run`")
     serve(
-        args.host, args.port, lambda: create_app(predictor, scorers=args.scorers, backends=args.backends, access=access)
+        args.host,
+        args.port,
+        lambda: create_app(
+            predictor, scorers=args.scorers, backends=args.backends, access=access, send_text=args.send_text
+        ),
     )
     return 0
 

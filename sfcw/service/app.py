@@ -29,10 +29,11 @@ def create_app(
     backends: Iterable[str] = (),
     access: Access | None = None,
     limits: Limits | None = None,
+    send_text: bool = False,
 ) -> FastAPI:
     """An ASGI application, with everything loaded. Requests may also choose among `scorers` and `backends`."""
     access, limits, metrics = access or Access(), limits or Limits(), Metrics()
-    variants, options = Variants(predictor, scorers, backends), predictor.options
+    variants, options = Variants(predictor, scorers, backends, send_text=send_text), predictor.options
     app = FastAPIOffline(
         title="sfcw",
         summary="HowNet sememes for any word.",

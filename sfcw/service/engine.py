@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from fastapi import HTTPException, Request
 
-from sfcw.errors import RowError
+from sfcw.errors import RowError, UsageError
 from sfcw.fields import Query
 from sfcw.lookup import Lookup
 from sfcw.prediction import Prediction
@@ -19,6 +19,8 @@ from sfcw.service.batcher import Batcher
 from sfcw.service.messages import RequestRow
 from sfcw.service.monitoring import Metrics
 from sfcw.service.variants import Variant, Variants
+from sfcw.text.asking import with_choices
+from sfcw.text.words import TaggedWords
 
 T = TypeVar("T")
 
@@ -68,6 +70,18 @@ class Engine:
         for prediction in predictions:
             self.metrics.rows.labels(prediction.status).inc()
         return predictions
+
+    async def tag(self, text: str, lang: str | None, *, send_text: bool) -> TaggedWords:
+        """The scorer's thread is free while an LLM is waited for."""
+        tagger, llm = self.variants.tagger, self.variants.text_llm
+        if not send_text:
+            return await self.run(partial(tagger.tag, text, lang))
+        if not llm:
+            raise UsageError("this service sends no text to an LLM; start it with --send-text")
+        with self.place_in_queue(asks_provider=True):
+            readings = await self._batcher.run(partial(tagger.read_text, text, lang))
+            readings = await asyncio.get_running_loop().run_in_executor(self._askers, with_choices, llm, readings)
+            return await self._batcher.run(partial(tagger.words, readings))
 
     async def run(self, work: Callable[[], T]) -> T:
         """Takes a turn on the scorer's thread."""

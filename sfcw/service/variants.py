@@ -14,7 +14,7 @@ from sfcw.predictor import Predictor
 from sfcw.service.completion import Completer, Kind
 from sfcw.service.messages import Parameters
 from sfcw.settings.options import THESAURI_OR_NONE
-from sfcw.text.tagger import Tagger
+from sfcw.text.tagger import Tagger, llm_for_texts
 
 THESAURUS = "thesaurus"
 """Names the default backend: WordNet for English, and Cilin for Chinese."""
@@ -41,8 +41,12 @@ class Variant(NamedTuple):
 class Variants:
     """The first scorer and the first backend are the predictor's own, and serve a request that names none."""
 
-    def __init__(self, predictor: Predictor, scorers: Iterable[str] | None, backends: Iterable[str]) -> None:
+    def __init__(
+        self, predictor: Predictor, scorers: Iterable[str] | None, backends: Iterable[str], *, send_text: bool = False
+    ) -> None:
         self.predictor, options = predictor, predictor.options
+        self.text_llm = llm_for_texts(predictor) if send_text else None
+        """The LLM that a request may have its text sent to."""
         if scorers is None:
             scorers = [name for name in ("sfcw", options.fallback) if name != "none"]
         self.scorers = list(dict.fromkeys([options.scorer, *scorers]))

@@ -72,7 +72,7 @@ class Tagger:
         elif settings:
             predictor = predictor.with_options(**settings)
         self.predictor, self.spacy_model = predictor, spacy_model
-        self.llm = reader_of_texts(predictor) if send_text else None
+        self.llm = llm_for_texts(predictor) if send_text else None
         self._local = _without_llm(predictor) if send_text else predictor
         self._answers: OrderedDict[Hashable, _Answer] = OrderedDict()
         self._knowledge: object = None
@@ -207,7 +207,7 @@ def numbered(sentences: Iterable[Iterable[TaggedWord]], first: int = 1) -> Itera
             yield word
 
 
-def reader_of_texts(predictor: Predictor) -> "LlmBackend":
+def llm_for_texts(predictor: Predictor) -> "LlmBackend":
     if not predictor.options.provider:
         raise UsageError("--send-text needs an LLM; name one with --backend")
     return predictor.llm()

@@ -27,6 +27,7 @@ class About(msgspec.Struct, kw_only=True):
     """The first scorer and the first backend are the defaults. `providers` are the backends that may cost money.
 
     `languages` has the name of each code, and `lexicon` is the name of the file in which senses are kept.
+    `send_text` says whether `/v1/tag` may be asked to send its text to an LLM.
     """
 
     version: str
@@ -37,6 +38,7 @@ class About(msgspec.Struct, kw_only=True):
     languages: dict[str, str]
     lexicon: str | None
     limits: Limits
+    send_text: bool
 
 
 @router.get("/v1/about", openapi_extra=described(result=About))
@@ -57,6 +59,7 @@ async def about(request: Request) -> Response:
             languages={code: language.name for code, language in LANGUAGES.items()},
             lexicon=own and Path(own).name,
             limits=limits_of(request),
+            send_text=variants.text_llm is not None,
         )
     )
 

@@ -70,10 +70,11 @@ async def fields(request: Request) -> Response:
 
 
 class Text(msgspec.Struct, forbid_unknown_fields=True):
-    """Without `lang`, the script decides."""
+    """Without `lang`, the script decides. `send_text` lets an LLM choose the senses, if `/v1/about` offers that."""
 
     text: Annotated[str, msgspec.Meta(examples=["The bank raised its interest rate."])]
     lang: str | None = None
+    send_text: bool = False
 
 
 class TaggedText(msgspec.Struct):
@@ -84,8 +85,8 @@ class TaggedText(msgspec.Struct):
 
 @router.post("/v1/tag", openapi_extra=described(body=Text, result=TaggedText))
 async def tag(request: Request) -> Response:
-    """The sense and the tree of each content word of a text. No LLM is called."""
+    """The sense and the tree of each content word of a text. No LLM is called without `send_text`."""
     read_query(request, Parameters)
     engine, sent = engine_of(request), await read_json(request, Text)
     refuse_over(limits_of(request).text_characters, len(sent.text), "characters", "sfcw tag")
-    return json_response(TaggedText(await engine.run(lambda: engine.variants.tagger.tag(sent.text, sent.lang))))
+    return json_response(TaggedText(await engine.tag(sent.text, sent.lang, send_text=sent.send_text)))
