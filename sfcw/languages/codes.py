@@ -36,6 +36,7 @@ LANGUAGES: dict[str, Language] = {each.code: each for each in (*HOWNET.values(),
 # By the first word of a letter's Unicode name. A script stands for the language that most often uses it.
 _SCRIPTS = {"HIRAGANA": "ja", "KATAKANA": "ja", "HANGUL": "ko", "CYRILLIC": "ru", "ARABIC": "ar", "HEBREW": "he"}
 _SCRIPTS |= {"THAI": "th", "DEVANAGARI": "hi", "GREEK": "el"}
+_ONLY_HAN = re.compile(f"{HAN.pattern}+")
 
 
 def language(code: str) -> Language:
@@ -55,6 +56,8 @@ def language_of(word: str, stated: str | None = None) -> str:
     """The stated language, or else the script's. A third script is never English or Chinese, whatever is stated."""
     if word.isascii() or (stated and stated not in HOWNET):
         return stated or "en"
+    if _ONLY_HAN.fullmatch(word):
+        return stated or "zh"
     letters = [letter for letter in unicodedata.normalize("NFKC", word) if letter.isalpha()]
     codes = [_SCRIPTS.get(unicodedata.name(letter, "").partition(" ")[0]) for letter in letters]
     # Every language borrows Greek letters, as in α粒子.

@@ -22,6 +22,17 @@ def word_key(word: str) -> str:
     return " ".join(word.lower().replace("_", " ").replace("-", " ").split()) or word
 
 
+def simplified_in_place(text: str) -> str:
+    """With each character where it was, so that offsets into one hold for the other."""
+    simple = _simplifier()(text)
+    if len(simple) != len(text):
+        simple = "".join(_simplifier()(character)[:1] or character for character in text)
+    # Taiwan writes 著 for 着 too. Its other rules would spoil what is already simplified.
+    if "著" in simple and simple != text and len(taiwanese := _simplifier("tw2s")(text)) == len(text):
+        return "".join(other if own == "著" else own for own, other in zip(simple, taiwanese, strict=True))
+    return simple
+
+
 def _folded(text: str) -> str:
     text = unicodedata.normalize("NFKD", text).translate(_PLAIN) or text
     return _simplifier()(text) if HAN.search(text) else text
@@ -31,8 +42,8 @@ _remembered = lru_cache(1 << 16)(_folded)
 
 
 @cache
-def _simplifier() -> Callable[[str], str]:
+def _simplifier(rules: str = "t2s") -> Callable[[str], str]:
     from opencc import OpenCC
 
-    simplify: Callable[[str], str] = OpenCC("t2s").convert
+    simplify: Callable[[str], str] = OpenCC(rules).convert
     return simplify

@@ -10,6 +10,7 @@ from spacy.util import minibatch
 from sfcw.errors import UsageError
 
 _EXTENSIONS = {"sememes": (), "kdml": None, "sememe_confidence": None, "sememe_synset": None, "sememe_entry": None}
+_KEYS = {("._.", name) for name in _EXTENSIONS}
 
 
 def make_component(nlp: Language, name: str, options: dict[str, Any]) -> "Component":
@@ -51,6 +52,8 @@ class Component:
         for docs in minibatch(stream, batch_size):
             if any(len(doc) and not doc.has_annotation("POS") for doc in docs):
                 raise UsageError("the sfcw component needs parts of speech; add it after a pipeline's tagger")
+            for doc in docs:
+                _forget(doc)
             parsed = [pair for doc in docs for pair in sentences_of(doc, doc.lang_, Passage(doc.text, 0))]
             tagged = self._tagger.tag_sentences([sentence for sentence, _ in parsed])
             for (_, tokens), words in zip(parsed, tagged, strict=True):
@@ -60,3 +63,9 @@ class Component:
                         for extension, value in zip(_EXTENSIONS, values, strict=True):
                             tokens[number - 1]._.set(extension, value)
             yield from docs
+
+
+def _forget(doc: Doc) -> None:
+    """Removes the values of an earlier run, which a token that is no longer tagged would keep."""
+    for key in [key for key in doc.user_data if isinstance(key, tuple) and key[:2] in _KEYS]:
+        del doc.user_data[key]

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from sfcw.errors import InputError
-from sfcw.text.passages import language_of_text
 from sfcw.text.words import Sentence, TaggedWord, Token
 
 MOST_LINES = 10_000
@@ -17,6 +16,7 @@ _UPOS = "ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCON
 _TAGS = frozenset(_UPOS.split())
 _SIGN = re.compile(r'(?m)^(?:"?# (?:sent_id|text) = |\d+(?:\t[^\t\n]*){2}\t[A-Z_$]+(?:\t[^\t\n]*){6}$)')
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
+_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=\s*(.*))?")
 _OURS = re.compile("Sememe(?:s|Tree|Confidence|Synset|Entry|Of)=")
 # As Universal Dependencies escapes SpacesAfter.
 _ESCAPES = str.maketrans({"\\": r"\\", "|": r"\p", "\t": r"\t", "\n": r"\n", "\r": r"\r"})
@@ -27,9 +27,12 @@ def looks_like_conllu(beginning: str) -> bool:
     return bool(_SIGN.search(beginning))
 
 
-def read_conllu(lines: Iterable[str], name: str, lang: str | None) -> Iterator[Sentence]:
-    """Offsets count in the text that the sentences make when each is put on a line of its own."""
-    start = 0
+def read_conllu(lines: Iterable[str], name: str) -> Iterator[Sentence]:
+    """Offsets count in the text that the sentences make when each is put on a line of its own.
+
+    Their language is yet to be told.
+    """
+    start, document = 0, None
     for is_blank, numbered in groupby(enumerate(lines, 1), lambda pair: pair[1].isspace()):
         if is_blank:
             continue
@@ -39,7 +42,8 @@ def read_conllu(lines: Iterable[str], name: str, lang: str | None) -> Iterator[S
             if len(block) > MOST_LINES:
                 raise InputError(f"{name}, line {number}: a sentence has over {MOST_LINES:,} lines")
         text, tokens = _parse(block, name)
-        yield Sentence(text, start, lang or language_of_text(text), tokens, list(block.values()))
+        document = next((found[1] for found in map(_DOCUMENT.fullmatch, block.values()) if found), document)
+        yield Sentence(text, start, "", tokens, list(block.values()), document)
         start += len(text) + 1 if tokens else 0
 
 
@@ -110,7 +114,7 @@ def _token(cells: Sequence[str], start: int, end: int) -> Token:
 def _lines(sentence: Sentence) -> Iterator[str]:
     yield f"# text = {' '.join(sentence.text.split())}"
     touching = [token.end == after.start for token, after in pairwise(sentence.tokens)]
-    for number, (token, touches) in enumerate(zip(sentence.tokens, [*touching, False], strict=True), 1):
+    for number, (token, touches) in enumerate(zip(sentence.tokens, [*touching, not sentence.space_after], strict=True), 1):
         head = "_" if token.head is None else token.head
         cells = (number, token.text, token.lemma, token.tag or "_", "_", "_", head, token.relation or "_", "_")
         yield "\t".join(map(str, (*cells, "SpaceAfter=No" if touches else "_")))

@@ -1,11 +1,14 @@
 """Finds a sentence's content words, and joins those that a dictionary has as one entry."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from sfcw.languages import HAN, Pos
+from sfcw.languages import HAN, HOWNET, Pos, language_of, word_key
 from sfcw.query import MAX_WORD_LENGTH
-from sfcw.text.dictionary import Dictionary
+from sfcw.text.cutting import is_one_word
+from sfcw.text.dictionary import Dictionary, is_function_word
 from sfcw.text.words import Sentence, Token
 
 MOST_TOKENS = 5
@@ -13,11 +16,12 @@ MOST_TOKENS = 5
 _CONTENT: dict[str, Pos] = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _NOUNS = ("NOUN", "PROPN")
 _PARTICLES = ("prt", "compound:prt")
+_NO_WORD = re.compile(r"(?i)(?:n['’ʼ]t|['’ʼ](?:s|re|ve|ll|d|m))$|\w+://|www\.|[\w.+-]+@\w+\.|[\W\d_]*$")
 
 
 class Headword(NamedTuple):
     lemma: str
-    pos: Pos
+    pos: Pos | None
     tokens: tuple[int, ...]
     """Their ids, which count from 1."""
     lang: str
@@ -26,42 +30,110 @@ class Headword(NamedTuple):
 
 
 def entries(sentence: Sentence, dictionary: Dictionary) -> Iterator[Headword]:
-    """From left to right, the longest at each place. No token is in two of them."""
-    tokens, lang = () if sentence.untagged else sentence.tokens, sentence.lang
+    """From left to right: the user's own terms, and between them the longest at each place. No token is in two."""
+    tokens = () if sentence.untagged else sentence.tokens
     particles = {token.head: number for number, token in enumerate(tokens, 1) if token.relation in _PARTICLES}
-    taken: set[int] = set()
-    for number, token in enumerate(tokens, 1):
-        if number in taken:
+    own = {term.tokens[0]: term for term in _own_terms(sentence, dictionary)} if tokens and dictionary.terms else {}
+    # A term of one token may yet be part of a longer entry, as `cream` is of `ice cream`.
+    taken = {number for term in own.values() if len(term.tokens) > 1 for number in term.tokens}
+    taken.update(number for number, token in enumerate(tokens, 1) if token.id)
+    done: set[int] = set()
+    for number in range(1, len(tokens) + 1):
+        if number in done:
             continue
-        longer = (found for found in _candidates(sentence, number, particles) if taken.isdisjoint(found.tokens))
-        if entry := next((found for found in longer if dictionary.is_entry(found.lemma, lang, found.pos)), None):
+        longer = () if number in taken else _candidates(sentence, number, particles, dictionary)
+        free = (found for found in longer if taken.isdisjoint(found.tokens))
+        joined = next((found for found in free if dictionary.is_entry(found.lemma, found.lang, found.pos)), None)
+        if entry := joined or own.get(number) or _word(sentence, number, dictionary):
             taken.update(entry.tokens)
+            done.update(entry.tokens)
             yield entry
-        elif token.tag in _CONTENT and len(token.lemma) <= MAX_WORD_LENGTH and any(map(str.isalpha, token.lemma)):
-            yield Headword(token.lemma, _CONTENT[token.tag], (number,), lang, token.id)
 
 
-def _candidates(sentence: Sentence, number: int, particles: dict[int | None, int]) -> Iterator[Headword]:
-    tokens, lang = sentence.tokens, sentence.lang
+def language_of_word(word: str, sentence_lang: str) -> str:
+    """English and Chinese borrow each other's words. Only they can tell a borrowed word by its script."""
+    return language_of(word) if sentence_lang in HOWNET else sentence_lang
+
+
+def _word(sentence: Sentence, number: int, dictionary: Dictionary) -> Headword | None:
+    token = sentence.tokens[number - 1]
+    pos, lang = _CONTENT.get(token.tag), language_of_word(token.text, sentence.lang)
+    if len(token.lemma) > MAX_WORD_LENGTH:
+        return None
+    if token.id:
+        return Headword(token.lemma, pos, (number,), sentence.lang, token.id)
+    if lang == sentence.lang:
+        is_word = pos is not None
+    elif lang == "en":
+        is_word = len(token.text) > 1 and not (token.text[1:].islower() and is_function_word(token.text.lower(), lang))
+    else:
+        # An English tagger's tag for a Chinese word means nothing.
+        is_word, pos = lang == "zh" and dictionary.lists(word_key(token.text), lang), None
+    return Headword(token.lemma, pos, (number,), lang) if is_word and not _NO_WORD.match(token.text) else None
+
+
+def _own_terms(sentence: Sentence, dictionary: Dictionary) -> Iterator[Headword]:
+    """Whatever their tags, and the longest at each place."""
+    tokens, terms, done = sentence.tokens, dictionary.terms, 0
+    for first, token in enumerate(tokens):
+        found = None
+        for last in range(first, len(tokens) if first >= done else 0):
+            before = sentence.text[token.start : tokens[last].start]
+            text = sentence.text[token.start : tokens[last].end] if last > first else token.text
+            if "\t" in text or (last > first and (token.id or tokens[last].id)):
+                break
+            if senses := terms.senses(text) or terms.senses(before + tokens[last].lemma):
+                term = Headword(senses[0].word, senses[0].pos, (*range(first + 1, last + 2),), senses[0].lang, token.id)
+                found = _as_used(term, sentence, dictionary) or found
+            if not terms.begin_with(text):
+                break
+        if found:
+            done = found.tokens[-1]
+            yield found
+
+
+def _as_used(term: Headword, sentence: Sentence, dictionary: Dictionary) -> Headword | None:
+    """None where the tag or the language shows another word of that spelling, as `can` the verb is to `can` the tin."""
+    if term.lang != sentence.lang and not HOWNET.keys() >= {term.lang, sentence.lang}:
+        return None
+    if len(term.tokens) > 1:
+        return term
+    tagged, senses = _CONTENT.get(sentence.tokens[term.tokens[0] - 1].tag), dictionary.senses(term.lemma, term.lang)
+    if tagged is None:
+        return None if is_function_word(word_key(term.lemma), term.lang) else term
+    is_homonym = any(sense.pos == tagged and (sense.own or not sense.pos_is_guess) for sense in senses)
+    is_short_chinese = term.lang == "zh" and len(term.lemma) < 3 and not all(sense.own for sense in senses)
+    return term._replace(pos=tagged) if is_homonym or is_short_chinese or not term.pos else term
+
+
+def _candidates(
+    sentence: Sentence, number: int, particles: dict[int | None, int], dictionary: Dictionary
+) -> Iterator[Headword]:
+    tokens, first = sentence.tokens, sentence.tokens[number - 1]
+    lang = language_of_word(first.text, sentence.lang)
+    if (lang != sentence.lang and lang not in HOWNET) or (lang == "zh" and sentence.segmented):
+        return
     run = tokens[number - 1 : number - 1 + MOST_TOKENS]
     while len(run) > 1:
-        for pos, inflected in _readings(run):
+        for pos, inflected in _readings(run, dictionary if lang == "zh" else None):
+            if _are_apart(run, sentence):
+                break
             ids = tuple(range(number, number + len(run)))
             if inflected is not None and run[inflected].lemma != run[inflected].text:
-                yield Headword(_spelt(run, run[inflected]), pos, ids, lang)
-            yield Headword(_spelt(run, None), pos, ids, lang)
+                yield Headword(_spelt(run, run[inflected], sentence.text), pos, ids, lang)
+            yield Headword(_spelt(run, None, sentence.text), pos, ids, lang)
         run = run[:-1]
     if (particle := particles.get(number, 0)) > number:
-        yield Headword(f"{run[0].lemma} {tokens[particle - 1].lemma}", "v", (number, particle), lang)
+        yield Headword(f"{first.lemma} {tokens[particle - 1].lemma}", "v", (number, particle), lang)
 
 
-def _readings(run: Sequence[Token]) -> Iterator[tuple[Pos, int | None]]:
+def _readings(run: Sequence[Token], chinese: Dictionary | None) -> Iterator[tuple[Pos, int | None]]:
     """The parts of speech that the tags allow these tokens as one entry, each with the token that would inflect.
 
     Dictionaries have `go to` and `the city` as idioms, which the same words in a sentence hardly ever are.
     """
     first, last = run[0], run[-1]
-    if len(run) % 2 and all(token.text == "-" for token in run[1::2]):
+    if len(run) % 2 and run[1].text == "-" and all(token.text == "-" for token in run[3::2]):
         yield from (("n", -1), ("a", None), ("r", None)) if last.tag in _NOUNS else (("a", None), ("r", None))
         yield from (("n", -1), ("v", -1))
     elif last.tag in _NOUNS and (first.tag in (*_NOUNS, "ADJ") or first.relation in ("amod", "compound")):
@@ -70,12 +142,32 @@ def _readings(run: Sequence[Token]) -> Iterator[tuple[Pos, int | None]]:
         yield "v", 0
     elif first.tag in ("ADP", "ADV") and last.tag in _CONTENT and not HAN.search(last.text):
         yield "r", None
+    elif chinese and len(run) == 2 and is_one_word([word_key(first.text), word_key(last.text)], chinese):
+        yield _CONTENT.get(first.tag) or _CONTENT.get(last.tag, "n"), None
 
 
-def _spelt(run: Sequence[Token], inflected: Token | None) -> str:
+def _are_apart(run: Sequence[Token], sentence: Sentence) -> bool:
+    """As items of a list are: by a tab, a dash between spaces, or any space in Chinese that is not from a corpus."""
+    for token, after in pairwise(run):
+        if (gap := sentence.text[token.end : after.start]) and (
+            "\t" in gap
+            or not {"-", "–", "—"}.isdisjoint((token.text, after.text))
+            or (gap != "\n" and not sentence.lines and HAN.match(after.text))
+        ):
+            return True
+    return False
+
+
+def _spelt(run: Sequence[Token], inflected: Token | None, text: str) -> str:
+    """Words that share one written token, as `à` and `le` share `au`, are spelt as it is."""
     spelt, end = "", run[0].start
     for token in run:
-        word = token.lemma if token is inflected or token.lemma == token.text.lower() else token.text
+        if token.start < end:
+            continue
+        if sum(other.start == token.start for other in run) > 1:
+            word = text[token.start : token.end]
+        else:
+            word = token.lemma if token is inflected or token.lemma == token.text.lower() else token.text
         spelt += f" {word}" if token.start > end and not HAN.match(word) else word
         end = token.end
     return spelt

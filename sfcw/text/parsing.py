@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import TYPE_CHECKING
 
-from sfcw.errors import UsageError
-from sfcw.languages import HOWNET
+from sfcw.grouping import grouped
+from sfcw.languages import HOWNET, LANGUAGES, word_key
+from sfcw.text.cutting import Span, cut
+from sfcw.text.detection import stretches, why_untagged
 from sfcw.text.dictionary import Dictionary
-from sfcw.text.passages import Passage, language_of_text
+from sfcw.text.passages import Passage
+from sfcw.text.pipelines import is_installed, pipeline, small_model
 from sfcw.text.words import Sentence, Token
 
 if TYPE_CHECKING:
@@ -16,55 +18,88 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
     from spacy.tokens import Token as SpacyToken
 
-_MOST_STRINGS = 300_000
-_SPACE = re.compile(r"\s")
+# The models were trained on text with straight quotes and no line ends.
+_STRAIGHT = str.maketrans("‘’ʼ´“”", "''''\"\"")
+_SPACE = re.compile(r"[\s\u200b\ufeff]")
+_UNSPACED = re.compile(r"\S+")
+_BATCH = 64
+"""Passages at a time. More are no quicker, and take more memory."""
 
 
 def parse(
     passages: Sequence[Passage], lang: str | None, model: str | None, dictionary: Dictionary
 ) -> list[list[Sentence]]:
-    """Each passage's sentences. Without `lang` its script decides, and without `model` its language does."""
-    lang = lang or (_load(model).lang if model and passages else None)
-    langs = [lang or language_of_text(passage.text) for passage in passages]
-    docs = {}
-    for code in dict.fromkeys(langs):
-        # The models were trained on text without line ends.
-        texts = [_SPACE.sub(" ", passage.text) for passage, own in zip(passages, langs, strict=True) if own == code]
-        nlp = _load(model or f"{code}_core_{'web' if code in HOWNET else 'news'}_sm")
-        docs[code] = nlp.pipe(texts)
-        if len(nlp.vocab.strings) > _MOST_STRINGS:
-            _load.cache_clear()  # A pipeline keeps every word that it has seen.
-    return [
-        [sentence for sentence, _ in sentences_of(next(docs[code]), code, passage)]
-        for passage, code in zip(passages, langs, strict=True)
+    """Each passage's sentences, each in its own language. `model` reads the stated language, or else its own."""
+    lang = lang or (pipeline(model).lang if model and passages else None)
+    parts = [
+        (number, code, passage.part(start, end))
+        for number, passage in enumerate(passages)
+        for start, end, code in stretches(passage.text, lang, dictionary)
     ]
+    parsed = {}
+    for code, own in grouped((code, part) for _, code, part in parts).items():
+        name = model if model and code == lang else small_model(code)
+        is_needed = code == lang if lang else code in HOWNET
+        if is_needed or (code in LANGUAGES and is_installed(name)):
+            parsed[code] = _parsed(own, code, pipeline(name), dictionary)
+        else:
+            parsed[code] = _unread(own, code, name)
+    sentences: list[list[Sentence]] = [[] for _ in passages]
+    for number, code, _ in parts:
+        sentences[number] += next(parsed[code])
+    return sentences
 
 
-def sentences_of(doc: "Doc", lang: str, passage: Passage) -> Iterator[tuple[Sentence, list["SpacyToken"]]]:
-    """Each sentence, with the tokens of `doc` that it was made from."""
+def sentences_of(
+    doc: "Doc", lang: str, passage: Passage, spans: Sequence[Span] = ()
+) -> Iterator[tuple[Sentence, list["SpacyToken"]]]:
+    """Each sentence, with the tokens of `doc` that it was made from. `spans` place them, if `doc` has another text."""
+    text = passage.text
     for span in doc.sents if doc.has_annotation("SENT_START") else [doc[:]]:
-        if kept := [token for token in span if not token.is_space]:
-            ids, start = {token.i: number for number, token in enumerate(kept, 1)}, kept[0].idx
-            tokens = [_token(token, start, ids) for token in kept]
-            yield Sentence(passage.text[start : start + tokens[-1].end], passage.start + start, lang, tokens), kept
+        if not (kept := [token for token in span if not token.is_space]):
+            continue
+        own = [spans[token.i] if spans else (token.idx, token.idx + len(token)) for token in kept]
+        ids, first = {token.i: number for number, token in enumerate(kept, 1)}, own[0][0]
+        tokens = []
+        for token, (start, end) in zip(kept, own, strict=True):
+            form, relation = text[start:end], token.dep_.lower()
+            if spans:
+                form = "".join(form.splitlines())
+            head = 0 if relation == "root" else ids.get(token.head.i) if relation else None
+            lemma = token.lemma_ or _written(form, token.text)
+            tokens.append(Token(form, lemma, token.pos_, start - first, end - first, head, relation, token.ent_type_))
+        yield passage.sentence(lang, tokens, first), kept
 
 
-def _token(token: "SpacyToken", sentence_start: int, ids: dict[int, int]) -> Token:
-    text, start, relation = token.text, token.idx - sentence_start, token.dep_.lower()
-    head = 0 if relation == "root" else ids.get(token.head.i) if relation else None
-    return Token(text, token.lemma_ or text, token.pos_, start, start + len(text), head, relation)
+def _written(form: str, simplified: str) -> str:
+    """As it was written, unless only its sentence told how to simplify it, as with 著 in 隨著."""
+    return form if form == simplified or word_key(form) == word_key(simplified) else simplified
 
 
-@cache
-def _load(model: str) -> "Language":
-    try:
-        import spacy
+def _parsed(passages: Sequence[Passage], lang: str, nlp: "Language", words: Dictionary) -> Iterator[list[Sentence]]:
+    prepared = [_prepared(passage, nlp, words) for passage in passages]
+    docs = nlp.pipe((doc for doc, _ in prepared), batch_size=_BATCH)
+    for passage, doc, (_, spans) in zip(passages, docs, prepared, strict=True):
+        yield [sentence for sentence, _ in sentences_of(doc, lang, passage, spans)]
 
-        return spacy.load(model, exclude=["ner"])
-    except ImportError as error:
-        raise UsageError(f"tagging plain text needs spaCy ({error}); install sfcw[spacy]") from None
-    except OSError:
-        raise UsageError(
-            f"spaCy has no model {model}; install it with `python -m spacy download {model}`, name another with "
-            "--spacy-model, or give the text as CoNLL-U"
-        ) from None
+
+def _prepared(passage: Passage, nlp: "Language", dictionary: Dictionary) -> tuple["Doc", Sequence[Span]]:
+    from spacy.tokens import Doc
+
+    if nlp.lang != "zh":
+        return nlp.make_doc(_SPACE.sub(" ", passage.text.translate(_STRAIGHT))), ()
+
+    def segmenter(text: str) -> list[str]:
+        return [piece for token in nlp.make_doc(text) for piece in (token.text, token.whitespace_)]
+
+    words, spans = cut(passage.text, None if passage.segmented else segmenter, dictionary)
+    return Doc(nlp.vocab, words=words, spaces=[False] * len(words)), spans
+
+
+def _unread(passages: Sequence[Passage], lang: str, model: str) -> Iterator[list[Sentence]]:
+    reason = why_untagged(lang, f"spaCy's model {model}")
+    for passage in passages:
+        words = list(_UNSPACED.finditer(passage.text))
+        first = words[0].start()
+        tokens = [Token(word[0], word[0], "X", word.start() - first, word.end() - first) for word in words]
+        yield [passage.sentence(lang, tokens, first)._replace(untagged=reason)]

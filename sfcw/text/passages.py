@@ -1,18 +1,24 @@
 """Cuts a plain text of any size into passages that are small enough to parse, between sentences where it can."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple, TextIO
 
-from sfcw.languages import HAN, language_of
+from sfcw.text.words import Sentence, Token
 
 LONGEST = 3_000
 
-# A line that ends in mid-sentence was wrapped, and goes on.
-_END = re.compile(r"""(?:[.!?。！？…]["'”’」』)）]*[^\S\n]*\n|\n[^\S\n]*\n)\s*""")
-_LESSER_ENDS = (re.compile(r"(?s).*(?:[.!?]\s|[。！？])"), re.compile(r"(?s).*[\s，；]"))
-_WORD = re.compile(rf"{HAN.pattern}|(?:(?!{HAN.pattern})[^\W\d_])+")
+_LONGEST_ITEM = 30
+"""In characters. No one wraps prose into lines this short."""
+
+_FULL_STOP = r"""[.!?。！？…]["'”’」』)）]*"""
+_BULLET = r"[^\S\n]*(?:[-–*+#>]+[^\S\n]|[•·▪●◦]|\(?\d{1,3}[.)][^\S\n]|\d{1,3}、)"
+# A line that ends in mid-sentence was wrapped, and goes on, unless an item of a list follows.
+_END = re.compile(rf"(?:{_FULL_STOP}[^\S\n]*\n|\n[^\S\n]*\n)\s*|\n(?={_BULLET})")
+_LESSER_ENDS = (re.compile(r"(?s).*(?:[.!?]\s|[。！？])"), re.compile(r"(?s).*\n"), re.compile(r"(?s).*[\s，；]"))
+_ENDED = re.compile(_FULL_STOP)
+_LINE_END = re.compile(r"\n\s*")
 
 
 class Passage(NamedTuple):
@@ -21,25 +27,47 @@ class Passage(NamedTuple):
     document: str | None = None
     segmented: bool = False
     """Whether its own spaces part its Chinese words."""
+    places: Sequence[tuple[int, int]] = ()
+    """Where each character is in a source that has markup, which `text` lacks."""
+    touches_next: bool = False
+
+    def part(self, start: int, end: int) -> "Passage":
+        text, places = self.text[start:end], self.places[start:end]
+        return Passage(text, self.start + start, self.document, self.segmented, places, self._goes_on_at(end))
+
+    def sentence(self, lang: str, tokens: Sequence[Token], start: int) -> Sentence:
+        """The one that begins at `start`, from which its tokens' offsets count."""
+        end, places = start + tokens[-1].end, self.places
+        return Sentence(
+            self.text[start:end],
+            places[start][0] if places else self.start + start,
+            lang,
+            tokens,
+            document=self.document,
+            places=[(places[start + t.start][0], places[start + t.end - 1][1]) for t in tokens] if places else (),
+            space_after=not self._goes_on_at(end),
+            segmented=self.segmented,
+        )
+
+    def _goes_on_at(self, place: int) -> bool:
+        return not self.text[place].isspace() if place < len(self.text) else self.touches_next
 
 
 def passages(text: TextIO, document: str | None = None, *, segmented: bool = False) -> Iterator[Passage]:
     start, unread = 0, ""
-    while unread := unread + text.read(LONGEST - len(unread)):
-        found = _END.search(unread)
-        if not found and len(unread) == LONGEST:
-            found = next(filter(None, (end.match(unread) for end in _LESSER_ENDS)), None)
-        length = found.end() if found else len(unread)
-        if not unread[:length].isspace():
-            yield Passage(unread[:length], start, document, segmented)
+    while unread := unread + text.read(LONGEST + 1 - len(unread)):
+        found = _END.search(unread, 0, LONGEST)
+        if not found and len(unread) > LONGEST:
+            found = next(filter(None, (end.match(unread, 0, LONGEST) for end in _LESSER_ENDS)), None)
+        length = found.end() if found else min(len(unread), LONGEST)
+        whole = Passage(unread, start, document, segmented)
+        for span in pairwise([0, *_item_ends(unread[:length].rstrip(), segmented), length]):
+            if not unread[slice(*span)].isspace():
+                yield whole.part(*span)
         start, unread = start + length, unread[length:]
 
 
-def language_of_text(text: str) -> str:
-    """That of most of its words. Each Chinese character counts as one, and Japanese is known by its kana."""
-    if text.isascii():
-        return "en"
-    counts = Counter(map(language_of, _WORD.findall(text)))
-    if 10 * counts["ja"] > counts["zh"]:
-        counts["ja"] += counts.pop("zh", 0)
-    return max(counts, key=counts.__getitem__, default="en")
+def _item_ends(text: str, segmented: bool) -> list[int]:
+    """Short lines that end no sentence are a list. Segmented text is never wrapped."""
+    is_list = "\n" in text and not _ENDED.search(text) and max(map(len, text.split("\n"))) <= _LONGEST_ITEM
+    return [end.end() for end in _LINE_END.finditer(text)] if is_list or segmented else []

@@ -97,7 +97,7 @@ class TaggedWord(msgspec.Struct, kw_only=True, gc=False):
 
 
 class Untagged(msgspec.Struct, gc=False):
-    """A sentence that was left as it is."""
+    """A sentence, or a word in another script, that was left as it is."""
 
     document: str | None
     text: str

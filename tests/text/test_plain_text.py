@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sfcw import SfcwError, Tagger
-from sfcw.text.passages import LONGEST, language_of_text, passages
+from sfcw.text.detection import language_of_text
+from sfcw.text.passages import LONGEST, passages
 
 TEXT = "The children ate ice\ncream.  They gave the plan up!\n\n\n医生来了。\n"
 

@@ -1,0 +1,100 @@
+"""Cuts Chinese into words. A segmenter proposes them, and the dictionary and the user's own terms correct it."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise
+
+from sfcw.languages import HAN, HOWNET
+from sfcw.languages.spelling import simplified_in_place
+from sfcw.text.dictionary import Dictionary
+
+Span = tuple[int, int]
+Segmenter = Callable[[str], Sequence[str]]
+
+_SHORTEST, _LONGEST = 3, 8
+"""Of a word that overrules the segmenter. Two characters make a word by chance too often, as 才能 and 个人 do."""
+_LONGEST_TERM = 200
+_PUNCTUATION = "，。、；：！？“”（）《》"
+_WRAP = re.compile(rf"(?<={HAN.pattern})\r?\n(?=[{HAN.pattern[1:-1]}{_PUNCTUATION}])")
+_SPACED = re.compile(rf"[{_PUNCTUATION}]|[^\s{_PUNCTUATION}]+")
+_LATIN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏ][A-Za-zÀ-ÖØ-öø-ɏ0-9]*(?:[-'’][A-Za-z0-9]+)*")
+_HAN_RUN = re.compile(f"{HAN.pattern}{{{_SHORTEST},}}")
+
+
+def cut(text: str, segmenter: Segmenter | None, dictionary: Dictionary) -> tuple[list[str], list[Span]]:
+    """The words in simplified characters, and where each is. Without a segmenter, the text's own spaces part them."""
+    # A line of Chinese may be wrapped in the middle of a word.
+    wraps = {at for wrap in _WRAP.finditer(text) for at in range(*wrap.span())} if segmenter else ()
+    places = [at for at in range(len(text)) if at not in wraps] if wraps else range(len(text))
+    plain = simplified_in_place(_WRAP.sub("", text) if wraps else text)
+    if segmenter:
+        bounds = set(accumulate(map(len, segmenter(plain)), initial=0))
+        for latin in _LATIN.finditer(plain):
+            _keep_whole(bounds, *latin.span())
+        for run in _HAN_RUN.finditer(plain):
+            _mend(plain, bounds, *run.span(), dictionary)
+        for start, end in _own_terms(plain, sorted(bounds), dictionary) if dictionary.terms else ():
+            _keep_whole(bounds, start, end)
+        spans = [(start, end) for start, end in pairwise(sorted(bounds)) if not plain[start:end].isspace()]
+    else:
+        spans = [word.span() for word in _SPACED.finditer(plain)]
+    return [plain[start:end] for start, end in spans], [(places[start], places[end - 1] + 1) for start, end in spans]
+
+
+def is_one_word(pieces: Sequence[str], dictionary: Dictionary) -> bool:
+    """Dictionaries also have phrases such as 的时候 and 在一起, whose function words show them for what they are."""
+    word, function_words = "".join(pieces), HOWNET["zh"].word_classes
+    is_idiom = len(word) > _SHORTEST and len(pieces) > 2
+    is_phrase = not is_idiom and (pieces[0] in function_words or pieces[-1] in function_words)
+    return len(word) >= _SHORTEST and not is_phrase and dictionary.lists(word, "zh")
+
+
+def _keep_whole(bounds: set[int], start: int, end: int) -> None:
+    bounds.difference_update(range(start, end))
+    bounds.update((start, end))
+
+
+def _mend(text: str, bounds: set[int], first: int, last: int, dictionary: Dictionary) -> None:
+    """Joins each listed word that was cut. It may take part of a piece that is no word: 刷短 视频 is 刷 短视频."""
+    proposed = [first, *(at for at in range(first + 1, last) if at in bounds), last]
+    starts, ends = set(proposed), set(proposed)
+    for start, end in pairwise(proposed):
+        if end - start > 1 and not dictionary.lists(text[start:end], "zh"):
+            inner = range(start + 1, end)
+            starts.update(at for at in inner if at == start + 1 or dictionary.lists(text[start:at], "zh"))
+            ends.update(at for at in inner if at == end - 1 or dictionary.lists(text[at:end], "zh"))
+    done = first
+    for start in sorted(starts):
+        for end in range(min(start + _LONGEST, last), start + _SHORTEST - 1, -1) if start >= done else ():
+            if end in ends and dictionary.lists(text[start:end], "zh"):
+                cuts = [start, *(at for at in range(start + 1, end) if at in bounds), end]
+                if len(cuts) > 2 and is_one_word([text[a:b] for a, b in pairwise(cuts)], dictionary):
+                    _keep_whole(bounds, start, done := end)
+                    break
+
+
+def _own_terms(text: str, bounds: Sequence[int], dictionary: Dictionary) -> Iterator[Span]:
+    """The longest at each place. A term is not cut out of another word, as 银行 would be from 银行家."""
+    terms, start = dictionary.terms, 0
+    piece_at = [span for span in pairwise(bounds) for _ in range(*span)]
+
+    def can_take(start: int, end: int) -> bool:
+        first, last = piece_at[start], piece_at[end - 1]
+        for piece, at in ((first, start), (last, end)):
+            if at not in piece:
+                if text[at - 1 : at + 1].isascii():
+                    return False
+                if (first == last or end - start < _SHORTEST) and dictionary.lists(text[slice(*piece)], "zh"):
+                    return False
+        return end - start > 1
+
+    while start < len(text):
+        found = 0
+        for end in range(start + 1, min(start + _LONGEST_TERM, len(text)) + 1):
+            if text[start].isspace() or text[end - 1] in "\n\t" or not terms.begin_with(text[start:end]):
+                break
+            if not text[end - 1].isspace() and terms.senses(text[start:end]) and can_take(start, end):
+                found = end
+        if found:
+            yield start, found
+        start = found or start + 1

@@ -1,0 +1,126 @@
+"""Tells each sentence's language: by its script, and among the languages of the Latin script by its words."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
+
+from sfcw.languages import HAN, HOWNET, LANGUAGES, STOP_WORDS, language, language_of
+from sfcw.text.dictionary import Dictionary, is_function_word
+
+_SURE = 0.9
+_FEWEST_WORDS = 3
+_SENTENCE_END = rf"""[.!?…]["'”’)]*(?:\s+|(?={HAN.pattern}))|[。！？]+[”’」』）]*\s*"""
+_SENTENCE_ENDS, _LINE_ENDS = re.compile(_SENTENCE_END), re.compile(rf"{_SENTENCE_END}|\n\s*")
+_WORD = re.compile(r"[^\W\d_]+")
+_LETTER = re.compile(r"[^\W\d_]")
+_KANA = re.compile("[ぁ-ゖァ-ヺ]")
+_BEYOND_LATIN = re.compile(r"[^\W\0-\u036f\u1e00-\u1eff]")
+# Words that are common in English and in no other language of its script.
+_ONLY_ENGLISH = re.compile(r"\b(?:[Tt]h(?:e|at|is|ey)|and|with|[Yy]ou|[Ii]t|from|which|were|[Ss]he|would|[Ww]hat)\b")
+
+
+class Stretch(NamedTuple):
+    """Neighbouring sentences in one language."""
+
+    start: int
+    end: int
+    lang: str
+
+
+def stretches(text: str, stated: str | None, dictionary: Dictionary) -> Iterator[Stretch]:
+    """They cover the text. A `stated` language is never mistaken for another that has the same script."""
+    for part in _by_sentence(text, _LINE_ENDS, _script_of) if _BEYOND_LATIN.search(text) else [(0, len(text), "en")]:
+        start, end, script = part
+        if stated or script != "en":
+            yield Stretch(start, end, as_stated(script, stated))
+        else:
+            for each in _by_sentence(text[start:end], _SENTENCE_ENDS, lambda said: _latin_language(said, dictionary)):
+                yield Stretch(start + each.start, start + each.end, each.lang)
+
+
+def as_stated(script: str, stated: str | None) -> str:
+    """English and Chinese claim only their own scripts. Any other language claims all but Chinese."""
+    if not stated or stated in HOWNET or (script == "zh" and not language(stated).uses_han):
+        return script
+    return stated
+
+
+def language_of_text(text: str) -> str:
+    """That of the script of most of its words, which for the Latin script is English."""
+    if not _BEYOND_LATIN.search(text):
+        return "en"
+    rest, characters = HAN.subn("\0", text)
+    counts = Counter(zh=characters)
+    for found in _WORD.finditer(rest):
+        # Chinese borrows English nouns, and writes them without spaces. It borrows no `the`.
+        if not found[0].isascii() or "\0" not in rest[max(found.start() - 1, 0) : found.end() + 1]:
+            counts[language_of(found[0])] += 2 if found[0].lower() in STOP_WORDS else 1
+    # One kana is an emoticon, or a fashionable の.
+    if 10 * len(_KANA.findall(text)) > characters + 10:
+        counts["ja"] += counts.pop("zh")
+    return max(counts, key=lambda code: (counts[code], code in HOWNET)) if counts.total() else "en"
+
+
+def language_of_corpus(sample: str) -> str:
+    """The language of most of it."""
+    script, words = language_of_text(sample), _WORD.findall(sample)
+    is_english = len(words) < _FEWEST_WORDS or 25 * len(_ONLY_ENGLISH.findall(sample)) > len(words)
+    return script if script != "en" or is_english else _identified(sample) or "en"
+
+
+def why_untagged(lang: str, need: str) -> str:
+    if lang in LANGUAGES:
+        return f"It seems to be in {language(lang).name}, which needs {need}"
+    return f"It seems to be in the language {lang!r}, which needs --lang and a wordnet of your own"
+
+
+def _by_sentence(text: str, ends: re.Pattern[str], tell: Callable[[str], str | None]) -> Iterator[Stretch]:
+    """A sentence that tells nothing goes with the one before it, or at the start with the one after."""
+    spans = list(pairwise(sorted({0, *(end.end() for end in ends.finditer(text)), len(text)})))
+    told = [tell(text[start:end]) for start, end in spans]
+    lang, sentences = next(filter(None, told), "en"), []
+    for (start, end), own in zip(spans, told, strict=True):
+        sentences.append(Stretch(start, end, lang := own or lang))
+    for lang, group in groupby(sentences, lambda sentence: sentence.lang):
+        same = list(group)
+        yield Stretch(same[0].start, same[-1].end, lang)
+
+
+def _script_of(sentence: str) -> str | None:
+    return language_of_text(sentence) if _LETTER.search(sentence) else None
+
+
+def _latin_language(sentence: str, dictionary: Dictionary) -> str | None:
+    """The identifier is slow, and errs on short English, so it sees only what the dictionary cannot explain."""
+    if _ONLY_ENGLISH.search(sentence):
+        return "en"
+    words = [word.lower() for place, word in enumerate(_WORD.findall(sentence)) if not place or word.islower()]
+    if len(words) < _FEWEST_WORDS:
+        return None
+    strange = sum(not _is_english(word, dictionary) for word in words)
+    return _identified(sentence) if strange > 1 and 3 * strange >= len(words) else "en"
+
+
+def _is_english(word: str, dictionary: Dictionary) -> bool:
+    if word in STOP_WORDS or is_function_word(word, "en"):
+        return True
+    # WordNet has most pairs of letters, as abbreviations.
+    forms = (word, *(base for base, _ in HOWNET["en"].regular_bases(word)))
+    return len(word) > 2 and any(dictionary.lists(form, "en") for form in forms)
+
+
+def _identified(text: str) -> str | None:
+    lang, chance = _identifier().classify(text)
+    return str(lang) if chance >= _SURE else None
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
+    return identifier

@@ -1,0 +1,59 @@
+"""spaCy's pipelines, with only the parts that tagging needs."""
+
+import sys
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from sfcw.errors import UsageError
+from sfcw.languages import HOWNET
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+_UNUSED = ("ner",)
+_MOST_STRINGS = 300_000
+_loaded: dict[str, "Language"] = {}
+_spares_torch = False
+
+
+def small_model(lang: str) -> str:
+    return f"{lang}_core_{'web' if lang in HOWNET else 'news'}_sm"
+
+
+@cache
+def is_installed(model: str) -> bool:
+    return find_spec(model) is not None
+
+
+def spare_torch() -> None:
+    """spaCy imports PyTorch if it is there, which the small models never use. Only for a process that is sfcw's own."""
+    global _spares_torch
+    _spares_torch = True
+
+
+def pipeline(model: str) -> "Language":
+    # A pipeline keeps every word that it has seen.
+    if model not in _loaded or len(_loaded[model].vocab.strings) > _MOST_STRINGS:
+        _loaded.pop(model, None)
+        _loaded[model] = _load(model)
+    return _loaded[model]
+
+
+def _load(model: str) -> "Language":
+    try:
+        if _spares_torch and model.endswith("_sm") and "torch" not in sys.modules:
+            sys.modules["torch"] = None  # type: ignore[assignment]
+            try:
+                import_module("spacy")
+            finally:
+                del sys.modules["torch"]
+        return import_module("spacy").load(model, exclude=_UNUSED)
+    except ImportError as error:
+        raise UsageError(f"tagging plain text needs spaCy ({error}); install sfcw[spacy]") from None
+    except OSError:
+        raise UsageError(
+            f"spaCy has no model {model}; install it with `python -m spacy download {model}`, name another with "
+            "--spacy-model, or give the text as CoNLL-U"
+        ) from None
