@@ -1,0 +1,131 @@
+"""A table with a text in each row: JSON Lines, CSV, a workbook and the like."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+from sfcw.errors import InputError, UsageError
+from sfcw.tables import ColumnError, Row, Table
+from sfcw.tables.cells import as_text
+from sfcw.tables.columns import Columns
+from sfcw.tables.grid import Line, Note, top_of
+from sfcw.text.passages import Passage, passages
+from sfcw.text.readers.markup import html_pieces
+from sfcw.text.readers.pieces import passages_of
+
+_HEADINGS = {
+    "text": "text texts content contents body sentence sentences review reviewtext comment comments tweet message "
+    "article passage paragraph utterance 文本 正文 内容 句子 评论 评论内容 內容 評論",
+    "id": "id docid documentid textid reviewid 编号 編號",
+}
+_MEANINGS = {heading: name for name, headings in _HEADINGS.items() for heading in headings.split()}
+_TITLE_LINES = 3
+_HTML = re.compile(r"(?i)<br ?/?>|</(?:p|a|b|i|em|div|span|strong|li|h\d)>|&(?:amp|quot|nbsp|lt|gt|#\d+);")
+
+
+class Document(NamedTuple):
+    id: str
+    text: str
+
+    def passages(self, segmented: bool) -> Iterator[Passage]:
+        """Texts that were scraped often keep some of their HTML."""
+        if _HTML.search(self.text):
+            return passages_of(html_pieces(self.text), self.id, segmented=segmented)
+        return passages(io.StringIO(self.text), self.id, segmented=segmented)
+
+
+class TextColumns(Columns):
+    """Only `text` and `id` mean anything here, and no cell is tidied, so that offsets into it hold."""
+
+    def __init__(self, wanted: Mapping[str, str], note: Note) -> None:
+        super().__init__(need_subject=False)
+        if unknown := sorted(wanted.keys() - _HEADINGS.keys()):
+            raise UsageError(f"--column cannot set {unknown[0]!r} for a text; it sets text and id")
+        if wanted.get("text") == "":
+            raise UsageError("--column text= needs the heading or the number of the column to tag")
+        self.wanted, self._note = wanted, note
+
+    def meaning(self, heading: object) -> str | None:
+        plain = _plain(str(heading))
+        chosen = next((name for name, own in self.wanted.items() if own and _plain(own) == plain), None)
+        return chosen or (None if _MEANINGS.get(plain) in self.wanted else _MEANINGS.get(plain))
+
+    def is_certain(self, heading: object) -> bool:
+        return self.meaning(heading) == "text"
+
+    def names(self, headings: Sequence[str], place: str) -> list[str]:
+        names = [f"column {number}" for number in range(1, len(headings) + 1)]
+        if (at := self._position("id", headings, place)) is not None:
+            names[at] = "document"
+        if (at := self._position("text", headings, place)) is None:
+            problem = f"{place}: no column of text among {_listed(headings)}"
+            raise ColumnError(problem, "name it with --column text=NAME, or text=2 if there is no header", headings)
+        names[at] = "text"
+        return names
+
+    def checked_names(self, headings: Sequence[str], place: str) -> list[str]:
+        return self.names(headings, place)
+
+    def _position(self, name: str, headings: Sequence[str], place: str) -> int | None:
+        wanted = self.wanted.get(name, "")
+        found = [at for at, heading in enumerate(headings) if self.meaning(heading) == name]
+        if wanted.isdecimal() and 0 < int(wanted) <= len(headings):
+            return int(wanted) - 1
+        if wanted and not found:
+            problem = f"{place}: no column {wanted!r} among {_listed(headings)}"
+            raise ColumnError(problem, f"correct --column {name}", headings)
+        found = [at for at in found if _plain(headings[at]) == name or headings[at] == wanted] or found
+        if name == "text" and len(found) > 1:
+            problem = f"{place}: any of {_listed([headings[at] for at in found])} could be the text"
+            raise ColumnError(problem, "choose with --column text=NAME", headings)
+        if found and not wanted and _plain(headings[found[0]]) != name:
+            self._note(f"The column {headings[found[0]]!r} is read as the {name}; choose another with --column {name}=")
+        return found[0] if found else None
+
+
+def documents(rows: Iterable[Row]) -> Iterator[Document]:
+    """One that has no id is known by its number, from 1."""
+    for number, row in enumerate(rows, 1):
+        with row.reading() as values:
+            if "text" not in values or isinstance(text := values["text"], list | dict):
+                raise InputError("the row has no text, or has a list or an object in its place")
+            own = values.get("document")
+            yield Document(str(number) if own in (None, "") else as_text(own), "" if text is None else as_text(text))
+
+
+def cell_rows(table: Table, columns: TextColumns) -> Iterator[Row]:
+    """Of delimited text, or of a workbook."""
+    lines = table.lines()
+    if not (top := top_of(lines)):
+        return
+    at = next((at for at, line in enumerate(top[: _TITLE_LINES + 1]) if _is_header(line, top, columns)), None)
+    first = max(top[: _TITLE_LINES + 1], key=lambda line: len(line.cells)) if at is None else top[at]
+    headings = [str(cell).strip() for cell in first.cells]
+    if at is None and len(headings) == 1 and not columns.wanted:
+        names = ["text"]
+    else:
+        names = columns.names(headings, f"{table.name}, line {first.number}")
+    for line in chain(top if at is None else top[at + 1 :], lines):
+        problem = line.problem
+        if any(cell != "" for cell in line.cells[len(names) :]):
+            problem = "more cells than the table has columns; quote a text that holds the separator"
+        values: dict[str, Any] = {"text": ""} | dict(zip(names, line.cells, strict=False))
+        if line.cells != first.cells or at is None:
+            yield Row(f"{table.name}, line {line.number}", values, problem)
+
+
+def _is_header(line: Line, top: Sequence[Line], columns: TextColumns) -> bool:
+    """Under a column that was chosen by its number, a usual heading is still a heading."""
+    meanings = {columns.meaning(cell) for cell in line.cells if not str(cell).isdecimal()}
+    is_usual = line is top[0] and any(_plain(str(cell)) in _MEANINGS for cell in line.cells)
+    return "text" in meanings or is_usual
+
+
+def _listed(headings: Sequence[str]) -> str:
+    return ", ".join(repr(heading if len(heading) <= 30 else f"{heading[:30]}…") for heading in headings[:12])
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold()) or heading

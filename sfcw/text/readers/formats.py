@@ -1,0 +1,132 @@
+"""Tells what kind of file a text is, and names the kinds that cannot be tagged."""
+
+import re
+import zipfile
+from pathlib import Path, PurePath
+from typing import Literal
+
+from sfcw.errors import InputError
+from sfcw.text.conllu import looks_like_conllu
+from sfcw.text.readers.tagged import looks_tagged
+
+Format = Literal["text", "conllu", "tagged", "semeval", "html", "markdown", "subtitles", "json", "table"]
+
+_ENDINGS: dict[Format, str] = {
+    "conllu": ".conllu",
+    "html": ".html .htm .xhtml",
+    "markdown": ".md .markdown",
+    "subtitles": ".srt .vtt .ass .ssa",
+    "table": ".csv .tsv",
+}
+_SIGNS: dict[Format, str] = {
+    "json": r'\A\s*(?:\[\s*)?\{\s*"|\A\s*\[\s*"[^\n]*"\s*[,\]]',
+    "semeval": r"\A\s*<(?s:.*?)<(?:wf|instance) [^<>]*\b(?:lemma|pos)=",
+    "html": r"(?i)\A\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?s:.*?)-->\s*)?<(?:!doctype html|(?:html|head|body|meta)[\s>])"
+    r"|\A\s*<(p|div|h\d|article|section|ul|table)[\s>](?s:.*)</\1>",
+    "subtitles": r"\A\s*(?:WEBVTT|\[Script Info\]|(?:\d+\s*\n)?\d+:\d\d:\d\d[,.]\d+ *-+> *\d)",
+}
+_MARKDOWN = (r"(?m)^#{1,6} \S", r"\]\((?:https?://|[\w./#-]+\))", r"(?m)^```", r"\*\*\w[^*\n]{0,80}\*\*")
+_HEADER = re.compile(r'(?:"?\w[\w .:-]{0,29}"?)?(?:([,;\t|])"?\w[\w .:-]{0,29}(?<![.:])"?)+')
+
+_SHORT_HEADER = 20
+"""A line of Chinese prose may have Western commas and no spaces, but is longer."""
+
+_AS_TEXT = "save its text as a plain text file"
+_MARKS = {
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "RTF",
+    b"\x1f\x8b": "packed with gzip, but not named .gz",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+    b"SQLite format": "an SQLite database",
+}
+_ZIPPED = {"word/document.xml": "a Word document", "ppt/presentation.xml": "a PowerPoint file"}
+_ZIPPED |= {"META-INF/container.xml": "an EPUB book"}
+_OTHER_SIGNS = {
+    "XML, but not SemEval's": r"\A\s*(?:<\?xml|<!DOCTYPE|<([A-Za-z][\w:.-]*)(?:\s+[\w:-]+=[^<>]*)?>(?s:.*)</[\w:]+>)",
+    "LaTeX": r"(?m)^\\(?:documentclass|usepackage|begin\{\w+\}|section\{)",
+    "a treebank in brackets": r"\A\s*\( ?(?:\(|ROOT\b|TOP\b|S\b|IP\b)[^\n]*\s*\([A-Z]",
+    "a word a line with its labels": r"(?m)(?:^\S+[ \t](?:\S+[ \t]){0,3}(?:O|[BIES]-[A-Z]+)\n+){6}",
+    "a program": r"\A#!/|\A<\?php|(?m:^(?:#include [<\"]|from [\w.]+ import |def \w+\(.*\):$))",
+}
+_OTHER_ENDINGS = {
+    "a program": ".py .js .ts .c .cpp .h .java .rs .go .sh .css .sql",
+    "a file of settings": ".yaml .yml .toml .ini",
+    "LaTeX": ".tex .bib",
+}
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
+
+
+def binary_format(file: Path, name: str) -> Literal["workbook", "parquet"] | None:
+    """None for a text. Any other file is refused."""
+    with file.open("rb") as stream:
+        mark = stream.read(16)
+    kind = next((kind for own, kind in _MARKS.items() if mark.startswith(own)), None)
+    if mark.startswith(b"PK\x03\x04") and zipfile.is_zipfile(file):
+        with zipfile.ZipFile(file) as archive:
+            parts = archive.namelist()
+        kind = next((kind for part, kind in _ZIPPED.items() if part in parts), None)
+        if not kind and not any(part.startswith("xl/") for part in parts) and _ending(name) != ".ods":
+            kind = "an OpenDocument file" if "content.xml" in parts else "a ZIP archive"
+    elif mark.startswith(b"\xd0\xcf\x11\xe0") and _ending(name) == ".doc":
+        kind = "a Word document"
+    if kind:
+        raise InputError(f"{name} is {kind}, which cannot be tagged; {_AS_TEXT}")
+    if mark.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return "workbook"
+    return "parquet" if mark.startswith(b"PAR1\x15") else None
+
+
+def text_format(beginning: str, name: str, *, has_columns: bool) -> Format:
+    """Its content decides where that is plain, then its ending, and then whatever its content resembles."""
+    by_ending = format_by_ending(name)
+    if by_ending == "conllu" or (by_ending != "markdown" and looks_like_conllu(beginning)):
+        return "conllu"
+    for kind, sign in _SIGNS.items():
+        if re.search(sign, beginning) and not (kind == "html" and by_ending == "markdown"):
+            return kind
+    if has_columns or by_ending:
+        return "table" if has_columns or not by_ending else by_ending
+    if looks_tagged(beginning):
+        return "tagged"
+    _refuse_by_ending(name)
+    if sum(bool(re.search(sign, beginning)) for sign in _MARKDOWN) > 1:
+        return "markdown"
+    _refuse_by_content(beginning, name)
+    return "table" if _looks_like_table(beginning) else "text"
+
+
+def format_by_ending(name: str) -> Format | None:
+    return next((kind for kind, endings in _ENDINGS.items() if _ending(name) in endings.split()), None)
+
+
+def _ending(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
+def _refuse_by_ending(name: str) -> None:
+    for kind, endings in _OTHER_ENDINGS.items():
+        if _ending(name) in endings.split():
+            raise _refusal(name, kind)
+
+
+def _refuse_by_content(beginning: str, name: str) -> None:
+    if 20 * len(_CONTROL.findall(beginning)) > len(beginning) + 20:
+        raise _refusal(name, "binary data")
+    for kind, sign in _OTHER_SIGNS.items():
+        if re.search(sign, beginning):
+            raise _refusal(name, kind)
+
+
+def _refusal(name: str, kind: str) -> InputError:
+    return InputError(f"{name} seems to be {kind}; {_AS_TEXT}, or tag it as it is with --format text")
+
+
+def _looks_like_table(beginning: str) -> bool:
+    """Prose has a space after its commas, and a tab only before a paragraph."""
+    lines = [line for line in beginning.split("\n", 30)[:30] if line.strip()]
+    if len(lines) < 2:
+        return False
+    if header := _HEADER.fullmatch(lines[0].strip(" ")):
+        return header[1] in lines[1] and (lines[0].isascii() or len(lines[0]) <= _SHORT_HEADER)
+    return len(lines) > 2 and all("\t" in line.strip() for line in lines[:-1])
