@@ -1,6 +1,7 @@
 """The options that commands share. Each becomes the field of `Options` with the same name."""
 
 import argparse
+from collections.abc import Container
 from typing import Any, get_args, get_origin
 
 from sfcw.settings.groups import Flag, InputOptions, KnowledgeOptions, LlmOptions, OutputOptions, ScoringOptions
@@ -15,9 +16,9 @@ def add_knowledge_options(parser: argparse.ArgumentParser) -> None:
     _add_group(parser, KnowledgeOptions)
 
 
-def add_prediction_options(parser: argparse.ArgumentParser) -> None:
+def add_prediction_options(parser: argparse.ArgumentParser, without: Container[str] = ()) -> None:
     for group in (KnowledgeOptions, ScoringOptions, OutputOptions, LlmOptions):
-        _add_group(parser, group)
+        _add_group(parser, group, without)
 
 
 def options_from(args: argparse.Namespace, **fixed: Any) -> Options:
@@ -32,12 +33,12 @@ def assignment(text: str) -> tuple[str, str]:
     return name.strip(), value.strip()
 
 
-def _add_group(parser: argparse.ArgumentParser, group: type[InputOptions]) -> None:
+def _add_group(parser: argparse.ArgumentParser, group: type[InputOptions], without: Container[str] = ()) -> None:
     """An option that is not given is None, so that the settings file can show through."""
     types: dict[str, Any] = {"N": int, "X": float, "SECONDS": float, "NAME=VALUE": assignment}
     add, defaults = parser.add_argument_group(group.__doc__).add_argument, group()
     for name, annotation in group.__annotations__.items():
-        if not get_args(annotation):
+        if not get_args(annotation) or name in without:
             continue
         kind, *_, flag = get_args(annotation)
         assert isinstance(flag, Flag)

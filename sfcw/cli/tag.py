@@ -2,11 +2,13 @@
 
 import argparse
 import logging
+from typing import get_args
 
 from sfcw.bulk.crew import Crew
 from sfcw.cli.options import add_input_options, add_prediction_options, assignment, options_from
 from sfcw.cli.running import open_predictor
 from sfcw.text.job import FORMATS, tag_file
+from sfcw.text.readers.formats import Format
 from sfcw.text.tagger import Tagger
 
 _log = logging.getLogger(__name__)
@@ -24,13 +26,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="a table's column of text or of ids, such as text=review; repeatable",
     )
+    add("--format", choices=get_args(Format), help="how to read the input (default: told from its content and ending)")
     add("--segmented", action="store_true", help="keep the text's own spaces as the bounds of Chinese words")
     add("--spacy-model", metavar="NAME", help="the pipeline that reads plain text (default: the language's small one)")
     add("--send-text", action="store_true", help="let the LLM of --backend see each passage, and choose its senses")
     add("--workers", type=int, metavar="N", help="processes that tag (default: every core, for a large input)")
     add("--scheduler", metavar="ADDRESS", help="tag on the Dask cluster that has this scheduler")
     add_input_options(parser)
-    add_prediction_options(parser)
+    # A tagged word has no ranking and no evidence, and its sense is chosen before anything is predicted.
+    add_prediction_options(parser, without=("top", "explain", "ignore_known"))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -40,7 +44,14 @@ def run(args: argparse.Namespace) -> int:
     columns = {name.lower(): heading for name, heading in args.column or ()}
     try:
         tally = tag_file(
-            tagger, args.input, args.output, force=args.force, columns=columns, segmented=args.segmented, crew=crew
+            tagger,
+            args.input,
+            args.output,
+            force=args.force,
+            columns=columns,
+            segmented=args.segmented,
+            format=args.format,
+            crew=crew,
         )
     except KeyboardInterrupt:
         if args.output not in (None, "-") and not predictor.options.dry_run:

@@ -13,7 +13,7 @@ MOST_LINES = 10_000
 _COLUMNS = 10
 _ID = re.compile(r"(\d+)(?:([-.])(\d+))?", re.ASCII)
 _UPOS = "ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X _"
-_TAGS = frozenset(_UPOS.split())
+UNIVERSAL_TAGS = frozenset(_UPOS.split())
 _SIGN = re.compile(r'(?m)^(?:"?# (?:sent_id|text) = |\d+(?:\t[^\t\n]*){2}\t[A-Z_$]+(?:\t[^\t\n]*){6}$)')
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
 _DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=\s*(.*))?")
@@ -74,7 +74,7 @@ def _parse(block: dict[int, str], name: str) -> tuple[str, list[Token]]:
             raise InputError(f"{name}, line {number}: not CoNLL-U, which has an id and 9 more columns, between tabs")
         if found[2] == ".":
             continue
-        if cells[3] not in _TAGS or not cells[1]:
+        if cells[3] not in UNIVERSAL_TAGS or not cells[1]:
             raise InputError(f"{name}, line {number}: a word needs a FORM, and a UPOS such as NOUN, not {cells[3]!r}")
         if int(found[1]) != len(rows) + 1:
             repair = "sentences are parted by an empty line"
@@ -114,7 +114,9 @@ def _token(cells: Sequence[str], start: int, end: int) -> Token:
 def _lines(sentence: Sentence) -> Iterator[str]:
     yield f"# text = {' '.join(sentence.text.split())}"
     touching = [token.end == after.start for token, after in pairwise(sentence.tokens)]
-    for number, (token, touches) in enumerate(zip(sentence.tokens, [*touching, not sentence.space_after], strict=True), 1):
+    for number, (token, touches) in enumerate(
+        zip(sentence.tokens, [*touching, not sentence.space_after], strict=True), 1
+    ):
         head = "_" if token.head is None else token.head
         cells = (number, token.text, token.lemma, token.tag or "_", "_", "_", head, token.relation or "_", "_")
         yield "\t".join(map(str, (*cells, "SpaceAfter=No" if touches else "_")))

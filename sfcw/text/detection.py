@@ -71,7 +71,7 @@ def language_of_corpus(sample: str) -> str:
     return script if script != "en" or is_english else _identified(sample) or "en"
 
 
-def why_untagged(lang: str, need: str) -> str:
+def why_untagged(lang: str, need: str = "--lang") -> str:
     if lang in LANGUAGES:
         return f"It seems to be in {language(lang).name}, which needs {need}"
     return f"It seems to be in the language {lang!r}, which needs --lang and a wordnet of your own"

@@ -19,6 +19,7 @@ from sfcw.tables import as_file, write_grid
 from sfcw.tables.cells import join_sememes
 from sfcw.tables.parquet import require_parquet
 from sfcw.text.corpus import Corpus
+from sfcw.text.readers.formats import Format
 from sfcw.text.tagger import Tagger, numbered
 from sfcw.text.tagging import TaggedPassage, Tagging
 from sfcw.text.untagged import Leftovers
@@ -46,6 +47,7 @@ def tag_file(
     force: bool = False,
     columns: Mapping[str, str] | None = None,
     segmented: bool = False,
+    format: Format | None = None,
     crew: Crew = _ALONE,
 ) -> Tally:
     """A text or a corpus, from a file or standard input (`-`). The tally counts passages.
@@ -55,9 +57,9 @@ def tag_file(
     file, predictor = output_file(output), tagger.predictor
     suffix = _format_of(file) if file else None
     with as_file(source) as (copy, name):
-        text = Corpus(copy, name, predictor.options, columns or {}, segmented)
+        text = Corpus(copy, name, predictor.options, columns or {}, segmented, format)
         # Reading is quick, and finds a fault in the last line before any work is done.
-        count, is_conllu = sum(1 for _ in text.passages()), text.is_conllu()
+        count, is_conllu = sum(1 for _ in text.passages()), text.format == "conllu"
         left = Leftovers()
 
         def results(done: int, earlier: Iterator[bytes | None]) -> Generator[Written, None, None]:

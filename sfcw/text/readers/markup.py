@@ -8,7 +8,9 @@ from typing import Any
 
 from sfcw.text.readers.pieces import BREAK, Piece
 
-_INLINE = "a abbr b bdi bdo big cite data del dfn em font i ins mark nobr q rb ruby s small span strike strong sub time u"
+_INLINE = (
+    "a abbr b bdi bdo big cite data del dfn em font i ins mark nobr q rb ruby s small span strike strong sub time u"
+)
 _WITHIN_WORDS = frozenset([*_INLINE.split(), "wbr", "rt", "rp"])
 _BETWEEN_WORDS = frozenset(["code", "kbd", "samp", "var", "tt", "math", "svg", "img", "sup"])
 _NOT_PROSE = (_BETWEEN_WORDS - {"img"}) | {"script", "style", "template", "noscript", "pre", "rt", "rp"}

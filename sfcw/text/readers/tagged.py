@@ -12,7 +12,9 @@ from sfcw.text.words import Sentence, Token
 
 _UNSPACED = re.compile(r"\S+")
 # The People's Daily brackets a name of several words, spells out a reading in braces, and numbers each paragraph.
-_WORD = re.compile(r"(?:\[(?![/_]))?(\S+?)(?:\{\w+\})?[/_]([A-Za-z][\w$*+-]{0,11}?|-[A-Z]{3}-|[^\w\s/]{1,2})(?:\]/?\w*)?")
+_WORD = re.compile(
+    r"(?:\[(?![/_]))?(\S+?)(?:\{\w+\})?[/_]([A-Za-z][\w$*+-]{0,11}?|-[A-Z]{3}-|[^\w\s/]{1,2})(?:\]/?\w*)?"
+)
 _PARAGRAPH = re.compile(r"(\d{8}-\d\d-\d{3})-\d{3}")
 _FULL_STOPS = frozenset(".!?。！？")
 _LONGEST = 300
@@ -51,8 +53,6 @@ def read_tagged(lines: Iterable[str], name: str, beginning: str) -> Iterator[Sen
                 words = []
             words.append(word or Word(item[0], "", at, at + len(item[0])))
         if words:
-            if len(words) > 3 and not any(word.tag for word in words) and number > 3:
-                raise InputError(f"{name}, line {number}: its words lack the tags that the lines above have")
             yield sentence_of(words, tagset, document, f"{name}, line {number}")
         start += len(line)
 
@@ -68,7 +68,8 @@ def sentence_of(words: Sequence[Word], tagset: Mapping[str, str], document: str 
         tokens.append(Token(word.text, lemma, tag, len(text), len(text) + len(word.text), id=word.id))
         text += word.text
     places = [(word.start, word.end) for word in words]
-    return Sentence(text, words[0].start, "", tokens, document=document, places=places, segmented=True)
+    reason = "" if any(word.tag or word.id for word in words) else "Its words have no tags, as the file's others do"
+    return Sentence(text, words[0].start, "", tokens, (), document, places, untagged=reason, segmented=True)
 
 
 def _match(item: str) -> re.Match[str] | None:
