@@ -12,6 +12,8 @@ from benchmarks.workload import Workload
 BENCHMARKS = {
     "first": "defaults:first_word",
     "word": "defaults:new_words",
+    "common": "defaults:common_words",
+    "export": "defaults:export",
     "batch": "defaults:batches",
     "sentences": "defaults:sentences",
     "tag": "tagging:speed",

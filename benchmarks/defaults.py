@@ -3,29 +3,31 @@
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 
 from benchmarks.ranker import HINTS
 from benchmarks.releases import releases
-from benchmarks.timing import compare, count_statuses, run, write_rows
+from benchmarks.timing import compare, count_statuses, forget_answers, run, write_rows
 from benchmarks.workload import Workload
 
 NEW_WORDS = {
     "English": ("doomscroller", "-d", "a person who keeps reading bad news on a phone"),
     "Chinese": ("外卖骑手", "-d", "骑车给顾客送外卖食品的人"),
 }
-REPEATS = 7
+REPEATS, COMMON_WORDS = 7, 20_000
 
 _FETCH_MODEL = "from sfcw.vectors import *; open_vectors(DEFAULT_MODEL, offline=False).encode(['no table has this'])"
 
 
 def first_word(workload: Workload) -> None:
-    seconds = {}
     run(sys.executable, "-c", _FETCH_MODEL)
-    for release in releases(workload):
-        release.empty_home()
-        seconds[release.name] = release.run("predict", *NEW_WORDS["English"]).seconds
-    compare("the first new English word, from an empty home", seconds)
+    both, seconds = releases(workload), {}
+    for language, word in NEW_WORDS.items():
+        for release in both:
+            release.empty_home()
+            seconds[release.name] = release.run("predict", *word).seconds
+        compare(f"the first new {language} word, from an empty home", seconds)
 
 
 def new_words(workload: Workload) -> None:
@@ -33,6 +35,34 @@ def new_words(workload: Workload) -> None:
     for language, word in NEW_WORDS.items():
         seconds = {release.name: release.median_seconds(repeats, "predict", *word) for release in both}
         compare(f"one new {language} word, median of {repeats}", seconds)
+
+
+def common_words(workload: Workload) -> None:
+    """The commonest words of each language, the first time that a machine is asked for them and the second."""
+    from wordfreq import iter_wordlist
+
+    both, size = releases(workload), workload.size(COMMON_WORDS)
+    for lang in ("en", "zh"):
+        words = (word for word in iter_wordlist(lang) if word.isalpha() and word.isascii() == (lang == "en"))
+        rows = [{"word": word} for word in islice(words, size + 100)]
+        with tempfile.TemporaryDirectory() as folder:
+            whole, few = (
+                write_rows(Path(folder, "all.jsonl"), rows[:size]),
+                write_rows(Path(folder, "few.jsonl"), rows[size:]),
+            )
+            for release in both:
+                release.run("batch", few)  # builds the indexes
+                forget_answers(release.home)
+            for when in ("the first time", "again"):
+                seconds = {release.name: release.run("batch", whole).seconds for release in both}
+                compare(f"batch of {size:,} common words, --lang {lang}, {when}", seconds)
+
+
+def export(workload: Workload) -> None:
+    both = releases(workload)
+    with tempfile.TemporaryDirectory() as folder:
+        command = ("data", "export", "-o", Path(folder, "all.tsv"), "--force")
+        compare("data export of the defaults", {release.name: release.median_seconds(1, *command) for release in both})
 
 
 def batches(workload: Workload) -> None:
@@ -59,6 +89,7 @@ def sentences(workload: Workload) -> None:
             seconds = {}
             for release in both:
                 release.run("batch", few)  # builds the indexes
+                forget_answers(release.home)
                 seconds[release.name] = release.run("batch", whole).seconds
         compare(f"batch of {len(rows):,} words in sentences, --lang {lang}", seconds)
 

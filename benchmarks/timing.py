@@ -13,6 +13,8 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from sfcw.storage.folders import indexes_folder
+
 Argument = str | Path
 Row = Mapping[str, object]
 
@@ -52,8 +54,15 @@ def median_seconds(repeats: int, *command: Argument, **variables: str) -> float:
     return median(run(*command, **variables).seconds for _ in range(repeats))
 
 
+def forget_answers(home: Argument | None = None) -> None:
+    for file in (Path(home, "indexes") if home else indexes_folder()).glob("*.answers*"):
+        file.unlink()
+
+
 def run_batch(source: Path, output: Path, *options: Argument, **variables: str) -> Cost:
+    """As on a machine that has never answered these rows."""
     output.unlink(missing_ok=True)
+    forget_answers(variables.get("SFCW_HOME"))
     return run(SFCW, "batch", source, "-o", output, "--force", *options, **variables)
 
 

@@ -103,11 +103,11 @@ class Predictor:
 
     def rank_senses(self, rows: Iterable[WordOrRow]) -> list[Sequence[Sense]]:
         """Each row's senses, the likeliest first, with nothing predicted. A bad row has none."""
-        return [case.senses if isinstance(case, Case) else () for case in self._resolve(rows)]
+        return [case.senses if isinstance(case, Case) else () for case in self._choose(self._read(rows))]
 
     def prefetch(self, rows: Iterable[Item], *, explain: bool | None = None) -> list[Case | Prediction]:
         """Resolves the rows and makes every call for their fields. Only a bad row becomes a prediction."""
-        items = self._resolve(rows)
+        items = self._choose(self._read(rows))
         if name := self.options.provider:
             from sfcw.pipeline.gather import Gatherer
 
@@ -120,11 +120,23 @@ class Predictor:
 
     def score(self, items: Iterable[Item], *, explain: bool | None = None) -> list[Prediction]:
         """Answers rows, or what `prefetch` made of them, and asks no provider."""
-        resolved, explain = self._resolve(items), self.options.explain if explain is None else explain
-        scored = iter(
-            score([item for item in resolved if isinstance(item, Case)], cache(self.toolkit), explain=explain)
-        )
-        return [next(scored) if isinstance(item, Case) else item for item in resolved]
+        explain = self.options.explain if explain is None else explain
+        read = self._read(items)
+        due = self._choose(read if explain else self._recall(read))
+        scored = iter(score([item for item in due if isinstance(item, Case)], cache(self.toolkit), explain=explain))
+        answers = [next(scored) if isinstance(item, Case) else item for item in due]
+        for lang, places in ({} if explain else _unchosen(read)).items():
+            new = {place: case.row for place, case in places.items() if isinstance(due[place], Case)}
+            self.toolkit(lang).memory.keep_answers(list(new.values()), [answers[place] for place in new])
+        return answers
+
+    def recall(self, rows: Sequence[Item]) -> list[Prediction] | None:
+        """What `predict_many` gives, if this machine has answered all of these rows before."""
+        if self.options.explain or self.may_wait(rows):
+            return None
+        found = self._recall(self._read(rows))
+        answers = [item for item in found if isinstance(item, Prediction)]
+        return answers if len(answers) == len(found) else None
 
     def llm(self) -> "LlmBackend":
         """The chat model that `backend` names, for a task of its own."""
@@ -179,14 +191,25 @@ class Predictor:
     pipeline = toolkit
     """The name under which plug-ins know it."""
 
-    def _resolve(self, items: Iterable[Item]) -> list[Case | Prediction]:
+    def _read(self, items: Iterable[Item]) -> list[Case | Prediction]:
         self.knowledge.refresh()
         resolver = Resolver(cache(self.toolkit), self.options.lang, lambda row: self._providers.babelnet.describe(row))
-        resolved = [item if isinstance(item, Case | Prediction) else resolver.resolve(item) for item in items]
-        unchosen = [place for place, item in enumerate(resolved) if isinstance(item, Case) and not item.given]
-        for place, case in zip(unchosen, self._by_language([resolved[n] for n in unchosen], choose), strict=True):
-            resolved[place] = case
-        return resolved
+        return [item if isinstance(item, Case | Prediction) else resolver.resolve(item) for item in items]
+
+    def _recall(self, items: Sequence[Case | Prediction]) -> list[Case | Prediction]:
+        found = list(items)
+        for lang, cases in _unchosen(items).items():
+            answers = self.toolkit(lang).memory.answers([case.row for case in cases.values()])
+            for place, answer in zip(cases, answers, strict=True):
+                found[place] = answer or found[place]
+        return found
+
+    def _choose(self, items: Sequence[Case | Prediction]) -> list[Case | Prediction]:
+        chosen = list(items)
+        for lang, cases in _unchosen(items).items():
+            for place, case in zip(cases, choose(list(cases.values()), self.toolkit(lang)), strict=True):
+                chosen[place] = case
+        return chosen
 
     def _review(self, items: Sequence[Item], scored: Sequence[Prediction]) -> list[Prediction]:
         from sfcw.pipeline.review import Draft
@@ -242,3 +265,12 @@ class Predictor:
                 name.startswith(f"{owner}.") for group in registry.GROUPS for owner in registry.installed(group)
             ):
                 raise UsageError(f"unknown parameter {name!r}; name it after its scorer, as in sfcw.threshold")
+
+
+def _unchosen(items: Sequence[Case | Prediction]) -> dict[str, dict[int, Case]]:
+    """Each language's cases whose sense is still to be chosen, by their places."""
+    cases: dict[str, dict[int, Case]] = {}
+    for place, item in enumerate(items):
+        if isinstance(item, Case) and not item.given:
+            cases.setdefault(item.query.lang, {})[place] = item
+    return cases

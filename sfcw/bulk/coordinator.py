@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from sfcw.bulk.crew import Crew, cores, in_order
+from sfcw.bulk.crew import Crew, cores, in_order, one_state
 from sfcw.bulk.tally import OUTCOMES, Outcome
 from sfcw.bulk.work import Pending, Workers, finished
 from sfcw.errors import RowError
@@ -59,17 +59,25 @@ class Coordinator:
         self._errors = 0
 
     def results(self, rows: Iterable[Row], earlier: Iterable[bytes | None] = ()) -> Generator[Written, None, None]:
-        tasks = zip(rows, chain(earlier, repeat(None)), strict=False)
+        tasks: Iterator[Task] = zip(rows, chain(earlier, repeat(None)), strict=False)
+        with one_state(self._predictor):
+            # No worker is started, and no model loaded, for as long as this machine has answered every row before.
+            while chunk := list(islice(tasks, _LARGEST_CHUNK)):
+                if (answers := self._predictor.recall(_items(chunk))) is None:
+                    yield from self._scored(chain(chunk, tasks))
+                else:
+                    yield self._collect(chunk, answers)
+
+    def _scored(self, tasks: Iterator[Task]) -> Iterator[Written]:
         first = list(islice(tasks, ROWS_PER_WORKER * cores()))
-        if not first:
-            return
         crew = self._crew.open(self._predictor, len(first) // ROWS_PER_WORKER, partial(self._prepare, first))
         with crew as workers, _threads() as threads:
             if workers.capacity > 1 and not self._crew.scheduler:
                 self._chunk_size = _SCORED_AT_ONCE
             chunks = self._chunks(chain(first, tasks))
             for chunk, scored in in_order(workers, chunks, lambda chunk: self._start(_items(chunk), workers, threads)):
-                yield self._collect(chunk, scored)
+                self._resize_chunks(sum(kept is None for _, kept in chunk), scored.seconds)
+                yield self._collect(chunk, scored.results)
 
     def rehearse(self, rows: Iterable[Row]) -> None:
         """Does as much as a dry run needs to count its calls: only a review depends on the scores."""
@@ -121,18 +129,19 @@ class Coordinator:
                 return
             yield chunk
 
-    def _collect(self, chunk: Sequence[Task], done: _Scored) -> Written:
-        lines, seconds = _as_lines(done.results), done.seconds
-        scored = sum(kept is None for _, kept in chunk)
-        if scored < len(chunk):
-            new = iter(lines.splitlines(keepends=True))
-            lines = b"".join(kept or next(new) for _, kept in chunk)
+    def _resize_chunks(self, scored: int, seconds: float) -> None:
+        """They grow by steps, since a stretch of known words says little of the rows that follow."""
         if scored:
-            # It grows by steps, since a stretch of known words says little of the rows that follow.
             fitting = min(int(scored * _CHUNK_SECONDS / max(seconds, 1e-6)), 4 * self._chunk_size)
             if fitting >= _SCORED_AT_ONCE // 8:
                 fitting = max(fitting // _SCORED_AT_ONCE, 1) * _SCORED_AT_ONCE
             self._chunk_size = max(_SMALLEST_CHUNK, min(fitting, _LARGEST_CHUNK))
+
+    def _collect(self, chunk: Sequence[Task], results: bytes | list[Prediction]) -> Written:
+        lines = _as_lines(results)
+        if any(kept for _, kept in chunk):
+            new = iter(lines.splitlines(keepends=True))
+            lines = b"".join(kept or next(new) for _, kept in chunk)
         outcomes = OUTCOMES.decode_lines(lines)
         for (row, _), outcome in zip(chunk, outcomes, strict=True):
             if outcome.error and not self._predictor.options.dry_run:

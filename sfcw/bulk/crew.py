@@ -33,7 +33,7 @@ class Crew:
 
         `prepare` builds the indexes here, with every core and a progress bar, and not in one worker while others wait.
         """
-        with _one_state(predictor):
+        with one_state(predictor):
             if self.scheduler:
                 try:
                     from sfcw.bulk.cluster import open_cluster
@@ -73,7 +73,7 @@ def cores() -> int:
 
 
 @contextmanager
-def _one_state(predictor: Predictor) -> Iterator[None]:
+def one_state(predictor: Predictor) -> Iterator[None]:
     """A run answers from the user's lexicon as it was at the start."""
     predictor.knowledge.refresh()
     before, predictor.knowledge.follows_changes = predictor.knowledge.follows_changes, False

@@ -6,7 +6,8 @@ from functools import lru_cache
 from msgspec.structs import asdict, replace
 
 from sfcw.fields import Case
-from sfcw.pipeline.toolkit import Opinion, Toolkit
+from sfcw.pipeline.memory import Opinion
+from sfcw.pipeline.toolkit import Toolkit
 from sfcw.prediction import NEARLY_SURE, Alternative, KnownSense, Notice, Prediction, RankedSememe
 from sfcw.sememes import parse_kdml
 from sfcw.sememes.sets import f1

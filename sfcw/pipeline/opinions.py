@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from sfcw.pipeline.toolkit import Opinion
+from sfcw.pipeline.memory import Opinion
 from sfcw.prediction import Alternative, RankedSememe
 from sfcw.sememes import parse_kdml
 

@@ -1,15 +1,16 @@
 """The fourth stage: a scorer's verdict on each sense that needs one. It only computes, so any process can run it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import get_args
 
 from sfcw.fields import Case, Field, FieldKind
 from sfcw.languages import language, word_key
 from sfcw.pipeline.answers import answer
 from sfcw.pipeline.choose import meaning
+from sfcw.pipeline.memory import Opinion, key_of
 from sfcw.pipeline.opinions import combined
-from sfcw.pipeline.toolkit import Opinion, Toolkit
+from sfcw.pipeline.toolkit import Toolkit
 from sfcw.prediction import ExplainedField, Explanation, FieldWord, Prediction
 from sfcw.query import Query
 from sfcw.senses.sense import Sense
@@ -79,28 +80,36 @@ def _is_main_sense(case: Case) -> bool:
 
 
 def _opinions(cases: Sequence[Case], toolkits: Toolkits, explain: bool) -> list[Opinion | None]:
-    """A listed sense that many rows mean is scored once."""
-    keys = [_key(case) if case.is_listed and not explain else place for place, case in enumerate(cases)]
-    found: dict[Hashable, Opinion | None] = {}
-    due: dict[Toolkit, dict[Hashable, Case]] = defaultdict(dict)
-    for key, case in zip(keys, cases, strict=True):
-        toolkit = toolkits(case.query.lang)
-        if key in toolkit.opinions:
-            found[key] = toolkit.opinions[key]
-        else:
-            due[toolkit][key] = case
-    for toolkit, own in due.items():
-        found |= (new := dict(zip(own, _score(list(own.values()), toolkit, explain), strict=True)))
-        toolkit.opinions.update((key, opinion) for key, opinion in new.items() if not isinstance(key, int))
-        while len(toolkit.opinions) > _REMEMBERED:
-            toolkit.opinions.popitem(last=False)
-    return [found[key] for key in keys]
+    by_toolkit: dict[Toolkit, list[Case]] = defaultdict(list)
+    for case in cases:
+        by_toolkit[toolkits(case.query.lang)].append(case)
+    found = {toolkit: iter(_recalled_or_scored(own, toolkit, explain)) for toolkit, own in by_toolkit.items()}
+    return [next(found[toolkits(case.query.lang)]) for case in cases]
 
 
-def _key(case: Case) -> Hashable:
+def _recalled_or_scored(cases: Sequence[Case], toolkit: Toolkit, explain: bool) -> list[Opinion | None]:
+    """A listed sense is scored once, however many rows and runs mean it."""
+    keys = [place if explain else _key(case) or place for place, case in enumerate(cases)]
+    lasting = {key for key in keys if isinstance(key, bytes)}
+    recalled = {key: toolkit.opinions[key] for key in lasting if key in toolkit.opinions}
+    recalled |= toolkit.memory.opinions([*lasting - recalled.keys()])
+    due = {key: case for key, case in zip(keys, cases, strict=True) if key not in recalled}
+    found = dict(zip(due, _score(list(due.values()), toolkit, explain), strict=True))
+    new = {key: found[key] for key in lasting - recalled.keys()}
+    toolkit.memory.keep_opinions(new)
+    toolkit.opinions.update(recalled | new)
+    while len(toolkit.opinions) > _REMEMBERED:
+        toolkit.opinions.popitem(last=False)
+    return [recalled[key] if isinstance(key, bytes) and key in recalled else found[key] for key in keys]
+
+
+def _key(case: Case) -> bytes | None:
+    """None unless the sense is listed, and is all that there is to go by."""
+    if not case.is_listed or case.hidden or case.provider:
+        return None
     query = case.query
     said = (query.definition, query.pos, query.synset, query.synonyms, query.hypernyms, query.translations)
-    return query.lang, query.word, said, case.hidden, case.provider, *case.fields.items()
+    return key_of(query.lang, query.word, *said)
 
 
 def _score(cases: Sequence[Case], toolkit: Toolkit, explain: bool) -> list[Opinion | None]:

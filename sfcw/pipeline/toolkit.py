@@ -1,7 +1,7 @@
 """What the stages use for one of HowNet's languages."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,9 +9,10 @@ from sfcw.fields import Backend, FieldKind, FieldSource, Query
 from sfcw.fields.source import NamedBackend
 from sfcw.languages import HOWNET
 from sfcw.lexicon import KnowledgeBases, Lexicon
+from sfcw.pipeline.memory import Memory, Opinion
 from sfcw.resources import Resources, catalogue
 from sfcw.resources.progress import expecting
-from sfcw.scorers import Scorer, ScorerContext, Verdict
+from sfcw.scorers import Scorer, ScorerContext
 from sfcw.scorers.centre import CentreFinder
 from sfcw.senses.inventory import Inventory
 from sfcw.senses.ranker import Ranker
@@ -20,11 +21,6 @@ from sfcw.settings.options import THESAURI, Options
 from sfcw.thesauri import Thesauri
 
 _BILINGUAL_SCORER = "fusion"
-
-
-class Opinion(NamedTuple):
-    scorer: str
-    verdict: Verdict
 
 
 class Toolkit:
@@ -40,8 +36,9 @@ class Toolkit:
     ) -> None:
         self.lexicon, self.knowledge, self.thesauri, self.options = lexicon, knowledge, thesauri, options
         self.ranker = Ranker(Inventory(lexicon, knowledge, thesauri, options))
-        self.opinions: OrderedDict[Hashable, Opinion | None] = OrderedDict()
+        self.opinions: OrderedDict[bytes, Opinion | None] = OrderedDict()
         """On the listed senses that were predicted last."""
+        self.memory = Memory(lexicon, knowledge, thesauri.resources, options)
         self._backend_named, self._language = backend_named, HOWNET[lexicon.lang]
         self._scorers: dict[str, Scorer] = {}
         self._resources = Resources(thesauri.resources)
@@ -54,7 +51,7 @@ class Toolkit:
     def over(self, lexicon: Lexicon, other_lexicon: Lexicon | None = None) -> "Toolkit":
         """The same settings and backends, with other lexicons."""
         other = Toolkit(lexicon, self.knowledge, self.thesauri, self.options, self._backend_named)
-        other.other_lexicon = other_lexicon
+        other.other_lexicon, other.memory.is_in_use = other_lexicon, False
         return other
 
     def prepare(self, lang: str, *, contexts: bool) -> None:

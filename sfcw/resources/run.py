@@ -21,6 +21,11 @@ class Resources:
         self.warnings: dict[str, None] = {}
         """What a result should say of all that was done without."""
 
+    @property
+    def has_failed(self) -> bool:
+        """Whether the run has had to do without anything."""
+        return bool(self._failures)
+
     def require(self, resource: Resource, open_it: Callable[[], T]) -> T:
         """Raises `DataError` if it cannot be had. A download that has failed is not tried again for every row."""
         if failure := self._failures.get(resource):

@@ -1,0 +1,127 @@
+"""What this machine has predicted before: the answers for bare words, and the opinions on listed senses.
+
+Neither depends on anything but the word or the sense, the settings, the data and sfcw itself. No definition or
+sentence of the user's is kept.
+"""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from hashlib import blake2b
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from sfcw.lexicon import KnowledgeBases, Lexicon
+from sfcw.prediction import Prediction
+from sfcw.query import Query
+from sfcw.resources import Resources
+from sfcw.scorers import Verdict
+from sfcw.settings.options import Options
+from sfcw.storage.folders import indexes_folder
+from sfcw.storage.index import digest, file_stamp
+
+if TYPE_CHECKING:
+    from sfcw.storage.memo import Memo
+
+SUFFIX = ".answers"
+_FILES_KEPT = 8
+_READING_OR_WAITING = ("encoding", "sheet", "offline", "starter_fallback", "explain")
+
+
+class Opinion(NamedTuple):
+    scorer: str
+    verdict: Verdict
+
+
+_encode = msgspec.msgpack.Encoder().encode
+_PREDICTIONS = msgspec.msgpack.Decoder(Prediction)
+_OPINIONS: "msgspec.msgpack.Decoder[Opinion | None]" = msgspec.msgpack.Decoder(Opinion | None)
+
+
+def key_of(*values: object) -> bytes:
+    return blake2b(_encode(values), digest_size=16).digest()
+
+
+class Memory:
+    """For one lexicon. It holds nothing where a plug-in or the user's own model has a say, since those may change."""
+
+    def __init__(self, lexicon: Lexicon, knowledge: KnowledgeBases, resources: Resources, options: Options) -> None:
+        self._lexicon, self._knowledge, self._resources, self._options = lexicon, knowledge, resources, options
+        defaults = Options()
+        is_built_in = options.scorer == defaults.scorer and options.fallback in (defaults.fallback, "none")
+        self.is_in_use = is_built_in and options.vectors in (None, "none") and not options.ignore_known
+
+    def answers(self, rows: Sequence[Query]) -> list[Prediction | None]:
+        keys = list(map(_key_if_bare, rows))
+        found = self._recall([*filter(None, keys)])
+        answers = [_PREDICTIONS.decode(found[key]) if key in found else None for key in keys]
+        for row, answer in zip(rows, answers, strict=True):
+            if answer:
+                answer.id, answer.extra, answer.typed = row.id, row.extra, row.typed
+        return answers
+
+    def keep_answers(self, rows: Sequence[Query], answers: Sequence[Prediction]) -> None:
+        keyed = ((key, answer) for row, answer in zip(rows, answers, strict=True) if (key := _key_if_bare(row)))
+        self._keep({key: replace(answer, id=None, extra={}, typed={}) for key, answer in keyed})
+
+    def opinions(self, keys: Sequence[bytes]) -> dict[bytes, Opinion | None]:
+        return {key: _OPINIONS.decode(value) for key, value in self._recall(keys).items()}
+
+    def keep_opinions(self, opinions: Mapping[bytes, Opinion | None]) -> None:
+        self._keep(opinions)
+
+    def _recall(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+        return self._memo.recall(keys) if keys and self.is_in_use else {}
+
+    def _keep(self, values: Mapping[bytes, object]) -> None:
+        # What was predicted without a download is worse than what the next run may predict.
+        if values and self.is_in_use and not self._resources.has_failed:
+            is_new = not self._memo.file.exists()
+            self._memo.keep({key: _encode(value) for key, value in values.items()})
+            if is_new:
+                _delete_outdated(self._memo.file)
+
+    @cached_property
+    def _memo(self) -> "Memo":
+        from sfcw.storage.memo import Memo
+
+        options = replace(self._options.for_scoring(), **{n: getattr(Options(), n) for n in _READING_OR_WAITING})
+        named = filter(None, (options.thesaurus, options.notes, options.weights, *options.dictionary))
+        files = [(str(f.resolve()), file_stamp(f)) for name in named if (f := Path(name).expanduser()).exists()]
+        state = (self._lexicon.names, self._lexicon.version, self._knowledge.version, files, _installation())
+        return Memo(indexes_folder() / f"{digest(self._lexicon.lang, options)}-{digest(state)}{SUFFIX}")
+
+
+def _key_if_bare(row: Query) -> bytes | None:
+    says_more = row.definition or row.context or row.synset or row.babelnet or row.sense
+    has_words = not (row.synonyms is row.hypernyms is row.translations is None)
+    return None if says_more or has_words else key_of(row.word, row.lang, row.pos)
+
+
+def _delete_outdated(newest: Path) -> None:
+    """Those of the same settings and older data, and all but the latest few of other settings."""
+    from sfcw.storage.memo import Memo
+
+    with suppress(FileNotFoundError):  # Another process is doing the same.
+        others = sorted(set(newest.parent.glob(f"*{SUFFIX}")) - {newest}, key=os.path.getmtime, reverse=True)
+        for place, file in enumerate(others, 1):
+            if place >= _FILES_KEPT or file.name.partition("-")[0] == newest.name.partition("-")[0]:
+                Memo(file).delete()
+
+
+@cache
+def _installation() -> str:
+    """Changes with any file of the package, as a checkout's do while the version stays the same."""
+    return digest(sorted(_stamps(str(Path(__file__).parents[1]))))
+
+
+def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:
+    for entry in os.scandir(folder):
+        if not entry.is_dir():
+            yield entry.name, entry.stat().st_size, entry.stat().st_mtime_ns
+        elif entry.name != "__pycache__":
+            yield from _stamps(entry.path)
