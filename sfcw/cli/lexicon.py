@@ -11,12 +11,8 @@ from sfcw.cli.options import add_input_options, add_knowledge_options, assignmen
 from sfcw.corrections.user import UserLexicon
 from sfcw.errors import InputError, UsageError
 from sfcw.lexicon.changes import Change, UserSense, in_force
-from sfcw.lexicon.correcting import own_sense, replaced_name
-from sfcw.lexicon.draft import Draft
-from sfcw.lexicon.ids import tag_named
-from sfcw.query import SENSE_ID
+from sfcw.lexicon.lineage import rivalry_warning
 from sfcw.settings.options import Options
-from sfcw.thesauri.ids import looks_like_id
 
 _PLACES_SHOWN = 3
 _log = logging.getLogger(__name__)
@@ -81,12 +77,15 @@ def run(args: argparse.Namespace) -> int:
     lexicon = UserLexicon(options.lexicon, args.author, keep_unknown=args.keep_unknown, options=options)
     if args.action not in (_add, _import) and not lexicon.file.exists():
         raise InputError(f"no lexicon {options.lexicon}; `sfcw lexicon add` makes one")
-    return args.action(lexicon, args, options) or 0
+    status = args.action(lexicon, args, options) or 0
+    if args.action in (_list, _show_log, _import, _export):
+        for rivals in lexicon.conflicts():
+            _log.warning("%s", rivalry_warning(rivals))
+    return status
 
 
 def _add(lexicon: UserLexicon, args: argparse.Namespace, options: Options) -> None:
-    replaces = args.replaces and _sense_named(args.replaces, args.word, lexicon, options)
-    details = {"pos": args.pos, "lang": options.lang, "synset": args.synset, "replaces": replaces}
+    details = {"pos": args.pos, "lang": options.lang, "synset": args.synset, "replaces": args.replaces}
     print(_summary(lexicon.add(args.word, args.kdml, args.definition, **details)))
 
 
@@ -137,38 +136,6 @@ def _undo(lexicon: UserLexicon, args: argparse.Namespace, _: Options) -> None:
 
 def _export(lexicon: UserLexicon, args: argparse.Namespace, _: Options) -> None:
     lexicon.export(None if args.output == "-" else args.output, force=args.force)
-
-
-def _sense_named(name: str, word: str, lexicon: UserLexicon, options: Options) -> str:
-    """What the lexicon calls the sense. It must be one of the word's, so that a slip does not pass unseen."""
-    draft = Draft(lexicon.log, lexicon.author)
-    if name in draft.senses or name in draft.ever(word):
-        return name
-    from sfcw.cli.running import open_predictor
-
-    local = options.replace(
-        backend=None, reviewer=None, review=False, lexicon=options.lexicon if draft.senses else None
-    )
-    result = open_predictor(local).predict(word)
-    wanted = name if name.isdecimal() or SENSE_ID.fullmatch(name) else lexicon.name_of_sense(name)
-    found = {
-        number: sense
-        for number, sense in enumerate(result.senses, 1)
-        if wanted in (str(number), sense.kdml, sense.synset, sense.sense)
-    }
-    if len(found) > 1:
-        ids = ", ".join(sense.sense or str(number) for number, sense in found.items())
-        raise InputError(f"{name!r} fits {len(found)} senses of {word!r}; name one by its id: {ids}")
-    for sense in found.values():
-        if own := own_sense(sense, draft, word):
-            return own.id
-        if listed := (looks_like_id(word) and sense.synset) or replaced_name(sense):
-            return listed
-    replaced = {tag_named(own.replaces) for own in draft.of_word(word) if own.replaces}
-    if not name.isdecimal() and tag_named(wanted) in replaced | draft.ever(word).keys():
-        # The lexicon refuses it, and says what stands in its place.
-        return wanted
-    raise InputError(f"{word!r} has no sense {name!r}; `sfcw predict` lists its {_count(len(result.senses), 'sense')}")
 
 
 def _summary(change: Change) -> str:

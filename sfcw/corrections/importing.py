@@ -8,18 +8,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 from msgspec.structs import asdict, replace
 
-from sfcw.corrections.rows import answer_in, as_results, with_synset, written_facts
-from sfcw.errors import DataError, InputError
+from sfcw.corrections.answers import Answers
+from sfcw.corrections.cut import with_filled, with_offers
+from sfcw.corrections.naming import is_number
+from sfcw.corrections.rows import answer_in, as_results, written_facts
+from sfcw.errors import InputError
 from sfcw.grouping import grouped
 from sfcw.lexicon.changes import HINTS, Change, UserSense
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.correcting import Edit, Proposal, beside_twin, present, propose, says_no_more, typed_facts
 from sfcw.lexicon.draft import Draft
 from sfcw.lexicon.results import ResultRow, cell, decoded_senses, judged
-from sfcw.prediction import Prediction
+from sfcw.prediction import KnownSense, Prediction
 from sfcw.storage.index import digest
 from sfcw.tables import Row
-from sfcw.thesauri.wordnet import WordNet
 
 if TYPE_CHECKING:
     from sfcw.corrections.user import UserLexicon
@@ -30,6 +32,7 @@ _REASONS = {
     "unanswered": "without a tree",
     "outdated": "whose mark may be about the earlier tree in `kdml (2)`; delete that column if it is not",
 }
+_AS_ANSWERED = "just as sfcw answers; to keep one, put x in a column `accept`"
 _PRESENT, _SUPERSEDED = "already there", "since replaced or removed in the lexicon"
 
 
@@ -54,14 +57,17 @@ class _Wanted(NamedTuple):
 
 
 class Import:
-    def __init__(self, lexicon: "UserLexicon", draft: Draft, table: str) -> None:
+    def __init__(self, lexicon: "UserLexicon", draft: Draft, table: str, answers: Answers) -> None:
         self._lexicon, self._draft, self._table = lexicon, draft, table
+        self._answers, self._naming = answers, lexicon.naming(draft)
         self._report = ImportReport(draft.lines)
 
     def take(self, rows: Sequence[Row]) -> ImportReport:
         """Every row is read before any is taken, since a sense that one row still has is not another's to replace."""
         due, claimed = [], set[str]()
-        for (place, values, problem), result in zip(rows, as_results(rows), strict=True):
+        was_result = any(change.table == self._table and change.predicted for change in self._draft.standing)
+        results = with_offers(rows, as_results(rows), self._answers, was_result=was_result)
+        for (place, values, problem), result in zip(rows, results, strict=True):
             with self._at(place):
                 if problem:
                     raise InputError(problem)
@@ -83,29 +89,43 @@ class Import:
             return self._written(values) if values.get("kdml") or values.get("sememes") else _REASONS["unanswered"]
         row = judged(result)
         if row.judgement in ("edited", "accepted"):
-            result = with_synset(result, lambda: self._wordnet)
+            result = with_filled(result, self._answers)
             return self._corrected(result, row, *answer_in(result, row.offered))
         if row.judgement == "unchecked" and result.get("origin") == "checked":
             # An answer that came from a lexicon lists senses, and nobody has checked that it fits this row.
             is_answer = decoded_senses(result.get("senses")) or result.get("sense")
-            return _REASONS["unchecked"] if is_answer else self._written(result)._replace(is_copy=True)
+            return _REASONS["unchecked"] if is_answer else self._copied(result)
+        if row.judgement == "unchecked" and "original_kdml" in result.keys() - values.keys():
+            return _AS_ANSWERED
         return _REASONS[row.judgement]
 
     def _written(self, values: Mapping[str, Any]) -> _Wanted:
         sense = self._lexicon.checked(written_facts(values))
-        return _Wanted(self._replacing(Proposal(sense), values))
+        if not (name := _replaced(values)):
+            return _Wanted(Proposal(sense))
+        row = digest([sense.name, sense.lang, name])[:10]
+        return _Wanted(self._replacing(sense, name, values, row), row, definition=sense.definition)
+
+    def _copied(self, values: Mapping[str, Any]) -> _Wanted:
+        sense, name = self._lexicon.checked(written_facts(values)), _replaced(values)
+        if is_number(name):
+            return self._written(values)
+        return _Wanted(self._naming.on_trust(sense, name) if name else Proposal(sense), is_copy=True)
 
     def _corrected(self, values: Mapping[str, Any], row: ResultRow, answer: Prediction, edit: Edit) -> _Wanted:
         tree = self._lexicon.tree_of(row.values)
-        named = cell(values, "replaces")
+        named = _replaced(values)
         edit = replace(edit, kdml=tree, scope="new" if named else None)
         if row.judgement == "accepted":
             answer = replace(answer, kdml=tree)
-        proposal = self._replacing(propose(answer, edit, self._draft, self._lexicon.checked), values)
+        said, proposal = typed_facts(answer), propose(answer, edit, self._draft, self._lexicon.checked)
+        asked = digest([said, str(values.get("id") or ""), row.offered, *[named] * is_number(named)])[:10]
+        if named and answer.origin == "checked" and not is_number(named):
+            proposal = self._naming.on_trust(proposal.sense, named)
+        elif named:
+            proposal = self._replacing(proposal.sense, named, values, asked if is_number(named) else None)
         if named:
             proposal = self._of_shown_rival(proposal, answer, edit, values.get("sememes"))
-        said = typed_facts(answer)
-        asked = digest([said, str(values.get("id") or ""), row.offered])[:10]
         is_copy = answer.origin == "checked" and row.judgement == "accepted"
         definition = edit.definition or said.get("definition")
         return _Wanted(proposal, asked, row.offered, answer.confidence, definition, is_copy)
@@ -127,9 +147,13 @@ class Import:
         facts = {name: getattr(sense, name) or getattr(own, name) for name in names}
         return Proposal(replace(own, kdml=sense.kdml, **facts), own.id)
 
-    def _replacing(self, proposal: Proposal, values: Mapping[str, Any]) -> Proposal:
-        name = str(cell(values, "replaces") or "").strip()
-        return self._lexicon.replacing(proposal.sense, name, self._draft) if name else proposal
+    def _replacing(self, sense: UserSense, name: str, values: Mapping[str, Any], row: str | None) -> Proposal:
+        """A name means what it did when its row first came in, though the word's senses are numbered anew since."""
+        for change in self._by_row.get(row, ()):
+            if change.table == self._table and change.sense:
+                return Proposal(replace(sense, replaces=change.sense.replaces))
+        word = str(values.get("word") or sense.name)
+        return self._naming.replacing(sense, name, word, _shown(values))
 
     def _present(self, wanted: _Wanted) -> UserSense | None:
         sense, draft = wanted.proposal.sense, self._draft
@@ -191,13 +215,6 @@ class Import:
         )
 
     @cached_property
-    def _wordnet(self) -> WordNet | None:
-        try:
-            return self._lexicon.thesauri.wordnet
-        except DataError:
-            return None
-
-    @cached_property
     def _added(self) -> set[str]:
         """The senses that came in before this import, by changes that stand."""
         return {change.sense.id for change in self._draft.standing if change.action == "add" and change.sense}
@@ -217,6 +234,19 @@ class Import:
             yield
         except InputError as error:
             self._report.problems.append(f"{place}: {error}")
+
+
+def _replaced(values: Mapping[str, Any]) -> str:
+    """A spreadsheet may have made 2.0 of 2."""
+    name = cell(values, "replaces") or values.get("replaces")
+    return "" if name is None else str(name).strip().removesuffix(".0")
+
+
+def _shown(values: Mapping[str, Any]) -> list[KnownSense]:
+    try:
+        return msgspec.convert(decoded_senses(values.get("senses")), list[KnownSense])
+    except msgspec.ValidationError:
+        return []
 
 
 def _is_another(sense: UserSense, old: UserSense) -> bool:

@@ -1,10 +1,10 @@
 """Tells what the user typed in a row of a table from what sfcw filled in."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sfcw.languages import language_of, parse_language, parse_pos, word_key
+from sfcw.languages import language_of, parse_language, parse_pos
 from sfcw.lexicon.changes import HINTS
 from sfcw.lexicon.correcting import Edit
 from sfcw.lexicon.results import as_result, cell, confidence_in, decoded_senses
@@ -13,10 +13,6 @@ from sfcw.query import SENSE_ID
 from sfcw.tables import Row
 from sfcw.tables.results import FILLABLE, typed_heading
 from sfcw.thesauri.ids import synset_id
-from sfcw.thesauri.wordnet import WordNet
-
-_SOURCES = ("filled", "definition_source", "senses", "sense", "synset")
-"""Any of these tells where a definition came from."""
 
 
 def _is_sfcws(row: Mapping[str, Any]) -> bool:
@@ -41,18 +37,6 @@ def as_results(rows: Sequence[Row]) -> list[dict[str, Any] | None]:
     # Where sfcw gave no sememes, the tree is the user's.
     blank: dict[str, Any] = {"sememes": []} if any(row.get("sememes") for row in cut) else {}
     return [result or {**blank, **row.values} for row, result in zip(rows, results, strict=True)]
-
-
-def with_synset(row: dict[str, Any], open_wordnet: Callable[[], WordNet | None]) -> dict[str, Any]:
-    """A result that was cut down gets its synset back if its definition is one of the word's glosses."""
-    if not (row.get("word") and row.get("definition")) or any(row.get(name) for name in _SOURCES):
-        return row
-    if "definition" in _typed(row) or (wordnet := open_wordnet()) is None:
-        return row
-    key = word_key(str(row["word"]))
-    lemmas = [key, *(base for base, _ in wordnet.bases(key))]
-    synsets = (wordnet.concept(number) for lemma in lemmas for number in wordnet.concepts_of(lemma))
-    return next((row | {"synset": each.id} for each in synsets if each.gloss == row["definition"]), row)
 
 
 def written_facts(row: Mapping[str, Any]) -> dict[str, Any]:
@@ -101,13 +85,18 @@ def answer_in(row: Mapping[str, Any], offered: str | None) -> tuple[Prediction, 
     )
 
 
+def has_input(row: Mapping[str, Any]) -> bool:
+    """Whether the row holds all that was typed, as a result in JSON does."""
+    return not _typed(row).keys().isdisjoint({"word", "synset", "babelnet", "sense"})
+
+
 def _filled(row: Mapping[str, Any]) -> set[str]:
     """The cells that sfcw filled in. Where that is no longer said, an id beside a word is taken to be sfcw's."""
     if "filled" in row:
         # Earlier releases did not list a `sense` that the input had left empty.
         left_empty = {"sense"} if row.get(typed_heading("sense"), "-") in (None, "") else set()
         return set(str(row["filled"]).split("; ")) | left_empty
-    if _typed(row).keys() & {"word", "synset", "babelnet", "sense"}:
+    if has_input(row):
         return set(FILLABLE) - _typed(row).keys()
     source, is_listed = cell(row, "definition_source"), row.get("sense") or row.get("synset")
     filled = {"sense", "synset", "babelnet"} if row.get("word") else set[str]()

@@ -10,22 +10,22 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from msgspec.structs import replace
 
+from sfcw.corrections.answers import Answers
 from sfcw.corrections.importing import Import, ImportReport
+from sfcw.corrections.naming import Naming
 from sfcw.errors import InputError
 from sfcw.languages import HOWNET, parse_language, word_key
 from sfcw.lexicon.changes import HINTS, Change, UserSense, append, changes_in, read_bytes, senses_after
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.correcting import Proposal
 from sfcw.lexicon.draft import Draft
-from sfcw.lexicon.ids import SenseId, tag_named
+from sfcw.lexicon.lineage import rivalries, with_former_ids
 from sfcw.lexicon.readers import sememes_of_row, sense_of_row
-from sfcw.query import SENSE_ID, Query
+from sfcw.query import Query
 from sfcw.settings.options import Options
 from sfcw.storage.index import digest
 from sfcw.thesauri import Thesauri
-from sfcw.thesauri.ids import looks_like_id, require_id
 
 MAX_TEXT = 10_000
 
@@ -36,7 +36,8 @@ _log = logging.getLogger(__name__)
 class UserLexicon:
     """The file that `--lexicon` names. A change is on the disk when its method returns, and several may write at once.
 
-    `keep_unknown` lets in sememes and roles that HowNet lacks. `options` say where synsets are looked up.
+    `keep_unknown` lets in sememes and roles that HowNet lacks. `options`, or further keywords as for `Predictor`,
+    say where a word's senses are looked up.
     """
 
     def __init__(
@@ -46,14 +47,20 @@ class UserLexicon:
         *,
         keep_unknown: bool = False,
         options: Options | None = None,
+        **settings: Any,
     ) -> None:
         self.file, self.author = Path(file).expanduser().resolve(), author or _login()
-        self._keep_unknown, self._options = keep_unknown, options
+        self._keep_unknown = keep_unknown
+        self._options = options.replace(**settings) if options else Options.load(**settings)
 
     def senses(self, word: str | None = None) -> list[UserSense]:
         """The senses as they stand, of one word or of all, the oldest first."""
         senses = senses_after(self.log()).values()
         return [sense for sense in senses if word is None or word_key(sense.word) == word_key(word)]
+
+    def conflicts(self) -> list[list[UserSense]]:
+        """The groups of senses that each took the place of the same one, as after a merge of two branches."""
+        return rivalries(with_former_ids(self.log()))
 
     def log(self, word: str | None = None) -> list[Change]:
         """The changes to one word or to all, the oldest first, with those that have been undone."""
@@ -76,26 +83,29 @@ class UserLexicon:
         pos: str | None = None,
         lang: str | None = None,
         synset: str | None = None,
-        replaces: str | None = None,
+        replaces: str | int | None = None,
         predicted: str | None = None,
         confidence: float | None = None,
     ) -> Change:
-        """Adds a sense. `replaces` is a sense's id, here or in a result, or else its synset or its tree."""
+        """`replaces` is a sense's number or id in the word's result, its id here, its synset or tree."""
         row = {"word": word, "kdml": kdml, "definition": definition, "pos": pos, "lang": lang, "synset": synset}
         sense = self.checked(row)
         with self.changing() as draft:
-            proposal = self.replacing(sense, replaces, draft) if replaces else Proposal(sense)
+            name = "" if replaces is None else str(replaces).strip()
+            proposal = self.naming(draft).replacing(sense, name, word or sense.name) if name else Proposal(sense)
             return draft.add(*proposal, predicted=predicted, confidence=confidence)
 
     def import_table(self, table: str | os.PathLike[str], columns: Mapping[str, str] | None = None) -> ImportReport:
         """Adds the rows of a result that were edited or accepted, or all the rows of a table that is no result."""
         from sfcw.tables import read_table
 
-        options = self._options or Options()
+        options = self._options
         rows = list(read_table(os.fspath(table), columns, encoding=options.encoding, sheet=options.sheet))
         with self.changing() as draft:
             self.file.touch()
-            return Import(self, draft, _table_name(Path(table), self.file.parent)).take(rows)
+            # Data that is not on this machine made no result here, so it is not fetched to recognise one.
+            answers = Answers(self.file, options.replace(offline=True, starter_fallback=False))
+            return Import(self, draft, _table_name(Path(table), self.file.parent), answers).take(rows)
 
     def remove(self, name: str) -> Change:
         """Removes a sense by its id, or by its word, exactly as spelt, if it is the word's only one."""
@@ -168,30 +178,16 @@ class UserLexicon:
             raise InputError("; ".join(map(str, tree.problems)))
         return tree.kdml
 
-    def replacing(self, sense: UserSense, name: str, draft: Draft) -> Proposal:
-        """The correction of a correction replaces the same listed sense."""
-        key = name if name.isalnum() else tag_named(name)
-        if own := draft.ever(sense.name).get(key) or draft.senses.get(key):
-            return Proposal(replace(sense, replaces=own.replaces), own.id)
-        name = self.name_of_sense(name)
-        lemma = SenseId.parse(name).lemma if SENSE_ID.fullmatch(name) else sense.word
-        if not sense.synset and word_key(lemma) != word_key(sense.word):
-            raise InputError(f"{name} is a sense of {lemma!r}, not of {sense.word!r}")
-        return Proposal(replace(sense, replaces=name))
+    def naming(self, draft: Draft) -> Naming:
+        return Naming(draft, self._answers, self.thesauri)
 
     @cached_property
     def thesauri(self) -> Thesauri:
-        return Thesauri(self._options or Options.load())
+        return Thesauri(self._options)
 
-    def name_of_sense(self, text: str) -> str:
-        if "{" in text:
-            return check_tree(text).kdml
-        if SENSE_ID.fullmatch(text):
-            return text
-        if not looks_like_id(text):
-            raise InputError(f"cannot replace {text!r}: give a synset, a tree or the id of a sense in {self.file.name}")
-        found = require_id(text)
-        return found if found.startswith(("wn:", "bn:")) else self.thesauri.wordnet.require(found).id or found
+    @cached_property
+    def _answers(self) -> Answers:
+        return Answers(self.file, self._options)
 
 
 def _table_name(table: Path, folder: Path) -> str:

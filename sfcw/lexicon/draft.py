@@ -9,7 +9,7 @@ from typing import Any
 from sfcw.errors import ConflictError
 from sfcw.languages import word_key
 from sfcw.lexicon.changes import FORMAT, Change, UserSense, apply, in_force, senses_after
-from sfcw.lexicon.ids import tag_named
+from sfcw.lexicon.lineage import place_taken
 
 
 class Draft:
@@ -46,8 +46,7 @@ class Draft:
 
     def rivals_ever(self, sense: UserSense) -> list[UserSense]:
         others = self.ever(sense.name).values() if sense.replaces else ()
-        named = sense.lang, tag_named(sense.replaces or "")
-        return [other for other in others if other.replaces and (other.lang, tag_named(other.replaces)) == named]
+        return [other for other in others if other.replaces and place_taken(other) == place_taken(sense)]
 
     def add(self, sense: UserSense, target: str | None = None, **details: Any) -> Change:
         """`target` is the user's own sense that it replaces. Whatever is replaced must still be there."""

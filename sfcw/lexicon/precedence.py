@@ -124,7 +124,9 @@ class _Merged:
     def _supersede(self, number: int, key: str, heirs: list[int], tag: str) -> None:
         """A correction takes the sense's place: for one word, or for all of them if it is that very synset."""
         sense, places = self._senses[number], [(self.by_word, key)]
-        if any(found in sense.ids for heir in heirs for found in self._senses[heir].ids):
+        if whole := [heir for heir in heirs if any(found in sense.ids for found in self._senses[heir].ids)]:
+            # A correction for this word alone does not reach the synset's others.
+            heirs = whole
             places = [(self.by_word, word_key(word)) for word in sense.words] + [(self.by_id, i) for i in sense.ids]
             self._hand_over(number, heirs)
         else:

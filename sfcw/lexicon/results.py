@@ -63,9 +63,9 @@ def judged(row: Mapping[str, Any]) -> ResultRow:
     if _has_other_sememes(row, offered, is_edited=is_edited):
         row, is_edited = {**row, "kdml": None}, True
     for earlier in () if is_edited else _earlier_answers(row):
-        if not _is_same(earlier["kdml"], row.get("kdml")):
+        if not is_same_tree(earlier["kdml"], row.get("kdml")):
             is_outdated = True
-            if _is_same(_offered(earlier), row.get("kdml")):
+            if is_same_tree(_offered(earlier), row.get("kdml")):
                 # sfcw has again given the tree that the user corrected.
                 row, is_edited = {**row, "kdml": earlier["kdml"]}, True
     if not (is_edited or (mark and not is_outdated)):
@@ -130,7 +130,7 @@ def _earlier_answers(row: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [answer for answer in answers.values() if answer.get("kdml")]
 
 
-def _is_same(one: object, other: object) -> bool:
+def is_same_tree(one: object, other: object) -> bool:
     try:
         return bool(one and other) and (one == other or check_tree(str(one)).kdml == check_tree(str(other)).kdml)
     except InputError:
@@ -156,7 +156,7 @@ def _is_edited(row: Mapping[str, Any], offered: object) -> bool:
     if not isinstance(kdml := row.get("kdml"), str):
         return False
     if offered or "original_kdml" in row:
-        return not _is_same(kdml, offered)
+        return not is_same_tree(kdml, offered)
     # With no copy of the tree, its sememes tell. Before results had an `origin`, the set was chosen apart from it.
     if not isinstance(listed := row.get("sememes"), list):
         return False

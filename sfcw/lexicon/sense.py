@@ -34,6 +34,8 @@ class AnnotatedSense(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """The record in the user's lexicon that it comes from."""
     took: tuple[str, ...] = ()
     """The tags of the senses that it has replaced for its word."""
+    former: tuple[str, ...] = ()
+    """The ids that the user's sense had before they corrected it."""
 
     @property
     def ids(self) -> list[str]:

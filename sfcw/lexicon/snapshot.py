@@ -8,10 +8,11 @@ from pathlib import Path
 
 from sfcw.errors import InputError
 from sfcw.languages import Lang, language
-from sfcw.lexicon.changes import UserSense, changes_in, read_bytes, senses_after
+from sfcw.lexicon.changes import UserSense, changes_in, read_bytes
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.compiler import compile_lexicon, settled_count
 from sfcw.lexicon.lexicon import Layer, Lexicon
+from sfcw.lexicon.lineage import Descended, with_former_ids
 from sfcw.lexicon.sense import AnnotatedSense, RankedSense
 from sfcw.lexicon.stack import Stack
 from sfcw.resources import catalogue, open_index
@@ -45,7 +46,7 @@ class Snapshot:
 
     @property
     def senses(self) -> list[UserSense]:
-        return [*self._parts[0], *self._parts[1]]
+        return [sense for part in self._parts for sense, _ in part]
 
     @cached_property
     def _indexes(self) -> dict[str, Index]:
@@ -62,8 +63,8 @@ class Snapshot:
         return {"settled": self._open("settled", version, lambda to: self._compile(self._parts[0], to)), "tail": tail}
 
     @cached_property
-    def _parts(self) -> tuple[list[UserSense], list[UserSense]]:
-        senses = list(senses_after(changes_in(self._text, self._file.name)).values())
+    def _parts(self) -> tuple[list[Descended], list[Descended]]:
+        senses = with_former_ids(list(changes_in(self._text, self._file.name)))
         settled = settled_count(len(senses))
         return senses[:settled], senses[settled:]
 
@@ -71,10 +72,10 @@ class Snapshot:
         resource = catalogue.USER_LEXICON.of(self._file.name)
         return open_index(resource, (str(self._file), part), version, build, announce=part != "tail")
 
-    def _compile(self, senses: Sequence[UserSense], writer: IndexWriter) -> None:
-        compile_lexicon([RankedSense(self._sense(own)) for own in senses], writer)
+    def _compile(self, senses: Sequence[Descended], writer: IndexWriter) -> None:
+        compile_lexicon([RankedSense(self._sense(*own)) for own in senses], writer)
 
-    def _sense(self, own: UserSense) -> AnnotatedSense:
+    def _sense(self, own: UserSense, former: tuple[str, ...]) -> AnnotatedSense:
         try:
             kdml, sememes, _ = check_tree(own.kdml)
         except InputError as error:
@@ -82,7 +83,7 @@ class Snapshot:
         lang = language(own.lang).hownet
         words = (own.word,) if own.word and lang == own.lang else ()
         facts = own.pos, own.definition, own.synset, own.babelnet
-        return AnnotatedSense(words, lang, sememes, kdml, *facts, "checked", own=own)
+        return AnnotatedSense(words, lang, sememes, kdml, *facts, "checked", own=own, former=former)
 
     def _current_stamp(self) -> tuple[int, ...]:
         try:

@@ -43,7 +43,7 @@ NOTES = Resource("notes", "the notes in {}", 1, 0.3)
 
 # Annotations
 KNOWLEDGE_BASE = Resource("knowledge-base", "{}", 3, 2.5, (WORDNET,), _UNFETCHED)
-USER_LEXICON = Resource("user-lexicon", "{}", KNOWLEDGE_BASE.version + 1)
+USER_LEXICON = Resource("user-lexicon", "{}", KNOWLEDGE_BASE.version + 2)
 SAMPLE = Resource("sample", "a sample of {}", KNOWLEDGE_BASE.version)
 OVERLAP = Resource("overlap", "the overlap of the lexicons", 2, 0.3)
 LEXICON = Resource("lexicon", "{}", needs=(KNOWLEDGE_BASE, OVERLAP), without=_UNFETCHED)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from sfcw.errors import InputError
 from sfcw.languages import Lang, Pos, language, word_key
 from sfcw.lexicon import KnowledgeBases, Lexicon
+from sfcw.lexicon.lineage import rivalries, rivalry_warning
 from sfcw.lexicon.sense import foreign_id
 from sfcw.resources import Resources
 from sfcw.senses.note import Note
@@ -116,6 +117,8 @@ class Inventory:
         defined = {sense.definition for sense in senses}
         further = (sense for dictionary in self._user_dictionaries for sense in dictionary.senses(lang, key))
         senses = with_corrections(_distinct([*senses, *(s for s in further if s.definition not in defined)]))
+        for rivals in rivalries((each.own, each.former) for number in numbers if (each := lexicon.senses[number]).own):
+            resources.warnings[rivalry_warning(rivals)] = None
         notes, notebook = self.notes(word, lang)
         # Notes on `Discord` are not about `discord`, though `chatgpt` can only be `ChatGPT`.
         if notes and (notes[0].word in (word, key) or not any(word in sense.words for sense in senses)):

@@ -80,7 +80,7 @@ class Ranker:
         lang, lemma, tag = SenseId.parse(row.sense or "")
         listed = self._lists(row.word, lang, None, True, True)
         for sense in listed.senses:
-            if tag in (sense.tag, *sense.replaces) and word_key(sense.lemma) == word_key(lemma):
+            if tag in (sense.tag, *sense.replaces, *sense.former) and word_key(sense.lemma) == word_key(lemma):
                 bare = Query(word=row.word, lang=lang)
                 return self._ranking(bare, self.senses_for(bare), sense)
         return None

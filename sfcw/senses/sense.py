@@ -56,6 +56,8 @@ class Sense(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     """The record in the user's lexicon that it comes from."""
     replaces: tuple[str, ...] = ()
     """The tags of the senses whose place a user's own has taken."""
+    former: tuple[str, ...] = ()
+    """The tags that a user's own had before they corrected it."""
     is_addition: bool = False
     """Whether the user added it to the word's senses, which puts it first."""
     inflected_as: Pos | None = None

@@ -2,7 +2,7 @@
 
 import time
 from functools import cached_property, partial
-from typing import Literal
+from typing import Final, Literal
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -13,6 +13,7 @@ from sfcw.lexicon.changes import Change, UserSense
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.correcting import Edit, Scope, beside_twin, own_sense, present, propose, typed_facts
 from sfcw.lexicon.draft import Draft
+from sfcw.lexicon.lineage import former_ids
 from sfcw.prediction import Prediction
 from sfcw.service.lists import Decision, KeptList, Lists, Number
 from sfcw.storage.index import digest
@@ -92,16 +93,13 @@ class Decisions:
         with self._lists.deciding(list_id, number) as (line, stored, decide), self._lexicon.changing() as draft:
             history = _History(draft)
             earlier = history.current(stored)
-            if _state(earlier) != ruling.seen:
-                tree = f": {_decoded(earlier.line).kdml}" if earlier and earlier.line else ""
-                outcome = earlier.outcome if earlier else "reopened"
-                raise ConflictError(f"row {number} has since been {outcome} elsewhere{tree}")
+            _expect(earlier, ruling.seen, number)
             if earlier and _repeats(ruling, earlier):
                 return earlier
             others = partial(self._lists.other_decisions, list_id, number)
             is_shared = bool(earlier and earlier.change and history.sharing(earlier.kept, others(), earlier))
-            if earlier and not is_shared:
-                history.take_back(earlier)
+            former = history.before_refining(earlier) if earlier and not is_shared else None
+            displaced = history.take_back(earlier) if earlier and not is_shared else None
             decision = Decision("skipped") if ruling.action == "skip" else None
             if ruling.action == "accept":
                 result, shown = _in_sense(_decoded(line), ruling.sense), None
@@ -110,12 +108,17 @@ class Decisions:
                         ruling = replace(ruling, scope=ruling.scope or earlier.scope)
                     shown = history.on_show(result, earlier, is_named=ruling.replace or ruling.scope is not None)
                 decision = self._accept(result, ruling, draft, shown)
-                if decision.kept and not decision.change:
+                if decision.kept and not decision.change and result.origin != "checked":
                     # Whichever row is the last to let go of the sense takes it back.
                     makers = (other.change for other in history.sharing(decision.kept, others()))
-                    decision.change = next(filter(None, makers), None) if result.origin != "checked" else None
-                elif earlier and earlier.change:
-                    decision.earlier = [*earlier.earlier, earlier.change]
+                    decision.change = next(filter(None, makers), None)
+            elif ruling.action == "undo" and earlier and former:
+                decision = _restored(_decoded(line), earlier, draft.write("add", sense=former, target=displaced))
+            elif ruling.action == "undo" and stored and draft.lines:
+                decide(replace(stored, withdrawn=draft.lines[0].id))
+                return None
+            if decision and draft.lines and (last := earlier or stored) and last.change:
+                decision.earlier = [*last.earlier, last.change] if decision.change == draft.lines[0].id else []
             decide(decision)
             return _History(draft).current(decision)
 
@@ -148,6 +151,8 @@ class _History:
 
     def current(self, decision: Decision | None) -> Decision | None:
         """A row whose sense was refined shows the refinement, and one whose sense was removed is undecided again."""
+        if decision and decision.withdrawn in self._in_force:
+            return None
         if decision and (decision.kept or decision.change):
             stored, decision = decision.kept, self._standing(decision)
             made, first = self._made.get(decision.change), self._first(decision)
@@ -163,7 +168,8 @@ class _History:
     def sharing(self, sense_id: str | None, others: list[Decision], maker: Decision | None = None) -> list[Decision]:
         """Those that keep this sense. One that kept what the `maker` replaced loses nothing if that comes back."""
         made = self._made.get(maker.change) if maker else None
-        firsts = ((other, self._first(other)) for other in map(self._standing, others))
+        holding = (self._standing(other) for other in others if other.withdrawn not in self._in_force)
+        firsts = ((other, self._first(other)) for other in holding)
         return [
             other
             for other, first in firsts
@@ -177,13 +183,26 @@ class _History:
             return None if own.id in self._draft.senses else kept or self._heir(own.id)
         return kept if kept and is_named and kept.replaces else None
 
-    def take_back(self, decision: Decision) -> None:
-        """Removes the sense that it made, and brings back any of the user's own that it replaced."""
-        if (made := self._made.get(decision.change)) and decision.kept:
-            sense = self._draft.senses[decision.kept]
-            self._draft.remove(sense)
-            if displaced := next((c.sense for c in self._draft.log if c.sense and c.sense.id == made.target), None):
-                self._draft.write("add", sense=displaced)
+    def before_refining(self, decision: Decision) -> UserSense | None:
+        """The sense that the row kept before this one, if it was edited again, on the row or anywhere else."""
+        made = (self._made.get(change) for change in (*decision.earlier, decision.change))
+        former = former_ids(self._draft.standing).get(decision.kept or "", ())
+        if not any(change and change.sense and change.sense.id in former for change in made):
+            return None
+        return self._ever(former[-1])
+
+    def take_back(self, decision: Decision) -> str | None:
+        """Removes the sense that it made, and brings back any of the user's own that it replaced, whose id it gives."""
+        if not ((made := self._made.get(decision.change)) and decision.kept):
+            return None
+        self._draft.remove(self._draft.senses[decision.kept])
+        if displaced := self._ever(made.target):
+            self._draft.write("add", sense=displaced)
+        return made.target
+
+    def _ever(self, sense_id: str | None) -> UserSense | None:
+        senses = (change.sense for change in self._draft.log if sense_id)
+        return next((sense for sense in senses if sense and sense.id == sense_id), None)
 
     def _standing(self, decision: Decision) -> Decision:
         """If its change was undone in the lexicon, the row's decision before it holds again."""
@@ -206,6 +225,10 @@ class _History:
         return self._draft.senses.get(sense_id or "")
 
     @cached_property
+    def _in_force(self) -> set[str]:
+        return {change.id for change in self._draft.standing}
+
+    @cached_property
     def _made(self) -> dict[str | None, Change]:
         return {change.id: change for change in self._draft.standing + self._draft.lines if change.action == "add"}
 
@@ -219,6 +242,24 @@ class _History:
 
 def _state(decision: Decision | None) -> str:
     return decision.state if decision else ""
+
+
+def _expect(decision: Decision | None, seen: str, number: int) -> None:
+    if _state(decision) != seen:
+        tree = f": {_decoded(decision.line).kdml}" if decision and decision.line else ""
+        raise ConflictError(
+            f"row {number} has since been {decision.outcome if decision else 'reopened'} elsewhere{tree}"
+        )
+
+
+def _restored(result: Prediction, refined: Decision, change: Change) -> Decision:
+    """The row's decision as it was before its last refinement."""
+    assert change.sense
+    sense = change.sense
+    named = (place for place, each in enumerate(result.senses) if each.sense and each.sense == sense.replaces)
+    result = _in_sense(result, place := next(named, refined.sense))
+    outcome: Final = "accepted" if sense.kdml == result.kdml else "edited"
+    return Decision(outcome, _checked(result, sense), place, change.id, sense.id)
 
 
 def _repeats(ruling: Ruling, earlier: Decision) -> bool:

@@ -36,6 +36,7 @@ class Decision(msgspec.Struct):
     """`line` is the row's result with the tree that was kept, and `kept` is that sense's id in the lexicon.
 
     `change` is the change that made it, if a row did, and `earlier` has those of the decisions that this one replaced.
+    `withdrawn` is the change by which it was taken back; if that is undone, it holds again.
     `scope` and `state` follow from the lexicon as it stands.
     """
 
@@ -47,6 +48,7 @@ class Decision(msgspec.Struct):
     scope: Scope | None = None
     state: str = ""
     earlier: list[str] = []
+    withdrawn: str | None = None
 
 
 class NewList(msgspec.Struct, kw_only=True):

@@ -1,5 +1,5 @@
 import pytest
-from support.wordnet import write_wordnet
+from support.wordnet import IDS, write_wordnet
 
 from sfcw import Predictor
 
@@ -24,6 +24,13 @@ def table(write):
 @pytest.fixture
 def wordnet(tmp_path):
     return write_wordnet(tmp_path / "tiny.zip")
+
+
+@pytest.fixture
+def dogs(write, wordnet):
+    """The settings under which `dog` is first an animal and then a tool."""
+    lines = f"{IDS['dog.n']}\tbn:00000001n\t={{livestock|牲畜}}", f"{IDS['clamp.n']}\tbn:00000002n\t={{tool|用具}}"
+    return {"kb": write("synsets.txt", *lines), "thesaurus": wordnet}
 
 
 @pytest.fixture

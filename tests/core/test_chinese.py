@@ -58,7 +58,7 @@ def test_a_correction_takes_the_place_of_a_derived_sense_and_an_addition_leads(p
     file, fish, bird = tmp_path / "mine.jsonl", "{fish|鱼}", "{bird|禽}"
     predictor = plain(kb=kb, backend="none", lexicon=file)
     first, second, third = trees(plain(kb=kb, backend="none").predict("兼类"))
-    UserLexicon(file).add("兼类", fish, replaces=second)
+    UserLexicon(file, kb=kb, backend="none").add("兼类", fish, replaces=second)
     assert trees(predictor.predict("兼类")) == [first, fish, third]
     UserLexicon(file).add("兼类", bird)
     assert trees(predictor.predict("兼类")) == [bird, first, fish, third]

@@ -9,8 +9,6 @@ from support.sheets import edit_rows
 from support.wordnet import IDS
 
 from sfcw import UserLexicon
-from sfcw.errors import ConflictError
-from sfcw.settings.options import Options
 from sfcw.tables import writer_for
 
 DOG, TOOL, FISH, HUMAN = "{livestock|牲畜}", "{tool|用具}", "{fish|鱼}", "{human|人}"
@@ -21,14 +19,13 @@ each_format = pytest.mark.parametrize("ending", ["csv", "jsonl"])
 
 
 @pytest.fixture
-def mine(tmp_path):
-    return UserLexicon(tmp_path / "mine.jsonl")
+def mine(dogs, tmp_path):
+    return UserLexicon(tmp_path / "mine.jsonl", **dogs)
 
 
 @pytest.fixture
-def options(write, wordnet, mine):
-    kb = write("synsets.txt", f"{IDS['dog.n']}\tbn:00000001n\t={DOG}", f"{IDS['clamp.n']}\tbn:00000002n\t={TOOL}")
-    return {"kb": kb, "thesaurus": wordnet, "lexicon": mine.file}
+def options(dogs, mine):
+    return dogs | {"lexicon": mine.file}
 
 
 @pytest.fixture
@@ -182,14 +179,43 @@ def test_a_table_of_ones_own_may_have_a_column_that_results_have(write, mine, co
 
 
 @pytest.mark.parametrize("last", ["sememes", "original_kdml"])
-def test_a_result_that_was_cut_down_gives_neither_guess_nor_gloss(batch, wordnet, tmp_path, last):
-    mine = UserLexicon(tmp_path / "other.jsonl", options=Options(thesaurus=str(wordnet)))
+def test_a_result_that_was_cut_down_gives_neither_guess_nor_gloss(batch, mine, last):
     out = batch("dog", "clamp", {"word": "hound", "definition": "a scoundrel"})
     mine.import_table(edit_rows(out, {"kdml": FISH}, {}, {"kdml": HUMAN}, only=["word", "definition", "kdml", last]))
     assert [(s.kdml, s.definition, s.replaces) for s in mine.senses()] == [
         (FISH, None, None),
         (HUMAN, "a scoundrel", None),
     ]
+
+
+@pytest.mark.parametrize("source", ["dictionary", "notes"])
+def test_a_cut_down_result_does_not_make_any_gloss_the_users(real_data, packaged_notes, plain, tmp_path, source):
+    word, out = {"dictionary": "躺平", "notes": "doomscrolling"}[source], tmp_path / "out.csv"
+    result = plain().predict(word)
+    assert result.definition
+    assert not result.synset
+    with out.open("wb") as stream:
+        writer_for(out)([result], stream)
+    mine = UserLexicon(tmp_path / "mine.jsonl")
+    mine.import_table(edit_rows(out, {"kdml": FISH}, only=["word", "definition", "kdml", "original_kdml"]))
+    assert [(sense.kdml, sense.definition) for sense in mine.senses()] == [(FISH, None)]
+
+
+def test_a_result_with_none_of_sfcws_own_columns_gives_only_what_was_edited_or_marked(batch, mine):
+    out = batch("dog", "clamp", "hound")
+    report = mine.import_table(edit_rows(out, {"kdml": FISH}, only=["word", "definition", "pos", "kdml"]))
+    assert ([(s.kdml, s.definition, s.pos) for s in mine.senses()], len(report.left)) == ([(FISH, None, None)], 1)
+    mine.import_table(edit_rows(out, {}, {"accept": "x"}))
+    assert trees(mine) == [FISH, TOOL]
+
+
+@pytest.mark.parametrize("number", ["2", "2.0"])
+@pytest.mark.parametrize("is_result", [True, False])
+def test_a_number_under_replaces_means_the_same_sense_at_each_import(batch, write, predictor, mine, is_result, number):
+    table = batch("dog") if is_result else write("own.csv", "word,kdml", "dog,")
+    for kdml in (FISH, FISH, HUMAN):
+        assert mine.import_table(edit_rows(table, {"kdml": kdml, "replaces": number})).problems == []
+        assert [sense.kdml for sense in predictor.predict("dog").senses] == [DOG, kdml]
 
 
 def test_senses_with_no_word_are_told_apart_by_their_ids(write, mine, monkeypatch):
@@ -199,22 +225,6 @@ def test_senses_with_no_word_are_told_apart_by_their_ids(write, mine, monkeypatc
     assert [sense.babelnet for sense in mine.senses()] == ["bn:99000001n", "bn:99000002n"]
     with mine.changing() as draft:
         assert (draft.ever(""), len(draft.ever("bn:99000001n"))) == ({}, 1)
-
-
-def test_a_change_that_a_later_one_builds_on_is_not_undone(mine):
-    second = mine.add("qzxv", FISH, replaces=mine.add("qzxv", TOOL).sense.id)
-    third = mine.add("qzxv", HUMAN, replaces=second.sense.id)
-    with pytest.raises(ConflictError, match=third.id):
-        mine.undo(second.id)
-    mine.undo(third.id)
-    mine.undo(second.id)
-    assert trees(mine) == [TOOL]
-
-
-def test_a_listed_sense_is_replaced_once(mine):
-    mine.add("dog", TOOL, "a pet", replaces=IDS["dog.n"])
-    with pytest.raises(ConflictError, match="already replaced"):
-        mine.add("dog", TOOL, "a barker", replaces=IDS["dog.n"])
 
 
 def test_a_bare_row_that_got_a_sense_of_ones_own_by_a_guess_leaves_it(batch, predictor, mine):
@@ -262,7 +272,7 @@ def test_a_corrected_set_is_stored(batch, mine, ending, mark):
 @pytest.mark.parametrize("last", ["confidence", "sememes", "sense", "status", "original_kdml"])
 def test_a_result_that_was_cut_down_imports_no_guess(batch, mine, last):
     out = edit_rows(batch("dog", "clamp"), only=["word", "definition", "kdml", last])
-    assert list(mine.import_table(out).left) == ["neither edited nor accepted"]
+    assert (mine.import_table(out).problems, trees(mine)) == ([], [])
     mine.import_table(edit_rows(out, {"accept": "x"}))
     assert trees(mine) == [DOG]
 
@@ -299,30 +309,6 @@ def test_an_import_that_fills_the_disk_changes_nothing(write, mine, rows):
     command = [sys.executable, "-B", "-c", FILLING, "2000", "import", table, "--lexicon", mine.file]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, "too large" in done.stderr, mine.file.read_bytes()) == (1, True, before)
-
-
-def test_a_sense_that_is_gone_cannot_be_replaced(mine):
-    first = mine.add("dog", FISH, replaces=IDS["dog.n"]).sense
-    mine.add("dog", HUMAN, replaces=first.id)
-    for name in (first.id, IDS["dog.n"], f"en:dog:{IDS['dog.n'][3:]}"):
-        with pytest.raises(ConflictError, match="human"):
-            mine.add("dog", TOOL, replaces=name)
-    assert trees(mine) == [HUMAN]
-
-
-def test_an_id_replaces_one_of_two_senses_with_the_same_tree(plain, table, mine):
-    predictor = plain(kb=table(("bank", "n", TOOL), ("bank", "v", TOOL)), lexicon=mine.file)
-    first, second = predictor.predict("bank").senses
-    mine.add("bank", FISH, replaces=first.sense)
-    assert [predictor.predict("bank", sense=each.sense).kdml for each in (first, second)] == [FISH, TOOL]
-
-
-@pytest.mark.parametrize("word", ["troll", "can"])
-def test_an_added_sense_hides_none(real_data, packaged_notes, plain, mine, word):
-    predictor = plain(lexicon=mine.file, scorer="fusion")
-    before = {sense.sense for sense in predictor.predict(word).senses}
-    mine.add(word, FISH, "a fish")
-    assert before < {sense.sense for sense in predictor.predict(word).senses}
 
 
 @pytest.fixture

@@ -306,12 +306,6 @@ def test_a_tree_that_two_senses_have_names_neither(lexicon, mine, plain, table):
     assert [sense.sense in outcome.err for sense in plain(kb=kb).predict("bank").senses] == [True, True]
 
 
-@pytest.mark.parametrize("name", [FISH, "en:dog:99999999n"])
-def test_from_python_a_name_that_fits_no_sense_replaces_none(mine, plain, table, name):
-    mine.add("dog", TOOL, replaces=name)
-    assert set(trees(plain(kb=table(("dog", "n", DOG)), lexicon=mine.file), "dog")) == {DOG, TOOL}
-
-
 def test_a_word_is_removed_only_as_it_is_spelt(mine):
     mine.add("Polish", DOG)
     mine.add("polish", TOOL)

@@ -126,8 +126,9 @@ def test_a_replacement_outlasts_accepting_or_editing_its_row_again(client):
     for kdml in (FISH, HUMAN):
         tab.rule("accept", kdml).raise_for_status()
         assert trees(client, "dog") == [kdml, TOOL]
-    tab.rule("undo")
-    assert trees(client, "dog") == [DOG, TOOL]
+    for kdml in (FISH, DOG):
+        tab.rule("undo")
+        assert trees(client, "dog") == [kdml, TOOL]
 
 
 def test_undoing_a_row_brings_back_the_sense_that_it_replaced(client, mine):
@@ -136,7 +137,8 @@ def test_undoing_a_row_brings_back_the_sense_that_it_replaced(client, mine):
     for kdml in (FISH, HUMAN):
         tab.rule("accept", kdml)
         assert [(sense.kdml, sense.definition) for sense in mine.senses()] == [(kdml, "a thing")]
-    tab.rule("undo")
+    for _ in range(2):
+        tab.rule("undo")
     assert mine.senses() == [own]
 
 
@@ -175,8 +177,33 @@ def test_a_row_follows_its_sense_when_that_is_refined(client, mine):
     tab.rule("accept", FISH)
     save(client, answer(client, "dog"), HUMAN)
     assert (tab.rule("undo").status_code, tab.reload()) == (409, {1: HUMAN})
-    tab.rule("undo").raise_for_status()
-    assert mine.senses() == []
+    for kept in ([FISH], []):
+        tab.rule("undo").raise_for_status()
+        assert (list(tab.reload().values()), [sense.kdml for sense in mine.senses()]) == (kept, kept)
+
+
+@pytest.mark.parametrize("edits", [[FISH], [FISH, HUMAN]])
+@pytest.mark.parametrize("scope", ["new", "word"])
+def test_an_undo_on_the_page_can_be_undone_in_the_lexicon(client, mine, scope, edits):
+    tab = Tab.of_new_list(client, answer(client, "dog"))
+    for kdml in edits:
+        tab.rule("accept", kdml, scope=scope)
+    tab.rule("undo")
+    mine.undo()
+    assert (tab.reload(), [sense.kdml for sense in mine.senses()]) == ({1: edits[-1]}, edits[-1:])
+
+
+@pytest.mark.parametrize("word", ["dog", "hound"])
+@pytest.mark.parametrize("is_row", [False, True])
+def test_a_synset_of_ones_own_is_edited_for_each_of_its_words_again_and_again(client, word, is_row):
+    save(client, answer(client, "dog"), FISH, scope="synset")
+    tab, other = Tab.of_new_list(client, answer(client, word)), {"dog": "hound", "hound": "dog"}[word]
+    for kdml in (HUMAN, "{bird|禽}"):
+        saved = (
+            tab.rule("accept", kdml, scope="word") if is_row else save(client, answer(client, word), kdml, scope="word")
+        )
+        saved.raise_for_status()
+        assert [trees(client, each)[0] for each in (word, other)] == [kdml, FISH]
 
 
 def test_a_download_has_each_decision_and_imports_as_the_same_senses(client, mine, tmp_path):
@@ -227,7 +254,7 @@ def test_a_replacement_that_two_rows_keep_can_be_edited_by_name(client, mine):
         tab.rule("accept", kdml, row=row, scope="word").raise_for_status()
     assert tab.reload() == {1: HUMAN, 2: HUMAN}
     tab.rule("undo").raise_for_status()
-    assert (tab.reload(), len(mine.senses())) == ({2: FISH}, 1)
+    assert (tab.reload(), len(mine.senses())) == ({1: FISH, 2: FISH}, 1)
 
 
 def test_undoing_a_rows_second_edit_in_the_lexicon_gives_it_the_first(client, mine):
@@ -250,8 +277,9 @@ def test_a_row_that_accepted_ones_own_sense_edits_its_refinement(client, mine, s
     for kdml in (HUMAN, DOG):
         tab.rule("accept", kdml, scope=scope).raise_for_status()
         assert [sense.kdml for sense in mine.senses()] == [kdml]
-    tab.rule("undo")
-    assert [sense.kdml for sense in mine.senses()] == [FISH]
+    for kdml in (HUMAN, FISH):
+        tab.rule("undo")
+        assert [sense.kdml for sense in mine.senses()] == [kdml]
 
 
 @pytest.fixture

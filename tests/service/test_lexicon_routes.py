@@ -63,7 +63,7 @@ def test_a_row_has_one_sense_however_often_it_is_decided(client, mine):
         seen = decision["state"]
     assert [sense.kdml for sense in mine.senses()] == ["{fruit|水果}"]
     client.post(row, json={"action": "undo", "seen": seen})
-    assert mine.senses() == []
+    assert [sense.kdml for sense in mine.senses()] == [TOOL]
 
 
 def test_accepting_an_annotation_keeps_it_and_a_sense_removed_elsewhere_reopens_its_row(client, mine):

@@ -33,7 +33,7 @@ class Work(RuleBasedStateMachine):
     def __init__(self, folder, predictor):
         super().__init__()
         self.folder, self.numbers = Path(tempfile.mkdtemp(dir=folder)), count()
-        self.mine = UserLexicon(self.folder / "mine.jsonl")
+        self.mine = UserLexicon(self.folder / "mine.jsonl", kb="starter")
         self.tables = [self.folder / "table.csv", self.folder / "other" / "table.csv"]
         self.tables[1].parent.mkdir()
         self.mine.file.touch()
@@ -48,7 +48,7 @@ class Work(RuleBasedStateMachine):
 
         self.facts, self.live, self.history = {}, set(), []
         self.typed, self.imported, self.table_of = [{}, {}], set(), {}
-        self.rows_trees, self.heirs = {}, {}
+        self.rows_trees, self.heirs, self.former = {}, {}, {}
 
     def tree(self, word, context=None):
         kdml = f'{{tool|用具:belong="N{next(self.numbers)}"}}'
@@ -81,7 +81,7 @@ class Work(RuleBasedStateMachine):
         old = self.pick(number)
         self.mine.add(old.word, kdml := self.tree(old.word), replaces=old.id)
         self.changed([kdml], [old.kdml])
-        self.heirs[old.kdml] = kdml
+        self.heirs[old.kdml], self.former[kdml] = kdml, old.kdml
         with pytest.raises(ConflictError):
             self.mine.add(old.word, "{fish}", replaces=old.id)
 
@@ -186,9 +186,15 @@ class Work(RuleBasedStateMachine):
             assert seen != (now.state if now else "")
             return
         assert seen_tree == old
+        if action == "undo":
+            kdml = self.former.get(old) or ""
+        elif kdml:
+            self.former[kdml] = old
         if kdml or old:
             self.changed({kdml} - {""}, {old} - {None})
-        self.rows_trees[row] = [*self.rows_trees[row], kdml] if kdml and old else [kdml]
+        self.heirs.pop(kdml, None)
+        if kdml or not (old and action == "undo"):
+            self.rows_trees[row] = [*self.rows_trees.get(row, []), kdml] if kdml else [""]
         self.views[client][row] = decision.state if decision else "", kdml or None
 
     @invariant()

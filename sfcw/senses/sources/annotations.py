@@ -48,6 +48,7 @@ def annotated_senses(lexicon: Lexicon, numbers: Iterable[int], lang: str, lemma:
             confidence=entry.confidence,
             own=own,
             replaces=entry.took,
+            former=entry.former,
             is_addition=entry.origin == "checked" and not entry.synset and all(s.is_addition for s in senses.values()),
             usage={"frequency": 1 / (1 + len(senses))} | _signs_of_use(lemma, () if entry.kdml else entry.sememes),
         )

@@ -1,0 +1,98 @@
+"""A result that was cut down no longer says what sfcw wrote in it, so sfcw is asked again."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from math import ceil
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sfcw.corrections.answers import Answers
+from sfcw.corrections.rows import has_input
+from sfcw.errors import DataError
+from sfcw.lexicon.changes import HINTS
+from sfcw.lexicon.results import cell, is_same_tree
+from sfcw.tables import Row
+
+if TYPE_CHECKING:
+    from sfcw.senses.sense import Sense
+
+Cells = dict[str, Any]
+
+_SAMPLE = 100
+_BEYOND_CHANCE = 3
+"""A person may well write one or two trees just as sfcw does."""
+
+
+class _Offer(NamedTuple):
+    kdml: str
+    is_kept: bool
+    """Whether the row has this very tree."""
+    has_gloss: bool
+
+
+def with_offers(
+    rows: Sequence[Row], results: Sequence[Cells | None], answers: Answers, *, was_result: bool
+) -> list[Cells | None]:
+    """Gives `original_kdml` back to each row that had one. A table is a result if half of its trees are sfcw's."""
+    restored = list(results)
+    cut = {n: cells for n, row in enumerate(rows) if _lacks_offer(cells := results[n] or row.values)}
+    if not cut:
+        return restored
+    with suppress(DataError):
+        sample = _offers(list(cut.values())[:: ceil(len(cut) / _SAMPLE)], answers)
+        kept = [offer for offer in sample if offer.is_kept]
+        has_gloss = any(offer.has_gloss for offer in kept)
+        is_result = was_result or (2 * len(kept) >= len(sample) and (has_gloss or len(kept) >= _BEYOND_CHANCE))
+        if not (is_result or has_gloss):
+            cut = {n: cells for n, cells in cut.items() if cell(cells, "accept")}
+        for (n, cells), offer in zip(cut.items(), _offers(list(cut.values()), answers), strict=True):
+            if is_result or (offer.is_kept and offer.has_gloss) or cell(cells, "accept"):
+                restored[n] = {**cells, "original_kdml": offer.kdml}
+    return restored
+
+
+def with_filled(row: Cells, answers: Answers) -> Cells:
+    """A definition is sfcw's if it is a listed sense's gloss, word for word. Any other is the user's."""
+    is_said = has_input(row) or any(cell(row, name) for name in ("filled", "definition_source", "senses"))
+    if is_said or not row.get("definition"):
+        return row
+    with suppress(DataError):
+        (senses,) = answers.with_own.rank_senses([_asked(row, "word", "lang", "sense", "synset")])
+        if sense := _glossed(row, senses):
+            filled = ["definition", "sense", "synset", "babelnet", *["pos"] * (row.get("pos") == sense.pos)]
+            ids = {"sense": row.get("sense") or sense.id, "synset": row.get("synset") or sense.synset}
+            return row | ids | {"filled": "; ".join(filled)} if row.get("word") else row
+        if senses:
+            return row | {"definition_source": "input"}
+    return row
+
+
+def _lacks_offer(row: Mapping[str, Any]) -> bool:
+    says_more = "original_kdml" in row or any(cell(row, name) for name in ("senses", "sememes", "replaces"))
+    return bool(row.get("kdml")) and not says_more and row.get("origin") != "checked"
+
+
+def _offers(rows: Sequence[Mapping[str, Any]], answers: Answers) -> list[_Offer]:
+    """The result may have been made with the lexicon or without it, and its part of speech typed or filled in."""
+    listed = answers.without_own.rank_senses(_asked(row, "word", "lang") for row in rows)
+    glossed = list(map(_glossed, rows, listed))
+    asked = [
+        _asked(row, "word", "lang", "synset", *HINTS) | ({"sense": sense.id} if sense else _asked(row, "definition"))
+        for row, sense in zip(rows, glossed, strict=True)
+    ]
+    with_pos = [each | _asked(row, "pos") for each, row in zip(asked, rows, strict=True)]
+    predictors = dict.fromkeys([answers.without_own, answers.with_own])
+    runs = [predictor.predict_many(each, explain=False) for predictor in predictors for each in (asked, with_pos)]
+    offers = []
+    for row, sense, results in zip(rows, glossed, zip(*runs, strict=True), strict=True):
+        is_kept = any(each.origin != "checked" and is_same_tree(each.kdml, row["kdml"]) for each in results)
+        offers.append(_Offer(row["kdml"] if is_kept else results[0].kdml or "", is_kept, sense is not None))
+    return offers
+
+
+def _glossed(row: Mapping[str, Any], senses: Sequence["Sense"]) -> "Sense | None":
+    text = str(row.get("definition") or "").strip()
+    return next((each for each in senses if text and text in (each.definition, *each.glosses)), None)
+
+
+def _asked(row: Mapping[str, Any], *names: str) -> Cells:
+    return {name: row[name] for name in names if row.get(name)}
