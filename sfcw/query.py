@@ -25,6 +25,7 @@ COLUMNS = KEYS | {"extra", "typed"}
 SENSE_ID = re.compile(r"[a-z]{2}:.+:\+?[0-9a-z-]+", re.DOTALL)
 _POS_LABEL = re.compile(r"(?<![A-Za-z.])(n|v|vt|vi|a|adj|ad|adv|prep|conj|pron|int)\.(?![a-z]\.)(?:\s*[&/])?")
 _REMARK = re.compile(r"[(（\[【<〈][^()（）\[\]【】<>]*[)）\]】>〉]|^\s*(?:\d+[.)]\s|[①-⑳]|to (?=\w))")
+_TILDE = re.compile(r"(?<![~～〜])[~～〜](?![~～〜]|\s*\d)")
 _SEPARATOR = re.compile("[,，、;；\n]")
 
 
@@ -77,7 +78,7 @@ class Query(msgspec.Struct, frozen=True, kw_only=True):
             synset=by_kind.get(False),
             babelnet=by_kind.get(True),
             sense=texts.get("sense"),
-            context=texts.get("context"),
+            context=_with_word(texts.get("context"), word),
             id=row_id(cells),
             extra=other_columns(row),
             typed=_typed(cells, row),
@@ -154,6 +155,14 @@ def checked_text(value: object, name: str, limit: int = MAX_WORD_LENGTH) -> str:
     if not text.isascii() and re.search("[\ud800-\udfff]", text):
         raise RowError(f"`{name}` is not valid Unicode")
     return text
+
+
+def _with_word(sentence: str | None, word: str) -> str | None:
+    """A dictionary's example has a tilde in place of its word."""
+    if not (sentence and word) or word.lower() in sentence.lower():
+        return sentence
+    filled = _TILDE.sub(lambda _: word, sentence)
+    return filled if len(filled) <= MAX_DEFINITION_LENGTH else sentence
 
 
 def _labelled_pos(translations: object) -> Pos | None:

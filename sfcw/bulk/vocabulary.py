@@ -1,8 +1,10 @@
 """What a run annotates: a user's file, or all of WordNet."""
 
+import logging
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import Protocol
 
@@ -10,7 +12,10 @@ from sfcw.errors import InputError
 from sfcw.predictor import Predictor
 from sfcw.storage.index import digest, file_digest
 from sfcw.tables import Row, Table, open_table
+from sfcw.tables.survey import described
 from sfcw.thesauri import Thesauri
+
+_log = logging.getLogger(__name__)
 
 
 class Vocabulary(Protocol):
@@ -31,7 +36,7 @@ def open_vocabulary(source: Path | str, columns: Mapping[str, str], predictor: P
             yield (file := _File(table))
             # What is left unread, such as a second sheet, is mentioned even by a run that had nothing to do.
             if not file.was_read:
-                next(table.rows(), None)
+                next(file.rows(), None)
 
 
 class _File:
@@ -39,11 +44,15 @@ class _File:
         self._table, self.was_read = table, False
 
     def rows(self) -> Iterator[Row]:
-        self.was_read = True
         # Held open, so that a file that is moved, or replaced as editors do it, is not mistaken for one written to.
         with self._table.file.open("rb") as held:
             saved = os.fstat(held.fileno()).st_mtime_ns
-            yield from self._table.questions()
+            rows = self._table.questions()
+            first = list(islice(rows, 1))
+            if self._table.columns.found and not self.was_read:
+                _log.info("%s", described(self._table.columns.found))
+            self.was_read = True
+            yield from chain(first, rows)
             if os.fstat(held.fileno()).st_mtime_ns != saved:
                 raise InputError(f"{self._table.name} changed while it was being read; start again with --force")
 
@@ -51,7 +60,8 @@ class _File:
         return sum(1 for _ in self.rows())
 
     def version(self) -> str:
-        return digest(file_digest(self._table.file), self._table.columns.chosen)
+        columns = self._table.columns
+        return digest(file_digest(self._table.file), columns.chosen | dict.fromkeys(columns.off, ""))
 
 
 class _WordNet:

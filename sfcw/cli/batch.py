@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append",
         type=assignment,
         metavar="NAME=HEADING",
-        help="which column holds what, such as word=Lemma, or word=1 without a header; repeatable",
+        help="which column holds what, such as word=Lemma, word=1 without a header, or lang= for none; repeatable",
     )
     add("--force", action="store_true", help="replace an output, or an unfinished run, that is not this run's")
     add("--workers", type=int, metavar="N", help="processes that score (default: every core, for a large input)")

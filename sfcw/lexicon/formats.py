@@ -19,7 +19,7 @@ from sfcw.tables.rows import named_values
 _TREE_ROW = re.compile(r'"?(wn:\w+)[\s,;"]+(?:(bn:\w+)[\s,;"]+)?(=?\{.*?)[\s,;"]*', re.IGNORECASE)
 _SET_ROW = re.compile(r'"?(bn:\d{8}[nvar])[\s,;"]+([^{\t]+)', re.IGNORECASE)
 _WORD_ROW = re.compile(r'"?([^\t,;|"]+)"?[\t,;|]\s*"?(.*?)[\s,;"]*')
-_WORD_ROW_2000 = re.compile(r'"?([^\t,;|"]+?)"?[/\t,;|]"?([A-Z]+)"?[/\t,;|]"?([^|]+\|.*?)[\s,;"]*')
+_WORD_ROW_2000 = re.compile(r'"?([^\t,;|"]+?|\S)"? *[/\t,;|]"?([A-Z]+) *"?(?:[/\t,;|]|$) *"?(.*?)[\s,;"]*')
 _COUNTED_SENSES = re.compile(r"(\S+)\s+\d+((?:\s+\d+(?:\s+[^\s\d]\S*)+)+)")
 _RETIRED = {"爱恋": "恋爱"}
 """The one sememe of SE-WRL's older edition that HowNet has dropped, with what 22 of its 28 words have today."""
@@ -37,7 +37,7 @@ def rows_of(file: Path) -> Iterator[Row]:
         return _babelsememe_trees(file)
     if _SET_ROW.fullmatch(first):
         return _babelsememe_sets(file)
-    if _WORD_ROW_2000.fullmatch(first) and not _has_header(first):
+    if _is_hownet_2000(first):
         return _hownet_2000(file)
     if _COUNTED_SENSES.fullmatch(first) and _names_sememes(re.sub(r"^\S+|\s\d+", "", first)):
         return _counted_senses(file)
@@ -47,8 +47,10 @@ def rows_of(file: Path) -> Iterator[Row]:
 
 
 def is_dictionary(file: Path) -> bool:
-    """Whether the file holds HowNet's own `KEY=value` records."""
+    """Whether the file is HowNet's own: `KEY=value` records, or the word list of 2000."""
     filled = [line for _, line in _head(file) if line]
+    if filled and _is_hownet_2000(filled[0]):
+        return _has_flat_sets(file)
     return 2 * sum(bool(RECORD_LINE.match(line)) for line in filled) > len(filled)
 
 
@@ -65,9 +67,22 @@ def _babelsememe_sets(file: Path) -> Iterator[Row]:
         yield Row(place, {"babelnet": babelnet, "sememes": split_sememes(sememes)})
 
 
+def _is_hownet_2000(line: str) -> bool:
+    found = _WORD_ROW_2000.fullmatch(line)
+    return found is not None and "|" in found[3] and not _has_header(line)
+
+
+def _has_flat_sets(file: Path) -> bool:
+    """In 2000, braces marked a function word's set. A file is of trees only if every definition can be one."""
+    definitions = (found[3] for _, line in _lines(file) if (found := _WORD_ROW_2000.fullmatch(line)))
+    return any(not _is_tree(each) or ("," in each and ":" not in each) for each in definitions)
+
+
 def _hownet_2000(file: Path) -> Iterator[Row]:
+    is_flat = _has_flat_sets(file)
     for place, (word, pos, definition) in _matching(file, _WORD_ROW_2000, "a word, its class and its definition"):
-        annotation = {"kdml": definition} if _is_tree(definition) else {"sememes": flat_sememes(definition)}
+        is_tree = _is_tree(definition) and (":" in definition or not is_flat)
+        annotation = {"kdml": definition} if is_tree else {"sememes": flat_sememes(definition)}
         yield Row(place, named_values({"word": word, "pos": pos, **annotation}.items()))
 
 

@@ -30,7 +30,7 @@ _UNFETCHED = "predicted without {}, which could not be fetched"
 
 # Thesauri and dictionaries
 WORDNET = Resource("wordnet", "{}", 2, 3, without=_UNFETCHED)
-OTHER_WORDNET = Resource("other-wordnet", "{}", 2, 1.5, (WORDNET,), _UNFETCHED)
+OTHER_WORDNET = Resource("other-wordnet", "{}", 3, 1.5, (WORDNET,), _UNFETCHED)
 CILIN = Resource("cilin", "{}", 2, 0.4, without=_UNFETCHED)
 CEDICT = Resource("cedict", "CC-CEDICT", 3, 2.5, without=_UNFETCHED)
 DEFINITIONS = Resource("definitions", "the Chinese definitions", 2, 0.2, without=_UNFETCHED)

@@ -12,7 +12,8 @@ _OTHER_NAMES = {
     "synset": "synsets synsetid wordnet wordnetid wn wnid",
     "babelnet": "babelnetid bn bnid",
     "id": "identifier 编号 編號",
-    "definition": "definitions def gloss glosses meaning description 释义 定义 解释 词义 釋義 定義 解釋 詞義",
+    "definition": "definitions def gloss glosses meaning description explanation "
+    "释义 定义 解释 词义 釋義 定義 解釋 詞義",
     "pos": "partofspeech postag wordclass 词性 词类 詞性 詞類",
     "lang": "language 语言 語言",
     "synonyms": "synonym 同义词 近义词 同義詞 近義詞",
@@ -27,6 +28,8 @@ SUBJECTS = frozenset({"word", "synset", "babelnet"})
 """The columns that can say what a row is about."""
 
 _MEANINGS = {other: name for name, others in _OTHER_NAMES.items() for other in (name, *others.split())}
+_LAST_RESORT = "explanation"
+_MOST_FOUND = 1000  # Each line of JSON may bring new keys.
 
 
 class ColumnError(InputError):
@@ -41,31 +44,48 @@ class ColumnError(InputError):
 
 
 class Columns:
-    """Gives headings their canonical names. `chosen` is the user's `--column word=Lemma`."""
+    """Gives headings their canonical names.
+
+    `chosen` is the user's `--column`: a heading, `#2` for the second heading, `2` if there is no header, or nothing to
+    read no column so.
+    """
 
     def __init__(self, chosen: Mapping[str, str] | None = None, *, need_subject: bool = True) -> None:
-        self.chosen, self.need_subject = dict(chosen or {}), need_subject
-        if unknown := sorted(self.chosen.keys() - RECOGNISED):
+        chosen, self.need_subject = chosen or {}, need_subject
+        if unknown := sorted(chosen.keys() - RECOGNISED):
             raise UsageError(f"--column cannot set {unknown[0]!r}; it sets {', '.join(_OTHER_NAMES)}")
+        self.chosen = {name: heading for name, heading in chosen.items() if heading}
+        self.off = sorted(chosen.keys() - self.chosen.keys())
+        self.found: dict[str, str] = {}
+        """The heading that each name has been given to, in the file's order."""
         self.are_numbered = bool(self.chosen) and all(re.fullmatch(r"\d\d?", each) for each in self.chosen.values())
-        self._meanings = {other: name for other, name in _MEANINGS.items() if name not in self.chosen}
+        self.placed = {int(at[1:]) - 1: name for name, at in self.chosen.items() if re.fullmatch(r"#\d{1,5}", at)}
+        self.named = self.chosen.keys() - self.placed.values()
+        self._meanings = {other: name for other, name in _MEANINGS.items() if name not in self.named}
         if not need_subject:
             self._meanings.pop("synsets", None)  # In a gold file, these are the answers.
-        self._meanings |= {_plain(heading): name for name, heading in self.chosen.items()}
+        self._meanings |= {_plain(self.chosen[name]): name for name in self.chosen if name in self.named}
 
     def meaning(self, heading: object) -> str | None:
+        """What a heading says, even if its column is switched off: it still shows which line is the header."""
         return self._meanings.get(_plain(str(heading)))
 
     def is_certain(self, heading: object) -> bool:
         """Whether a cell is a heading by the user's choice or by its very name. `term` and `tree` may be words."""
-        return self.meaning(heading) in self.chosen or str(heading).strip().lower() in SUBJECTS
+        return self.meaning(heading) in self.named or str(heading).strip().lower() in SUBJECTS
 
     def names(self, headings: Sequence[str], place: str) -> list[str]:
         """A distinct name for each heading: the canonical one if it is recognised, and otherwise its own."""
-        rivals = grouped((name, at) for at, heading in enumerate(headings) if (name := self.meaning(heading)))
+        settled = {None, *self.off, *self.placed.values()}
+        meanings = ((self.meaning(heading), at) for at, heading in enumerate(headings) if at not in self.placed)
+        rivals = grouped((str(name), at) for name, at in meanings if name not in settled)
         recognised = {self._best(name, positions, headings, place): name for name, positions in rivals.items()}
+        recognised |= self.placed
         taken = set(RECOGNISED)
-        return [recognised.get(position) or unused_name(heading, taken) for position, heading in enumerate(headings)]
+        names = [recognised.get(position) or unused_name(heading, taken) for position, heading in enumerate(headings)]
+        if len(self.found) < _MOST_FOUND:
+            self.found.update(zip(names, headings, strict=True))
+        return names
 
     def checked_names(self, headings: Sequence[str], place: str) -> list[str]:
         """Refuses a header that lacks a chosen column, or anything to tell its rows by."""
@@ -84,12 +104,14 @@ class Columns:
         best = (
             [position for position in positions if headings[position] == wanted]
             or [position for position in positions if _plain(headings[position]) == _plain(wanted)]
+            or [position for position in positions if _plain(headings[position]) != _LAST_RESORT]
             or positions
         )
         # Any of several sentences or translations will serve.
         if len(best) > 1 and name not in ("context", "translations"):
             first, second = (headings[position] for position in best[:2])
-            advice = "rename one" if first == second else f"choose with --column {name}={first}"
+            choice = f"'{name}=#{best[0] + 1}'" if first == second else f"{name}={first}"
+            advice = f"choose with --column {choice}"
             raise ColumnError(f"{place}: both {first!r} and {second!r} could be the {name} column", advice, headings)
         return best[0]
 

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from sfcw.tables.cells import unguard
 from sfcw.tables.columns import Columns
-from sfcw.tables.grid import Line, are_split, find_header, top_of
+from sfcw.tables.header import Line, are_split, find_header, top_of
 from sfcw.tables.results import is_result
 
 # Not csv.Sniffer: it takes KDML's punctuation, or a letter of a word list, for the separator.
@@ -20,7 +20,7 @@ _LONGEST_CELL = 10_000_000
 def delimited_lines(text: Iterator[str], columns: Columns) -> Iterator[Line]:
     sample = list(islice(text, _SAMPLE_LINES))
     dialect = _dialect(sample, columns)
-    lines, top = _split(chain(sample, text), *dialect), list(islice(_split(sample, *dialect), 2))
+    lines, top = split_lines(chain(sample, text), *dialect), list(islice(split_lines(sample, *dialect), 2))
     # Only in sfcw's own results is an apostrophe before `=` sure not to be the user's.
     if len(top) == 2 and is_result(dict(zip(top[0].cells, top[1].cells, strict=False))):
         return (line._replace(cells=list(map(unguard, line.cells))) for line in lines)
@@ -29,7 +29,7 @@ def delimited_lines(text: Iterator[str], columns: Columns) -> Iterator[Line]:
 
 def _dialect(sample: Sequence[str], columns: Columns) -> tuple[str, bool]:
     """The separator that best reveals a header, and whether that header has spaces after it."""
-    tops = {separator: top_of(_split(sample, separator)) for separator in _SEPARATORS}
+    tops = {separator: top_of(split_lines(sample, separator)) for separator in _SEPARATORS}
     headers = {
         separator: (header.recognised, line.filled, len(line.cells), line.cells)
         for separator, top in tops.items()
@@ -45,7 +45,7 @@ def _dialect(sample: Sequence[str], columns: Columns) -> tuple[str, bool]:
     return (separator, cells[1].startswith(" ")) if len(cells) > 1 else (of_a_list, False)
 
 
-def _split(lines: Iterable[str], separator: str, padded: bool = False) -> Iterator[Line]:
+def split_lines(lines: Iterable[str], separator: str, padded: bool = False) -> Iterator[Line]:
     """Each record's cells. A stray quote spoils its own line at most, and none where quoting is optional."""
     source = iter(lines)
     again: deque[str] = deque()

@@ -7,8 +7,8 @@ import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -16,26 +16,34 @@ from typing import BinaryIO
 
 from sfcw.errors import InputError
 from sfcw.resources.indexes import warn_on_every_opening
+from sfcw.tables.anki import DIRECTIVE, anki_lines
 from sfcw.tables.columns import Columns
 from sfcw.tables.delimited import delimited_lines
-from sfcw.tables.grid import Line, Note, filled_lines, grid_rows
+from sfcw.tables.glosses import glossed_rows, is_glossed
+from sfcw.tables.grid import Note, grid_rows
+from sfcw.tables.header import Line, filled_lines
 from sfcw.tables.objects import json_lines_rows, json_list_rows
 from sfcw.tables.parquet import parquet_rows
 from sfcw.tables.records import RECORD_LINE, record_rows
 from sfcw.tables.results import as_first_asked
 from sfcw.tables.rows import Row
+from sfcw.tables.survey import checked_questions, surveyed
 from sfcw.tables.tagsets import reading_pku_tags
 from sfcw.tables.text import open_text
-from sfcw.tables.wordlists import line_format
+from sfcw.tables.wordlists import is_rime, line_format, rime_rows
 
 TableInput = Path | str | bytes
 """A file, `-` for standard input, or a file's content."""
 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_GZIP_MARK = b"\x1f\x8b\x08"
 _PARQUET_MARK = b"PAR1\x15"  # PAR1 alone is a protein, which may head a list of words
 _JSON_LIST = re.compile(r'\s*\[\s*(\{|"|\]\s*\Z)')
 _JSON_OBJECT = re.compile(r"""\s*\{\s*(["']|$)""")
+_XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|LexicalResource|lift|martif|tbx|TEI)\b", re.IGNORECASE)
+_HTML = re.compile(r"\s*<(!DOCTYPE )?html\b", re.IGNORECASE)
 _SAMPLE_LINES = 100
+_MOST_UNPACKED_UPLOAD = 100 << 20
 
 
 @dataclass
@@ -52,15 +60,15 @@ class Table:
 
     def rows(self) -> Iterator[Row]:
         """Recognised columns come under their canonical names."""
-        return reading_pku_tags(self._rows)
+        return reading_pku_tags(lambda: surveyed(self._rows(), self.columns, self.name, self._note_once))
 
     def questions(self) -> Iterator[Row]:
         """The rows to predict. One that is a result of sfcw's asks what it was first asked."""
-        return map(as_first_asked, self.rows())
+        return map(as_first_asked, checked_questions(self.rows(), self.columns, self.name, self._note_once))
 
     def lines(self) -> Iterator[Line]:
         """The cells of a workbook or of delimited text, with no header looked for."""
-        if self._mark().startswith(_WORKBOOK_MARKS):
+        if _mark(self.file).startswith(_WORKBOOK_MARKS):
             from sfcw.tables.sheets import sheet_lines
 
             yield from filled_lines(sheet_lines(self.file, self.name, self.columns, self.sheet, self._note_once))
@@ -69,9 +77,10 @@ class Table:
                 yield from filled_lines(delimited_lines(text, self.columns))
 
     def _rows(self) -> Iterator[Row]:
-        if self._mark().startswith(_WORKBOOK_MARKS):
+        self.columns.found = {}
+        if _mark(self.file).startswith(_WORKBOOK_MARKS):
             yield from grid_rows(self.lines(), self.columns, f"{self.name}, row", self._note_once)
-        elif self._mark() == _PARQUET_MARK:
+        elif _mark(self.file) == _PARQUET_MARK:
             yield from parquet_rows(self.file, self.columns, self.name)
         else:
             with open_text(self.file, self.name, self.encoding) as text:
@@ -84,22 +93,37 @@ class Table:
         objects = [bool(_JSON_OBJECT.match(line)) for line in filled]
         if _JSON_LIST.match("".join(filled)):
             return json_list_rows("".join(lines), columns, name)
+        if filled and filled[0].strip() == "{" and not any(line.startswith('{"') for line in filled):
+            raise InputError(f"{name} is JSON, but no list of rows; save it as a list of objects, or one on each line")
         if filled and (objects[0] or 2 * sum(objects) >= len(filled)):
             return json_lines_rows(lines, columns, name)
         if 2 * len(list(filter(RECORD_LINE.match, filled))) > len(filled):
             return record_rows(lines, name)
-        if not columns.chosen and (known := line_format(filled)):
-            return known.rows(lines, name)
-        return grid_rows(delimited_lines(lines, columns), columns, f"{name}, line", self._note_once)
+        if filled and _HTML.match(filled[0]):
+            raise InputError(f"{name} is a web page; copy its words into a text file or a spreadsheet")
+        if filled and _XML.match(filled[0]):
+            from sfcw.tables.dictionaries import dictionary_rows
 
-    def _mark(self) -> bytes:
-        with self.file.open("rb") as stream:
-            return stream.read(len(_PARQUET_MARK))
+            return dictionary_rows(lines, name)
+        is_anki = filled and DIRECTIVE.match(filled[0])
+        if not (is_anki or columns.chosen) and (read := _headless_reader(filled, columns)):
+            return read(lines, name)
+        grid = (anki_lines if is_anki else delimited_lines)(lines, columns)
+        return grid_rows(grid, columns, f"{name}, line", self._note_once)
 
     def _note_once(self, message: str) -> None:
         if message not in self._noted:
             self._noted.add(message)
             self.note(message)
+
+
+def _headless_reader(sample: list[str], columns: Columns) -> Callable[[Iterable[str], str], Iterator[Row]] | None:
+    """The reader of a format that has an entry on each line, and no header."""
+    if is_rime(sample):
+        return rime_rows
+    if known := line_format(sample):
+        return known.rows
+    return glossed_rows if is_glossed(sample) and not columns.is_certain(sample[0]) else None
 
 
 @contextmanager
@@ -134,27 +158,45 @@ def read_table(
 
 @contextmanager
 def as_file(source: TableInput) -> Iterator[tuple[Path, str]]:
-    """A file that can be read more than once, and what to call it. A pipe is copied, and a `.gz` unpacked."""
-    stream: BinaryIO | gzip.GzipFile
-    if isinstance(source, bytes):
-        stream, name = io.BytesIO(source), "the file"
-    elif source == "-":
-        stream, name = sys.stdin.buffer, "standard input"
-    else:
-        file = Path(source).expanduser()
-        try:
-            stream, name = gzip.open(file) if file.suffix == ".gz" else file.open("rb"), file.name  # noqa: SIM115
-        except OSError as error:
-            raise InputError(f"cannot read {source}: {error.strerror}") from None
-        if file.is_file() and file.suffix != ".gz":
-            stream.close()
-            yield file, name
-            return
-    # A folder, because Windows cannot open a temporary file that is still open.
-    with tempfile.TemporaryDirectory(prefix="sfcw-", ignore_cleanup_errors=True) as folder:
-        try:
-            with stream, Path(folder, "table").open("wb") as copy:
-                shutil.copyfileobj(stream, copy)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise InputError(f"{name} cannot be unpacked: {error}") from None
-        yield Path(folder, "table"), name
+    """A file that can be read more than once, and what to call it. A pipe is copied, and gzip unpacked."""
+    with ExitStack() as stack:
+        stream: BinaryIO
+        if isinstance(source, bytes):
+            file, stream, name = None, io.BytesIO(source), "the file"
+        elif source == "-":
+            file, stream, name = None, sys.stdin.buffer, "standard input"
+        else:
+            file = Path(source).expanduser()
+            try:
+                stream, name = file.open("rb"), file.name
+            except OSError as error:
+                raise InputError(f"cannot read {source}: {error.strerror}") from None
+        with stream:
+            if not (file and file.is_file()):
+                with (file := _scratch_file(stack)).open("wb") as copy:
+                    shutil.copyfileobj(stream, copy)
+        if _mark(file).startswith(_GZIP_MARK):
+            file = _unpacked(file, _scratch_file(stack), name, is_upload=isinstance(source, bytes))
+        yield file, name
+
+
+def _scratch_file(stack: ExitStack) -> Path:
+    # In a folder, because Windows cannot open a temporary file that is still open.
+    return Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="sfcw-", ignore_cleanup_errors=True)), "table")
+
+
+def _unpacked(packed: Path, file: Path, name: str, *, is_upload: bool) -> Path:
+    try:
+        with gzip.open(packed) as stream, file.open("wb") as copy:
+            while block := stream.read(1 << 20):
+                copy.write(block)
+                if is_upload and copy.tell() > _MOST_UNPACKED_UPLOAD:
+                    raise InputError(f"{name} unpacks to over {_MOST_UNPACKED_UPLOAD >> 20} MB; send it in parts")
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{name} cannot be unpacked: {error}") from None
+    return file
+
+
+def _mark(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(len(_PARQUET_MARK))

@@ -18,8 +18,10 @@ from python_calamine import (
 )
 
 from sfcw.errors import InputError
+from sfcw.tables.binary import refuse_other_zip
 from sfcw.tables.columns import SUBJECTS, Columns
-from sfcw.tables.grid import Line, Note, find_header, top_of
+from sfcw.tables.grid import Note
+from sfcw.tables.header import Line, find_header, top_of
 
 _MAX_UNPACKED = 100 << 20
 _MAX_PACKING = 100
@@ -108,7 +110,7 @@ def _compact(path: Path, name: str) -> BinaryIO:
             _MAX_UNPACKED, _MAX_PACKING * path.stat().st_size
         ):
             raise InputError(f"{name} unpacks to over {_MAX_PACKING} times its size; save it as CSV")
-        parts = archive.namelist()
+        refuse_other_zip(parts := archive.namelist(), name)
         closed = {part: xml for part in parts if "sheets/" in part and (xml := _close_gaps(archive.read(part), name))}
         if not closed:
             return path.open("rb")

@@ -1,10 +1,12 @@
 """Bytes to text, in the encodings that people save English and Chinese in."""
 
+import re
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 from sfcw.errors import InputError, UsageError
+from sfcw.tables.binary import refuse_binary
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
 _SAMPLE_LINES = 1000
@@ -15,6 +17,7 @@ def open_text(path: Path, name: str | None = None, encoding: str | None = None) 
     """The file as text whose lines end in `\\n`. All of it is known to decode. Messages call it `name`."""
     name, chosen = name or path.name, encoding
     try:
+        refuse_binary(path, name)
         encoding = chosen or _encoding_of(path)
         if encoding is None:
             raise InputError(f"{name} is not text in UTF-8, UTF-16, GB18030, Big5 or cp1252; save it as UTF-8")
@@ -44,7 +47,9 @@ def _encoding_of(path: Path) -> str | None:
         return "utf-8"
     import chardet
 
-    sample = b"".join(lines)
+    # A few Chinese words among much English would pass for accented letters.
+    if b"\0" not in (sample := b"".join(lines)):
+        sample = b"".join(word + b"\n" for word in re.split(rb'[\s<>",;]+', sample) if not word.isascii())
     found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS, no_match_encoding=None)
     # One pasted line makes a whole UTF-8 file pass for one of these. It must be refused, not read as nonsense.
     is_mixed = str(found["encoding"]).lower() in ("gb18030", "big5", "windows-1252") and len(lines) < 2 * sum(

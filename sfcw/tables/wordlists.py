@@ -1,7 +1,8 @@
-"""This field's files that have one entry on a line and no header: CC-CEDICT, counted words, and lists of synsets."""
+"""This field's files that have one entry on a line and no header: CC-CEDICT, counted words, and the like."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, takewhile
 from typing import Any, NamedTuple
 
 from sfcw.languages import HAN
@@ -80,13 +81,32 @@ _SYNSETS = LineFormat(
 _COUNTED = LineFormat(
     re.compile(rf'"?([^\t,;|"]{{1,200}}?)(?=[\s,;|"])(?:{_GAP}(\d{{1,15}}))?(?:{_GAP}({_TAG}))?[,;|"]*'), _counted_word
 )
+_SOGOU = LineFormat(
+    re.compile(rf"\"?(?P<pinyin>(?:'[a-z]+)+){_GAP}(?P<word>{HAN.pattern}[^\s,;|\"]*)[,;|\"]*"), _groups
+)
+_RIME = LineFormat(
+    re.compile(r'"?(?P<word>[^\t,;|"#]+)(?:[\t,;|"]+(?P<code>[^\t,;|"]*))??(?:[\t,;|"]+(?P<weight>[\d.%]+))?[\t,;|"]*'),
+    _groups,
+)
 _SURELY_COUNTS = 10
+
+
+def rime_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
+    """A dictionary of the Rime input method. Its words come after a header in YAML, which ends with `...`."""
+    lines = iter(lines)
+    above = sum(1 for _ in takewhile(lambda line: line.rstrip('\t,;|" \n') != "...", lines)) + 1
+    return _RIME.rows(chain([""] * above, ("" if line.startswith("#") else line for line in lines)), name)
+
+
+def is_rime(sample: Sequence[str]) -> bool:
+    lines = [line.strip('\t,;|" \n') for line in sample]
+    return "..." in lines and any(line.startswith("name:") for line in lines[: lines.index("...")])
 
 
 def line_format(sample: Sequence[str]) -> LineFormat | None:
     """The format that a file's first lines are in, if it is one of these."""
     lines = [text for line in sample if not _is_blank(text := line.strip())]
-    for known in (_CEDICT, _SYNSETS):
+    for known in (_CEDICT, _SYNSETS, _SOGOU):
         if lines and known.pattern.fullmatch(lines[0]):
             return known
     counted = [found for line in lines if (found := _COUNTED.pattern.fullmatch(line)) and (found[2] or found[3])]
@@ -96,7 +116,7 @@ def line_format(sample: Sequence[str]) -> LineFormat | None:
     # jieba lets a word go without its count or its tag. In English, `Apollo 11` and `vitamin a` are words.
     counts, chinese = sum(bool(found[2]) for found in counted), sum(bool(HAN.search(found[1])) for found in counted)
     is_chinese = HAN.search(lines[0]) and 2 * chinese + bool(counts) > len(lines)
-    is_english = counts == len(lines) >= _SURELY_COUNTS
+    is_english = counts == len(lines) >= (2 if all(found[1].islower() for found in counted) else _SURELY_COUNTS)
     return _COUNTED if is_chinese or is_english else None
 
 

@@ -17,7 +17,9 @@ from sfcw.thesauri.ids import offset_id
 from sfcw.thesauri.wordnet import Synsets, WordNet
 
 # A spreadsheet may have saved the file with quotes, or with another separator.
-_LEMMA = re.compile(r'(?<!\d)(\d{8})-([nvasr])[\t ",;]+(?:([\w-]+):)?lemma[\t ",;]+([^\t\r\n",;]+)', re.IGNORECASE)
+_LEMMA = re.compile(r'(?<!\d)(\d{8})-([nvasr])[\t ",;]+(?:([\w-]+):)?lemma"? *([\t ,;])([^\r\n]+)', re.IGNORECASE)
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_LEXICAL_GAPS = ("GAP!", "PSEUDOGAP!")
 _HEADER = re.compile(r"#[^\t\n]*\t([a-z]{3})\t")
 # The Chinese Open Wordnet marks the ending of an adjective or an adverb, as in 美丽+的.
 _ENDING = re.compile(r"\+[\u4e00-\u9fff].*")
@@ -93,6 +95,16 @@ def _lemmas(file: Path, wordnet: WordNet) -> Iterator[tuple[int, str]]:
 
     with open_text(file) as stream:
         text = stream.read()
-    for offset, pos, _, word in _LEMMA.findall(_ENDING.sub("", text)):
-        if (number := wordnet.number(offset_id(int(offset), pos.lower()))) is not None:
-            yield number, word.replace("_", " ").strip()
+    for offset, pos, _, separator, rest in _LEMMA.findall(_ENDING.sub("", text)):
+        word = _first_cell(rest.strip(), separator).replace("_", " ").strip()
+        number = wordnet.number(offset_id(int(offset), pos.lower()))
+        if word and word not in _LEXICAL_GAPS and number is not None:
+            yield number, word
+
+
+def _first_cell(text: str, separator: str) -> str:
+    """A lemma may hold commas and quotes, as `2,4,6-trinitrotoluen` does."""
+    separator = separator.replace(" ", "\t")
+    if (quoted := _QUOTED.match(text)) and text[quoted.end() : quoted.end() + 1] in ("", separator):
+        return quoted[1].replace('""', '"')
+    return text.partition(separator)[0]

@@ -84,7 +84,9 @@ def test_any_table_survives(predictor, suffix, data):
     rows = data.draw(st.lists(row, min_size=1, max_size=6))
     annotate(predictor, save([headings, *rows]), output := Path(f"out{suffix}"), force=True)
     names = [RECOGNISED.get(heading, heading) for heading in headings]
-    assert [[cells.get(name) or "" for name in names] for cells in cells_of(output)] == rows
+    # A `Language` that does not fit the words comes back as a column of the user's own.
+    results = [cells | {"lang": cells["Language"]} if cells.get("Language") else cells for cells in cells_of(output)]
+    assert [[cells.get(name) or "" for name in names] for cells in results] == rows
 
 
 @pytest.mark.parametrize("suffix", [".xlsx", ".parquet"])

@@ -142,6 +142,14 @@ def test_any_wordnet_file_adds_a_language(plain, real_data, write, separator, en
     assert (unknown.status, "wordnet" in unknown.warnings[0]) == ("abstained", True)
 
 
+@pytest.mark.parametrize("line", ["{}\tfin:lemma\t{}", '{},fin:lemma,"{}",'])
+def test_a_lemma_keeps_its_commas_and_a_lexical_gap_is_no_word(plain, real_data, write, line):
+    lemmas = [("04442143-n", "2,4,6-trotyyli"), ("02084071-n", "GAP!"), ("02121620-n", "PSEUDOGAP!")]
+    predictor = plain(thesaurus=write("suomi.txt", *(line.format(*each) for each in lemmas)))
+    results = predictor.predict_many({"word": word, "lang": "fi"} for word in ["2", *(word for _, word in lemmas)])
+    assert [result.synset for result in results] == [None, "wn:04442143n", None, None]
+
+
 def test_a_language_without_a_wordnet_abstains_and_says_why(english):
     result = english.predict("talo", lang="fi")
     assert (result.status, "--thesaurus" in result.warnings[0]) == ("abstained", True)

@@ -64,6 +64,12 @@ def test_encodings(save, encoding):
     assert [row["word"] for row in rows[3:]] == ["水表"] * bool(chinese)
 
 
+@pytest.mark.parametrize("encoding", ["gb18030", "big5"])
+def test_a_little_chinese_among_much_english(save, encoding):
+    text = "word,definition,translation\nseal,an animal that lives in the sea and eats fish,海豹\n"
+    assert values(save(text, encoding))[0]["translations"] == "海豹"
+
+
 @pytest.mark.parametrize(("encoding", "late"), [("utf-8", "水表"), ("cp1252", "café au lait"), ("gb18030", "测量仪表")])
 def test_first_sign_of_the_encoding_may_come_late(save, encoding, late):
     with open_text(save("kettle\n" * 100_000 + late, encoding)) as text:

@@ -10,7 +10,8 @@ from sfcw.errors import InputError, UsageError
 from sfcw.tables import ColumnError, Row, Table
 from sfcw.tables.cells import as_text
 from sfcw.tables.columns import Columns
-from sfcw.tables.grid import Line, Note, top_of
+from sfcw.tables.grid import Note
+from sfcw.tables.header import Line, top_of
 from sfcw.text.passages import Passage, passages
 from sfcw.text.readers.markup import html_pieces
 from sfcw.text.readers.pieces import passages_of

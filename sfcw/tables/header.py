@@ -1,0 +1,103 @@
+"""Finds the header among the first lines of a grid, below any title."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from statistics import median_low
+from typing import Any, NamedTuple
+
+from sfcw.tables.columns import SUBJECTS, Columns
+
+HEADER_WITHIN = 30
+"""How many filled lines are searched for the header."""
+
+_TITLE_LINES = 3
+_HEADING_WORDS = 3
+
+
+class Line(NamedTuple):
+    number: int
+    cells: list[Any]
+    problem: str | None = None
+
+    @property
+    def filled(self) -> int:
+        return sum(map(is_filled, self.cells))
+
+    @property
+    def indent(self) -> int:
+        return next((at for at, cell in enumerate(self.cells) if is_filled(cell)), 0)
+
+    @property
+    def reach(self) -> int:
+        """The number of the last filled cell."""
+        return max((number for number, cell in enumerate(self.cells, 1) if is_filled(cell)), default=0)
+
+
+class Header(NamedTuple):
+    recognised: int
+    position: int
+
+
+def filled_lines(lines: Iterable[Line]) -> Iterator[Line]:
+    return (line for line in lines if line.problem or any(map(is_filled, line.cells)))
+
+
+def top_of(lines: Iterable[Line]) -> list[Line]:
+    return list(islice(filled_lines(lines), HEADER_WITHIN))
+
+
+def find_header(top: Sequence[Line], columns: Columns) -> Header | None:
+    """The first of these filled lines that reads as a header, with nothing but a title above it."""
+    for position, line in enumerate(() if columns.are_numbered else top):
+        meanings = {columns.meaning(cell) for cell in line.cells} - {None}
+        if meanings and _is_header(top, position, meanings, columns):
+            return Header(len(meanings), position)
+    return None
+
+
+def below_title(top: Sequence[Line]) -> int:
+    """Where the table begins, by shape alone. A title is far narrower than the rows, or narrower and set apart."""
+    indent = min(line.indent for line in top)
+    for position, line in enumerate(top[: min(_TITLE_LINES, len(top) - 1)]):
+        width, usual = line.reach - indent, _usual_reach(top[position + 1 :]) - indent
+        is_apart = top[position + 1].number > line.number + 1
+        if not (2 * width <= usual or (is_apart and width < usual)):
+            return position
+    return min(_TITLE_LINES, len(top) - 1)
+
+
+def are_split(lines: Sequence[Line]) -> bool:
+    """Whether most of these lines have several cells, even if empty ones."""
+    return mostly(len(line.cells) > 1 for line in lines)
+
+
+def is_filled(cell: object) -> bool:
+    return bool(cell.strip()) if isinstance(cell, str) else True
+
+
+def mostly(truths: Iterable[object]) -> bool:
+    return sum(1 if truth else -1 for truth in truths) > 0
+
+
+def _is_header(top: Sequence[Line], position: int, meanings: set[str | None], columns: Columns) -> bool:
+    """Most headings are words too, so the lines around one must bear it out."""
+    above, line, below = top[:position], top[position], top[position + 1 :]
+    is_certain = len(meanings) > 1 or any(map(columns.is_certain, line.cells))
+    is_wide = line.filled > 1 and (not below or are_split(below))
+    if not above:
+        return is_certain or (is_wide and all(len(str(cell).split()) <= _HEADING_WORDS for cell in line.cells))
+    if not meanings.isdisjoint(columns.named):
+        return True
+    if not is_wide or meanings.isdisjoint({"id", *SUBJECTS}):
+        return False
+    is_widest, is_near = all(title.filled < line.filled for title in above), position <= _TITLE_LINES
+    if len(meanings) > 1:
+        return is_widest or is_near
+    # A line as wide as the rows is their header, though it has a blank heading, or a row has a note beside it.
+    if max(title.reach for title in above) >= max(_usual_reach(below or [line]), line.indent + 2):
+        return False
+    return is_widest and ((is_certain and is_near) or mostly(row.filled > 1 for row in below))
+
+
+def _usual_reach(lines: Sequence[Line]) -> int:
+    return median_low(line.reach for line in lines)
