@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _STRAIGHT = str.maketrans("‘’ʼ´“”", "''''\"\"")
 _SPACE = re.compile(r"[\s\u200b\ufeff]")
 _UNSPACED = re.compile(r"\S+")
+# spaCy calls these verbs. Universal Dependencies, and the English model, do not.
+_CHINESE = {"VA": "ADJ", "VC": "AUX"}
 _BATCH = 64
 """Passages at a time. More are no quicker, and take more memory."""
 
@@ -67,7 +69,7 @@ def sentences_of(
                 form = "".join(form.splitlines())
             head = 0 if relation == "root" else ids.get(token.head.i) if relation else None
             lemma = token.lemma_ or _written(form, token.text)
-            tokens.append(Token(form, lemma, token.pos_, start - first, end - first, head, relation, token.ent_type_))
+            tokens.append(Token(form, lemma, _CHINESE.get(token.tag_, token.pos_), start - first, end - first, head, relation, token.ent_type_))
         yield passage.sentence(lang, tokens, first), kept
 
 
