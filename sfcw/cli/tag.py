@@ -8,6 +8,7 @@ from sfcw.bulk.crew import Crew
 from sfcw.cli.options import add_input_options, add_prediction_options, assignment, options_from
 from sfcw.cli.running import open_predictor
 from sfcw.text.job import FORMATS, tag_file
+from sfcw.text.pipelines import spare_torch
 from sfcw.text.readers.formats import Format
 from sfcw.text.tagger import Tagger
 
@@ -38,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    spare_torch()
     predictor = open_predictor(options_from(args, starter_fallback=False))
     tagger = Tagger(predictor, spacy_model=args.spacy_model, send_text=args.send_text)
     crew = Crew(args.workers, args.scheduler)

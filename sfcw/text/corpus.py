@@ -104,9 +104,11 @@ class Corpus:
     def _with_languages(self, sentences: Iterator[Sentence]) -> Iterator[Sentence]:
         """A tagged corpus is in one language, but for sentences in another script."""
         first = list(islice(sentences, _SAMPLE_SENTENCES))
-        lang = self.options.lang or (first and first[0].lang) or self._language_of(first)
+        stated = self.options.lang or (first[0].lang if first else None)
+        lang = stated or self._language_of(first)
         for sentence in chain(first, sentences):
-            own = as_stated(language_of_text(sentence.text), lang)
+            script = language_of_text(sentence.text)
+            own = as_stated(script, lang) if stated or script in HOWNET else script
             reason = "" if own == lang or own in LANGUAGES else why_untagged(own)
             yield sentence._replace(lang=own, untagged=sentence.untagged or reason)
 

@@ -1,7 +1,7 @@
 """Cuts Chinese into words. A segmenter proposes them, and the dictionary and the user's own terms correct it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from sfcw.languages import HAN, HOWNET
@@ -28,7 +28,8 @@ def cut(text: str, segmenter: Segmenter | None, dictionary: Dictionary) -> tuple
     places = [at for at in range(len(text)) if at not in wraps] if wraps else range(len(text))
     plain = simplified_in_place(_WRAP.sub("", text) if wraps else text)
     if segmenter:
-        bounds = set(accumulate(map(len, segmenter(plain)), initial=0))
+        bounds = _bounds(segmenter(plain))
+        _correct(plain, bounds, dictionary)
         for latin in _LATIN.finditer(plain):
             _keep_whole(bounds, *latin.span())
         for run in _HAN_RUN.finditer(plain):
@@ -49,6 +50,34 @@ def is_one_word(pieces: Sequence[str], dictionary: Dictionary) -> bool:
     return len(word) >= _SHORTEST and not is_phrase and dictionary.lists(word, "zh")
 
 
+def _bounds(pieces: Iterable[str]) -> set[int]:
+    return set(accumulate(map(len, pieces), initial=0))
+
+
+def _cuts(start: int, end: int, bounds: set[int]) -> list[int]:
+    return [start, *(at for at in range(start + 1, end) if at in bounds), end]
+
+
+def _correct(text: str, bounds: set[int], dictionary: Dictionary) -> None:
+    """spaCy's segmenter invents words, such as 门终于. jieba's cuts replace its own where they give listed words."""
+    from rjieba import cut as jieba
+
+    theirs = _bounds(jieba(text))
+
+    def are_words(places: Sequence[int]) -> bool:
+        return all(dictionary.lists(text[start:end], "zh") for start, end in pairwise(places))
+
+    for span in pairwise(sorted(bounds)):
+        if len(other := _cuts(*span, theirs)) > 2 and not are_words(span) and are_words(other):
+            bounds.update(other)
+    # Where the cuts cross, as in 也好 吃 and 也 好吃, jieba knows which words are common.
+    for span in pairwise(sorted(bounds & theirs)):
+        own, other = _cuts(*span, bounds), _cuts(*span, theirs)
+        if len(own) > 2 and len(other) > 2 and are_words(other):
+            bounds.difference_update(own)
+            bounds.update(other)
+
+
 def _keep_whole(bounds: set[int], start: int, end: int) -> None:
     bounds.difference_update(range(start, end))
     bounds.update((start, end))
@@ -56,7 +85,7 @@ def _keep_whole(bounds: set[int], start: int, end: int) -> None:
 
 def _mend(text: str, bounds: set[int], first: int, last: int, dictionary: Dictionary) -> None:
     """Joins each listed word that was cut. It may take part of a piece that is no word: 刷短 视频 is 刷 短视频."""
-    proposed = [first, *(at for at in range(first + 1, last) if at in bounds), last]
+    proposed = _cuts(first, last, bounds)
     starts, ends = set(proposed), set(proposed)
     for start, end in pairwise(proposed):
         if end - start > 1 and not dictionary.lists(text[start:end], "zh"):
@@ -67,7 +96,7 @@ def _mend(text: str, bounds: set[int], first: int, last: int, dictionary: Dictio
     for start in sorted(starts):
         for end in range(min(start + _LONGEST, last), start + _SHORTEST - 1, -1) if start >= done else ():
             if end in ends and dictionary.lists(text[start:end], "zh"):
-                cuts = [start, *(at for at in range(start + 1, end) if at in bounds), end]
+                cuts = _cuts(start, end, bounds)
                 if len(cuts) > 2 and is_one_word([text[a:b] for a, b in pairwise(cuts)], dictionary):
                     _keep_whole(bounds, start, done := end)
                     break

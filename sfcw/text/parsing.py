@@ -69,7 +69,8 @@ def sentences_of(
                 form = "".join(form.splitlines())
             head = 0 if relation == "root" else ids.get(token.head.i) if relation else None
             lemma = token.lemma_ or _written(form, token.text)
-            tokens.append(Token(form, lemma, _CHINESE.get(token.tag_, token.pos_), start - first, end - first, head, relation, token.ent_type_))
+            tag = _CHINESE.get(token.tag_, token.pos_) if lang == "zh" else token.pos_
+            tokens.append(Token(form, lemma, tag, start - first, end - first, head, relation, token.ent_type_))
         yield passage.sentence(lang, tokens, first), kept
 
 

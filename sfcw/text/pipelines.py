@@ -1,5 +1,6 @@
 """spaCy's pipelines, with only the parts that tagging needs."""
 
+import os
 import sys
 from functools import cache
 from importlib import import_module
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
 _UNUSED = ("ner",)
 _MOST_STRINGS = 300_000
 _loaded: dict[str, "Language"] = {}
-_spares_torch = False
+_SPARES_TORCH = "_SFCW_SPARES_TORCH"
+"""In the environment, so that a run's workers inherit it."""
 
 
 def small_model(lang: str) -> str:
@@ -29,8 +31,7 @@ def is_installed(model: str) -> bool:
 
 def spare_torch() -> None:
     """spaCy imports PyTorch if it is there, which the small models never use. Only for a process that is sfcw's own."""
-    global _spares_torch
-    _spares_torch = True
+    os.environ[_SPARES_TORCH] = "1"
 
 
 def pipeline(model: str) -> "Language":
@@ -41,17 +42,25 @@ def pipeline(model: str) -> "Language":
     return _loaded[model]
 
 
+def _unused(model: str) -> tuple[str, ...]:
+    """spaCy's own models load a second finder of sentences, and leave it off."""
+    return (*_UNUSED, "senter") if "_core_" in model else _UNUSED
+
+
 def _load(model: str) -> "Language":
     try:
-        if _spares_torch and model.endswith("_sm") and "torch" not in sys.modules:
+        if _SPARES_TORCH in os.environ and model.endswith("_sm") and "torch" not in sys.modules:
             sys.modules["torch"] = None  # type: ignore[assignment]
             try:
                 import_module("spacy")
             finally:
                 del sys.modules["torch"]
-        return import_module("spacy").load(model, exclude=_UNUSED)
+        nlp = import_module("spacy").load(model, exclude=_unused(model))
+        if nlp.lang == "zh":
+            import_module("rjieba")
+        return nlp
     except ImportError as error:
-        raise UsageError(f"tagging plain text needs spaCy ({error}); install sfcw[spacy]") from None
+        raise UsageError(f"tagging plain text needs an extra ({error}); install sfcw[spacy]") from None
     except OSError:
         raise UsageError(
             f"spaCy has no model {model}; install it with `python -m spacy download {model}`, name another with "

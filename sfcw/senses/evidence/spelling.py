@@ -1,11 +1,16 @@
 """What the word's letters show: its case, its accents or script, and whether it is a form of another."""
 
+from sfcw.languages import HAN
+from sfcw.languages.spelling import simplified_in_place
 from sfcw.senses.sense import Sense
 from sfcw.senses.senselist import Features, SenseList
 
 
 def features(listed: SenseList, typed: str) -> Features:
     found: dict[str, list[float]] = {}
+    # Traditional characters tell nothing against senses that are all listed in simplified ones.
+    if HAN.search(typed) and not any(typed in sense.words for sense in listed.senses if sense.source != "names"):
+        typed = simplified_in_place(typed)
     for place, sense in enumerate(listed.senses):
         for name in filter(None, (_case(sense, typed), sense.inflected_as and f"a form, as {sense.inflected_as}")):
             found.setdefault(name, [0.0] * len(listed.senses))[place] = 1

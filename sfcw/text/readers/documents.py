@@ -120,8 +120,11 @@ def cell_rows(table: Table, columns: TextColumns) -> Iterator[Row]:
 def _is_header(line: Line, top: Sequence[Line], columns: TextColumns) -> bool:
     """Under a column that was chosen by its number, a usual heading is still a heading."""
     meanings = {columns.meaning(cell) for cell in line.cells if not str(cell).isdecimal()}
-    is_usual = line is top[0] and any(_plain(str(cell)) in _MEANINGS for cell in line.cells)
-    return "text" in meanings or is_usual
+    return "text" in meanings or (line is top[0] and any(map(is_usual_heading, line.cells)))
+
+
+def is_usual_heading(cell: object) -> bool:
+    return _plain(str(cell)) in _MEANINGS
 
 
 def _listed(headings: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from sfcw.errors import InputError
 from sfcw.text.conllu import looks_like_conllu
+from sfcw.text.readers.documents import is_usual_heading
 from sfcw.text.readers.tagged import looks_tagged
 
 Format = Literal["text", "conllu", "tagged", "semeval", "html", "markdown", "subtitles", "json", "table"]
@@ -27,9 +28,6 @@ _SIGNS: dict[Format, str] = {
 }
 _MARKDOWN = (r"(?m)^#{1,6} \S", r"\]\((?:https?://|[\w./#-]+\))", r"(?m)^```", r"\*\*\w[^*\n]{0,80}\*\*")
 _HEADER = re.compile(r'(?:"?\w[\w .:-]{0,29}"?)?(?:([,;\t|])"?\w[\w .:-]{0,29}(?<![.:])"?)+')
-
-_SHORT_HEADER = 20
-"""A line of Chinese prose may have Western commas and no spaces, but is longer."""
 
 _AS_TEXT = "save its text as a plain text file"
 _MARKS = {
@@ -128,5 +126,7 @@ def _looks_like_table(beginning: str) -> bool:
     if len(lines) < 2:
         return False
     if header := _HEADER.fullmatch(lines[0].strip(" ")):
-        return header[1] in lines[1] and (lines[0].isascii() or len(lines[0]) <= _SHORT_HEADER)
+        # Chinese prose may have Western commas, and has no spaces.
+        is_header = lines[0].isascii() or header[1] == "\t" or any(map(is_usual_heading, lines[0].split(header[1])))
+        return is_header and header[1] in lines[1]
     return len(lines) > 2 and all("\t" in line.strip() for line in lines[:-1])

@@ -62,7 +62,7 @@ def tagset_of(words: Sequence[tuple[str, str]]) -> tuple[Mapping[str, str], floa
     """The set that explains most of these words' tags, and the share that it explains."""
     is_chinese = 4 * sum(bool(HAN.search(word)) for word, _ in words) > len(words)
     tags = Counter(tag for _, tag in words)
-    sets = (_UNIVERSAL, _PEKING, _CHINESE_TREEBANK) if is_chinese else (_UNIVERSAL | _ENGLISH,)
+    sets = (_UNIVERSAL, _CHINESE_TREEBANK, _PEKING) if is_chinese else (_UNIVERSAL | _ENGLISH,)
     counts = [sum(count for tag, count in tags.items() if universal(tag, each)) for each in sets]
     return sets[counts.index(max(counts))], max(counts) / max(len(words), 1)
 
