@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from sfcw.languages import HAN, HOWNET
+from sfcw.languages import HAN, HOWNET, word_key
 from sfcw.languages.spelling import simplified_in_place
 from sfcw.text.dictionary import Dictionary
 
@@ -31,7 +31,7 @@ def cut(text: str, segmenter: Segmenter | None, dictionary: Dictionary) -> tuple
         bounds = _bounds(segmenter(plain))
         _correct(plain, bounds, dictionary)
         for latin in _LATIN.finditer(plain):
-            _keep_whole(bounds, *latin.span())
+            _keep_whole(bounds, *_with_characters(plain, bounds, *latin.span(), dictionary))
         for run in _HAN_RUN.finditer(plain):
             _mend(plain, bounds, *run.span(), dictionary)
         for start, end in _own_terms(plain, sorted(bounds), dictionary) if dictionary.terms else ():
@@ -81,6 +81,17 @@ def _correct(text: str, bounds: set[int], dictionary: Dictionary) -> None:
 def _keep_whole(bounds: set[int], start: int, end: int) -> None:
     bounds.difference_update(range(start, end))
     bounds.update((start, end))
+
+
+def _with_characters(text: str, bounds: set[int], start: int, end: int, dictionary: Dictionary) -> Span:
+    """Latin letters may be part of a Chinese word, as in T恤 and 卡拉OK."""
+    ends = [at for at in range(end + 1, end + _SHORTEST + 1) if at in bounds]
+    starts = [at for at in range(start - _SHORTEST, start) if at in bounds]
+    for first, last in (*((start, at) for at in reversed(ends)), *((at, end) for at in starts)):
+        word = text[first:last]
+        if word.isalpha() and HAN.search(word) and dictionary.lists(word_key(word), "zh"):
+            return first, last
+    return start, end
 
 
 def _mend(text: str, bounds: set[int], first: int, last: int, dictionary: Dictionary) -> None:

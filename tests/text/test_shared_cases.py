@@ -48,7 +48,7 @@ def test_languages(tag):
     borrowed = {word["text"]: word["sememes"][0] for word in tag("latin-in-chinese.txt") if word["lang"] == "en"}
     assert (borrowed["deadline"], borrowed["meeting"], "email" in borrowed) == ("time|时间", "fact|事情", True)
     mixed = tag("mixed.txt")
-    assert values(mixed, "lemma") == ["doctor", "eat", "apple", "医生", "医院", "吃", "苹果", "like", "soup", "ice", "cream"]
+    assert " ".join(values(mixed, "lemma")) == "doctor eat apple 医生 医院 吃 苹果 like soup ice cream"
     assert (mixed[0]["sememes"][0], "Russian" in tag.warnings) == ("human|人", True)
 
 

@@ -12,6 +12,7 @@ MORE = """短视频,n,很短的视频,{image|图像}
 发,n,头发,{part|部件}
 门,n,出入口,{part|部件}
 终于,r,到底,{finally|终于}
+T恤,n,短袖上衣,{clothing|衣物}
 学生,n,读书的人,{human|人}
 """
 CHINESE = (
@@ -59,6 +60,7 @@ def test_traditional_characters_are_cut_and_read_as_simplified_ones(tagger):
 
 def test_listed_words_correct_the_segmenter(tagger):
     assert "短视频" in texts(tagger.tag("他每天晚上都在刷短视频。"))
+    assert "T恤" in texts(tagger.tag("我买了iPhone和一件T恤。"))
     assert {"门", "终于"} <= set(texts(tagger.tag("她用力推了几下，那扇沉重的门终于动了。")))
 
 
