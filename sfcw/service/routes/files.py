@@ -2,7 +2,7 @@
 
 import asyncio
 import io
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import aclosing
 from itertools import islice
 from typing import Annotated
@@ -32,13 +32,19 @@ from sfcw.service.openapi import described
 from sfcw.service.routes.prediction import Results
 from sfcw.service.variants import Variant, VariantChoice
 from sfcw.tables import WRITERS, Row, open_table, writer_for
+from sfcw.tables.columns import RECOGNISED
 
 router = APIRouter(tags=["prediction"])
 
 _FORMATS = [suffix.removeprefix(".") for suffix in WRITERS]
 _MOST_NOTES, _NOTE_BYTES = 4, 250
 _COLUMNS = "What `--column` sets, as `word=Entry, pos=Class` or as a JSON object."
-_HEADERS = {"X-Rows": "How many results will follow.", "X-Notes": "The reader's warnings, percent-encoded."}
+_HEADER_BYTES = 3500  # A proxy may refuse 4 KB of headers.
+_HEADERS = {
+    "X-Rows": "How many results will follow.",
+    "X-Notes": "The reader's warnings, percent-encoded.",
+    "X-Columns": "Each heading with what it was read as, or null; percent-encoded JSON. A wide table's is cut short.",
+}
 
 
 class Upload(VariantChoice, frozen=True):
@@ -61,7 +67,7 @@ async def annotate(request: Request) -> Response:
     variant = engine.variants.chosen(upload)
     with engine.place_in_queue():
         content = await read_body(request, FILE, limits.upload_bytes)
-        rows, notes = await asyncio.to_thread(_read, bytes(content), upload, limits.upload_rows)
+        rows, about = await asyncio.to_thread(_read, bytes(content), upload, limits.upload_rows)
     lines = _lines(engine, variant, rows)
     # The status can still tell of a full queue or a wrong key while the first rows are done.
     first = await anext(lines)
@@ -72,7 +78,7 @@ async def annotate(request: Request) -> Response:
             async for more in lines:
                 yield more
 
-    headers = {"X-Rows": str(len(rows)), "X-Notes": _as_header(notes), "X-Accel-Buffering": "no"}
+    headers = {"X-Rows": str(len(rows)), **about, "X-Accel-Buffering": "no"}
     return StreamingResponse(all_lines(), 200, headers, JSON_LINES)
 
 
@@ -80,13 +86,13 @@ def _headings(text: str) -> dict[str, str]:
     if text.startswith("{"):
         return decode(text.encode(), dict[str, str])
     pairs = [part.partition("=") for part in text.split(",") if part.strip()]
-    if not all(heading.strip() for _, _, heading in pairs):
+    if not all(equals for _, equals, _ in pairs):
         raise InputError("write the columns as NAME=HEADING, such as word=Entry, pos=Class")
     return {name.strip(): heading.strip() for name, _, heading in pairs}
 
 
-def _read(content: bytes, upload: Upload, limit: int) -> tuple[list[Row], list[str]]:
-    """Also gives the reader's notes, such as that a sheet was not read, since the file's owner cannot see the log."""
+def _read(content: bytes, upload: Upload, limit: int) -> tuple[list[Row], dict[str, str]]:
+    """Also gives headers that say how the file was read, since its owner cannot see the log."""
     notes: list[str] = []
     columns, encoding, sheet = _headings(upload.columns), upload.encoding or None, upload.sheet or None
     with open_table(content, columns, "the file", encoding=encoding, sheet=sheet, note=notes.append) as table:
@@ -94,11 +100,19 @@ def _read(content: bytes, upload: Upload, limit: int) -> tuple[list[Row], list[s
     refuse_over(limit, len(rows), "rows")
     if not rows:
         raise InputError("the file has no rows")
-    return rows, notes
+    said = _as_header(notes)
+    return rows, {"X-Notes": said, "X-Columns": _columns_header(table.columns.found, _HEADER_BYTES - len(said))}
+
+
+def _columns_header(found: Mapping[str, str], room: int) -> str:
+    pairs = (
+        quote(msgspec.json.encode([heading, name if name in RECOGNISED else None]), safe='[]",')
+        for name, heading in found.items()
+    )
+    return f"[{','.join(pair for pair in pairs if (room := room - len(pair) - 1) > 0)}]"
 
 
 def _as_header(notes: Sequence[str]) -> str:
-    """Short enough for a proxy, which may refuse 4 KB of headers."""
     more = [f"and {len(notes) - _MOST_NOTES:,} more"] * (len(notes) > _MOST_NOTES)
     cut = (note.encode()[:_NOTE_BYTES].decode(errors="ignore") for note in notes[:_MOST_NOTES])
     return quote("; ".join([*cut, *more]))

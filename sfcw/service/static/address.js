@@ -7,6 +7,7 @@ import { mayDrop } from "./unsaved.js";
 const REMEMBERED_VISITS = 30;
 
 const visits = new Map();
+const lastVisits = new Map();
 let [visit, language] = [{}, undefined];
 
 export const currentState = () => Object.fromEntries(new URLSearchParams(location.search));
@@ -32,10 +33,10 @@ export function restate(state) {
   if (currentState().view === state.view) history.replaceState(history.state, "", search(state));
 }
 
-export function go(state, { toTop = true } = {}) {
+export function go(state, { toTop = true, scroll = toTop ? 0 : scrollY } = {}) {
   // A list keeps its editor while another view is on show.
   if (!mayDrop(document.querySelector("#predict:not([hidden])"))) return;
-  const entry = { id: Math.random(), asked: true, scroll: toTop ? 0 : scrollY };
+  const entry = { id: Math.random(), asked: true, scroll };
   history[search(state) === location.search ? "replaceState" : "pushState"](entry, "", search(state));
   dispatchEvent(new PopStateEvent("popstate"));
 }
@@ -47,6 +48,7 @@ export function watchAddress(render) {
     const { id, scroll = 0 } = history.state;
     const here = (visit = visits.get(id) ?? { scroll });
     visits.set(id, here);
+    lastVisits.set(currentState().view, here);
     if (visits.size > REMEMBERED_VISITS) visits.delete(visits.keys().next().value);
     const { focus, scroll: top } = here;
     await render();
@@ -66,7 +68,10 @@ export function watchAddress(render) {
     const anchor = event.target.closest("a[data-go], a[data-view]");
     if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go(Object.fromEntries(new URL(anchor.href).searchParams));
+    const state = Object.fromEntries(new URL(anchor.href).searchParams);
+    // A tab leads back to the place at which its view was left.
+    const left = anchor.dataset.view && lastVisits.get(state.view);
+    go(state, { scroll: left && left !== visit ? left.scroll : 0 });
   });
   arrive();
 }

@@ -1,21 +1,21 @@
 // The view in which a file is annotated and, with a lexicon to keep them in, its rows are checked.
 
-import { go, restate } from "./address.js";
+import { restate } from "./address.js";
 import { rowChecker } from "./checker.js";
-import { columnPicker } from "./columns.js";
-import { announce, counted, failure, html, notice, show } from "./dom.js";
-import { methodOptions, methodsOf } from "./methods.js";
+import { columnsQuestion, columnsReport } from "./columns.js";
+import { announce, counted, failure, notice, show } from "./dom.js";
+import { heldList, holdList } from "./held.js";
+import { intake } from "./intake.js";
 import { byCertainty } from "./rows.js";
 import { fetchList, keepList, keptLists } from "./lists.js";
 import { resultsCard } from "./table.js";
 import { mayDrop } from "./unsaved.js";
-import { annotate, watchDrops } from "./upload.js";
+import { annotate } from "./upload.js";
 
 export function listView(section, about) {
-  const [input, settings] = [section.querySelector("[type=file]"), section.querySelector("form.settings")];
   const [status, outlet] = [section.querySelector(".status"), section.querySelector(".outlet")];
-  const methods = methodsOf(about);
-  const { upload_rows: mostRows, upload_bytes: mostBytes } = about.limits;
+  const settings = intake(section, about, start);
+  const mostBytes = about.limits.upload_bytes;
   const fail = (error) => show(status, failure(error));
   function open(id) {
     if (!mayDrop(outlet)) return null;
@@ -23,7 +23,7 @@ export function listView(section, about) {
     return openKept(id).catch(fail);
   }
   const showKeptLists = keptLists(section.querySelector(".kept-lists"), about.lexicon, { open, fail });
-  let [running, checker, opening, lastFile, shownId] = [new AbortController(), null, null, null, null];
+  let [running, checker, opening, shownId] = [new AbortController(), null, null, null];
 
   function present(list) {
     const isKept = list?.id !== undefined;
@@ -42,30 +42,37 @@ export function listView(section, about) {
     await present(id && (await fetchList(id)));
   }
 
+  async function openHeld() {
+    // A browser that forbids storage has held nothing.
+    const list = await heldList().catch(() => null);
+    if (list && !outlet.hasChildNodes()) present(list);
+  }
+  async function hold(list) {
+    await holdList(list).catch(() => status.append(notice("A reload will lose this list; download it.")));
+    present(list);
+  }
+
   /** The list on show stays until another has rows to take its place. */
-  async function start(file, columns) {
+  async function start(file, chosen) {
     if (!mayDrop(outlet)) return;
     running.abort();
     const run = (running = new AbortController());
     // A browser that is cut off while sending does not show the service's own refusal.
     if (file.size > mostBytes) return fail(new Error(`${file.name} is over ${mostBytes >> 20} MB; send it in parts`));
-    const { method, sheet, encoding } = settings.elements;
-    const reading = { columns, sheet: sheet.value, encoding: encoding.value };
-    const { list, error } = await annotate((lastFile = file), methods[method.selectedIndex], reading, status, run);
+    const { method, ...reading } = settings();
+    const { list, columns, error } = await annotate(file, method, { ...reading, columns: chosen }, status, run);
     if (run !== running) return;
-    const read = (chosen) => start(file, { ...columns, ...chosen });
-    if (error?.headings)
-      return show(
-        status,
-        headingsCard(error, (chosen) => start(file, chosen)),
-      );
+    const switchedOff = Object.fromEntries(Object.entries(chosen ?? {}).filter(([, choice]) => !choice));
+    const read = (choices) => start(file, { ...switchedOff, ...choices });
+    if (error?.headings) return show(status, columnsQuestion(error, read));
     const stopped = list.rows.length > 0 && list.rows.length < list.expected;
     const done = `${list.rows.length.toLocaleString("en")} of ${counted(list.expected, "row")}`;
-    show(status, error && failure(error), stopped && notice(`Stopped after ${done}.`), unusedColumns(list, read));
+    const report = columnsReport(columns, chosen, read);
+    show(status, error && failure(error), stopped && notice(`Stopped after ${done}.`), report);
     if (!list.rows.length) return;
     announce(`${counted(list.rows.length, "row")} annotated`);
     try {
-      await (about.lexicon ? openKept(await keepList(list)) : present(list));
+      await (about.lexicon ? openKept(await keepList(list)) : hold(list));
       checker?.element.focus({ preventScroll: true });
     } catch (refusal) {
       status.append(failure(refusal));
@@ -73,42 +80,12 @@ export function listView(section, about) {
     }
   }
 
-  show(settings.elements.method, methodOptions(methods));
-  show(section.querySelector(".limits"), `, up to ${counted(mostRows, "row")} and ${mostBytes >> 20} MB`);
   section.querySelector(".to-keep").hidden = Boolean(about.lexicon);
-  settings.addEventListener("submit", (event) => {
-    event.preventDefault();
-    if (lastFile) start(lastFile);
-  });
-  settings.addEventListener("input", () => (settings.querySelector("[type=submit]").hidden = !lastFile));
-  input.addEventListener("change", () => {
-    if (input.files.length) start(input.files[0]);
-    input.value = "";
-  });
-  watchDrops(section.querySelector(".drop"), (file) => {
-    go({ view: "list" });
-    start(file);
-  });
   addEventListener("keydown", (event) => checker?.onkeydown(event));
   return (state) => {
     const wanted = Number(state.list) || undefined;
     if (opening && wanted && wanted !== shownId) return open(wanted);
     if (shownId) restate({ view: "list", list: shownId });
-    return (opening ??= about.lexicon ? openKept(wanted).catch(fail) : null);
+    return (opening ??= about.lexicon ? openKept(wanted).catch(fail) : openHeld());
   };
-}
-
-const headingsCard = ({ message, headings }, read) =>
-  html(
-    "section",
-    { class: "card" },
-    html("h2", {}, "Which column holds what?"),
-    html("p", { class: "gloss", role: "alert" }, message),
-    columnPicker(headings, { mayBeData: true, read }),
-  );
-
-function unusedColumns({ rows }, read) {
-  const headings = Object.keys(rows[0]?.result.extra ?? {});
-  const summary = html("summary", {}, `Carried along, but not read: ${headings.join(", ")}`);
-  return headings.length > 0 && html("details", { class: "unused" }, summary, columnPicker(headings, { read }));
 }

@@ -37,7 +37,8 @@ export function resultsCard(list, check) {
     for (const each of [last, row]) body.rows[rows.indexOf(each)]?.replaceWith(tableRow(each));
   }
   function save(format) {
-    const name = `${list.name.replace(/\.[^.]*$/, "")}-sememes.${format}`;
+    const part = list.rows.length < list.expected ? `-first-${list.rows.length}-of-${list.expected}` : "";
+    const name = `${list.name.replace(/\.[^.]*(\.gz)?$/, "")}-sememes${part}.${format}`;
     const results = () => `{"results":[${list.rows.toSorted(byNumber).map(({ line }) => line)}]}`;
     show(trouble);
     // Of a kept list, only the service knows every tab's decisions.
