@@ -1,6 +1,7 @@
 """Tables whose rows name their own values, and keep their types: JSON Lines, and a JSON list."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -14,6 +15,19 @@ from sfcw.tables.columns import Columns
 from sfcw.tables.rows import Row, named_values
 
 MAX_DEPTH = 64
+
+_LIST = re.compile(r'\s*\[\s*(\{|"|\]\s*\Z)')
+_OBJECT = re.compile(r"""\s*\{\s*(["']|$)""")
+
+
+def json_rows(top: Sequence[str], lines: Iterable[str], columns: Columns, name: str) -> Iterator[Row] | None:
+    """None unless the first filled lines, `top`, are JSON."""
+    if _LIST.match("".join(top)):
+        return json_list_rows("".join(lines), columns, name)
+    if top[0].strip() == "{" and not any(line.startswith('{"') for line in top):
+        raise InputError(f"{name} is JSON, but no list of rows; save it as a list of objects, or one on each line")
+    objects = [bool(_OBJECT.match(line)) for line in top]
+    return json_lines_rows(lines, columns, name) if objects[0] or 2 * sum(objects) >= len(top) else None
 
 
 def json_lines_rows(lines: Iterable[str], columns: Columns, name: str) -> Iterator[Row]:

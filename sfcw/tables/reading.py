@@ -21,8 +21,8 @@ from sfcw.tables.columns import Columns
 from sfcw.tables.delimited import delimited_lines
 from sfcw.tables.glosses import glossed_rows, is_glossed
 from sfcw.tables.grid import Note, grid_rows
-from sfcw.tables.header import Line, filled_lines
-from sfcw.tables.objects import json_lines_rows, json_list_rows
+from sfcw.tables.header import Line, filled_lines, mostly
+from sfcw.tables.objects import json_rows
 from sfcw.tables.parquet import parquet_rows
 from sfcw.tables.records import RECORD_LINE, record_rows
 from sfcw.tables.results import as_first_asked
@@ -38,9 +38,8 @@ TableInput = Path | str | bytes
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _GZIP_MARK = b"\x1f\x8b\x08"
 _PARQUET_MARK = b"PAR1\x15"  # PAR1 alone is a protein, which may head a list of words
-_JSON_LIST = re.compile(r'\s*\[\s*(\{|"|\]\s*\Z)')
-_JSON_OBJECT = re.compile(r"""\s*\{\s*(["']|$)""")
-_XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|LexicalResource|lift|martif|tbx|TEI)\b", re.IGNORECASE)
+_FENCE = re.compile(r"```\w*\s*")  # Around what was copied from a chat.
+_XML = re.compile(r"\s*<(\?xml|!DOCTYPE(?! html)|!--|LexicalResource|lift|martif|tbx|TEI)\b", re.IGNORECASE)
 _HTML = re.compile(r"\s*<(!DOCTYPE )?html\b", re.IGNORECASE)
 _SAMPLE_LINES = 100
 _MOST_UNPACKED_UPLOAD = 100 << 20
@@ -89,23 +88,20 @@ class Table:
     def _text_rows(self, text: Iterator[str]) -> Iterator[Row]:
         sample = list(islice(text, _SAMPLE_LINES))
         lines, columns, name = chain(sample, text), self.columns, self.name
-        filled = [line for line in sample if not line.isspace()]
-        objects = [bool(_JSON_OBJECT.match(line)) for line in filled]
-        if _JSON_LIST.match("".join(filled)):
-            return json_list_rows("".join(lines), columns, name)
-        if filled and filled[0].strip() == "{" and not any(line.startswith('{"') for line in filled):
-            raise InputError(f"{name} is JSON, but no list of rows; save it as a list of objects, or one on each line")
-        if filled and (objects[0] or 2 * sum(objects) >= len(filled)):
-            return json_lines_rows(lines, columns, name)
-        if 2 * len(list(filter(RECORD_LINE.match, filled))) > len(filled):
-            return record_rows(lines, name)
-        if filled and _HTML.match(filled[0]):
-            raise InputError(f"{name} is a web page; copy its words into a text file or a spreadsheet")
-        if filled and _XML.match(filled[0]):
+        filled = [line for line in sample if not line.isspace()] or [""]
+        if _FENCE.fullmatch(filled[0]):
+            return self._text_rows("\n" if _FENCE.fullmatch(line) else line for line in lines)
+        if _XML.match(filled[0]):
             from sfcw.tables.dictionaries import dictionary_rows
 
             return dictionary_rows(lines, name)
-        is_anki = filled and DIRECTIVE.match(filled[0])
+        if _HTML.match(filled[0]):
+            raise InputError(f"{name} is a web page; copy its words into a text file or a spreadsheet")
+        if (rows := json_rows(filled, lines, columns, name)) is not None:
+            return rows
+        if mostly(map(RECORD_LINE.match, filled)):
+            return record_rows(lines, name)
+        is_anki = DIRECTIVE.match(filled[0])
         if not (is_anki or columns.chosen) and (read := _headless_reader(filled, columns)):
             return read(lines, name)
         grid = (anki_lines if is_anki else delimited_lines)(lines, columns)

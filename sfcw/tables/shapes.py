@@ -8,7 +8,7 @@ from sfcw.languages import HAN
 
 _HAN = HAN.pattern
 _NOT_WORDS = {
-    "markup or code": r"</?[A-Za-z!?][^<>]*>|[{}]|\w ?= ?\S|\w=$|^\\[a-z]+ |://|^\[.*\]$|^#+ |^#\w+:|\|.*\||;$",
+    "markup or code": r"</?[A-Za-z!?][^<>]*>|[{}]|\w ?= ?\S|\w=$|^\\[a-z]+ |://|^\[.*\]$|^(#+|//) |^#\w+:|\|.*\||;$",
     "subtitles": r"\d\d:\d\d:\d\d",
     "running text": rf"(\S+\s+){{9}}\S|(\S+\s+){{3}}\S*[a-z]{{2}}[.!?][\"'”]?$|。|(?:{_HAN}[，、]?){{20}}",
     "a word with something beside it": (
@@ -39,7 +39,7 @@ def check_list(lines: Sequence[tuple[str, str]], note: Callable[[str], object]) 
         return
     place, text, kind = odd[0]
     found = f"{place}: {text.strip()[:_SHOWN]!r} looks like {kind}"
-    if len(odd) < len(lines) and len(odd) <= max(1, len(lines) // 3):
+    if 2 * len(odd) < len(lines) and len(odd) <= max(1, len(lines) // 3):
         note(f"{found}, but is read as a word like the other lines")
         return
     advice = "`sfcw tag` reads texts" if kind in ("running text", "subtitles") else "save the words as a table"

@@ -166,6 +166,8 @@ def test_the_lists_of_input_methods(saved):
 
 def test_a_table_in_markdown():
     assert read("| Word | Gloss |\n|---|:---:|\n| cat | a pet |\n") == [{"word": "cat", "definition": "a pet"}]
+    for fenced in ("word,gloss\ncat,a pet", '[{"word": "cat", "gloss": "a pet"}]'):
+        assert read(f"```text\n{fenced}\n```\n") == [{"word": "cat", "definition": "a pet"}]
 
 
 def zipped(part):
@@ -185,6 +187,7 @@ def zipped(part):
         ("<!doctype html>\n<html><p>cat<br>", "web page"),
         ("<?xml version='1.0'?>\n<TEI><entry/></TEI>", "<TEI>.*WN-LMF, LIFT or TBX"),
         ("<lift>\n<entry>", "not well-formed"),
+        ('// mine\n[{"word": "cat"}]', "markup or code"),
         ("<lift/>", "no entry"),
         ("<ul>\n<li>cat</li>\n</ul>", "markup"),
         ('{\n  "cat": "a pet"\n}', "JSON, but no list"),
@@ -198,7 +201,7 @@ def zipped(part):
         ("cat/SM\ndog/SM\n", "something beside it"),
         ("\\lx cat\n\\ps n\n", "markup or code"),
     ],
-    ids=range(20),
+    ids=range(21),
 )
 def test_anything_else_is_refused_with_its_cause(content, cause):
     with pytest.raises(InputError, match=cause):
