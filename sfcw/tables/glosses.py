@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from sfcw.languages import HAN
+from sfcw.tables.columns import Columns
 from sfcw.tables.header import mostly
 from sfcw.tables.rows import Row, named_values
 from sfcw.tables.shapes import is_wordy, other_than_word
@@ -16,13 +17,26 @@ _LABEL = rf"(?:{_CLASS}\.(?![a-z]\.)(?:\s*[&/,]?\s*{_CLASS}\.)*|[(（](?:{_CLASS
 _SYLLABLE = r"(?:[zcs]h|[b-df-hj-np-tw-z])?[aeiouüv]{1,3}(?:ng|n|r)?"
 _TONED = r"[a-zü']*+[āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ][^\s,;|\"]*+|(?:[a-zü:]++[1-5])++"
 
-_MARKER = re.compile(r'"?(?:(\d{1,6})(?:[.)]\s+|[.)](?=[^\W\d])|[、．）]\s*)|[-*•]\s+)')
-_WORD = re.compile(
-    rf'"?(?:【(?P<bracketed>[^】]+)】|(?P<word>[^\t,;|"\[/]+?)(?:(?P<colon>\s*(?::\s|：)|\s+[-–—=]+\s)|$'
-    rf'|(?=(?:[\s,;|"]{_GAP})?\[|[\s,;|"]{_GAP}(?:/|{_LABEL}))'
-    rf"|(?<=[a-z]{{2}})(?=\s+[(（]?{_HAN})|(?<={_HAN})(?=\s+[(（]?[^\W\d\u3400-\u9fff])))"
+_TAG = "NOUN|VERB|ADJ|ADV|PROPN|NN[SP]?|VB[DGNPZ]?|JJ|RB|n|v|vt|vi|adj|adv"
+_IPA = "[\u0250-\u02ffæθðŋ]"
+_ACCENT = "[英美]"
+# What may come after the word, and so shows where it ends.
+_AFTER_WORD = (
+    rf"(?P<colon>\s*(?::\s|：|=(?={_HAN}))|\s+[-–—=]+\s|  (?=\s*+[a-z]))",
+    rf"[\s_/](?P<tag>{_TAG})$",
+    rf'(?=(?:[\s,;|"]{_GAP})?(?:\[|/[^/]*{_IPA})|[\s,;|"]{_GAP}(?:/|{_LABEL}))',
+    rf"(?<=[a-z.]{{2}})(?=(?:\s+|\s*[(（]){_HAN})|(?<=[a-z]{{3}})(?={_HAN})",
+    rf"(?<={_HAN})(?=\s+[^\W\d\u3400-\u9fff]|\s*[(（][a-z]|\s+{_HAN}\S{{6,}}$)",
+    "$",
 )
-_SOUND = re.compile(rf"{_GAP}(?:\[([^\[\]]+)\]|/([^/]+)/|[(（]?((?:{_TONED})(?: (?:{_TONED}))*)[)）]?)")
+
+_MARKER = re.compile(r'"?(?:(\d{1,9})(?:[.)]\s+|[.)](?=[^\W\d])|[、．）]\s*| +(?=[^\W\d]{2}))|[-•]\s+|\*\s*)')
+_WORD = re.compile(rf'"?(?:【(?P<bracketed>[^】]+)】|(?P<word>[^\t,;|"\[/]+?)(?:{"|".join(_AFTER_WORD)}))')
+_SOUND = re.compile(
+    rf"{_GAP}(?:{_ACCENT}?\s*\[([^\[\]]+)\](?:\s*{_ACCENT}\s*\[[^\[\]]+\])?|/([^/]+)/"
+    rf"|[(（]?((?:{_TONED})(?: (?:{_TONED}))*)[)）]?)"
+)
+_BRACKETED = re.compile(r"[(（]([^()（）]+)[)）]")
 _LABELLED = re.compile(rf"({_LABEL}){_GAP}(.*)")
 _ANY_LABEL = re.compile(rf"(?<![A-Za-z.]){_LABEL}")
 _PIECES = re.compile(rf"[,;，；、/]|{_LABEL}|[(（\[][^)）\]]*[)）\]]")
@@ -34,12 +48,15 @@ def is_glossed(sample: Sequence[str]) -> bool:
     """Whether most lines have more than a word, and no other line has cells, as a table's header would."""
     entries = [(line, _entry(line)) for line in map(str.strip, sample)]
     has_cells = any(re.search("[\t,;|]", line.strip(_AROUND)) for line, entry in entries[:5] if not entry)
+    # By itself, `20 questions` is a word.
+    if len(entries) == 1 and len(entries[0][1] or ()) < 3 and not other_than_word(sample[0]):
+        return False
     return not has_cells and mostly(entry for _, entry in entries)
 
 
 def glossed_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
     for number, line in enumerate(map(str.strip, lines), 1):
-        if line.strip(_AROUND):
+        if line.strip(_AROUND) and not (number == 1 and _is_header(line)):
             yield Row(f"{name}, line {number}", named_values((_entry(line) or {"word": line}).items()))
 
 
@@ -47,6 +64,11 @@ def gloss_kind(word: str, gloss: str) -> str:
     """Short pieces in the other language are translations."""
     is_foreign = bool(HAN.search(word)) != bool(HAN.search(gloss))
     return "translations" if is_foreign and not any(map(is_wordy, _PIECES.split(gloss))) else "definition"
+
+
+def _is_header(line: str) -> bool:
+    first, *others = map(Columns().meaning, line.split())
+    return first == "word" and any(others) and not _entry(line)
 
 
 def _entry(line: str) -> dict[str, str] | None:
@@ -58,11 +80,12 @@ def _entry(line: str) -> dict[str, str] | None:
     word, rest = (found["bracketed"] or found["word"]).strip(), text[found.end() :]
     if other_than_word(word):
         return None
-    entry = {"id": marker[1], "word": word} if marker and marker[1] else {"word": word}
-    entry |= _said_of(word, rest)
+    entry = {"number": marker[1], "word": word} if marker and marker[1] else {"word": word}
+    entry |= {"pos": found["tag"]} if found["tag"] else _said_of(word, rest)
     # `name: mine` is a setting, and `Star Wars: Andor` a title.
     is_slight = found["colon"] and list(entry)[-2:] == ["word", "definition"] and not _is_gloss(entry["definition"])
-    return None if is_slight or "\t" in entry.get("definition", "") or not (marker or len(entry) > 1) else entry
+    has_cells = any("\t" in value for value in entry.values())
+    return None if is_slight or has_cells or not (marker or len(entry) > 1) else entry
 
 
 def _said_of(word: str, rest: str) -> dict[str, str]:
@@ -75,6 +98,8 @@ def _said_of(word: str, rest: str) -> dict[str, str]:
     # Where each sense has a label of its own, the labels stay beside their senses.
     if (labelled := _LABELLED.match(gloss)) and not _ANY_LABEL.search(labelled[2]):
         said["pos"], gloss = labelled[1].strip("(（)）"), labelled[2].strip(_AROUND)
+    if bracketed := _BRACKETED.fullmatch(gloss):
+        gloss = bracketed[1]
     return said | {gloss_kind(word, gloss): gloss} if gloss else said
 
 

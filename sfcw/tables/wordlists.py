@@ -116,7 +116,8 @@ def line_format(sample: Sequence[str]) -> LineFormat | None:
     # jieba lets a word go without its count or its tag. In English, `Apollo 11` and `vitamin a` are words.
     counts, chinese = sum(bool(found[2]) for found in counted), sum(bool(HAN.search(found[1])) for found in counted)
     is_chinese = HAN.search(lines[0]) and 2 * chinese + bool(counts) > len(lines)
-    is_english = counts == len(lines) >= (2 if all(found[1].islower() for found in counted) else _SURELY_COUNTS)
+    plain = {found[1] for found in counted if found[1].isalpha() and found[1].islower()}
+    is_english = counts == len(lines) >= (2 if len(plain) == counts else _SURELY_COUNTS)
     return _COUNTED if is_chinese or is_english else None
 
 

@@ -130,17 +130,26 @@ def test_the_sides_of_an_anki_note():
         ("otter [ˈɒtə] n.水獭", {"pronunciation": "ˈɒtə", "pos": "n.", "translations": "水獭"}),
         ("otter\t[ˈɒtə]\tn.水獭", {"pronunciation": "ˈɒtə", "pos": "n.", "translations": "水獭"}),
         ('otter,/ˈɒtə/,n.,"水獭,獭"', {"pronunciation": "ˈɒtə", "pos": "n.", "translations": "水獭,獭"}),
-        ("12. otter  n. 水獭 vt. 捕鱼", {"id": "12", "translations": "n. 水獭 vt. 捕鱼"}),
+        ("12. otter  n. 水獭 vt. 捕鱼", {"number": "12", "translations": "n. 水獭 vt. 捕鱼"}),
         ("otter vt. & vi. 捕鱼", {"pos": "vt. & vi.", "translations": "捕鱼"}),
         ("otter 水獭", {"translations": "水獭"}),
         ("otter 一种生活在水边的哺乳动物", {"definition": "一种生活在水边的哺乳动物"}),
         ("otter (noun) - an animal that swims", {"pos": "noun", "definition": "an animal that swims"}),
         ("otter: an animal that swims", {"definition": "an animal that swims"}),
         ("- otter", {}),
+        ("  12 otter", {"number": "12"}),
+        ("otter_NOUN", {"pos": "NOUN"}),
+        ("otter n", {"pos": "n"}),
+        ("otter水獭", {"translations": "水獭"}),
+        ("otter/ˈɒtə/水獭", {"pronunciation": "ˈɒtə", "translations": "水獭"}),
+        ("otter 英[ˈɒtə] 美[ˈɑtər] n.水獭", {"pronunciation": "ˈɒtə", "pos": "n.", "translations": "水獭"}),
+        ("otter   an animal", {"definition": "an animal"}),
+        ("水獭（otter）", {"translations": "otter"}),
         ("水獭 shuǐtǎ otter", {"pronunciation": "shuǐtǎ", "translations": "otter"}),
         ("水獭 shui3 ta3 otter", {"pronunciation": "shui3 ta3", "translations": "otter"}),
         ("水獭 shui ta", {"pronunciation": "shui ta"}),
         ("水獭：一种动物", {"definition": "一种动物"}),
+        ("水獭 一种生活在水边的动物", {"definition": "一种生活在水边的动物"}),
         ("【水獭】一种动物", {"definition": "一种动物"}),
     ],
 )
@@ -150,6 +159,7 @@ def test_a_word_with_its_sound_and_gloss(line, values):
 
 
 def test_a_header_wins_over_the_look_of_the_rows():
+    assert only(read("单词 音标 释义\n" + "otter [ˈɒtə] n.水獭\n" * 2), "word") == [("otter",)] * 2
     rows = read("word,sound,gloss\n" + "otter,[ˈɒtə],n.水獭\n" * 3)
     assert rows == [{"word": "otter", "sound": "[ˈɒtə]", "definition": "n.水獭"}] * 3
 
@@ -198,10 +208,12 @@ def zipped(part):
         ("猫在垫子上睡觉。\n", "running text"),
         ("name: mine\nsort: weight\n", "something beside it"),
         ("cat 0.12 0.50\ndog 0.31 0.07\n", "something beside it"),
+        ("医生 大夫\n护士 看护\n", "something beside it"),
+        ("猫、狗、水獭\n", "running text"),
         ("cat/SM\ndog/SM\n", "something beside it"),
         ("\\lx cat\n\\ps n\n", "markup or code"),
     ],
-    ids=range(21),
+    ids=range(23),
 )
 def test_anything_else_is_refused_with_its_cause(content, cause):
     with pytest.raises(InputError, match=cause):
@@ -214,6 +226,9 @@ def test_anything_else_is_refused_with_its_cause(content, cause):
         ["T恤", "卡拉OK", "X 射线", "维生素 C", "COVID-19", "QQ 空间"],
         ["a bird in the hand", "kill two birds with one stone", "C++", "TCP/IP", "and/or", "R&D", "1.5", "#hashtag"],
         ["Star Wars: Andor", "Dr. Who", "e.g.", "St. John's wort", "vitamin A.", "U.S.A.", "bank (river)"],
+        ["20 questions"],
+        ["iphone手机"],
+        ["channel 4", "channel 5"],
         ["三天打鱼，两天晒网", "中华人民共和国", "画蛇添足"],
     ],
 )
