@@ -2,7 +2,10 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
+
+from msgspec.structs import replace
 
 from sfcw.grouping import grouped
 from sfcw.languages import Pos, language, word_key
@@ -57,6 +60,21 @@ class Terms:
         key = _term_key(text)
         place = bisect_left(self._keys, key)
         return place < len(self._keys) and self._keys[place].startswith(key)
+
+
+def with_own_term_first(senses: Sequence[Sense]) -> Sequence[Sense]:
+    """The user's sense of a word wins. A sentence decides only if it is defined, and the word was ambiguous already.
+
+    A correction merely takes the place of the sense that it corrects.
+    """
+    if not (own := [sense for sense in senses if sense.is_addition and not sense.inflected_as]):
+        return senses
+    rivals = sum(sense.source != "names" for sense in senses) - len(own)
+    if rivals > 1 and all(sense.definition for sense in own):
+        return senses
+    total = sum(sense.chance for sense in own)
+    first = [replace(sense, chance=sense.chance / total if total else 1 / len(own)) for sense in own]
+    return first + [replace(sense, chance=0.0) for sense in senses if sense not in own]
 
 
 def is_function_word(key: str, lang: str) -> bool:
