@@ -67,7 +67,7 @@ class Table:
 
     def lines(self) -> Iterator[Line]:
         """The cells of a workbook or of delimited text, with no header looked for."""
-        if _mark(self.file).startswith(_WORKBOOK_MARKS):
+        if self.is_workbook():
             from sfcw.tables.sheets import sheet_lines
 
             yield from filled_lines(sheet_lines(self.file, self.name, self.columns, self.sheet, self._note_once))
@@ -75,11 +75,17 @@ class Table:
             with open_text(self.file, self.name, self.encoding) as text:
                 yield from filled_lines(delimited_lines(text, self.columns))
 
+    def is_workbook(self) -> bool:
+        return _mark(self.file).startswith(_WORKBOOK_MARKS)
+
+    def is_parquet(self) -> bool:
+        return _mark(self.file) == _PARQUET_MARK
+
     def _rows(self) -> Iterator[Row]:
         self.columns.found = {}
-        if _mark(self.file).startswith(_WORKBOOK_MARKS):
+        if self.is_workbook():
             yield from grid_rows(self.lines(), self.columns, f"{self.name}, row", self._note_once)
-        elif _mark(self.file) == _PARQUET_MARK:
+        elif self.is_parquet():
             yield from parquet_rows(self.file, self.columns, self.name)
         else:
             with open_text(self.file, self.name, self.encoding) as text:

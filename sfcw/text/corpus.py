@@ -18,7 +18,7 @@ from sfcw.text.conllu import read_conllu
 from sfcw.text.detection import as_stated, language_of_corpus, language_of_text, why_untagged
 from sfcw.text.passages import Passage, passages
 from sfcw.text.readers.documents import TextColumns, cell_rows, documents
-from sfcw.text.readers.formats import Format, binary_format, format_by_ending, text_format
+from sfcw.text.readers.formats import Format, format_by_ending, text_format
 from sfcw.text.readers.markup import html_pieces, markdown_pieces
 from sfcw.text.readers.pieces import Piece, passages_of
 from sfcw.text.readers.semeval import read_semeval
@@ -32,7 +32,7 @@ LONGEST_MARKUP = 20_000_000
 _log = logging.getLogger(__name__)
 _SAMPLE = 20_000
 _SAMPLE_SENTENCES = 200
-_TABLES = ("json", "table", "workbook", "parquet")
+_TABLES = ("json", "table")
 
 
 @dataclass
@@ -52,9 +52,10 @@ class Corpus:
         return repr((self.format, sorted(self.columns.items()), self.segmented, options.encoding, options.sheet))
 
     @cached_property
-    def format(self) -> str:
-        found = binary_format(self.file, self.name) or self.stated_format
-        found = found or text_format(self._beginning, self.name, has_columns=bool(self.columns))
+    def format(self) -> Format:
+        if self._table.is_workbook() or self._table.is_parquet():
+            return "table"
+        found = self.stated_format or text_format(self._beginning, self.name, has_columns=bool(self.columns))
         if self.columns and found not in _TABLES:
             raise UsageError(f"--column is for a table, and {self.name} is read as {found}")
         return found
@@ -74,8 +75,8 @@ class Corpus:
                 yield from passages_of(self._pieces(text), segmented=self.segmented)
 
     def _rows(self) -> Iterator[Row]:
-        columns = TextColumns(self.columns, self._note)
-        if self.format == "parquet":
+        columns = self._columns
+        if self._table.is_parquet():
             yield from parquet_rows(self.file, columns, self.name)
         elif self.format == "json":
             with self._open() as text:
@@ -86,8 +87,7 @@ class Corpus:
                     else json_lines_rows(text, columns, self.name)
                 )
         else:
-            table = Table(self.file, self.name, columns, self.options.encoding, self.options.sheet, self._note)
-            yield from cell_rows(table, columns)
+            yield from cell_rows(self._table, columns)
 
     def _sentences(self, text: TextIO) -> Iterator[Sentence]:
         if self.format == "tagged":
@@ -119,6 +119,14 @@ class Corpus:
         if lang not in HOWNET:
             self._note(f"{self.name} is read as {language(lang).name}; if it is not, give its language with --lang")
         return lang
+
+    @cached_property
+    def _columns(self) -> TextColumns:
+        return TextColumns(self.columns, self._note)
+
+    @cached_property
+    def _table(self) -> Table:
+        return Table(self.file, self.name, self._columns, self.options.encoding, self.options.sheet, self._note)
 
     @cached_property
     def _beginning(self) -> str:

@@ -62,12 +62,15 @@ class Terms:
         return place < len(self._keys) and self._keys[place].startswith(key)
 
 
-def with_own_term_first(senses: Sequence[Sense]) -> Sequence[Sense]:
+def with_own_term_first(senses: Sequence[Sense], word: str) -> Sequence[Sense]:
     """The user's sense of a word wins. A sentence decides only if it is defined, and the word was ambiguous already.
 
     A correction merely takes the place of the sense that it corrects.
     """
-    if not (own := [sense for sense in senses if sense.is_addition and not sense.inflected_as]):
+    own = [sense for sense in senses if sense.is_addition and not sense.inflected_as]
+    if own and any(word in sense.words for sense in senses if sense.source != "names"):
+        own = [sense for sense in own if word in sense.words]  # A sense of `Apple` is none of `apple`.
+    if not own:
         return senses
     rivals = sum(sense.source != "names" for sense in senses) - len(own)
     if rivals > 1 and all(sense.definition for sense in own):

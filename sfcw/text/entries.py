@@ -93,12 +93,15 @@ def _own_terms(sentence: Sentence, dictionary: Dictionary) -> Iterator[Headword]
 
 
 def _as_used(term: Headword, sentence: Sentence, dictionary: Dictionary) -> Headword | None:
-    """None where the tag or the language shows another word of that spelling, as `can` the verb is to `can` the tin."""
+    """None where the tag, the case or the language shows another word, as `apple` is to `Apple`."""
     if term.lang != sentence.lang and not HOWNET.keys() >= {term.lang, sentence.lang}:
         return None
     if len(term.tokens) > 1:
         return term
-    tagged, senses = _CONTENT.get(sentence.tokens[term.tokens[0] - 1].tag), dictionary.senses(term.lemma, term.lang)
+    token = sentence.tokens[term.tokens[0] - 1]
+    tagged, senses = _CONTENT.get(token.tag), dictionary.senses(term.lemma, term.lang)
+    if token.text.islower() and term.lemma != term.lemma.lower() and any(token.lemma in s.words for s in senses):
+        return None
     if tagged is None:
         return None if is_function_word(word_key(term.lemma), term.lang) else term
     is_homonym = any(sense.pos == tagged and (sense.own or not sense.pos_is_guess) for sense in senses)

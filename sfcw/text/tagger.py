@@ -17,7 +17,7 @@ from sfcw.prediction import Origin, Prediction, Status
 from sfcw.predictor import Item, Predictor
 from sfcw.query import checked_text
 from sfcw.senses.evidence.part_of_speech import can_be
-from sfcw.text.dictionary import Dictionary
+from sfcw.text.dictionary import Dictionary, with_own_term_first
 from sfcw.text.entries import entries
 from sfcw.text.parsing import parse
 from sfcw.text.passages import Passage, passages
@@ -101,7 +101,7 @@ class Tagger:
         for section in sections:
             sentences = [next(parsed) if isinstance(each, Passage) else [each] for each in section]
             uses = [[Use(each, entry) for entry in entries(each, dictionary)] for each in chain(*sentences)]
-            ranked = iter(rank_section(self._local, uses))
+            ranked = (list(map(_with_own_term, own)) for own in rank_section(self._local, uses))
             readings += [Reading(own, list(islice(ranked, len(own)))) for own in sentences]
         return readings
 
@@ -218,6 +218,10 @@ def _without_llm(predictor: Predictor) -> Predictor:
         raise UsageError("give --send-text or --review, not both: --send-text makes one call for a passage")
     wanted, own = asdict(predictor.options.for_scoring()), asdict(predictor.options)
     return predictor.with_options(**{name: value for name, value in wanted.items() if value != own[name]})
+
+
+def _with_own_term(use: Use) -> Use:
+    return use._replace(senses=with_own_term_first(use.senses, use.entry.lemma))
 
 
 def _key(use: Use) -> Hashable:

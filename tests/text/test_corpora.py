@@ -1,6 +1,5 @@
 """Each kind of file that `tag` reads or refuses. Reading needs no spaCy."""
 
-import gzip
 import html
 import json
 import zipfile
@@ -137,6 +136,7 @@ def test_offsets_hold_in_any_markup(source):
         ("a.csv", 'My corpus\n\nID,label,Text\na,1," Go, eat."\n,,\n8,0,\n7,0,医生\n', {}),
         ("a.txt", "id;review\na; Go, eat.\n7;医生\n", {}),
         ("a.tsv", "key\ttext\tsaid\na\tno\t Go, eat.\n7\tno\t医生\n", {"text": "said", "id": "key"}),
+        ("a.txt", "x\tx\na\t Go, eat.\n7\t医生\n", {"text": "#2", "id": "#1"}),
         ("a.txt", "a\t Go, eat.\n7\t医生\n", {"text": "2", "id": "1"}),
     ],
 )
@@ -222,8 +222,7 @@ def test_prose_that_resembles_a_format_is_prose(folder, prose):
     ("name", "content", "message"),
     [
         ("a.txt", b"%PDF-1.7\n\xe2\xe3", "is a PDF"),
-        ("a.txt", "{\\rtf1 Go}", "is RTF"),
-        ("a.txt", gzip.compress(b"Go", mtime=0), "gzip"),
+        ("a.txt", "{\\rtf1 Go}", "in RTF"),
         ("a.txt", '<?xml version="1.0"?><TEI><s>Go</s></TEI>', "XML, but not SemEval's"),
         ("a.txt", "\\documentclass{article}\n", "LaTeX"),
         ("a.txt", "( (S (NP (NN Ice))))\n", "a treebank in brackets"),

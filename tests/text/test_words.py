@@ -88,6 +88,17 @@ def test_the_users_terms_win_whatever_they_are_made_of(spacy, sfcw, folder):
     assert found == ["Blue Sky计划", "QZ-9", "5G基站", "go-to-market", "QZ-9", "C++"]
 
 
+def test_the_users_sense_of_a_known_term_wins_over_the_sentence(tagger, sfcw):
+    assert sfcw("lexicon", "add", "医生", "{tool|用具}", "--pos", "n", "--lexicon", "mine.jsonl").status == 0
+    assert Tagger(lexicon="mine.jsonl").tag("医生是治病的人。")[0].kdml == "{tool|用具}"
+
+
+def test_a_term_with_a_capital_leaves_the_common_word_alone(tagger, sfcw):
+    assert sfcw("lexicon", "add", "Cream", "{tool|用具}", "--pos", "n", "--lexicon", "mine.jsonl").status == 0
+    words = Tagger(lexicon="mine.jsonl").tag("We opened Cream, and ate some cream.")
+    assert [word.kdml for word in words if word.text.lower() == "cream"] == ["{tool|用具}", "{food|食品}"]
+
+
 def test_an_entry_is_joined_across_a_multiword_token(sfcw, folder):
     rows = ["1\tmise\tmise\tNOUN", "2-3\tau\t_\t_", "2\tà\tà\tADP", "3\tle\tle\tDET", "4\tpoint\tpoint\tNOUN"]
     (folder / "fr.conllu").write_text("".join(row + "\t_" * 6 + "\n" for row in rows), "utf-8")

@@ -72,8 +72,8 @@ class TextColumns(Columns):
     def _position(self, name: str, headings: Sequence[str], place: str) -> int | None:
         wanted = self.wanted.get(name, "")
         found = [at for at, heading in enumerate(headings) if self.meaning(heading) == name]
-        if wanted.isdecimal() and 0 < int(wanted) <= len(headings):
-            return int(wanted) - 1
+        if (number := wanted.removeprefix("#")).isdecimal() and 0 < int(number) <= len(headings):
+            return int(number) - 1
         if wanted and not found:
             problem = f"{place}: no column {wanted!r} among {_listed(headings)}"
             raise ColumnError(problem, f"correct --column {name}", headings)
@@ -118,9 +118,10 @@ def cell_rows(table: Table, columns: TextColumns) -> Iterator[Row]:
 
 
 def _is_header(line: Line, top: Sequence[Line], columns: TextColumns) -> bool:
-    """Under a column that was chosen by its number, a usual heading is still a heading."""
+    """`text=#2` says that there is a header. `text=2` says that there is none, but a usual heading is still one."""
     meanings = {columns.meaning(cell) for cell in line.cells if not str(cell).isdecimal()}
-    return "text" in meanings or (line is top[0] and any(map(is_usual_heading, line.cells)))
+    is_placed = any(wanted.startswith("#") for wanted in columns.wanted.values())
+    return "text" in meanings or (line is top[0] and (is_placed or any(map(is_usual_heading, line.cells))))
 
 
 def is_usual_heading(cell: object) -> bool:

@@ -1,8 +1,7 @@
 """Tells what kind of file a text is, and names the kinds that cannot be tagged."""
 
 import re
-import zipfile
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Literal
 
 from sfcw.errors import InputError
@@ -29,17 +28,6 @@ _SIGNS: dict[Format, str] = {
 _MARKDOWN = (r"(?m)^#{1,6} \S", r"\]\((?:https?://|[\w./#-]+\))", r"(?m)^```", r"\*\*\w[^*\n]{0,80}\*\*")
 _HEADER = re.compile(r'(?:"?\w[\w .:-]{0,29}"?)?(?:([,;\t|])"?\w[\w .:-]{0,29}(?<![.:])"?)+')
 
-_AS_TEXT = "save its text as a plain text file"
-_MARKS = {
-    b"%PDF-": "a PDF",
-    b"{\\rtf": "RTF",
-    b"\x1f\x8b": "packed with gzip, but not named .gz",
-    b"\x89PNG": "an image",
-    b"\xff\xd8\xff": "an image",
-    b"SQLite format": "an SQLite database",
-}
-_ZIPPED = {"word/document.xml": "a Word document", "ppt/presentation.xml": "a PowerPoint file"}
-_ZIPPED |= {"META-INF/container.xml": "an EPUB book"}
 _OTHER_SIGNS = {
     "XML, but not SemEval's": r"\A\s*(?:<\?xml|<!DOCTYPE|<([A-Za-z][\w:.-]*)(?:\s+[\w:-]+=[^<>]*)?>(?s:.*)</[\w:]+>)",
     "LaTeX": r"(?m)^\\(?:documentclass|usepackage|begin\{\w+\}|section\{)",
@@ -53,26 +41,6 @@ _OTHER_ENDINGS = {
     "LaTeX": ".tex .bib",
 }
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
-
-
-def binary_format(file: Path, name: str) -> Literal["workbook", "parquet"] | None:
-    """None for a text. Any other file is refused."""
-    with file.open("rb") as stream:
-        mark = stream.read(16)
-    kind = next((kind for own, kind in _MARKS.items() if mark.startswith(own)), None)
-    if mark.startswith(b"PK\x03\x04") and zipfile.is_zipfile(file):
-        with zipfile.ZipFile(file) as archive:
-            parts = archive.namelist()
-        kind = next((kind for part, kind in _ZIPPED.items() if part in parts), None)
-        if not kind and not any(part.startswith("xl/") for part in parts) and _ending(name) != ".ods":
-            kind = "an OpenDocument file" if "content.xml" in parts else "a ZIP archive"
-    elif mark.startswith(b"\xd0\xcf\x11\xe0") and _ending(name) == ".doc":
-        kind = "a Word document"
-    if kind:
-        raise InputError(f"{name} is {kind}, which cannot be tagged; {_AS_TEXT}")
-    if mark.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return "workbook"
-    return "parquet" if mark.startswith(b"PAR1\x15") else None
 
 
 def text_format(beginning: str, name: str, *, has_columns: bool) -> Format:
@@ -117,7 +85,9 @@ def _refuse_by_content(beginning: str, name: str) -> None:
 
 
 def _refusal(name: str, kind: str) -> InputError:
-    return InputError(f"{name} seems to be {kind}; {_AS_TEXT}, or tag it as it is with --format text")
+    return InputError(
+        f"{name} seems to be {kind}; copy its prose into a text file, or tag it as it is with --format text"
+    )
 
 
 def _looks_like_table(beginning: str) -> bool:
