@@ -80,6 +80,8 @@ class Corpus:
             yield from parquet_rows(self.file, columns, self.name)
         elif self.format == "json":
             with self._open() as text:
+                if self._beginning.lstrip().startswith("{\n"):
+                    raise InputError(f"{self.name} is JSON, but no list of texts; save an object on each line")
                 is_list = self._beginning.lstrip().startswith("[")
                 yield from (
                     json_list_rows(text.read(), columns, self.name)

@@ -236,6 +236,8 @@ def test_prose_that_resembles_a_format_is_prose(folder, prose):
         ("a.csv", "body,review\na,b\n", "any of 'body', 'review' could be the text"),
         ("a.csv", "id,text\n1,Go\n2,Go, eat\n", "line 3: more cells"),
         ("a.jsonl", '{"text": "Go"}\n{"text": \n', "line 2: not a line of JSON"),
+        ("a.jsonl", '// exported\n{"text": "Go"}\n', "line 1: not a line of JSON"),
+        ("a.json", '{\n "data": []\n}', "no list of texts"),
         ("a.jsonl", '{"text": ["Go"]}\n', "line 1: the row has no text"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "bytes",

@@ -11,7 +11,7 @@ from sfcw import Tagger
 MORE = """短视频,n,很短的视频,{image|图像}
 发,n,头发,{part|部件}
 门,n,出入口,{part|部件}
-终于,r,到底,{finally|终于}
+终于,r,到底,{time|时间}
 T恤,n,短袖上衣,{clothing|衣物}
 学生,n,读书的人,{human|人}
 """
@@ -95,7 +95,7 @@ def test_the_users_sense_of_a_known_term_wins_over_the_sentence(tagger, sfcw):
 
 def test_a_term_with_a_capital_leaves_the_common_word_alone(tagger, sfcw):
     assert sfcw("lexicon", "add", "Cream", "{tool|用具}", "--pos", "n", "--lexicon", "mine.jsonl").status == 0
-    words = Tagger(lexicon="mine.jsonl").tag("We opened Cream, and ate some cream.")
+    words = Tagger(lexicon="mine.jsonl").tag("We opened Cream. Then we ate some cream.")
     assert [word.kdml for word in words if word.text.lower() == "cream"] == ["{tool|用具}", "{food|食品}"]
 
 

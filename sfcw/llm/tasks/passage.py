@@ -25,7 +25,7 @@ class Doubt(NamedTuple):
     end: int
     """Where it ends in the passage."""
     word: str
-    pos: Pos
+    pos: Pos | None
     glosses: tuple[str, ...]
 
 
@@ -45,7 +45,8 @@ def passage_prompt(text: str, lang: str, doubts: Sequence[Doubt]) -> Prompt:
         words[word, pos, glosses] = f"{words.get((word, pos, glosses), '')}⟦{number}⟧"
     lines = []
     for (word, pos, glosses), marks in words.items():
-        lines.append(f"\n{marks} {one_line(word).translate(_NO_MARKS)} ({POS_NAMES[own][pos]})")
+        word_class = f" ({POS_NAMES[own][pos]})" if pos else ""
+        lines.append(f"\n{marks} {one_line(word).translate(_NO_MARKS)}{word_class}")
         lines += [f"{number}. {one_line(gloss)}" for number, gloss in enumerate(glosses, 1)]
     prompt = built_in_template(TEMPLATE, own).render(text=one_line(marked + text[start:]), words="\n".join(lines))
     return Prompt("passage", one_line(text)[:_LABEL], prompt, TEMPLATE)

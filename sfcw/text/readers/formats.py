@@ -16,6 +16,7 @@ _ENDINGS: dict[Format, str] = {
     "html": ".html .htm .xhtml",
     "markdown": ".md .markdown",
     "subtitles": ".srt .vtt .ass .ssa",
+    "json": ".jsonl .ndjson .json",
     "table": ".csv .tsv",
 }
 _SIGNS: dict[Format, str] = {
@@ -51,8 +52,8 @@ def text_format(beginning: str, name: str, *, has_columns: bool) -> Format:
     for kind, sign in _SIGNS.items():
         if re.search(sign, beginning) and not (kind == "html" and by_ending == "markdown"):
             return kind
-    if has_columns or by_ending:
-        return "table" if has_columns or not by_ending else by_ending
+    if by_ending or has_columns:
+        return by_ending or "table"
     if looks_tagged(beginning):
         return "tagged"
     _refuse_by_ending(name)

@@ -17,7 +17,7 @@ _AFTER_CUE = re.compile(r"\\N\s*\\N")
 def subtitle_pieces(source: str, name: str) -> Iterator[Piece]:
     """A sentence goes on into the next cue if that begins in lower case. Chinese cues have no full stops to go by."""
     before = ""
-    for cue, start in _cues(source, name):
+    for cue, start in _cues(source, name) if source.strip() else ():
         for number, pieces in enumerate(_lines(cue, start)):
             if not (said := "".join(piece.text for piece in pieces).strip()):
                 continue
