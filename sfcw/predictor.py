@@ -21,6 +21,7 @@ from sfcw.pipeline.answers import Unreviewed, after_review, held_to
 from sfcw.pipeline.choose import choose
 from sfcw.pipeline.resolve import Item, Resolver, WordOrRow, may_name_babelnet
 from sfcw.pipeline.score import score
+from sfcw.pipeline.second_process import helped
 from sfcw.pipeline.toolkit import Toolkit
 from sfcw.prediction import Prediction
 from sfcw.scorers import ScorerContext
@@ -177,7 +178,8 @@ class Predictor:
 
     def toolkit(self, lang: str) -> Toolkit:
         """That of the lexicon which answers this language. It is made anew once the user's own senses change."""
-        lexicon = self.knowledge.lexicon(language(lang).hownet)
+        with helped("senses", language(lang).hownet, self.options):
+            lexicon = self.knowledge.lexicon(language(lang).hownet)
         found = self._toolkits.get(lexicon.lang)
         if found is None or found.lexicon is not lexicon:
             is_replacement = found is not None

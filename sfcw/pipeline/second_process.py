@@ -1,4 +1,4 @@
-"""Builds the Chinese indexes that an English row draws on, in a second process, while the first builds the English.
+"""On a machine's first run, builds some of the indexes in a second process while the first builds the others.
 
 Nothing passes between the two. Each index has a lock, so whoever comes first builds it, and a failure here only leaves
 the work, and the message, to the first process.
@@ -6,29 +6,43 @@ the work, and the message, to the first process.
 
 import atexit
 import os
-import subprocess
 import sys
 import threading
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cache, partial
+from typing import Literal
 
-from sfcw.lexicon import KnowledgeBases, Lexicon
-from sfcw.resources import catalogue
-from sfcw.resources.progress import was_built
+from sfcw.languages import HOWNET, Lang
+from sfcw.resources import Resource
+from sfcw.resources.indexes import on_building
 from sfcw.settings.options import Options
-from sfcw.thesauri import Thesauri
 
-_SLOW_TO_INDEX = 20_000
+Job = Literal["senses", "scorer"]
 
 
-def start_chinese_side(options: Options, english: Lexicon) -> None:
-    """Only for the default sources, which need no settings to be passed on."""
-    is_default = not (options.kb or options.thesaurus or options.backend == "none" or hasattr(sys, "frozen"))
-    if not is_default or len(english) < _SLOW_TO_INDEX or was_built(catalogue.CEDICT.name):
-        return
+def helped(job: Job, lang: Lang, options: Options) -> AbstractContextManager[None]:
+    """Starts the second process if, within this block, an index of the language's main knowledge base is built.
+
+    Only the default sources are helped with, since they need no settings to be passed on.
+    """
+    if options.kb or options.thesaurus or options.backend == "none" or hasattr(sys, "frozen"):
+        return nullcontext()
+    start = cache(partial(_start, job, lang, *(["--offline"] if options.offline else [])))
+
+    def notice(resource: Resource) -> None:
+        if resource.title.endswith(HOWNET[lang].knowledge[0]):
+            start()
+
+    return on_building(notice)
+
+
+def _start(*arguments: str) -> None:
+    import subprocess
+
     with suppress(OSError):
         # Not multiprocessing, which would run the user's script again unless it has a `__main__` guard.
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, *(["--offline"] if options.offline else [])],
+            [sys.executable, "-P", "-m", "sfcw.bulk.indexing", *arguments],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
@@ -36,10 +50,3 @@ def start_chinese_side(options: Options, english: Lexicon) -> None:
         )
         threading.Thread(target=process.wait, daemon=True).start()
         atexit.register(process.terminate)
-
-
-if __name__ == "__main__":
-    defaults = Options(offline="--offline" in sys.argv)
-    thesauri = Thesauri(defaults)
-    KnowledgeBases(defaults, thesauri).lexicon("zh", fall_back=False)
-    _ = thesauri.bilingual

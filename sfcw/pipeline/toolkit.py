@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from sfcw.fields.source import NamedBackend
 from sfcw.languages import HOWNET
 from sfcw.lexicon import KnowledgeBases, Lexicon
 from sfcw.pipeline.memory import Memory, Opinion
+from sfcw.pipeline.second_process import helped
 from sfcw.resources import Resources, catalogue
 from sfcw.resources.progress import expecting
 from sfcw.scorers import Scorer, ScorerContext
@@ -64,11 +66,8 @@ class Toolkit:
 
     def scorer(self, name: str) -> Scorer:
         if name not in self._scorers:
-            if name == _BILINGUAL_SCORER and self._language.in_wordnet:
-                from sfcw.pipeline.second_process import start_chinese_side
-
-                start_chinese_side(self.options, self.lexicon)
-            with expecting(catalogue.SCORER):
+            help_ = helped("scorer", self.lexicon.lang, self.options) if name == _BILINGUAL_SCORER else nullcontext()
+            with expecting(catalogue.SCORER), help_:
                 scorer: Scorer = registry.load("scorers", name)(self.context)
                 getattr(scorer, "prepare", lambda: None)()
             self._scorers[name] = scorer

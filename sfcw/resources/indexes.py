@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 import msgspec
@@ -19,6 +20,7 @@ _LASTING = "on_every_opening"
 _FORMAT = 4
 """Of the file's own layout. Each resource has a version for its content."""
 _log = logging.getLogger(__name__)
+_on_building: ContextVar[Callable[[Resource], None] | None] = ContextVar("on_building", default=None)
 
 
 def open_index(
@@ -51,6 +53,8 @@ def open_index(
         if index := _open_if_whole(file):
             return index
         fetch()
+        if tell := _on_building.get():
+            tell(resource)
         _delete(file.parent.glob(f"{family}-*.part"))
         step = preparing(title, resource.name, announce=announce)
         with step, writing(file, force=True) as stream, _lasting_warnings() as warnings:
@@ -61,6 +65,16 @@ def open_index(
             writer.finish()
         _delete(outdated for outdated in file.parent.glob(f"{family}-*.index") if outdated != file)
         return Index(file)
+
+
+@contextmanager
+def on_building(tell: Callable[[Resource], None]) -> Iterator[None]:
+    """Calls `tell` whenever this thread is about to build an index."""
+    before = _on_building.set(tell)
+    try:
+        yield
+    finally:
+        _on_building.reset(before)
 
 
 def warn_on_every_opening(message: str) -> None:

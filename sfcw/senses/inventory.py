@@ -14,10 +14,10 @@ from sfcw.lexicon.lineage import rivalries, rivalry_warning
 from sfcw.lexicon.sense import foreign_id
 from sfcw.resources import Resources
 from sfcw.senses.note import Note
-from sfcw.senses.sense import PACKAGED, Sense, set_tag
+from sfcw.senses.sense import Sense, set_tag
 from sfcw.senses.sources.annotations import annotated_senses, with_corrections, with_tree
 from sfcw.senses.sources.dictionaries import UserDictionary, with_dictionaries
-from sfcw.senses.sources.notes import PACKAGED_NOTES, Notebook, over, with_notes
+from sfcw.senses.sources.notes import PACKAGED_NOTES, Notebook, over, packaged_notebooks, with_notes
 from sfcw.senses.sources.wordnets import wordnet_senses
 from sfcw.senses.sources.written import grammar_senses
 from sfcw.settings.options import Options
@@ -140,8 +140,7 @@ class Inventory:
         if self.options.notes == "none" or not self.looks_words_up:
             return []
         own = [Notebook(_existing(self.options.notes, "--notes"))] if self.options.notes else []
-        packaged = PACKAGED / f"notes-{lang}.tsv"
-        return [*own, Notebook(packaged, is_packaged=True)] if packaged.exists() else own
+        return [*own, *packaged_notebooks(lang)]
 
     @cached_property
     def _user_dictionaries(self) -> list[UserDictionary]:

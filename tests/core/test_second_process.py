@@ -1,13 +1,15 @@
 import subprocess
 import sys
 
+import pytest
+
 from sfcw import Predictor
 
 
-def test_the_second_process_builds_the_very_indexes_that_the_first_will_open(real_data, home):
-    subprocess.run([sys.executable, "-m", "sfcw.pipeline.second_process"], check=True)
+@pytest.mark.parametrize(("lang", "word"), [("en", "dog doctor"), ("zh", "狗医生")])
+def test_the_second_process_builds_only_indexes_that_the_first_will_open(real_data, home, packaged_notes, lang, word):
+    assert Predictor(starter_fallback=False).predict(word).status == "predicted"
     built = set((home / "indexes").glob("*.index"))
-    predictor = Predictor(starter_fallback=False)
-    assert "狗" in predictor.knowledge.lexicon("zh")
-    assert "狗" in predictor.thesauri.translations("dog", "en")
+    for job in ("senses", "scorer"):
+        subprocess.run([sys.executable, "-m", "sfcw.bulk.indexing", job, lang], check=True)
     assert set((home / "indexes").glob("*.index")) == built

@@ -7,6 +7,7 @@ from typing import Annotated
 import msgspec
 
 from sfcw.fields import Case
+from sfcw.languages import HOWNET
 from sfcw.scorers.base import ScorerContext, Verdict
 from sfcw.scorers.fusion.batch import FIELD_KINDS, Batch, FusionData
 from sfcw.scorers.fusion.candidates import answer_input, as_sets, propose
@@ -38,14 +39,16 @@ class Fusion:
         self._without = context.options.section("fusion", FusionParameters).without.split(",")
         own = Weights.read(Path(context.options.weights).expanduser()) if context.options.weights else None
         self._networks = (own if own and own.lang == lang else packaged_weights(lang)).networks
-        # This language first, since on a first run another process is indexing the other meanwhile.
-        context.shared(Search).open()
+        # On a first run a second process is at work: for English on the Chinese lexicon, for Chinese on the search.
+        if HOWNET[lang].in_wordnet:
+            context.shared(Search).open()
         self._data = FusionData.of(context, context.other_lexicon)
         self._evidence = [group(self._data) for name, group in GROUPS.items() if name not in self._without]
         self._twins = Twins(self._data)
 
     def prepare(self) -> None:
         """Opens now every index and dictionary that `score` would open on first use."""
+        self._data.search.open()
         for group in self._evidence:
             group.prepare()
 

@@ -1,7 +1,7 @@
 """The kinds of token by which two descriptions are compared."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ class Channel(NamedTuple):
     weight: float
     """Its share in the overall similarity."""
     needs_thesaurus: bool = False
+    is_spelling: bool = False
+    """Whether it reads nothing that has to be looked up."""
 
 
 def _stems(description: Description, lexicon: Lexicon) -> list[str]:
@@ -30,7 +32,7 @@ def _prefixes(description: Description, lexicon: Lexicon) -> list[str]:
 
 
 def _suffixes(description: Description, lexicon: Lexicon) -> list[str]:
-    key, capital = word_key(description.words[0]), "^" if description.words[0][:1].isupper() else ""
+    key, capital = description.key, "^" if description.words[0][:1].isupper() else ""
     endings = [f"{capital}{key[-length:]}" for length in (2, 3, 4, 6)]
     # An ending says more where it was added to a word, as in gamer and not in water.
     added = [f"{capital}+{ending}" for _, ending in stems_and_endings(key, lexicon)]
@@ -40,32 +42,35 @@ def _suffixes(description: Description, lexicon: Lexicon) -> list[str]:
 def _classes(description: Description, lexicon: Lexicon) -> list[str]:
     """The words for what kind of thing it is."""
     terms = definition_terms(description.definition or "", description.pos, lexicon)
-    key = word_key(description.words[0])
+    key = description.key
     head = parts_of(key, lexicon)[-1:] if " " in key else []
     return [*(term.key for term in terms if term.is_genus), *head, *map(word_key, description.hypernyms)]
 
 
 def _characters(description: Description, lexicon: Lexicon) -> list[str]:
-    key = word_key(description.words[0])
+    key = description.key
     return [f"^{key[0]}", f"{key[-1]}$", *key, *map("".join, pairwise(key))]
 
 
 def _first_characters(description: Description, lexicon: Lexicon) -> list[str]:
-    key = word_key(description.words[0])
-    return [key[:1], key[:2]]
+    return [description.key[:1], description.key[:2]]
 
 
 def _last_characters(description: Description, lexicon: Lexicon) -> list[str]:
-    key = word_key(description.words[0])
-    return [key[-1:], key[-2:]]
+    return [description.key[-1:], description.key[-2:]]
 
 
-def _part(place: int, description: Description, lexicon: Lexicon) -> list[str]:
+def _part(place: int, description: Description, lexicon: Lexicon) -> Sequence[str]:
     """One part of a compound and its sememes, by which 鸡肉 is like 鸭肉 at its start, and like 猪肝 at its end."""
-    if not (parts := parts_of(word_key(description.words[0]), lexicon)):
+    if not (parts := parts_of(description.key, lexicon)):
         return []
-    annotations = (lexicon.annotation(lexicon.annotation_of[sense]) for sense in lexicon.senses_of(parts[place])[:3])
-    return [parts[place], *(sememe for annotation in annotations for sememe in annotation.sememes)]
+    return _with_sememes(parts[place], lexicon)
+
+
+@lru_cache(1 << 14)
+def _with_sememes(key: str, lexicon: Lexicon) -> Sequence[str]:
+    annotations = (lexicon.annotation(lexicon.annotation_of[sense]) for sense in lexicon.senses_of(key)[:3])
+    return (key, *(sememe for annotation in annotations for sememe in annotation.sememes))
 
 
 def _chinese_definition(description: Description, lexicon: Lexicon) -> list[str]:
@@ -105,11 +110,11 @@ CHANNELS: dict[Lang, tuple[Channel, ...]] = {
         Channel("place in the thesaurus", _codes, 20, 0.19, needs_thesaurus=True),
     ),
     "zh": (
-        Channel("wording", _characters, 12, 0.325),
-        Channel("start", _first_characters, 2, 0.02),
-        Channel("ending", _last_characters, 2, 0.02),
-        Channel("class", partial(_part, -1), 12, 0.06),
-        Channel("modifier", partial(_part, 0), 12, 0.05),
+        Channel("wording", _characters, 12, 0.325, is_spelling=True),
+        Channel("start", _first_characters, 2, 0.02, is_spelling=True),
+        Channel("ending", _last_characters, 2, 0.02, is_spelling=True),
+        Channel("class", partial(_part, -1), 12, 0.06, is_spelling=True),
+        Channel("modifier", partial(_part, 0), 12, 0.05, is_spelling=True),
         Channel("definition", _chinese_definition, 28, 0.3),
         Channel("place in the thesaurus", _codes, 16, 0.35, needs_thesaurus=True),
         Channel("glosses", _glosses, 12, 0.25, needs_thesaurus=True),

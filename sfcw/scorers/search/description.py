@@ -18,6 +18,8 @@ _GLOSSES_READ = 6
 
 class Description(NamedTuple):
     words: tuple[str, ...] = ()
+    key: str = ""
+    """That of the first word."""
     definition: str | None = None
     pos: Pos | None = None
     hypernyms: Sequence[str] = ()
@@ -31,6 +33,13 @@ class Description(NamedTuple):
     """Whether the thesaurus surely has this very sense."""
 
 
+def as_written(sense: AnnotatedSense) -> Description:
+    """With nothing looked up."""
+    if not sense.words:
+        return Description()
+    return Description(sense.words, word_key(sense.words[0]), sense.definition, sense.pos)
+
+
 class Describer:
     """With `--backend none` a row's word is looked up nowhere, but annotated senses keep what is known of them."""
 
@@ -42,7 +51,7 @@ class Describer:
 
     def query(self, query: Query) -> Description:
         pos = query.pos or self._language.pos_of_definition(query.definition or "")
-        plain = Description((query.word,), query.definition, pos)
+        plain = Description((query.word,), word_key(query.word), query.definition, pos)
         if not self.thesaurus:
             return plain
         described = self._with_dictionaries(self._with_thesaurus(plain, query.synset))
@@ -53,12 +62,11 @@ class Describer:
         return described._replace(words=words, definition=definition, pos=concept.pos, is_settled=match.certain)
 
     def sense(self, sense: AnnotatedSense) -> Description:
+        plain = as_written(sense)
         if not sense.words:
-            return Description()
-        hypernyms: Sequence[str] = ()
+            return plain
         if sense.synset and self.wordnet and (number := self.wordnet.number(sense.synset)) is not None:
-            hypernyms = self.wordnet.field(Match((number,), certain=True), "taxonomic")
-        plain = Description(sense.words, sense.definition, sense.pos, hypernyms)
+            plain = plain._replace(hypernyms=self.wordnet.field(Match((number,), certain=True), "taxonomic"))
         return self._with_dictionaries(self._with_thesaurus(plain, sense.synset))
 
     @cached_property
@@ -94,9 +102,8 @@ class Describer:
     def _with_dictionaries(self, described: Description) -> Description:
         if not self._language.dictionaries:
             return described
-        key = word_key(described.words[0])
-        definition = described.definition or "。".join(_glosses(self.definitions, key)) or None
-        return described._replace(definition=definition, glosses=_glosses(self.cedict, key))
+        definition = described.definition or "。".join(_glosses(self.definitions, described.key)) or None
+        return described._replace(definition=definition, glosses=_glosses(self.cedict, described.key))
 
     def _find_ancestors(self, parents: tuple[int, ...]) -> list[str]:
         ancestors, level = [], list(parents)

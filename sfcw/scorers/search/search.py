@@ -12,7 +12,7 @@ from sfcw.resources.progress import progress
 from sfcw.scorers.arrays import Array, Ragged
 from sfcw.scorers.base import ScorerContext
 from sfcw.scorers.search.channels import CHANNELS, OF_MEANING, VECTOR_WEIGHTS, Channel
-from sfcw.scorers.search.description import Describer, Description
+from sfcw.scorers.search.description import Describer, Description, as_written
 from sfcw.scorers.search.embeddings import Embeddings
 from sfcw.scorers.search.tokens import TokenIndex, as_tokens, compile_tokens
 from sfcw.storage.index import Index, IndexWriter
@@ -43,18 +43,18 @@ class Search:
 
     def open(self) -> None:
         """Builds now any index that is missing."""
-        _ = self._opened
+        _ = self.indexes
 
-    @property
+    @cached_property
     def indexes(self) -> dict[str, list[TokenIndex]]:
         """For each channel, that of each layer."""
-        return self._opened[0]
+        return {name: list(map(TokenIndex, own)) for name, own in self._opened.items()}
 
     @cached_property
     def senses_of_concepts(self) -> Ragged:
         """For each of the thesaurus's concepts."""
         assert self.describer.thesaurus is not None
-        concepts = Ragged.joined(self._opened[1])
+        concepts = Ragged.joined([Ragged.read(index, "concepts") for index in self._opened[self.channels[-1].name]])
         return Ragged.grouped(concepts.items, concepts.owners, len(self.describer.thesaurus))
 
     def channel_index(
@@ -68,32 +68,34 @@ class Search:
         version = (base.version, [source.version for source in used if source])
         return layer.derived_index(resource, identity, version, build)
 
+    def open_channels(self, channels: Sequence[Channel]) -> dict[str, list[Index]]:
+        """For each, the index of each layer, which is built now if it is missing."""
+        describe, indexes = cache(self._describe), dict[str, list[Index]]()
+        for channel in channels:
+            own = indexes[channel.name] = []
+            for layer in self.layers:
+                descriptions = partial(describe, layer, is_spelling=channel.is_spelling)
+                own.append(self._open(layer, channel, descriptions, own[0] if own else None))
+        return indexes
+
     @cached_property
-    def _opened(self) -> tuple[dict[str, list[TokenIndex]], list[Ragged]]:
-        indexes: dict[str, list[TokenIndex]] = {channel.name: [] for channel in self.channels}
-        concepts = []
-        for layer in self.layers:
-            descriptions = cache(partial(self._describe, layer))
-            for channel in self.channels:
-                index = self._open(layer, channel, descriptions, next(iter(indexes[channel.name]), None))
-                indexes[channel.name].append(TokenIndex(index))
-            if self.describer.thesaurus:
-                concepts.append(Ragged.read(index, "concepts"))
-        return indexes, concepts
+    def _opened(self) -> dict[str, list[Index]]:
+        return self.open_channels(self.channels)
 
     def _open(
-        self, layer: Lexicon, channel: Channel, descriptions: Callable[[], list[Description]], base: TokenIndex | None
+        self, layer: Lexicon, channel: Channel, descriptions: Callable[[], list[Description]], base: Index | None
     ) -> Index:
         def build(writer: IndexWriter) -> None:
-            compile_tokens(self.tokens(descriptions(), channel), base, writer)
+            compile_tokens(self.tokens(descriptions(), channel), base and TokenIndex(base), writer)
             if channel.needs_thesaurus:
                 concepts = Ragged.of(each.match.concepts if each.match else () for each in descriptions())
                 concepts.write(writer, "concepts")
 
         return self.channel_index(layer, channel, catalogue.TOKENS, build)
 
-    def _describe(self, layer: Lexicon) -> list[Description]:
-        return list(map(self.describer.sense, progress(layer.senses, "Describing senses", len(layer))))
+    def _describe(self, layer: Lexicon, *, is_spelling: bool) -> list[Description]:
+        describe = as_written if is_spelling else self.describer.sense
+        return list(map(describe, progress(layer.senses, "Describing senses", len(layer))))
 
     def _open_embeddings(self, chosen: str | None, *, offline: bool) -> Embeddings | None:
         default = DEFAULT_MODEL if HOWNET[self.lexicon.lang].has_default_model else "none"

@@ -1,6 +1,7 @@
 """tf-idf over one channel's tokens, for one layer of a lexicon. A token is its CRC-32, and 0 is none."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
@@ -19,7 +20,7 @@ _POSTINGS_A_ROW = 1000
 def as_tokens(documents: Sequence[Iterable[str]], width: int) -> Array:
     """A line for each document, with its first distinct tokens."""
     lists = [list(dict.fromkeys(filter(None, document)))[:width] for document in documents]
-    hashes = np.array([crc32(token.encode()) for tokens in lists for token in tokens], np.uint32)
+    hashes = np.fromiter(map(crc32, map(str.encode, chain.from_iterable(lists))), np.uint32)
     return padded(np.arange(len(lists)).repeat(list(map(len, lists))), hashes, len(lists), 0, width)
 
 

@@ -13,7 +13,7 @@ from sfcw.errors import InputError
 from sfcw.languages import language, language_of, parse_language, parse_pos, word_key
 from sfcw.resources import catalogue, open_index
 from sfcw.senses.note import ADDED, Note, split_terms
-from sfcw.senses.sense import Sense, SenseId, text_tag
+from sfcw.senses.sense import PACKAGED, Sense, SenseId, text_tag
 from sfcw.storage.index import IndexWriter, file_digest, file_stamp
 from sfcw.storage.keyed import Keyed, write_keyed
 
@@ -43,6 +43,11 @@ class Notebook:
             {note.word for note in found}, key=lambda each: (each == word, each == word_key(each), each), default=""
         )
         return [note for note in found if note.word == spelt]
+
+
+def packaged_notebooks(lang: str) -> list[Notebook]:
+    file = PACKAGED / f"notes-{lang}.tsv"
+    return [Notebook(file, is_packaged=True)] if file.exists() else []
 
 
 def over(own: Sequence[Note], packaged: Sequence[Note]) -> list[Note]:
