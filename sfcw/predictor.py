@@ -183,9 +183,7 @@ class Predictor:
         found = self._toolkits.get(lexicon.lang)
         if found is None or found.lexicon is not lexicon:
             is_replacement = found is not None
-            found = self._toolkits[lexicon.lang] = Toolkit(
-                lexicon, self.knowledge, self.thesauri, self.options, lambda name: self._providers.backend(name)
-            )
+            found = self._toolkits[lexicon.lang] = Toolkit(lexicon, self.knowledge, self.thesauri, self.options)
             if is_replacement:
                 gc.collect()  # The old one is a cycle that holds a model, and the collector rarely runs by itself.
         return found

@@ -1,7 +1,7 @@
 """Fields from Cilin, or from a user's own thesaurus."""
 
 from sfcw.backends.context import BackendContext
-from sfcw.backends.thesaurus import ThesaurusBackend
+from sfcw.fields.thesaurus import ThesaurusBackend
 
 
 class CilinBackend(ThesaurusBackend):

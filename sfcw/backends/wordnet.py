@@ -1,7 +1,7 @@
 """Fields from WordNet."""
 
 from sfcw.backends.context import BackendContext
-from sfcw.backends.thesaurus import ThesaurusBackend
+from sfcw.fields.thesaurus import ThesaurusBackend
 
 
 class WordNetBackend(ThesaurusBackend):

@@ -1,13 +1,14 @@
 """What the stages use for one of HowNet's languages."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import cached_property
 from typing import NamedTuple
 
-from sfcw.fields import Backend, FieldKind, FieldSource, Query
+from sfcw.fields import FieldKind, FieldSource, Query
 from sfcw.fields.source import NamedBackend
+from sfcw.fields.thesaurus import ThesaurusBackend
 from sfcw.languages import HOWNET
 from sfcw.lexicon import KnowledgeBases, Lexicon
 from sfcw.pipeline.memory import Memory, Opinion
@@ -28,20 +29,13 @@ _BILINGUAL_SCORER = "fusion"
 class Toolkit:
     """Everything slow is opened on first use, so that looking up a known word needs only its senses."""
 
-    def __init__(
-        self,
-        lexicon: Lexicon,
-        knowledge: KnowledgeBases,
-        thesauri: Thesauri,
-        options: Options,
-        backend_named: Callable[[str], Backend],
-    ) -> None:
+    def __init__(self, lexicon: Lexicon, knowledge: KnowledgeBases, thesauri: Thesauri, options: Options) -> None:
         self.lexicon, self.knowledge, self.thesauri, self.options = lexicon, knowledge, thesauri, options
         self.ranker = Ranker(Inventory(lexicon, knowledge, thesauri, options))
         self.opinions: OrderedDict[bytes, Opinion | None] = OrderedDict()
         """On the listed senses that were predicted last."""
         self.memory = Memory(lexicon, knowledge, thesauri.resources, options)
-        self._backend_named, self._language = backend_named, HOWNET[lexicon.lang]
+        self._language = HOWNET[lexicon.lang]
         self._scorers: dict[str, Scorer] = {}
         self._resources = Resources(thesauri.resources)
         if len(lexicon):
@@ -52,7 +46,7 @@ class Toolkit:
 
     def over(self, lexicon: Lexicon, other_lexicon: Lexicon | None = None) -> "Toolkit":
         """The same settings and backends, with other lexicons."""
-        other = Toolkit(lexicon, self.knowledge, self.thesauri, self.options, self._backend_named)
+        other = Toolkit(lexicon, self.knowledge, self.thesauri, self.options)
         other.other_lexicon, other.memory.is_in_use = other_lexicon, False
         return other
 
@@ -102,7 +96,7 @@ class Toolkit:
         name = self.thesauri.backend_of(self.lexicon.lang)
         resource, is_named = self.thesauri.resource_of(name), self.options.backend in THESAURI
         return self._resources.optional(
-            resource, lambda: NamedBackend(name, self._backend_named(name)), is_named=is_named
+            resource, lambda: NamedBackend(name, ThesaurusBackend(getattr(self.thesauri, name))), is_named=is_named
         )
 
     def _backend_for(self, kind: FieldKind) -> NamedBackend | None:

@@ -161,7 +161,7 @@ class Twins:
         return Twin(twin, bool(contradicted), doubts, alone)
 
     def _sememes(self, sense: int) -> Sequence[str]:
-        return self._lexicon.annotation(self._lexicon.annotation_of[sense]).sememes
+        return self._lexicon.senses[sense].sememes
 
     def _read(self, texts: Texts, twin: AnnotatedSense, meaning: Meanings) -> Iterator[set[Said]]:
         """A negation reaches to the first word that the other text lacks, or that stands for a sememe of the twin."""
