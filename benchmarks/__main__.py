@@ -15,6 +15,7 @@ BENCHMARKS = {
     "common": "defaults:common_words",
     "export": "defaults:export",
     "batch": "defaults:batches",
+    "definitions": "defaults:definitions",
     "sentences": "defaults:sentences",
     "tag": "tagging:speed",
     "interfaces": "interfaces:measure",

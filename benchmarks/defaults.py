@@ -2,13 +2,14 @@
 
 import sys
 import tempfile
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
 from benchmarks.ranker import HINTS
-from benchmarks.releases import releases
-from benchmarks.timing import compare, count_statuses, forget_answers, run, write_rows
+from benchmarks.releases import Release, releases
+from benchmarks.timing import Argument, Row, compare, count_statuses, forget_answers, run, write_rows
 from benchmarks.workload import Workload
 
 NEW_WORDS = {
@@ -68,15 +69,15 @@ def export(workload: Workload) -> None:
 def batches(workload: Workload) -> None:
     both = releases(workload)
     for protocol, counted in (("synset", "synsets"), ("zh", "Chinese words")):
-        rows, seconds = workload.test_rows(protocol), {}
-        with tempfile.TemporaryDirectory() as folder:
-            whole, few = write_rows(Path(folder, "all.jsonl"), rows), write_rows(Path(folder, "few.jsonl"), rows[::99])
-            for release in both:
-                release.run("batch", few, "--ignore-known")  # builds the indexes
-                output = Path(folder, f"{release.name}.jsonl")
-                seconds[release.name] = release.run("batch", whole, "-o", output, "--ignore-known").seconds
-                print(f"{release.name}: {count_statuses(output)}")
-        compare(f"batch of {len(rows):,} {counted}, --ignore-known", seconds)
+        _compare_batches(f"{counted}, --ignore-known", workload.test_rows(protocol), both, "--ignore-known")
+
+
+def definitions(workload: Workload) -> None:
+    """Each ends in a full stop that WordNet's lacks. It still names its synset, unless listed senses are ignored."""
+    rows = [{**row, "definition": f"{row['definition']}."} for row in workload.test_rows("word")]
+    both = releases(workload)
+    _compare_batches("definitions of senses that nobody annotated", rows, both, "--kb", workload.training_file)
+    _compare_batches("definitions, each embedded, --ignore-known", rows, both, "--ignore-known")
 
 
 def sentences(workload: Workload) -> None:
@@ -84,14 +85,21 @@ def sentences(workload: Workload) -> None:
     both, lines = releases(workload), [line.split("\t") for line in HINTS.read_text("utf-8").splitlines()]
     for lang in ("en", "zh"):
         rows = [{"word": cells[1], "context": cells[5]} for cells in lines if cells[0] == lang and cells[5]]
-        with tempfile.TemporaryDirectory() as folder:
-            whole, few = write_rows(Path(folder, "all.jsonl"), rows), write_rows(Path(folder, "few.jsonl"), rows[::40])
-            seconds = {}
-            for release in both:
-                release.run("batch", few)  # builds the indexes
-                forget_answers(release.home)
-                seconds[release.name] = release.run("batch", whole).seconds
-        compare(f"batch of {len(rows):,} words in sentences, --lang {lang}", seconds)
+        _compare_batches(f"words in sentences, --lang {lang}", rows, both)
+
+
+def _compare_batches(counted: str, rows: Sequence[Row], both: Iterable[Release], *options: Argument) -> None:
+    """With the indexes built, on a machine that has never answered these rows."""
+    seconds = {}
+    with tempfile.TemporaryDirectory() as folder:
+        whole, few = write_rows(Path(folder, "all.jsonl"), rows), write_rows(Path(folder, "few.jsonl"), rows[::40])
+        for release in both:
+            release.run("batch", few, *options)
+            forget_answers(release.home)
+            output = Path(folder, f"{release.name}.jsonl")
+            seconds[release.name] = release.run("batch", whole, "-o", output, *options).seconds
+            print(f"{release.name}: {count_statuses(output)}")
+    compare(f"batch of {len(rows):,} {counted}", seconds)
 
 
 def fitting(workload: Workload) -> None:

@@ -29,11 +29,12 @@ def unpack(keys: Ints) -> tuple[Ints, Ints]:
 def top(scores: Array, count: int) -> Ints:
     """For each row, the places of its highest scores, highest first. Equals keep their order."""
     rows, width = scores.shape
-    if width % LANES == 0 and width >= 8 * LANES and count <= LANES // 4:
-        # The best scores can only lie in the lanes with the best maxima.
-        lanes = top(scores.reshape(rows, -1, LANES).max(axis=1), count)
-        places = (np.arange(0, width, LANES)[:, None] + lanes[:, None]).reshape(rows, -1)
-        return best_labels(pick(scores, places), places, count)
+    if width % LANES == 0 and width >= 8 * LANES and 0 < count <= LANES // 4:
+        # At least `count` scores reach the lowest of the best lanes' maxima, and seldom many more.
+        least = np.partition(scores.reshape(rows, -1, LANES).max(axis=1), -count, axis=1)[:, -count]
+        owners, places = np.divmod(np.flatnonzero(scores >= least[:, None]), width)
+        high = padded(owners, scores[owners, places], rows, -np.inf, count)
+        return best_labels(high, padded(owners, places, rows, 0, count), count)
     return best_labels(scores, np.arange(width), count)
 
 
