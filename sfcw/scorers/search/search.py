@@ -86,7 +86,7 @@ class Search:
         self, layer: Lexicon, channel: Channel, descriptions: Callable[[], list[Description]], base: Index | None
     ) -> Index:
         def build(writer: IndexWriter) -> None:
-            compile_tokens(self.tokens(descriptions(), channel), base and TokenIndex(base), writer)
+            compile_tokens(self.tokens(descriptions(), channel), TokenIndex(base) if base else None, writer)
             if channel.needs_thesaurus:
                 concepts = Ragged.of(each.match.concepts if each.match else () for each in descriptions())
                 concepts.write(writer, "concepts")
