@@ -254,6 +254,10 @@ def test_a_word_document_is_not_taken_for_a_workbook(sfcw, folder):
     assert (outcome.status, outcome.out, "is a Word document" in outcome.err) == (1, "", True)
 
 
+def test_tags_that_never_close_are_text():
+    assert "".join(piece.text for piece in html_pieces("<p>" + "<a " * 50_000)) == "<a " * 50_000
+
+
 def test_a_stated_format_overrules_the_guess(folder):
     assert [each.text for each in read(folder, "a.csv", "x,y\n", stated_format="text")] == ["x,y\n"]
 

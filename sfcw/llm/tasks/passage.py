@@ -39,7 +39,7 @@ class Choice(NamedTuple):
 def passage_prompt(text: str, lang: str, doubts: Sequence[Doubt]) -> Prompt:
     """The doubts are in the order of the text. A word's senses are listed once, however often it is marked."""
     own, text = language(lang).hownet, text.translate(_NO_MARKS)
-    marked, start, words = "", 0, dict[tuple[str, Pos, tuple[str, ...]], str]()
+    marked, start, words = "", 0, dict[tuple[str, Pos | None, tuple[str, ...]], str]()
     for number, (end, word, pos, glosses) in enumerate(doubts, 1):
         marked, start = f"{marked}{text[start:end]}⟦{number}⟧", end
         words[word, pos, glosses] = f"{words.get((word, pos, glosses), '')}⟦{number}⟧"

@@ -23,8 +23,9 @@ _MARKDOWN_WORDS = frozenset(["Code", "InlineMath", "DisplayMath", "SoftBreak"])
 def html_pieces(source: str, offset: int = 0) -> list[Piece]:
     """`offset` is where `source` begins in its file."""
     parser = _Html(source, offset)
-    # The parser would not say how long a reference such as `&amp;` was.
-    parser.feed(source.replace("&", "_"))
+    # The parser would not say how long a reference such as `&amp;` was, and is slow on tags that never close.
+    closed, mark, rest = source.replace("&", "_").rpartition(">")
+    parser.feed(closed + mark + rest.replace("<", "_"))
     parser.close()
     return parser.pieces
 
