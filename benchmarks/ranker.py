@@ -63,15 +63,13 @@ class Teacher:
             yield from ((kind, row, found) for kind, row, found in source() if found and row.word not in self._held_out)
 
     def _hints(self) -> Taught:
-        with HINTS.open(encoding="utf-8", newline="") as lines:
-            rows = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
-        for cells in rows:
+        for cells in read_hints():
             bare, tags = Query(word=cells["word"], lang=cells["lang"]), cells["tags"].split()
             ranker = self._predictors[0].toolkit(bare.lang).ranker
             listed = ranker.senses_for(replace(bare, context=cells["context"] or None)).senses
             if not (meant := [sense for sense in listed if sense.tag in tags]):
                 continue
-            is_right = _same_as(meant)
+            is_right = same_as(meant)
             yield from self._listed_names(cells["context"], bare) if bare.lang == "en" else ()
             if meant[0].source == "names":
                 yield from self._name(replace(bare, context=cells["context"]), meant[0])
@@ -94,17 +92,16 @@ class Teacher:
         for hint in filter(lambda hint: all(hint.values()), hints):
             pos = self._sometimes(meant.pos)
             row, kind = Query.from_row({"word": bare.word, "lang": bare.lang, "pos": pos, **hint}), next(iter(hint))
-            # Senses were drawn far more evenly than people use them, or ask about them.
-            weight = 1.0 if meant.share is None else ((meant.share + 1) / 35) ** (0.7 if kind == "context" else 0.3)
+            weight = as_often_as_used(meant, 0.7 if kind == "context" else 0.3)
             is_hidden = self._like(meant) if self._random.random() < _UNLISTED[kind] else None
-            yield f"{kind}, {row.lang}", row, self._lesson(row, _same_as([meant]), is_hidden, weight)
+            yield f"{kind}, {row.lang}", row, self._lesson(row, same_as([meant]), is_hidden, weight)
         if bare.lang == "en" and meant.kdml:
             # Without WordNet, the benchmark's definitions never mean a listed sense, and these always do.
             row, ranker = (
                 replace(bare, definition=cells["english_definition"]),
                 self._predictors[3].toolkit("en").ranker,
             )
-            yield "no look-ups", row, lesson(ranker, row, _same_as([meant]))
+            yield "no look-ups", row, lesson(ranker, row, same_as([meant]))
         yield from self._without_notes(replace(bare, context=cells["context"]), meant)
         if not bare.word.isascii() and meant.pos == "n" and self._random.random() < 0.3:
             row = replace(bare, context=cells["context"])
@@ -115,11 +112,18 @@ class Teacher:
         noted, plain = (each.toolkit(row.lang).ranker for each in self._predictors[:2])
         if any(sense.source == "notes" for sense in noted.senses_for(row).senses):
             is_new = meant.source == "notes"
-            found = lesson(plain, row, _same_as([meant]), self._like(meant) if is_new else None)
+            found = lesson(plain, row, same_as([meant]), self._like(meant) if is_new else None)
             yield f"unnoted, {row.lang}", row, found and found._replace(weight=_NEW_USE_WEIGHT if is_new else 1)
 
     def _name(self, row: Query, meant: Sense) -> Taught:
-        ranker, is_like = self._predictors[0].toolkit(row.lang).ranker, self._like(meant)
+        ranker = self._predictors[0].toolkit(row.lang).ranker
+        found = lesson(ranker, replace(row, pos=self._random.choice(["n", None])), self._is_name(meant))
+        # Every other sentence teaches that a word is no name.
+        yield f"name, {row.lang}", row, found and found._replace(weight=_NAME_WEIGHT)
+
+    def _is_name(self, meant: Sense) -> IsRight:
+        """Any sense that is a name of the same kind."""
+        ranker, is_like = self._predictors[0].toolkit(meant.lang).ranker, self._like(meant)
 
         def is_right(sense: Sense) -> bool:
             if sense.source == "names":
@@ -136,9 +140,7 @@ class Teacher:
                 ("place|地方",),
             )
 
-        found = lesson(ranker, replace(row, pos=self._random.choice(["n", None])), is_right)
-        # Every other sentence teaches that a word is no name.
-        yield f"name, {row.lang}", row, found and found._replace(weight=_NAME_WEIGHT)
+        return is_right
 
     def _function_words(self, sentence: str, meant: Query) -> Taught:
         """Of those in a sentence about another word, nearly all are what they seem."""
@@ -251,5 +253,15 @@ class Teacher:
         return zip(map(Query.from_row, map(json.loads, rows)), map(json.loads, answers), strict=True)
 
 
-def _same_as(meant: list[Sense]) -> IsRight:
+def read_hints() -> list[dict[str, str]]:
+    with HINTS.open(encoding="utf-8", newline="") as lines:
+        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def as_often_as_used(meant: Sense, power: float) -> float:
+    """A lesson's weight. Senses were drawn far more evenly than people use them, or ask about them."""
+    return 1.0 if meant.share is None else ((meant.share + 1) / 35) ** power
+
+
+def same_as(meant: list[Sense]) -> IsRight:
     return lambda sense: any(sense.tag == each.tag or (each.kdml and sense.kdml == each.kdml) for each in meant)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.ranker import Teacher
+from benchmarks.text_ranker import TextTeacher
 from sfcw import Predictor
 from sfcw.training import ranker, tables
 from sfcw.training.fusion import opposites
@@ -29,6 +30,7 @@ def main(names: list[str]) -> None:
         "zh": lambda splits: _fit_fusion(splits, "zh", ["train-zh-defined", "dev-zh-defined"]),
         "opposites": _fit_opposites,
         "ranker": lambda splits: ranker.write_weights(lesson for *_, lesson in Teacher(splits).lessons()),
+        "text-ranker": lambda splits: TextTeacher(splits).write_weights(),
     }
     if not parts.keys() >= {*names}:
         sys.exit(f"the parts are {', '.join(parts)}")

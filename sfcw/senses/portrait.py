@@ -1,5 +1,6 @@
 """What is known of a sense, in the terms in which `Reader` reads a row."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from sfcw.senses.sources.written import name_senses
 from sfcw.thesauri import Relation, WordNet
 from sfcw.vectors.base import Floats, sentence
 
+_DOMAIN = re.compile(r"domain=\{(\w+)")
 _LEVELS_UP = 4
 _NEIGHBOURS = 12
 
@@ -101,6 +103,12 @@ class Portrait(Remembering):
             level = self._wordnet.linked(level, "hypernym")
         kinds = (sememes for word in sense.hypernyms for sememes in reader.annotations(word_key(word), sense.lang))
         return next(kinds, ())
+
+    @cached_property
+    def domain(self) -> str | None:
+        """Stands for the field in which it is a term: by its tree, or else by WordNet."""
+        found = _DOMAIN.search(self.sense.kdml or "")
+        return found[1] if found else next(map(str, self._linked("domain")), None)
 
     @cached_property
     def english(self) -> str:

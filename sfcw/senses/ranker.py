@@ -7,6 +7,8 @@ condition that holds of the row, such as its language, or that there is no embed
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 from math import exp, log
+from operator import attrgetter, mul
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import msgspec
@@ -70,9 +72,7 @@ class Ranker:
     def rank(self, rows: Sequence[Query]) -> list[Ranking]:
         lists = list(map(self.senses_for, rows))
         named = [named_outright(row, listed.senses) for row, listed in zip(rows, lists, strict=True)]
-        self._embed_together(
-            row for row, own, sense in zip(rows, lists, named, strict=True) if own.senses and not sense
-        )
+        self.embed_together(row for row, own, sense in zip(rows, lists, named, strict=True) if own.senses and not sense)
         return list(map(self._ranking, rows, lists, named))
 
     def by_id(self, row: Query) -> Ranking | None:
@@ -99,6 +99,12 @@ class Ranker:
         of_word = names.as_written(row)[0], row.pos, (*general, kind)
         return Clues(of_word, features, (*general, *conditions), hints, warnings)
 
+    def scores(self, clues: Clues, listed: SenseList, lang: str) -> list[float]:
+        """One for each sense, and last that of "none of these"."""
+        scores = with_features(listed.shared(_prior, *clues.of_word), clues.of_hints, clues.conditions)
+        sharpness = _packaged(WEIGHTS_FILE).sentence_sharpness.get(lang) if clues.hints == ("sentence",) else None
+        return [sharpness * score for score in scores] if sharpness else scores
+
     def prepare(self, lang: str, *, contexts: bool) -> None:
         self.inventory.prepare(lang)
         if contexts:
@@ -109,13 +115,9 @@ class Ranker:
         if not listed.senses:
             return Ranking(given((), named) if named else (), (), tuple(listed.warnings))
         clues = self.clues(Query(word=row.word, lang=row.lang, pos=row.pos) if named else row, listed)
-        scores = _scores(clues.of_hints, clues.conditions, listed.shared(_prior, *clues.of_word))
-        sharpness = _packaged().sentence_sharpness.get(row.lang, 1) if clues.hints == ("sentence",) else 1
+        scores = self.scores(clues, listed, row.lang)
         # With nothing but the word to go by, it has one of its listed senses.
-        odds = [exp(sharpness * (score - max(scores))) for score in (scores if clues.hints else scores[:-1])]
-        total = sum(odds)
-        senses = [replace(sense, chance=odd / total) for sense, odd in zip(listed.senses, odds, strict=False)]
-        senses.sort(key=lambda sense: -sense.chance)
+        senses = by_chance(listed.senses, chances_of(scores if clues.hints else scores[:-1]))
         if named:
             return Ranking(given(senses, named), (), tuple(listed.warnings))
         return Ranking(senses, clues.hints, (*listed.warnings, *clues.warnings))
@@ -127,14 +129,28 @@ class Ranker:
         named = name_senses(lang, word) if with_names and self.inventory.looks_words_up else []
         return SenseList([*(fitting or senses), *named], warnings, lambda: self.reader)
 
-    def _embed_together(self, rows: Iterable[Query]) -> None:
+    def embed_together(self, rows: Iterable[Query]) -> None:
         """The model remembers its last texts, and uses every core only when it is given many at once."""
         if hinted := [row for row in rows if row.definition or row.context]:
             from sfcw.senses.evidence.hints import texts_for_model
+            from sfcw.vectors.base import thread_count
 
             texts = list(dict.fromkeys(text for row in hinted for text in texts_for_model(self.reader, row)))
-            if len(texts) > 1 and self.reader.model:
+            if len(texts) > 1 and thread_count() > 1 and self.reader.model:
                 self.reader.model.encode(texts)
+
+
+def chances_of(scores: Sequence[float]) -> list[float]:
+    highest = max(scores)
+    odds = [exp(score - highest) for score in scores]
+    total = sum(odds)
+    return [odd / total for odd in odds]
+
+
+def by_chance(senses: Sequence[Sense], chances: Sequence[float]) -> list[Sense]:
+    """Likeliest first."""
+    ranked = [replace(sense, chance=chance) for sense, chance in zip(senses, chances, strict=False)]
+    return sorted(ranked, key=attrgetter("chance"), reverse=True)
 
 
 def given(senses: Sequence[Sense], meant: Sense) -> list[Sense]:
@@ -149,7 +165,7 @@ def word_features(listed: SenseList, typed: str, pos: Pos | None, conditions: tu
 
 def _prior(listed: SenseList, typed: str, pos: Pos | None, conditions: tuple[str, ...]) -> list[float]:
     senses = listed.senses
-    scores = _scores(word_features(listed, typed, pos, conditions), conditions, [0.0] * (len(senses) + 1))
+    scores = with_features([0.0] * (len(senses) + 1), word_features(listed, typed, pos, conditions), conditions)
     added = [place for place, sense in enumerate(senses) if sense.is_addition and not sense.inflected_as]
     if any(typed in sense.words for sense in senses):  # One added to `US` does not lead `us`.
         added = [place for place in added if typed in senses[place].words]
@@ -164,30 +180,33 @@ def _prior(listed: SenseList, typed: str, pos: Pos | None, conditions: tuple[str
     return scores
 
 
-def _scores(features: Features, conditions: tuple[str, ...], start: Sequence[float]) -> list[float]:
-    """One for each sense, and last that of "none of these"."""
-    weights, (*scores, unlisted) = _weights(conditions), start
+def with_features(
+    start: Sequence[float], features: Features, conditions: tuple[str, ...], file: Path = WEIGHTS_FILE
+) -> list[float]:
+    """The scores, once these features are added under the weights in `file`."""
+    weights, unlisted, factors, lines = _weights(file, conditions), start[-1], [1.0], [start[:-1]]
     for name, values in features.items():
         if weight := weights.get(name):
-            if isinstance(values, int | float):
+            if isinstance(values, (float, int)):
                 unlisted += weight * values
             else:
-                scores = [score + weight * value for score, value in zip(scores, values, strict=True)]
-    return [*scores, unlisted]
+                factors.append(weight)
+                lines.append(values)
+    return [*[sum(map(mul, factors, values)) for values in zip(*lines, strict=True)], unlisted]
 
 
 @cache
-def _weights(conditions: tuple[str, ...]) -> dict[str, float]:
+def _weights(file: Path, conditions: tuple[str, ...]) -> dict[str, float]:
     total: dict[str, float] = {}
     for condition in conditions:
-        for name, weight in _packaged().by_condition.get(condition, {}).items():
+        for name, weight in _packaged(file).by_condition.get(condition, {}).items():
             total[name] = total.get(name, 0) + weight
     return total
 
 
 @cache
-def _packaged() -> RankerWeights:
-    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=RankerWeights)
+def _packaged(file: Path) -> RankerWeights:
+    return msgspec.json.decode(file.read_bytes(), type=RankerWeights)
 
 
 def named_outright(row: Query, senses: Sequence[Sense]) -> Sense | None:

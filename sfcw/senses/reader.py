@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 
 from sfcw.languages import HAN, HOWNET, Pos, content_stems, hownet_language_of, language, script_language, word_key
@@ -31,7 +32,7 @@ _STEM_LETTERS = 5
 _REMEMBERED = 1 << 15
 
 
-class Word(NamedTuple):
+class Word(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
     key: str
     lang: str
     stem: str
@@ -48,10 +49,11 @@ class Reader(Remembering):
         self._inventory, self._options = inventory, inventory.options
         self.looks_words_up = inventory.looks_words_up
         self._opened: dict[object, tuple[Any, list[str]]] = {}
-        self.read = lru_cache(1 << 14)(self._read)
+        self.read = lru_cache(1 << 13)(self._read)
         self.word, self._is_word = lru_cache(_REMEMBERED)(self._word), lru_cache(_REMEMBERED)(self._look_up)
         self.english = lru_cache(_REMEMBERED)(self._english)
         self.vector = lru_cache(_REMEMBERED)(self._vector)
+        self.embedding = lru_cache(1 << 6)(self._embedding)
         self.sememes = lru_cache(_REMEMBERED)(self._sememes)
 
     @property
@@ -112,6 +114,11 @@ class Reader(Remembering):
             return self.topics.of_stems(())
         vectors = np.array(list(map(self.vector, words)))
         return unit(vectors.sum(axis=0) if weights is None else np.array(weights, np.float32) @ vectors)
+
+    def _embedding(self, text: str) -> Floats:
+        """A sentence's direction. It is remembered for the sentence's other words."""
+        assert self.model
+        return unit(self.model.encode([text])[0])
 
     def _read(self, text: str, lang: str) -> tuple[Word, ...]:
         words: list[Word] = []

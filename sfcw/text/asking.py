@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from msgspec.structs import replace
-
 from sfcw.backends.chat import LlmBackend, as_offered
 from sfcw.errors import CallError
 from sfcw.llm.records import Prompt, Reply
 from sfcw.llm.tasks.entry import picked
 from sfcw.llm.tasks.passage import Choice, Doubt, parse_passage, passage_prompt
 from sfcw.prediction import Notice
+from sfcw.query import Query
 from sfcw.senses.sense import Sense
 from sfcw.text.uses import Reading, Use
 
@@ -70,5 +69,11 @@ def _offered(use: Use) -> list[Sense]:
 def _chosen(use: Use, choice: Choice) -> Use:
     if choice.sense is not None:
         return use._replace(senses=picked(use.senses, _offered(use)[choice.sense]))
-    defined = replace(use.row, context=None, definition=choice.definition, hypernyms=choice.hypernyms or None)
+    defined = Query(
+        word=use.entry.lemma,
+        lang=use.entry.lang,
+        pos=use.entry.pos,
+        definition=choice.definition,
+        hypernyms=choice.hypernyms or None,
+    )
     return use._replace(senses=(), defined=defined)

@@ -54,7 +54,11 @@ class Component:
                 raise UsageError("the sfcw component needs parts of speech; add it after a pipeline's tagger")
             for doc in docs:
                 _forget(doc)
-            parsed = [pair for doc in docs for pair in sentences_of(doc, doc.lang_, Passage(doc.text, 0))]
+            # Each is a document of its own, so that none is evidence for another in its batch.
+            passages = [Passage(doc.text, 0, str(number)) for number, doc in enumerate(docs)]
+            parsed = [
+                pair for doc, own in zip(docs, passages, strict=True) for pair in sentences_of(doc, doc.lang_, own)
+            ]
             tagged = self._tagger.tag_sentences([sentence for sentence, _ in parsed])
             for (_, tokens), words in zip(parsed, tagged, strict=True):
                 for word in words:

@@ -9,6 +9,7 @@ from sfcw.languages import HOWNET, LANGUAGES, word_key
 from sfcw.text.cutting import Span, cut
 from sfcw.text.detection import stretches, why_untagged
 from sfcw.text.dictionary import Dictionary
+from sfcw.text.naming import find_names
 from sfcw.text.passages import Passage
 from sfcw.text.pipelines import is_installed, pipeline, small_model
 from sfcw.text.words import Sentence, Token
@@ -71,7 +72,7 @@ def sentences_of(
             lemma = token.lemma_ or _written(form, token.text)
             tag = _CHINESE.get(token.tag_, token.pos_) if lang == "zh" else token.pos_
             tokens.append(Token(form, lemma, tag, start - first, end - first, head, relation, token.ent_type_))
-        yield passage.sentence(lang, tokens, first), kept
+        yield passage.sentence(lang, tokens, first)._replace(is_parsed=True), kept
 
 
 def _written(form: str, simplified: str) -> str:
@@ -81,7 +82,8 @@ def _written(form: str, simplified: str) -> str:
 
 def _parsed(passages: Sequence[Passage], lang: str, nlp: "Language", words: Dictionary) -> Iterator[list[Sentence]]:
     prepared = [_prepared(passage, nlp, words) for passage in passages]
-    docs = nlp.pipe((doc for doc, _ in prepared), batch_size=_BATCH)
+    docs = list(nlp.pipe((doc for doc, _ in prepared), batch_size=_BATCH))
+    find_names(nlp, docs)
     for passage, doc, (_, spans) in zip(passages, docs, prepared, strict=True):
         yield [sentence for sentence, _ in sentences_of(doc, lang, passage, spans)]
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from sfcw.errors import UsageError
 from sfcw.languages import HOWNET
+from sfcw.text.naming import set_names_aside
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_UNUSED = ("ner",)
 _MOST_STRINGS = 300_000
 _loaded: dict[str, "Language"] = {}
 _SPARES_TORCH = "_SFCW_SPARES_TORCH"
@@ -44,7 +44,7 @@ def pipeline(model: str) -> "Language":
 
 def _unused(model: str) -> tuple[str, ...]:
     """spaCy's own models load a second finder of sentences, and leave it off."""
-    return (*_UNUSED, "senter") if "_core_" in model else _UNUSED
+    return ("senter",) if "_core_" in model else ()
 
 
 def _load(model: str) -> "Language":
@@ -58,7 +58,7 @@ def _load(model: str) -> "Language":
         nlp = import_module("spacy").load(model, exclude=_unused(model))
         if nlp.lang == "zh":
             import_module("rjieba")
-        return nlp
+        return set_names_aside(nlp)
     except ImportError as error:
         raise UsageError(f"tagging plain text needs an extra ({error}); install sfcw[spacy]") from None
     except OSError:

@@ -1,14 +1,81 @@
 """Has the ranker weigh the senses of a section's words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
+from sfcw.grouping import grouped
+from sfcw.languages import HOWNET
 from sfcw.predictor import Predictor
+from sfcw.query import MAX_DEFINITION_LENGTH, Query
+from sfcw.senses.evidence.document import Document
+from sfcw.senses.evidence.parser import Tags
+from sfcw.senses.evidence.part_of_speech import can_be
+from sfcw.senses.sense import Sense
+from sfcw.senses.text_ranker import Mention, rank_mentions
 from sfcw.text.uses import Use
 
 
 def rank_section(predictor: Predictor, sentences: Sequence[Sequence[Use]]) -> list[list[Use]]:
     """The uses of each sentence, with their senses."""
-    rows = [use.row for uses in sentences for use in uses]
-    values = ({"word": row.word, "lang": row.lang, "pos": row.pos, "context": row.context} for row in rows)
-    senses = iter(predictor.rank_senses(values))
-    return [[use.with_senses(next(senses)) for use in uses] for uses in sentences]
+    mentions, texts = mentions_in(sentences)
+    ranked: dict[str, Iterator[Sequence[Sense]]] = {}
+    for lang, own in grouped((mention.row.lang, mention) for mention in mentions).items():
+        ranker = predictor.toolkit(lang).ranker
+        is_hidden = predictor.options.ignore_known and lang in HOWNET
+        ranked[lang] = (
+            iter([()] * len(own)) if is_hidden else rank_mentions(ranker, own, Document(ranker.reader, texts))
+        )
+    return [[_with_senses(use, next(ranked[use.entry.lang])) for use in uses] for uses in sentences]
+
+
+def mentions_in(sentences: Sequence[Sequence[Use]]) -> tuple[list[Mention], list[tuple[str, str]]]:
+    """One for each use, and the text and language of each sentence that has any."""
+    kept = [uses for uses in sentences if uses]
+    mentions = [mention for place, uses in enumerate(kept) for mention in _mentions(uses, place)]
+    return mentions, [(_plain(uses[0].sentence.text), uses[0].sentence.lang) for uses in kept]
+
+
+def _mentions(uses: Sequence[Use], place: int) -> Iterator[Mention]:
+    """The ranker reads a word's first use in a row's sentence, so a repeated word is shown only what follows the last."""
+    text, ends = uses[0].sentence.text, dict[str, int]()
+    whole, forms = _plain(text), ["", *(token.text for token in uses[0].sentence.tokens), ""]
+    for use in uses:
+        entry, tokens = use.entry, use.tokens
+        around = min(tokens[0].start - MAX_DEFINITION_LENGTH // 2, len(text) - MAX_DEFINITION_LENGTH)
+        start = max(around, ends.get(entry.lemma.lower(), 0))
+        ends[entry.lemma.lower()] = tokens[0].end
+        context = (
+            _plain(text[start : start + MAX_DEFINITION_LENGTH]) if start or len(text) > MAX_DEFINITION_LENGTH else whole
+        )
+        tags = Tags(
+            tokens[-1].tag, tokens[-1].entity, _is_doubted(use), forms[entry.tokens[0] - 1], forms[entry.tokens[-1] + 1]
+        )
+        row = Query(word=entry.lemma, lang=entry.lang, pos=None if tags.is_doubted else entry.pos, context=context)
+        yield Mention(row, place, tags)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _is_doubted(use: Use) -> bool:
+    """A Chinese word shows no sign of its class, so a tagger often mistakes it."""
+    return use.sentence.is_parsed and use.entry.lang == "zh"
+
+
+def _is_name(use: Use, kinds: Sequence[Sense]) -> bool:
+    """Of a word that nothing lists: by the ranker alone, or else if the parser finds the same kind of name."""
+    said = Tags(entity=use.tokens[-1].entity).kind_of_name
+    return sum(kind.chance for kind in kinds) >= 0.5 or said == kinds[0].tag
+
+
+def _with_senses(use: Use, senses: Sequence[Sense]) -> Use:
+    if not senses or (all(sense.source == "names" for sense in senses) and not _is_name(use, senses)):
+        return use.unlisted()
+    entry, meant = use.entry, senses[0]
+    if _is_doubted(use):
+        entry = entry._replace(pos=meant.pos) if meant.note and meant.pos else entry
+    elif not any(can_be(sense, entry.pos) for sense in senses):
+        senses = [replace(sense, chance=sense.chance / 2) for sense in senses]
+    return Use(use.sentence, entry, senses)

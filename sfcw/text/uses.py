@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sfcw.prediction import Notice
-from sfcw.query import MAX_DEFINITION_LENGTH, MAX_WORD_LENGTH, Query
+from sfcw.query import MAX_WORD_LENGTH, Query
 from sfcw.senses.sense import Sense
 from sfcw.text.entries import Headword
 from sfcw.text.words import Sentence, Token
@@ -26,18 +26,8 @@ class Use(NamedTuple):
     def tokens(self) -> list[Token]:
         return [self.sentence.tokens[number - 1] for number in self.entry.tokens]
 
-    @property
-    def row(self) -> Query:
-        """Of a sentence that is too long, it has the part around the word."""
-        text, start = self.sentence.text, self.sentence.tokens[self.entry.tokens[0] - 1].start
-        start = max(min(start - MAX_DEFINITION_LENGTH // 2, len(text) - MAX_DEFINITION_LENGTH), 0)
-        context = " ".join(text[start : start + MAX_DEFINITION_LENGTH].split())
-        return Query(word=self.entry.lemma, lang=self.entry.lang, pos=self.entry.pos, context=context)
-
-    def with_senses(self, senses: Sequence[Sense]) -> "Use":
+    def unlisted(self) -> "Use":
         """With no dictionary to check it, a verb's lemma is a guess, such as `doomscrolle`. Its form is not."""
-        if senses:
-            return Use(self.sentence, self.entry, senses)
         form, *others = (token.text for token in self.tokens)
         is_guess = self.entry.pos == "v" and not others and len(form) <= MAX_WORD_LENGTH
         return Use(self.sentence, self.entry._replace(lemma=form.lower()) if is_guess else self.entry)

@@ -46,6 +46,8 @@ class Sentence(NamedTuple):
     """Why it cannot be tagged, if it cannot. It then has no entries, and its language need have no toolkit."""
     segmented: bool = False
     """Whether the user has set the bounds of its Chinese words."""
+    is_parsed: bool = False
+    """Whether its tags are a program's guesses, and not a corpus's own."""
 
     def place(self, first: int = 1, last: int = 0) -> tuple[int, int]:
         """The start and end in the source of the tokens with these ids and those between. By default, of all."""

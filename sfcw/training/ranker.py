@@ -1,6 +1,7 @@
 """Fits the ranker's weights to rows whose right senses are known."""
 
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -28,6 +29,8 @@ class Lesson(NamedTuple):
     weight: float = 1.0
     calibrates: str | None = None
     """The language whose sharpness is fitted to it, for one of the few sentences that are from a real corpus."""
+    start: Sequence[float] = ()
+    """Each option's score before these features, if weights that are fitted already give it one."""
 
 
 def lesson(
@@ -55,6 +58,7 @@ class Design:
         self.lessons, self.columns = list(lessons), dict[tuple[str, str], int]()
         self.owners = np.repeat(np.arange(len(self.lessons)), [len(each.is_right) for each in self.lessons])
         self.is_right = np.concatenate([each.is_right for each in self.lessons])
+        self._start = np.concatenate([each.start or np.zeros(len(each.is_right)) for each in self.lessons])
         blocks = [self._block(each) for each in self.lessons]
         values, columns, lengths = (np.concatenate(part) for part in zip(*blocks, strict=True))
         self._matrix = csr_array((values, columns, np.r_[0, lengths.cumsum()]), (len(self.owners), len(self.columns)))
@@ -80,7 +84,7 @@ class Design:
         return np.asarray(minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options=options).x * scale)
 
     def chances(self, fitted: NDArray[np.float64]) -> NDArray[np.float64]:
-        odds = np.exp((self._matrix @ fitted).clip(-60, 60))
+        odds = np.exp((self._start + self._matrix @ fitted).clip(-60, 60))
         return np.asarray(odds / np.bincount(self.owners, odds)[self.owners])
 
     def sharpness(self, weights: NDArray[np.float64], held_out: NDArray[np.bool_]) -> float:
@@ -111,7 +115,7 @@ def _line(values: Sequence[float] | float, size: int) -> list[float]:
     return [*[0.0] * (size - 1), values] if isinstance(values, int | float) else [*values, 0.0][:size]
 
 
-def write_weights(lessons: Iterable[Lesson]) -> None:
+def write_weights(lessons: Iterable[Lesson], file: Path = WEIGHTS_FILE) -> None:
     design = Design(lessons)
     weights = np.array([each.weight for each in design.lessons])
     langs = [each.calibrates for each in design.lessons]
@@ -121,5 +125,5 @@ def write_weights(lessons: Iterable[Lesson]) -> None:
     for (condition, name), column in sorted(design.columns.items()):
         if weight := round(float(fitted[column]), 3):
             by_condition.setdefault(condition, {})[name] = weight
-    with writing(WEIGHTS_FILE, force=True) as stream:
+    with writing(file, force=True) as stream:
         stream.write(msgspec.json.format(msgspec.json.encode(RankerWeights(1, by_condition, sharpness))) + b"\n")

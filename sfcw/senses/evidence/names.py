@@ -1,11 +1,16 @@
 """Whether the word is used as a name, and of what."""
 
 import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from sfcw.languages import language, word_key
 from sfcw.query import Query
 from sfcw.senses.senselist import Features, SenseList
 from sfcw.senses.sources.annotations import MARKS_OF_A_NAME
+
+if TYPE_CHECKING:
+    from sfcw.senses.reader import Reader
 
 _SURNAME = "surname|姓"
 _LETTER, _MID_SENTENCE, _SMALL_WORD = map(re.compile, ("[a-z]", r"[\w,;] +$", r"\b[a-z]{3}"))
@@ -14,7 +19,12 @@ _TITLE = re.compile(r"\b(Mrs?|Ms|Dr|Prof)\.")
 
 def plain_text(row: Query) -> str:
     """The row's sentence, in which a title's full stop no longer looks like an end."""
-    return _TITLE.sub(r"\1", row.context or "")
+    return _without_stops(row.context or "")
+
+
+@lru_cache(1 << 8)
+def _without_stops(text: str) -> str:
+    return _TITLE.sub(r"\1", text)
 
 
 def find_word(word: str, text: str) -> int | None:
@@ -43,6 +53,14 @@ def may_be_name(row: Query) -> bool:
     return not language(row.lang).has_case or as_written(row)[0] != row.word.lower()
 
 
+def begins_with_a_surname(reader: "Reader", word: str, lang: str) -> bool:
+    return reader.shared(_is_surname, word_key(word)[0], lang)
+
+
+def _is_surname(reader: "Reader", character: str, lang: str) -> bool:
+    return any(_SURNAME in sememes for sememes in reader.annotations(character, lang, every=True))
+
+
 def features(listed: SenseList, row: Query) -> Features:
     if listed.senses[-1].source != "names":
         return {}
@@ -57,9 +75,8 @@ def features(listed: SenseList, row: Query) -> Features:
         signs["listed with a capital"] = bool(spelt)
         signs["a common noun with a capital"] = any(s.sememes and MARKS_OF_A_NAME.isdisjoint(s.sememes) for s in spelt)
     else:
-        first = listed.reader.annotations(key[0], row.lang, every=True)
         signs |= {
-            "begins with a surname": any(_SURNAME in sememes for sememes in first),
+            "begins with a surname": begins_with_a_surname(listed.reader, key, row.lang),
             f"of {min(len(key), 4)} characters": 1,
         }
     found, is_name = Features(), [sense.source == "names" for sense in senses]

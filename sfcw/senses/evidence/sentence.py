@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from math import log1p
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from sfcw.senses.evidence.names import find_word, plain_text
 from sfcw.senses.portrait import Portrait
 from sfcw.senses.reader import UNSPACED, Reader, Word
 from sfcw.senses.senselist import Features, SenseList, with_best
-from sfcw.vectors.base import Floats, unit
+from sfcw.vectors.base import Floats
 
 _MOST_CHARACTERS = 500
 """The model reads little more than this."""
@@ -59,8 +60,9 @@ def find_use(reader: Reader, word: str, text: str, lang: str) -> Use:
     """The first use of a word or a phrase, inflected or not."""
     words, key = reader.read(text, lang), word_key(word)
     keys = [key] if UNSPACED.fullmatch(key) else [each.key for each in reader.read(word, lang)]
+    has_no_endings = not language(lang).is_annotated
     for start, first in enumerate(words if keys else ()):
-        if first.key == keys[0] or first.bases or not language(lang).is_annotated:
+        if first.key == keys[0] or ((first.bases or has_no_endings) and _is_form(first, keys[0])):
             own = words[start : start + len(keys)]
             if len(own) == len(keys) and all(map(_is_form, own, keys)):
                 return Use(words[:start], own, words[start + len(keys) :])
@@ -110,6 +112,38 @@ def _signs(portrait: Portrait) -> _Signs:
     )
 
 
+_Index = Mapping[str, Sequence[tuple[int, float]]]
+"""For each sign, the places of the senses that have it, with its weight in each."""
+
+
+class _AllSigns(NamedTuple):
+    """Those of a word's senses together, so that a sentence's words are looked up once."""
+
+    cues: _Index
+    wording: _Index
+    characters: _Index
+    sememes: _Index
+    previous: _Index
+    following: _Index
+    lacks_cues: list[bool]
+
+
+def _all_signs(listed: SenseList) -> _AllSigns:
+    # A kind of name is shared by many words, so its signs are kept.
+    signs = [each.shared(_signs) if each.sense.source == "names" else _signs(each) for each in listed.portraits]
+    cues, wording, characters, sememes, previous, following = map(_indexed, zip(*signs, strict=True))
+    return _AllSigns(cues, wording, characters, sememes, previous, following, [not each.cues for each in signs])
+
+
+def _indexed(senses: Sequence[Mapping[str, float] | frozenset[str]]) -> _Index:
+    index: dict[str, tuple[tuple[int, float], ...]] = {}
+    for place, signs in enumerate(senses):
+        whole = ((place, 1.0),)
+        for sign in signs:
+            index[sign] = index.get(sign, ()) + (whole if isinstance(signs, frozenset) else ((place, signs[sign]),))
+    return index
+
+
 def _touching(word: Word, end: int) -> str:
     """A neighbour or, where words have no spaces between them, its nearest character."""
     return "" if word.kind == "mark" else word.key[end] if UNSPACED.match(word.key) else word.key
@@ -121,36 +155,46 @@ def _shares(keys: Iterable[str]) -> dict[str, float]:
 
 
 def features(listed: SenseList, row: Query, use: Use) -> Features:
-    reader, signs, near = listed.reader, [each.shared(_signs) for each in listed.portraits], use.nearness()
-    stems = {word.stem: weight**0.5 for word, weight in near.items()}
+    reader, near, size = listed.reader, use.nearness(), len(listed.senses)
+    signs, roots = listed.shared(_all_signs), {word: weight**0.5 for word, weight in near.items()}
+    stems = {word.stem: root for word, root in roots.items()}
     characters = {each: weight for word, weight in near.items() if not word.key.isascii() for each in word.key}
-    sememes: dict[str, float] = defaultdict(float)
-    for word, weight in near.items():
+    sememes = [0.0] * size
+    for word, root in roots.items() if signs.sememes else ():
         for sememe, own in reader.sememes(word).items():
-            sememes[sememe] += own * weight**0.5
-    previous, following = _touching(use.previous, -1), _touching(use.following, 0)
+            for place, weight in signs.sememes.get(sememe, ()):
+                sememes[place] += own * root * weight
     fits: dict[str, Sequence[float]] = {
-        "cues": [log1p(_total(stems, each.cues)) for each in signs],
-        "words of the gloss and examples": [log1p(_total(stems, each.wording)) for each in signs],
-        "characters of the cues": [log1p(_total(characters, each.characters)) for each in signs],
-        "sememes of the cues": [
-            sum([sememes[s] * each.sememes[s] for s in sorted(sememes.keys() & each.sememes)]) for each in signs
-        ],
-        "previous word": [each.previous.get(previous, 0) for each in signs],
-        "next word": [each.following.get(following, 0) for each in signs],
+        "cues": _totals(stems, signs.cues, size),
+        "words of the gloss and examples": _totals(stems, signs.wording, size),
+        "characters of the cues": _totals(characters, signs.characters, size),
+        "sememes of the cues": sememes,
+        "previous word": _spread(signs.previous.get(_touching(use.previous, -1), ()), size),
+        "next word": _spread(signs.following.get(_touching(use.following, 0), ()), size),
     }
     if reader.topics and near:
         fits |= _closeness(listed, row, near)
-    found = with_best("sentence", fits) | _grammar(listed, row, use) | {"sentence": 1}
-    found["sentence: no cues to compare"] = [not each.cues for each in signs]
-    is_name = [sense.source == "names" for sense in listed.senses]
-    if any(is_name):
-        found |= {f"name: {name}": [a * b for a, b in zip(is_name, fit, strict=True)] for name, fit in fits.items()}
+    found = with_best("sentence", fits) | _grammar(listed, row, use)
+    found["sentence"], found["sentence: no cues to compare"] = 1, signs.lacks_cues
+    if listed.senses[-1].source == "names":
+        is_name = [sense.source == "names" for sense in listed.senses]
+        found |= {f"name: {name}": list(map(mul, is_name, fit)) for name, fit in fits.items()}
     return found
 
 
-def _total(weights: Mapping[str, float], keys: frozenset[str]) -> float:
-    return sum([weights[key] for key in sorted(keys.intersection(weights))])
+def _totals(weights: Mapping[str, float], index: _Index, size: int) -> list[float]:
+    totals = [0.0] * size
+    for key, weight in weights.items():
+        for place, _ in index.get(key, ()):
+            totals[place] += weight
+    return list(map(log1p, totals))
+
+
+def _spread(found: Iterable[tuple[int, float]], size: int) -> list[float]:
+    values = [0.0] * size
+    for place, value in found:
+        values[place] = value
+    return values
 
 
 class _Vectors(NamedTuple):
@@ -166,6 +210,10 @@ def _cue_vector(portrait: Portrait) -> Floats:
     return portrait.reader.bag(portrait.cues) if portrait.cues else portrait.topic
 
 
+def vectors_of(listed: SenseList) -> _Vectors:
+    return listed.shared(_vectors)
+
+
 def _vectors(listed: SenseList) -> _Vectors:
     reader, portraits = listed.reader, listed.portraits
     of_cues = [portrait.shared(_cue_vector) for portrait in portraits]
@@ -175,32 +223,40 @@ def _vectors(listed: SenseList) -> _Vectors:
 
 
 def _closeness(listed: SenseList, row: Query, near: Mapping[Word, float]) -> dict[str, Sequence[float]]:
-    reader, (senses, cues, starts) = listed.reader, listed.shared(_vectors)
+    reader, (senses, cues, starts) = listed.reader, vectors_of(listed)
     words, weights = np.array(list(map(reader.vector, near))), np.array(list(near.values()), np.float32)
-    readings = {"nearby words": weights @ words}
-    if (texts := texts_for_model(reader, row)) and reader.model:
-        readings["embedding"] = reader.model.encode(texts)[0]
-    cosines = (unit(np.array(list(readings.values()))) @ senses.T).reshape(-1, len(starts)).tolist()
-    names = [f"{reading} and its {part}" for reading in readings for part in ("topic", "cues")]
-    closest = np.maximum.reduceat(words @ np.array(cues).T, starts, axis=1) ** 2
-    return dict(zip(names, cosines, strict=True)) | {
-        "closest cues": np.log1p(weights**0.5 @ closest).tolist(),
-        "closest cue": closest.max(axis=0).tolist(),
+    nearby = weights @ words
+    readings = {"nearby words": nearby / max(float(nearby @ nearby) ** 0.5, 1e-12)}
+    if texts := texts_for_model(reader, row):
+        readings["embedding"] = reader.embedding(texts[0])
+    closest = np.maximum.reduceat(np.array(cues) @ words.T, starts) ** 2
+    fits: dict[str, Sequence[float]] = {
+        "closest cues": np.log1p(closest @ np.sqrt(weights)).tolist(),
+        "closest cue": closest.max(axis=1).tolist(),
     }
+    for name, reading in readings.items():
+        cosines = (senses @ reading).tolist()
+        fits[f"{name} and its topic"], fits[f"{name} and its cues"] = cosines[: len(starts)], cosines[len(starts) :]
+    return fits
 
 
 def texts_for_model(reader: Reader, row: Query) -> list[str]:
     return [excerpt(row)] if row.context and language(row.lang).has_default_model and reader.model else []
 
 
+def _classes(listed: SenseList) -> tuple[list[str], dict[str, list[bool]]]:
+    """That of each sense, and which senses have each."""
+    classes = ["function word" if sense.source == "grammar" or not sense.pos else sense.pos for sense in listed.senses]
+    return classes, {own: [each == own for each in classes] for own in classes}
+
+
 def _grammar(listed: SenseList, row: Query, use: Use) -> Features:
     """What the word's ending and its neighbours say of its part of speech."""
-    classes = ["function word" if sense.source == "grammar" or not sense.pos else sense.pos for sense in listed.senses]
-    if not use.own or len(set(classes)) == 1:
+    classes, members = listed.shared(_classes)
+    if not use.own or len(members) == 1:
         return {}
     found = Features()
-    for own in dict.fromkeys(classes):
-        is_own = [each == own for each in classes]
+    for own, is_own in members.items():
         found[f"{own} after {use.previous.kind or 'a word'}"] = is_own
         found[f"{own} before {use.following.kind or 'a word'}"] = is_own
     if use.own[0].bases and use.own[0].key != word_key(row.word).partition(" ")[0]:

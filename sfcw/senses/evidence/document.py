@@ -1,0 +1,76 @@
+"""What the rest of a text says of a word: its other sentences, and the word's other occurrences."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
+
+import numpy as np
+
+from sfcw.senses.evidence.sentence import vectors_of
+from sfcw.senses.reader import Reader
+from sfcw.senses.sense import PACKAGED
+from sfcw.senses.senselist import Features, SenseList
+from sfcw.vectors.base import Floats, unit
+
+USUAL_TOPICS = PACKAGED / "usual-topics.npz"
+"""For each of HowNet's languages, the direction that its sentences share whatever they are about."""
+
+_REACH = 10
+"""A sentence that is so many further away counts for 1/e as much."""
+_DOUBT = 2
+"""So many empty sentences are added to a mean, since a few others say little of a text."""
+_BY_CHANCE = 0.2
+"""Unrelated sentences hardly ever fit a sense better than this."""
+
+
+class Document:
+    """Sentences that follow each other, each with its language. They may turn out to be unrelated."""
+
+    def __init__(self, reader: Reader, sentences: Sequence[tuple[str, str]]) -> None:
+        self._reader, self._sentences = reader, sentences
+
+    def features(self, listed: SenseList, sentence: int, brevity: float, others: Sequence[float]) -> Features:
+        """`others` is each sense's mean chance at the word's other occurrences, if it has any.
+
+        A long sentence has told its topic already, so the text is also weighed by the `brevity` of the word's own.
+        """
+        if len(self._sentences) < 2 or not self._reader.topics:
+            return {}
+        (topics, coherences), size = self._surroundings, len(listed.senses)
+        fits = (vectors_of(listed).senses @ topics[sentence]).reshape(2, size).sum(axis=0).tolist()
+        # What a name is about is unknown, so it stands where the word's other senses do.
+        own = [fit for fit, sense in zip(fits, listed.senses, strict=True) if sense.source != "names"] or [0]
+        best, coherence = max(own), coherences[sentence]
+        gaps = [best - fit for fit in (*own, *[sum(own) / len(own)] * size)[:size]]
+        found: Features = {"off the topic": [gap * brevity * coherence for gap in gaps]}
+        # A topic says little of an everyday word, but much of one that is a term in the text's own field.
+        if best > _BY_CHANCE and listed.portraits[own.index(best)].domain:
+            found["off the topic, where a term is on it"] = gaps
+        if others:
+            found["other occurrences"] = [chance * coherence for chance in others]
+        return found
+
+    @cached_property
+    def _surroundings(self) -> tuple[Floats, list[float]]:
+        """For each sentence: the mean topic of the others, in which unrelated ones cancel out; and how well they agree."""
+        own = np.array([self._topic(*sentence) for sentence in self._sentences])
+        places = np.arange(len(own), dtype=np.float32)
+        apart = abs(places[:, None] - places)
+        weights = np.exp(-apart / _REACH) * (apart > 0)
+        weights /= weights.sum(axis=1, keepdims=True) + _DOUBT
+        around = weights @ own
+        # The factors bring both to about 1 in a text on one subject.
+        return 2 * around, (10 * weights @ (around * own).sum(axis=1)).clip(0, 1).tolist()
+
+    def _topic(self, text: str, lang: str) -> Floats:
+        topic, usual = sentence_topic(self._reader, text, lang), _usual_topics().get(lang, _usual_topics()["en"])
+        return unit(topic - (topic @ usual) * usual)
+
+
+def sentence_topic(reader: Reader, text: str, lang: str) -> Floats:
+    return reader.bag(reader.content([text], lang))
+
+
+@cache
+def _usual_topics() -> Mapping[str, Floats]:
+    with np.load(USUAL_TOPICS) as file:
+        return dict(file)
