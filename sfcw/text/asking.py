@@ -13,10 +13,11 @@ from sfcw.query import Query
 from sfcw.senses.sense import Sense
 from sfcw.text.uses import Reading, Use
 
-SURE = 0.95
-"""A word whose likeliest sense has this chance is not asked about."""
-MOST_SENSES = 12
+SURE = 0.9
+"""A word is not asked about if its likeliest tree has this chance."""
+MOST_SENSES = 16
 """How many of a word's likeliest senses are offered."""
+_LIKELY_NAME = 0.01
 
 
 def with_choices(llm: LlmBackend, readings: Sequence[Reading]) -> list[Reading]:
@@ -58,12 +59,16 @@ class _Question:
 
 
 def _is_uncertain(use: Use) -> bool:
-    return not use.senses or use.senses[0].chance < SURE
+    if not use.senses:
+        return True
+    first, *others = use.senses
+    return first.chance + sum(sense.chance for sense in others if first.kdml and sense.kdml == first.kdml) < SURE
 
 
 def _offered(use: Use) -> list[Sense]:
     """In an order of their own, which neither sways the model nor changes with the ranker's weights."""
-    return sorted(use.senses[:MOST_SENSES], key=lambda sense: (sense.source == "names", sense.id))
+    likely = [sense for sense in use.senses if sense.source != "names" or sense.chance >= _LIKELY_NAME]
+    return sorted(likely[:MOST_SENSES], key=lambda sense: (sense.source == "names", sense.id))
 
 
 def _chosen(use: Use, choice: Choice) -> Use:

@@ -37,7 +37,7 @@ def mentions_in(sentences: Sequence[Sequence[Use]]) -> tuple[list[Mention], list
 
 
 def _mentions(uses: Sequence[Use], place: int) -> Iterator[Mention]:
-    """The ranker reads a word's first use in a row's sentence, so a repeated word is shown only what follows the last."""
+    """The ranker reads a word's first use in a sentence, so a repeated word is shown only what follows the last."""
     text, ends = uses[0].sentence.text, dict[str, int]()
     whole, forms = _plain(text), ["", *(token.text for token in uses[0].sentence.tokens), ""]
     for use in uses:

@@ -51,7 +51,7 @@ class Document:
 
     @cached_property
     def _surroundings(self) -> tuple[Floats, list[float]]:
-        """For each sentence: the mean topic of the others, in which unrelated ones cancel out; and how well they agree."""
+        """For each sentence, the others' mean topic, in which unrelated ones cancel out, and how well they agree."""
         own = np.array([self._topic(*sentence) for sentence in self._sentences])
         places = np.arange(len(own), dtype=np.float32)
         apart = abs(places[:, None] - places)
