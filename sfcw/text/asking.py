@@ -13,7 +13,7 @@ from sfcw.query import Query
 from sfcw.senses.sense import Sense
 from sfcw.text.uses import Reading, Use
 
-SURE = 0.9
+SURE = 0.95
 """A word is not asked about if its likeliest tree has this chance."""
 MOST_SENSES = 16
 """How many of a word's likeliest senses are offered."""
