@@ -40,7 +40,7 @@ class _Question:
                 if _is_uncertain(use):
                     end, glosses = len(self._text) + use.tokens[0].end, tuple(map(as_offered, _offered(use)))
                     self.doubts[place] = Doubt(end, use.entry.lemma, use.entry.pos, glosses)
-            self._text += f"{sentence.text} "
+            self._text += sentence.text + " " * sentence.space_after
 
     def prompt(self) -> Prompt:
         lang = self._uses[min(self.doubts)].sentence.lang
