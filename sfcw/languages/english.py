@@ -15,6 +15,8 @@ _STOP_WORDS = """
     to typically upon used usually various very was were what when where whereby which who whom whose with you your
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
+_NEGATIONS = "absence cannot devoid lack lacking lacks neither never no non nor not opposite without"
+NEGATIONS = frozenset(_NEGATIONS.split())
 _ENGLISH_WORD = re.compile(r"[^\W_]+")
 
 # What comes before the genus in "any of several kinds of small fish".

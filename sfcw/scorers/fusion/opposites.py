@@ -1,30 +1,35 @@
-"""The last step: where an answer has a sememe of a near twin and the row says the contrary, it takes the opposite."""
+"""The last step: where an answer has a sememe of a near twin and the row says the contrary, it takes another."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import cache
-from math import exp, fsum, log
+from math import exp, fsum, log, sqrt
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
+from sfcw.lexicon import hownet_taxonomy
 from sfcw.prediction import Alternative, Evidence, RankedSememe
 from sfcw.scorers.base import Verdict
-from sfcw.scorers.fusion.twins import Doubt, Twin
+from sfcw.scorers.fusion.twins import EVENT, Doubt, Twin
 from sfcw.sememes import Tree, parse_kdml
 
 WEIGHTS_FILE = Path(__file__).with_name("data") / "opposites.json"
+
+_VALUE = "AttributeValue|属性值"
 
 Values = Mapping[str, float]
 
 
 class OppositeWeights(msgspec.Struct, frozen=True):
-    """Two logistic models, by their features' names."""
+    """Three logistic models, by their features' names."""
 
     reversal: dict[str, float]
     """Whether a row has the opposite of its twin's sememe, given that it has one of the two."""
+    loss: dict[str, float]
+    """Whether a row lacks a sememe that its answer shares with its twin."""
     confidence: dict[str, float]
-    """The set F1 of an answer whose twin the row contradicts."""
+    """The set F1 of the adapted answer."""
 
 
 @cache
@@ -32,11 +37,10 @@ def _packaged() -> OppositeWeights:
     return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=OppositeWeights)
 
 
-def with_opposites(verdict: Verdict, twin: Twin, *, explain: bool) -> Verdict:
+def with_opposites(verdict: Verdict, twin: Twin, apart: Values, *, explain: bool) -> Verdict:
+    """`apart` has the chances of the row's sememes without the twin."""
     weights = _packaged()
-    if not (found := adapt(verdict, twin, weights.reversal, explain=explain)):
-        return verdict
-    adapted, features = found
+    adapted, features = adapt(verdict, twin, apart, weights, explain=explain)
     confidence = round(_chance(weights.confidence, features), 4)
     # The alternatives fall with the answer, so that none is surer than it.
     scale = confidence / max(verdict.confidence or 0, confidence, 1e-4)
@@ -44,36 +48,74 @@ def with_opposites(verdict: Verdict, twin: Twin, *, explain: bool) -> Verdict:
     return replace(adapted, confidence=confidence, alternatives=others)
 
 
-def adapt(verdict: Verdict, twin: Twin, weights: Values, *, explain: bool = False) -> tuple[Verdict, Values] | None:
-    """The adapted answer and the features of its confidence, or None if the row contradicts its twin in nothing."""
-    chances = [(doubt, _chance(weights, doubt.features)) for doubt in twin.doubts if doubt.sememe in verdict.sememes]
-    likely = [(doubt, chance) for doubt, chance in chances if chance > 0.5]
-    if not (likely or twin.is_contrary):
-        return None
-    adapted = verdict
-    for doubt, chance in likely:
-        adapted = _reversed(adapted, doubt, chance)
-    if explain and likely:
-        support = round(max(chance for _, chance in likely), 4)
-        adapted = replace(adapted, evidence=[Evidence("opposite", [twin.sense.words[0]], support), *verdict.evidence])
-    before = min(max(verdict.confidence or 0, 0.01), 0.99)
-    # The share of the answer that is expected to be on the wrong side.
-    wrong = fsum(chance if doubt.sememe in adapted.sememes else 1 - chance for doubt, chance in chances)
+def adapt(
+    verdict: Verdict, twin: Twin, apart: Values, weights: OppositeWeights, *, explain: bool = False
+) -> tuple[Verdict, Values]:
+    """The adapted answer, and the features of its confidence."""
+    adapted, support, wrong = verdict, 0.0, 0.0
+    for doubt in twin.doubts:
+        # What the networks would say without the twin, they did not learn from it.
+        is_own = apart.get(doubt.sememe, 0) > max(apart.get(doubt.opposite or "", 0), 0.5)
+        if is_own or doubt.sememe not in verdict.sememes:
+            continue
+        features = features_of(doubt, twin, apart)
+        reversal = _chance(weights.reversal, features) if doubt.opposite else 0
+        loss = _chance(weights.loss, features) if twin.is_contrary else reversal
+        if doubt.opposite and reversal > 0.5:
+            adapted, support = _exchanged(adapted, doubt.sememe, doubt.opposite, reversal), max(support, reversal)
+        elif loss > 0.5:
+            other = _stand_in(doubt, apart, {*adapted.sememes, *twin.sense.sememes})
+            adapted, support = _exchanged(adapted, doubt.sememe, other, loss), max(support, loss)
+        wrong += loss * (doubt.sememe in adapted.sememes)
+    if explain and support:
+        evidence = Evidence("opposite", [twin.sense.words[0]], round(support, 4))
+        adapted = replace(adapted, evidence=[evidence, *verdict.evidence])
     return adapted, {
         "bias": 1.0,
-        "odds before": log(before / (1 - before)),
-        "share in doubt": wrong / len(verdict.sememes),
-        "changed": adapted.sememes != verdict.sememes,
-        "contradicted, and from the twin alone": max(twin.contradicted.get(sememe, 0) for sememe in adapted.sememes),
+        "odds before": _log_odds(verdict.confidence or 0),
+        "contrary": twin.is_contrary,
+        "share in doubt": wrong / len(adapted.sememes),
+        "share changed": len(set(verdict.sememes) - set(adapted.sememes)) / len(verdict.sememes),
+        "odds apart": _log_odds(fsum(apart.get(sememe, 0) for sememe in adapted.sememes) / len(adapted.sememes)),
     }
 
 
-def _reversed(verdict: Verdict, doubt: Doubt, chance: float) -> Verdict:
-    """The sememe gives way to its opposite. If that is there already, its branch goes."""
-    old, new = doubt.sememe, doubt.opposite
+def features_of(doubt: Doubt, twin: Twin, apart: Values) -> Values:
+    own, opposite = apart.get(doubt.sememe, 0), apart.get(doubt.opposite or "", 0)
+    weakest = min(apart.get(each.sememe, 0) for each in twin.doubts)
+    return doubt.features | {
+        "contrary": twin.is_contrary,
+        "has an opposite": bool(doubt.opposite),
+        "odds apart": _log_odds(own),
+        "contrary, and absent apart": twin.is_contrary * (1 - own),
+        "its opposite, apart": sqrt(opposite),
+        "likelier than its opposite, apart": own > opposite,
+        "contrary, and likelier than its opposite, apart": twin.is_contrary * (own > opposite) * sqrt(own),
+        "contrary, and the twin's least likely, apart": twin.is_contrary * (own == weakest),
+        "an event or a value": hownet_taxonomy().lineage(doubt.sememe)[-1] in (EVENT, _VALUE),
+    }
+
+
+def _stand_in(doubt: Doubt, apart: Values, taken: Container[str]) -> str | None:
+    """A contradicted value has its opposite. Otherwise it is a likelier sememe, weighed by the ancestors in common."""
+    lineage, sememe = hownet_taxonomy().lineage, doubt.sememe
+    if doubt.opposite and doubt.features["the contrast is about it"] and lineage(sememe)[-1] == _VALUE:
+        return doubt.opposite
+    kin = {
+        other: chance * len(set(lineage(sememe)).intersection(lineage(other)))
+        for other, chance in apart.items()
+        if other not in taken and chance > apart.get(sememe, 0)
+    }
+    return max(filter(kin.get, kin), key=kin.__getitem__, default=None)
+
+
+def _exchanged(verdict: Verdict, old: str, new: str | None, chance: float) -> Verdict:
+    """One sememe gives way to another. If there is none, or that is there already, its branch goes."""
 
     def edited(tree: Tree) -> Tree:
         without = tree.keeping(set(tree.sememes) - {old})
+        if new is None:
+            return without
         return (without if new in without.sememes else tree).renamed(lambda label: new if label == old else label)
 
     tree = edited(parse_kdml(verdict.kdml) if verdict.kdml else Tree.flat(verdict.sememes))
@@ -84,7 +126,7 @@ def _reversed(verdict: Verdict, doubt: Doubt, chance: float) -> Verdict:
     if old in scores:
         moved = scores[old] * chance
         scores[old] -= moved
-        scores[new] = min(scores.get(new, 0) + moved, 1.0)
+        scores |= {new: min(scores.get(new, 0) + moved, 1.0)} if new else {}
     ranking = sorted(scores.items(), key=lambda each: -each[1])[: len(verdict.ranking)]
     return replace(
         verdict,
@@ -93,6 +135,11 @@ def _reversed(verdict: Verdict, doubt: Doubt, chance: float) -> Verdict:
         ranking=[RankedSememe(sememe, round(score, 4)) for sememe, score in ranking],
         alternatives=[Alternative(*other) for other in others.items() if other[0] != str(tree)],
     )
+
+
+def _log_odds(chance: float) -> float:
+    chance = min(max(chance, 0.01), 0.99)
+    return log(chance / (1 - chance))
 
 
 def _chance(weights: Values, features: Values) -> float:

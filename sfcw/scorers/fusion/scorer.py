@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
+from msgspec.structs import replace
 
 from sfcw.fields import Case
 from sfcw.languages import HOWNET
@@ -17,14 +18,15 @@ from sfcw.scorers.fusion.neighbours import Neighbours, Votes
 from sfcw.scorers.fusion.opposites import with_opposites
 from sfcw.scorers.fusion.retrieval import retrieve
 from sfcw.scorers.fusion.sememes import Chances, Shortlist
-from sfcw.scorers.fusion.twins import Near, Twins
-from sfcw.scorers.fusion.verdicts import StepOutputs, verdicts
+from sfcw.scorers.fusion.twins import Near, Twin, Twins
+from sfcw.scorers.fusion.verdicts import StepOutputs, rankings_of, verdicts
 from sfcw.scorers.fusion.weights import Weights, packaged_weights
 from sfcw.scorers.search import Search
 from sfcw.scorers.search.comparison import BATCH
 
 OPTIONAL = (*GROUPS, "editing", "opposites")
 """What `fusion.without` can switch off."""
+_RANKED_APART = 30
 _NAME = "|".join(OPTIONAL)
 
 
@@ -68,10 +70,24 @@ class Fusion:
         found = self.by_networks(batch, explain=explain)
         if "opposites" in self._without:
             return found
+        doubted = []
         for row, (case, near, verdict) in enumerate(zip(batch.cases, Near.of(batch), found, strict=True)):
-            if verdict and (twin := self._twins.find(case, near, verdict.sememes)):
-                found[row] = with_opposites(verdict, twin, explain=explain)
+            # The networks lean on a correction most, since few other senses are like it.
+            twin = verdict and self._twins.find(case, near, verdict.sememes)
+            if verdict and twin and (twin.is_contrary or twin.sense.own):
+                doubted.append((row, verdict, twin))
+        opinions = self.apart([(batch.cases[row], twin) for row, _, twin in doubted])
+        for (row, verdict, twin), apart in zip(doubted, opinions, strict=True):
+            found[row] = with_opposites(verdict, twin, apart, explain=explain)
         return found
+
+    def apart(self, pairs: Sequence[tuple[Case, Twin]]) -> list[dict[str, float]]:
+        """The chances of each row's likeliest sememes, if its twin were not in the lexicon."""
+        if not pairs:
+            return []
+        batch = Batch(self._data, [replace(case, hidden=case.hidden | {twin.number}) for case, twin in pairs])
+        rankings = rankings_of(self._run_steps(batch), _RANKED_APART)
+        return [{each.sememe: each.score for each in ranking} for ranking in rankings]
 
     def _run_steps(self, batch: Batch) -> StepOutputs:
         networks, known = self._networks, self._data.annotations

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sfcw.fields import Case
 from sfcw.languages import HAN, HOWNET, STOP_WORDS, word_key
+from sfcw.languages.english import NEGATIONS
 from sfcw.lexicon import AnnotatedSense, hownet_taxonomy
 from sfcw.lexicon.taxonomy import hownet_opposites
 from sfcw.scorers.arrays import pick, top
@@ -16,13 +17,15 @@ from sfcw.scorers.fusion.batch import Batch, FusionData
 from sfcw.scorers.search.comparison import OVERALL
 
 _NEAREST, _CANDIDATES, _MIN_OVERLAP = 8, 3, 0.5
-_EVENT, _NEGATED = "event|事件", "neg|否"
+EVENT, NEGATED = "event|事件", "neg|否"
 _LONGEST_TEXT, _SENSES_A_WORD = 400, 8
 _SHORTEST_STEM = 3
 """In bytes: a letter or two in common is chance, while one Chinese character is not."""
-_NEGATION = re.compile(
-    "no[rt]?|never|neither|without|cannot|devoid|absence|lack(?:s|ing)?|[不没无未非]|没有|不再|毫无|缺[乏少]"
-)
+_NEGATIONS = NEGATIONS | {*"不没无未非", "没有", "不再", "毫无", "缺乏", "缺少"}
+_ENDING, _PLAINLY = ("cease|停做", "remove|消除"), 0.9
+"""A word that plainly stands for one of these negates as well, as in "stop paying" and 取消关注."""
+_PARTICLES = {"in": ["out"], "into": ["out"], "out": ["in", "into"], "on": ["off"], "off": ["on"]}
+"""WordNet has no prepositions."""
 _NEGATIVE_AFFIX = re.compile("un|non|i[nmlr]|dis|de|anti|less|free|[不没无未非反免解]")
 _UNIT = re.compile(r"[a-z0-9]+|[^\W_]")
 _CLAUSE = re.compile(r"[,;:.()，；：。（）]|\bbut\b")
@@ -61,17 +64,16 @@ class Doubt(NamedTuple):
     """A sememe of the twin, which the row may share or contradict."""
 
     sememe: str
-    opposite: str
+    opposite: str | None
     features: dict[str, float]
 
 
 class Twin(NamedTuple):
+    number: int
     sense: AnnotatedSense
     is_contrary: bool
     """Whether the row negates any of its words, or has the opposite of one."""
     doubts: list[Doubt]
-    contradicted: dict[str, float]
-    """Its sememes that no other neighbour has, each with how surely the row contradicts it."""
 
 
 class Near(NamedTuple):
@@ -95,22 +97,23 @@ class Twins:
         self._meaning = lru_cache(1 << 14)(self._find_meaning)
 
     def find(self, case: Case, near: Near, answer: Collection[str]) -> Twin | None:
-        """The most alike of the neighbours that gave the whole answer, or a sememe of it that has an opposite."""
+        """The most alike of the neighbours whose sememes the answer has: all, or one that has an opposite."""
         lexicon, polar, found = self._lexicon, hownet_opposites().keys() & answer, []
         for number in near.senses[:_CANDIDATES]:
             sememes = self._sememes(number)
-            if not polar.isdisjoint(sememes) or set(sememes) == set(answer):
+            if not polar.isdisjoint(sememes) or set(sememes) <= set(answer):
                 sense = lexicon.senses[number]
                 texts = near.definition or "", sense.definition or ""
                 found.append((_overlap(*texts if all(texts) else (case.key, sense.words[0])), number, sense, texts))
         if not found or (best := max(found, key=lambda each: each[0]))[0] < _MIN_OVERLAP:
             return None
         overlap, number, sense, texts = best
-        return self._compare(case, sense, texts, overlap, [self._sememes(n) for n in near.senses if n != number])
+        others = [self._sememes(n) for n in near.senses if n != number]
+        return Twin(number, sense, *self._compare(case, sense, texts, overlap, others))
 
     def _compare(
         self, case: Case, twin: AnnotatedSense, texts: Texts, overlap: float, others: list[Sequence[str]]
-    ) -> Twin:
+    ) -> tuple[bool, list[Doubt]]:
         meaning, opposites = partial(self._meaning, case.hidden), hownet_opposites()
         ours, theirs = self._read(texts, twin, meaning) if all(texts) else (set(), set())
         defined = Difference.between(ours, theirs)
@@ -118,7 +121,7 @@ class Twins:
         contrasts = {place: self._contrasts(case, each, meaning) for place, each in differences.items()}
         contradicted = contrasts["definition"] | contrasts["word"]
         shares = {place: len(contrasts[place]) / max(*map(len, each), 1) for place, each in differences.items()}
-        polar = sum(sememe in opposites for sememe in twin.sememes)
+        polar = sum(sememe in opposites for sememe in twin.sememes) or 1
 
         def says(words: Collection[Said], sememe: str | None, contrary: str | None) -> float:
             """A word says a sememe by standing for it, or by negating its contrary."""
@@ -127,14 +130,14 @@ class Twins:
 
         doubts, own = [], defined.ours | differences["word"].ours
         for sememe in _sides(twin.sememes):
-            opposite = max(opposites[sememe], key=lambda each: says(own, each, None))
+            opposite = max(opposites.get(sememe, ()), key=lambda each: says(own, each, None), default=None)
             about = says(contradicted, sememe, opposite)
             both = says(ours & theirs, sememe, opposite) * (1 - about)
             elsewhere = max((says(contradicted, other, None) for other in twin.sememes if other != sememe), default=0)
             # A contrast that names none of the sememes may still be about one that nothing else accounts for.
             unexplained = (1 - elsewhere * (1 - about)) * (1 - both) / polar
             # What is not sold is not therefore bought.
-            negated_event = says(own, None, sememe) * (hownet_taxonomy().lineage(sememe)[-1] == _EVENT)
+            negated_event = says(own, None, sememe) * (hownet_taxonomy().lineage(sememe)[-1] == EVENT)
             features = {
                 "bias": 1.0,
                 "by definition": all(texts),
@@ -157,8 +160,7 @@ class Twins:
                     f"{place}: unexplained contrast": sqrt(shares[place]) * unexplained,
                 }
             doubts.append(Doubt(sememe, opposite, features))
-        alone = {s: says(contradicted, s, None) for s in twin.sememes if not any(s in each for each in others)}
-        return Twin(twin, bool(contradicted), doubts, alone)
+        return bool(contradicted), doubts
 
     def _sememes(self, sense: int) -> Sequence[str]:
         return self._lexicon.senses[sense].sememes
@@ -171,7 +173,10 @@ class Twins:
             for clause in own:
                 is_negated = False
                 for word in clause:
-                    if _NEGATION.fullmatch(word):
+                    if word in _NEGATIONS:
+                        is_negated = True
+                    elif word not in others and any(meaning(word).get(each, 0) > _PLAINLY for each in _ENDING):
+                        said.add(Said(word))
                         is_negated = True
                     elif word in STOP_WORDS:
                         said.add(Said(word))
@@ -214,7 +219,7 @@ class Twins:
             theirs
             for ours, theirs in product(*difference)
             if (
-                are_opposite(ours.word, theirs.word)
+                any(are_opposite(*pair) for pair in _facing(ours.word, theirs.word))
                 if ours.is_negated == theirs.is_negated
                 else ours.word == theirs.word
             )
@@ -224,8 +229,8 @@ class Twins:
         return [word, *(base for base, _ in HOWNET[self._lexicon.lang].regular_bases(word))]
 
     def _find_antonyms(self, word: str) -> frozenset[str]:
-        if not (wordnet := self._describer.wordnet):
-            return frozenset()
+        if word in _PARTICLES or not (wordnet := self._describer.wordnet):
+            return frozenset(_PARTICLES.get(word, ()))
         concepts = [number for form in self._forms(word) for number in wordnet.concepts_of(form)]
         return frozenset(wordnet.words(wordnet.linked(concepts, "antonym")))
 
@@ -244,7 +249,13 @@ class Twins:
 def _sides(sememes: Sequence[str]) -> list[str]:
     """Not a pair that is there whole, as a trader buys and sells, nor any if the annotation negates one itself."""
     opposites = hownet_opposites()
-    return [each for each in sememes if each in opposites and {*opposites[each], _NEGATED}.isdisjoint(sememes)]
+    return [each for each in sememes if {*opposites.get(each, ()), NEGATED}.isdisjoint(sememes)]
+
+
+def _facing(ours: str, theirs: str) -> list[tuple[str, str]]:
+    """The two words, and the characters that stand in the same place in them, as in 存入 and 取出."""
+    is_parallel = len(ours) == len(theirs) > 1 and HAN.search(ours)
+    return [(ours, theirs), *(zip(ours, theirs, strict=True) if is_parallel else ())]
 
 
 def _plain(text: str) -> str:

@@ -57,7 +57,7 @@ def verdicts(batch: Batch, steps: StepOutputs, *, explain: bool) -> Iterator[Ver
     labels = Ragged.grouped(answers.rows[answers.owners[is_sememe]], answers.labels[is_sememe], batch.size)
     in_answer = np.zeros((batch.size, len(known.sememes)), bool)
     in_answer[labels.owners, labels.items] = True
-    centrals, rankings = _centrals(batch, in_answer), _rankings(steps, options.top)
+    centrals, rankings = _centrals(batch, in_answer), rankings_of(steps, options.top)
     for row, (first, end) in enumerate(pairwise(bounds.tolist())):
         if first == end:
             yield None
@@ -117,7 +117,7 @@ def _in_order(children: list[Node]) -> tuple[Node, ...]:
     return tuple(sorted(children, key=lambda child: (child.role is None, child.role or "", child.label)))
 
 
-def _rankings(steps: StepOutputs, length: int) -> list[list[RankedSememe]]:
+def rankings_of(steps: StepOutputs, length: int) -> list[list[RankedSememe]]:
     names, chances = steps.votes.known.sememes, steps.chances
     sememes = np.concatenate([chances.sememes, steps.runners_up], axis=1)[:, :length]
     scores = np.pad(chances.present, ((0, 0), (0, steps.runners_up.shape[1])))[:, :length].astype(float).round(4)

@@ -7,6 +7,7 @@ from math import log
 from sfcw.languages import HAN, HOWNET, language, word_key
 from sfcw.lexicon import hownet_taxonomy
 from sfcw.lexicon.splitting import definition_terms
+from sfcw.languages.english import NEGATIONS
 from sfcw.query import Query
 from sfcw.sememes.sets import f1
 from sfcw.senses.portrait import Portrait
@@ -14,7 +15,6 @@ from sfcw.senses.reader import Reader, Word
 from sfcw.senses.senselist import Features, SenseList, with_best
 from sfcw.vectors.base import Floats, sentence, unit
 
-_NEGATIONS = frozenset(["not", "no", "non", "without", "lacking", "opposite"])
 _LONGEST_PHRASE = 3
 _UNLIKE = 0.5
 """The kinship of siblings."""
@@ -72,7 +72,7 @@ def _wording(listed: SenseList, words: Sequence[Word]) -> dict[str, Sequence[flo
 def _named_words(listed: SenseList, text: str, lang: str) -> dict[str, Sequence[float]]:
     words, portraits = listed.reader.read(text, lang), listed.portraits
     keys = [word.key for word in words]
-    denied = {key for place, key in enumerate(keys) if not _NEGATIONS.isdisjoint(keys[max(place - 2, 0) : place])}
+    denied = {key for place, key in enumerate(keys) if not NEGATIONS.isdisjoint(keys[max(place - 2, 0) : place])}
     spans = (keys[start : start + size] for size in range(2, _LONGEST_PHRASE + 1) for start in range(len(keys)))
     said = {*map(" ".join, spans), *(key for word in words if word.stem for key in (word.key, *dict(word.bases)))}
     said -= denied

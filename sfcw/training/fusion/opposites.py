@@ -1,6 +1,6 @@
 """Fits when a near twin's sememe gives way to its opposite, and the confidence of such answers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -15,9 +15,9 @@ from sfcw.predictor import Predictor
 from sfcw.resources.progress import progress
 from sfcw.scorers.base import Verdict
 from sfcw.scorers.fusion.batch import Batch, FusionData
-from sfcw.scorers.fusion.opposites import WEIGHTS_FILE, OppositeWeights, Values, adapt
+from sfcw.scorers.fusion.opposites import WEIGHTS_FILE, OppositeWeights, Values, adapt, features_of
 from sfcw.scorers.fusion.scorer import Fusion
-from sfcw.scorers.fusion.twins import Near, Twin, Twins
+from sfcw.scorers.fusion.twins import NEGATED, Near, Twin, Twins
 from sfcw.scorers.search.comparison import BATCH
 from sfcw.training.fusion.queries import lexicon_queries, own_senses
 
@@ -29,27 +29,44 @@ class _Example(NamedTuple):
     gold: set[str]
     verdict: Verdict
     """The networks' answer."""
-    twin: Twin | None
-    """That answer's."""
-    any_twin: Twin | None
-    """One with any sememe that has an opposite. Too few answers have the wrong one of a pair to learn from alone."""
+    twin: Twin
+    apart: Values
+    is_answers: bool
+    """If not, the twin is one with any sememe that has an opposite. Too few answers have the wrong one of a pair."""
 
 
 def write_weights(predictor: Predictor) -> None:
     """Both languages share the weights, since HowNet's Chinese senses have no definitions to compare."""
-    examples = [example for lang in HOWNET for example in _examples(predictor, lang)]
+    weights = _fitted([example for lang in HOWNET for example in _examples(predictor, lang)])
+    WEIGHTS_FILE.write_bytes(msgspec.json.format(msgspec.json.encode(weights)) + b"\n")
+
+
+def _fitted(examples: Sequence[_Example]) -> OppositeWeights:
+    doubts = [
+        (each, doubt, features_of(doubt, each.twin, each.apart)) for each in examples for doubt in each.twin.doubts
+    ]
     reversal = _logistic(
-        (doubt.features, doubt.opposite in gold)
-        for gold, _, _, twin in examples
-        for doubt in (twin.doubts if twin else ())
-        if (doubt.sememe in gold) != (doubt.opposite in gold)
+        (features, doubt.opposite in each.gold)
+        for each, doubt, features in doubts
+        if doubt.opposite and (doubt.sememe in each.gold) != (doubt.opposite in each.gold)
     )
-    adapted = [(gold, *found) for gold, each, twin, _ in examples if twin and (found := adapt(each, twin, reversal))]
+    loss = _logistic(
+        (features, doubt.sememe not in each.gold)
+        for each, doubt, features in doubts
+        if each.is_answers
+        and each.twin.is_contrary
+        and doubt.sememe in each.verdict.sememes
+        and NEGATED not in each.gold
+    )
+    weights = OppositeWeights(reversal, loss, {})
+    adapted = [
+        (each.gold, *adapt(each.verdict, each.twin, each.apart, weights)) for each in examples if each.is_answers
+    ]
     confidence = _logistic(
         (features, 2 * len(gold.intersection(each.sememes)) / (len(gold) + len(each.sememes)))
         for gold, each, features in adapted
     )
-    WEIGHTS_FILE.write_bytes(msgspec.json.format(msgspec.json.encode(OppositeWeights(reversal, confidence))) + b"\n")
+    return replace(weights, confidence=confidence)
 
 
 def _examples(predictor: Predictor, lang: Lang) -> Iterator[_Example]:
@@ -63,10 +80,13 @@ def _examples(predictor: Predictor, lang: Lang) -> Iterator[_Example]:
         hidden = (frozenset(own_senses(context.lexicon, query)) for query in asked)
         cases = [Case(replace(q, synset=None), word_key(q.word), own) for q, own in zip(asked, hidden, strict=True)]
         verdicts = scorer.by_networks(batch := Batch(data, cases), explain=False)
+        found = []
         for case, near, verdict, answer in zip(cases, Near.of(batch), verdicts, answers, strict=True):
-            if verdict:
-                found = twins.find(case, near, verdict.sememes), twins.find(case, near, polar)
-                yield _Example(set(answer.sememes), verdict, *found)
+            own = twins.find(case, near, verdict.sememes) if verdict else None
+            if verdict and (twin := own or twins.find(case, near, polar)):
+                found.append((case, _Example(set(answer.sememes), verdict, twin, {}, own is not None)))
+        opinions = scorer.apart([(case, example.twin) for case, example in found])
+        yield from (example._replace(apart=apart) for (_, example), apart in zip(found, opinions, strict=True))
 
 
 def _logistic(examples: Iterable[tuple[Values, float]]) -> dict[str, float]:
