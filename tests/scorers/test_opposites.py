@@ -85,6 +85,17 @@ def test_a_twin_that_differs_in_something_else_keeps_the_sememe(
     assert kept in Predictor(**starter, vectors=minilm, lexicon=corrected(twin)).predict(word, definition).sememes
 
 
+def test_a_sememe_with_no_opposite_gives_way_too(starter, minilm, corrected):
+    mint = ("coin minting", "{create:PatientProduct={money}}", "to bring new digital tokens into existence")
+    settings = {**starter, "vectors": minilm, "lexicon": corrected(mint)}
+    row = {"word": "coin burning", "definition": "to take old digital tokens out of existence"}
+    assert "create|创造" not in hownet_opposites()
+    assert "create|创造" in Predictor(**settings, parameters=WITHOUT).predict(**row).sememes
+    result = Predictor(**settings).predict(**row)
+    assert ("create|创造" in result.sememes, "money|货币" in result.sememes) == (False, True)
+    assert Predictor(**settings, top=1).predict(**row).kdml == result.kdml
+
+
 def test_the_batch_makes_no_difference(starter, vectors, corrected):
     predictor = Predictor(**starter, vectors=vectors, lexicon=corrected(PUT, TRUSTED))
     rows = [CALL, "qzxv", {"word": "rogue device", "definition": "a phone that is not known to be safe"}, "fruit tree"]

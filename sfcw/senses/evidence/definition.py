@@ -5,9 +5,9 @@ from itertools import pairwise
 from math import log
 
 from sfcw.languages import HAN, HOWNET, language, word_key
+from sfcw.languages.english import NEGATIONS
 from sfcw.lexicon import hownet_taxonomy
 from sfcw.lexicon.splitting import definition_terms
-from sfcw.languages.english import NEGATIONS
 from sfcw.query import Query
 from sfcw.sememes.sets import f1
 from sfcw.senses.portrait import Portrait
