@@ -40,7 +40,8 @@ def _packaged() -> OppositeWeights:
 def with_opposites(verdict: Verdict, twin: Twin, apart: Values, *, explain: bool) -> Verdict:
     """`apart` has the chances of the row's sememes without the twin."""
     weights = _packaged()
-    adapted, features = adapt(verdict, twin, apart, weights, explain=explain)
+    # A knowledge base's sememe gives way only to its opposite: other exchanges cost accuracy on dev.
+    adapted, features = adapt(verdict, twin, apart, weights, only_reverses=not twin.sense.own, explain=explain)
     confidence = round(_chance(weights.confidence, features), 4)
     # The alternatives fall with the answer, so that none is surer than it.
     scale = confidence / max(verdict.confidence or 0, confidence, 1e-4)
@@ -49,7 +50,13 @@ def with_opposites(verdict: Verdict, twin: Twin, apart: Values, *, explain: bool
 
 
 def adapt(
-    verdict: Verdict, twin: Twin, apart: Values, weights: OppositeWeights, *, explain: bool = False
+    verdict: Verdict,
+    twin: Twin,
+    apart: Values,
+    weights: OppositeWeights,
+    *,
+    only_reverses: bool = False,
+    explain: bool = False,
 ) -> tuple[Verdict, Values]:
     """The adapted answer, and the features of its confidence."""
     adapted, support, wrong = verdict, 0.0, 0.0
@@ -63,7 +70,7 @@ def adapt(
         loss = _chance(weights.loss, features) if twin.is_contrary else reversal
         if doubt.opposite and reversal > 0.5:
             adapted, support = _exchanged(adapted, doubt.sememe, doubt.opposite, reversal), max(support, reversal)
-        elif loss > 0.5:
+        elif loss > 0.5 and not only_reverses:
             other = _stand_in(doubt, apart, {*adapted.sememes, *twin.sense.sememes})
             adapted, support = _exchanged(adapted, doubt.sememe, other, loss), max(support, loss)
         wrong += loss * (doubt.sememe in adapted.sememes)
