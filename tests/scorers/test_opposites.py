@@ -102,7 +102,7 @@ def test_the_batch_makes_no_difference(starter, vectors, corrected):
     assert predictor.predict_many(rows) == [predictor.predict_many([row])[0] for row in rows]
 
 
-@pytest.mark.parametrize(("number", "most"), [("1", 3), ("2", 2)])
+@pytest.mark.parametrize(("number", "most"), [("1", 2), ("2", 2), ("3", 3)])
 def test_few_of_twenty_opposites_take_the_corrected_sememe(real_data, minilm, home, corrected, number, most):
     """The pairs are model-written and model-labelled."""
     (home / "settings.toml").unlink()
