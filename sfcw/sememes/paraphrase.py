@@ -1,8 +1,23 @@
 """A sememe tree in plain English, for readers who do not know KDML."""
 
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
+from sfcw.sememes.taxonomy import Taxonomy
 from sfcw.sememes.tree import REFERENCES, Node, Tree
+from sfcw.sememes.wording import FILLED_BY_HEAD, LINKS_UNDER, PREFIXES, ROLE_WORDS
+
+REFERENCE_MEANINGS = {
+    "~": "the thing being defined",
+    "$": "the thing that the word is said of",
+    "?": "something that the sentence supplies",
+}
+_PRONOUNS = {"~": "the thing defined", "$": "the thing described"}
+_NEGATION, _PROPER_NAME = ("adjunct", "neg"), ("modifier", "ProperName")
+_NOT_THINGS = ("event|事件", "AttributeValue|属性值")
+_CLOSE_LINKS = ("of", "to", "consisting in")
+"""These follow their sememe at once, with no comma."""
 
 
 class RoleWords(NamedTuple):
@@ -12,111 +27,17 @@ class RoleWords(NamedTuple):
     """The words that join the two in a sentence."""
 
 
-_ROLES = {
-    "AccordingTo": ("the basis", "according to"),
-    "accompaniment": ("what goes with it", "along with"),
-    "adjunct": ("what it qualifies", "qualifying"),
-    "agent": ("the doer", "done by"),
-    "aspect": ("the stage", "at the stage"),
-    "belong": ("what it belongs to", "belonging to"),
-    "beneficiary": ("the one who gains", "for the sake of"),
-    "besides": ("the addition", "besides"),
-    "cause": ("the cause", "because of"),
-    "coagent": ("the fellow doer", "done together with"),
-    "CoEvent": ("the event that it names", "amounting to"),
-    "comment": ("the speaker's attitude", "with the attitude"),
-    "concerning": ("the topic", "concerning"),
-    "concession": ("what is conceded", "in spite of"),
-    "condition": ("the condition", "on condition of"),
-    "content": ("the content", "with the content"),
-    "ContentProduct": ("the work created", "creating"),
-    "contrast": ("the thing compared", "compared with"),
-    "cost": ("the price", "at the cost of"),
-    "degree": ("the degree", "to the degree"),
-    "descriptive": ("the description", "described as"),
-    "direction": ("the direction", "towards"),
-    "distance": ("the distance", "at the distance"),
-    "domain": ("the field", "in the field of"),
-    "duration": ("the length of time", "lasting"),
-    "emphasis": ("what is stressed", "stressing"),
-    "equiv": ("the same thing", "namely"),
-    "EventProcess": ("the course of events", "in the course of"),
-    "except": ("the exception", "except"),
-    "existent": ("the subject", "said of"),
-    "experiencer": ("the one who undergoes it", "undergone by"),
-    "frequency": ("how often", "as often as"),
-    "host": ("the bearer", "as a property of"),
-    "HostOf": ("the property borne", "having"),
-    "instrument": ("the thing used", "using"),
-    "isa": ("the class", "classed as"),
-    "location": ("the place", "at"),
-    "LocationFin": ("the destination", "going to"),
-    "LocationIni": ("the starting place", "coming from"),
-    "LocationThru": ("the way through", "going through"),
-    "manner": ("the manner", "in the manner"),
-    "material": ("the material", "made of"),
-    "MaterialOf": ("what is made of it", "used to make"),
-    "means": ("the means", "by means of"),
-    "method": ("the method", "by the method"),
-    "modifier": ("a quality", "that is"),
-    "OfPart": ("the part", "with the part"),
-    "partner": ("the other party", "with"),
-    "PartOfTouch": ("the part touched", "touching"),
-    "PartPosition": ("which part it is", "serving as the"),
-    "patient": ("the thing affected", "affecting"),
-    "PatientAttribute": ("the property changed", "changing the property"),
-    "PatientPart": ("the part affected", "affecting the part"),
-    "PatientProduct": ("the thing made", "making"),
-    "PatientValue": ("the quality that results", "making it"),
-    "PersonPro": ("the grammatical person", "in the person"),
-    "PlaceSect": ("the kind of place", "on the level of"),
-    "possession": ("the thing owned or passed on", "of"),
-    "possessor": ("the owner", "owned by"),
-    "purpose": ("the purpose", "for the purpose of"),
-    "quantity": ("the amount", "in the amount"),
-    "range": ("the extent", "to the extent of"),
-    "RelateTo": ("something related", "related to"),
-    "relevant": ("the thing concerned", "said of"),
-    "restrictive": ("a restriction", "limited to"),
-    "result": ("the result", "resulting in"),
-    "ResultContent": ("the content that results", "resulting in the content"),
-    "ResultEvent": ("the event brought about", "bringing about"),
-    "ResultIsa": ("what it is made to be", "making it a"),
-    "ResultWhole": ("the whole that results", "forming"),
-    "scope": ("the respect", "in respect of"),
-    "sequence": ("the place in an order", "in the position"),
-    "source": ("the source", "from"),
-    "SourceWhole": ("the whole that it comes from", "out of"),
-    "StateFin": ("the final state", "ending as"),
-    "StateIni": ("the first state", "starting as"),
-    "succeeding": ("what follows", "followed by"),
-    "target": ("the one addressed", "directed at"),
-    "time": ("the time", "at the time of"),
-    "TimeAfter": ("the earlier event", "after"),
-    "TimeBefore": ("the later event", "before"),
-    "TimeFeature": ("the kind of time", "in time that is"),
-    "TimeFin": ("the end", "until"),
-    "TimeIni": ("the start", "since"),
-    "times": ("how many times", "as many times as"),
-    "TimeSect": ("the unit of time", "spanning"),
-    "whole": ("the whole", "of"),
-}
-REFERENCE_MEANINGS = {
-    "~": "the thing being defined",
-    "$": "the thing that the word is said of",
-    "?": "something that the sentence supplies",
-}
-_PRONOUNS = {"~": "it", "$": "its object"}
-
-
 def role_words(role: str) -> RoleWords:
-    return RoleWords(*_ROLES.get(role, (f"the {role}", f"with the {role}")))
+    return RoleWords(*ROLE_WORDS.get(role, (f"the {role}", f"with the {role}")))
 
 
-def paraphrase(tree: Tree) -> str:
-    """Such as: A kind of “tool”, which is the thing used in “measure” (with the content “water”)."""
-    parts = (", ".join([f"kind of {_name(root)}", *map(_clause, root.children)]) for root in tree.roots)
-    return f"A {'; also a '.join(parts)}."
+def paraphrase(tree: Tree, taxonomy: Taxonomy | None = None) -> str:
+    """Such as: A kind of “tool”, which is used for “measure” (with the content “water”).
+
+    With a taxonomy, an event or a quality is not called a kind of anything.
+    """
+    sentence = "; also ".join(_definition(root, taxonomy) for root in tree.roots)
+    return f"{sentence[0].upper()}{sentence[1:]}."
 
 
 def glossary(tree: Tree) -> dict[str, str]:
@@ -130,21 +51,93 @@ def glossary(tree: Tree) -> dict[str, str]:
     return meanings
 
 
-def _clause(node: Node) -> str:
-    if node.role:
-        return f"{role_words(node.role).link} {_phrase(node)}"
-    for child in node.children:
-        if child.label == "~" and child.role:
-            rest = node._replace(children=tuple(other for other in node.children if other is not child))
-            return f"which is {role_words(child.role).meaning} in {_phrase(rest)}"
-    return f"to do with {_phrase(node)}"
+def _definition(root: Node, taxonomy: Taxonomy | None) -> str:
+    if _english(root) == "FuncWord" and root.children:
+        return f"a {_name(root)} that marks {' and '.join(map(_function, root.children))}"
+    marks = set(map(_mark, root.children))
+    is_thing = not taxonomy or taxonomy.lineage(root.label)[-1] not in _NOT_THINGS or _is_scale(root)
+    if _PROPER_NAME in marks:
+        opening = "the name of"
+    else:
+        opening = "a kind of" if is_thing and marks.isdisjoint(PREFIXES) else "it means"
+    head, clauses = _described(root)
+    return ", ".join([f"{opening} {head}", *clauses])
+
+
+def _function(node: Node) -> str:
+    """A function word is not itself negated, or a result: it says that something else is."""
+    if _mark(node) == _NEGATION:
+        return "negation"
+    return role_words(node.role).meaning if node.role and node.label == "?" else _phrase(node)
 
 
 def _phrase(node: Node) -> str:
-    return f"{_name(node)} ({', '.join(map(_clause, node.children))})" if node.children else _name(node)
+    head, clauses = _described(node)
+    return f"{head} ({', '.join(clauses)})" if clauses else head
+
+
+def _described(node: Node) -> tuple[str, list[str]]:
+    """The node's name with the words that cling to it, and the clauses that say the rest."""
+    marks = set(map(_mark, node.children))
+    head = [*(word for mark, word in PREFIXES.items() if mark in marks), _name(node)]
+    clauses = list(_clauses(node, [child for child in node.children if _mark(child) not in PREFIXES]))
+    if close := next((clause for clause in clauses if clause[0] in _CLOSE_LINKS), None):
+        clauses.remove(close)
+        head += close
+    return " ".join(head), list(map(" ".join, clauses))
+
+
+def _clauses(parent: Node, children: Sequence[Node]) -> Iterator[tuple[str, str]]:
+    """Each is a link and what it leads to."""
+    for link, run in groupby(children, lambda child: _link(parent, child)):
+        yield link, " and ".join(_phrase(child) if child.role else _taking_part(child) for child in run)
+
+
+def _link(parent: Node, child: Node) -> str:
+    if not child.role:
+        return "which is" if _roles_of_head(child) else "to do with"
+    if child.label == "~":
+        return f"such that what is {_as_filled(child.role)} it is"
+    if child.role == "scope" and _is_scale(parent):
+        return "consisting in"
+    return LINKS_UNDER.get((_english(parent), child.role)) or role_words(child.role).link
+
+
+def _taking_part(event: Node) -> str:
+    """Read from the side of `~`, which turns the role round: `{fight:TimeBefore={~}}` is before the fight."""
+    if not (roles := _roles_of_head(event)):
+        return _phrase(event)
+    is_negated = _NEGATION in map(_mark, event.children)
+    rest = [child for child in event.children if _mark(child) != _NEGATION and not _is_head(child)]
+    parts = " and ".join(map(_as_filled, roles))
+    return f"{'not ' * is_negated}{parts} {_phrase(event._replace(children=tuple(rest)))}"
+
+
+def _as_filled(role: str) -> str:
+    return FILLED_BY_HEAD.get(role) or f"{role_words(role).meaning} in"
+
+
+def _roles_of_head(event: Node) -> list[str]:
+    return [child.role for child in event.children if child.role and _is_head(child)]
+
+
+def _is_head(node: Node) -> bool:
+    return node.label == "~" and bool(node.role) and not node.children
+
+
+def _is_scale(node: Node) -> bool:
+    """Such as `PropertyValue`, which says little until its scope is given."""
+    return _english(node).endswith("Value")
+
+
+def _mark(node: Node) -> tuple[str, str]:
+    """Its role and name, if it is a bare sememe."""
+    return node.role or "", "" if node.children or node.quoted else _english(node)
+
+
+def _english(node: Node) -> str:
+    return node.label.partition("|")[0]
 
 
 def _name(node: Node) -> str:
-    if node.label in REFERENCES:
-        return _PRONOUNS.get(node.label, "something")
-    return f"“{node.label.partition('|')[0]}”"
+    return _PRONOUNS.get(node.label, "something") if node.label in REFERENCES else f"“{_english(node)}”"

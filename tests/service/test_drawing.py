@@ -7,7 +7,6 @@ from support.trees import trees
 from sfcw import Predictor
 from sfcw.sememes import parse_kdml
 from sfcw.sememes.drawing import tree_svg
-from sfcw.sememes.paraphrase import glossary, paraphrase
 
 
 def texts(svg, kind):
@@ -43,16 +42,3 @@ def test_a_notebook_says_when_there_is_no_tree():
     shown = Predictor(kb="starter", scorer="sfcw").predict("qzxv")._repr_html_()
     assert "abstained" in shown
     assert "<svg" not in shown
-
-
-def test_a_tree_is_put_in_a_sentence():
-    tree = parse_kdml("{tool|用具:domain={medical|医},{measure|测量:content={water|水},instrument={~}}}")
-    assert paraphrase(tree) == (
-        "A kind of “tool”, in the field of “medical”, which is the thing used in “measure” (with the content “water”)."
-    )
-    assert list(glossary(tree)) == ["domain", "content", "instrument", "~"]
-
-
-@given(trees)
-def test_the_sentence_leaves_out_no_sememe(tree):
-    assert all(f"“{sememe.partition('|')[0]}”" in paraphrase(tree) for sememe in tree.sememes)

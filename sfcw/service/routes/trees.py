@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request, Response
 
 from sfcw.languages import Lang
 from sfcw.lexicon.checking import Problem, check_tree
+from sfcw.lexicon.taxonomy import hownet_taxonomy
 from sfcw.query import MAX_WORD_LENGTH
 from sfcw.sememes import Node, Tree, parse_kdml
 from sfcw.sememes.drawing import tree_svg
@@ -35,7 +36,7 @@ class Reading(msgspec.Struct):
 
     @classmethod
     def of(cls, tree: Tree) -> Self:
-        return cls(paraphrase(tree), glossary(tree))
+        return cls(paraphrase(tree, hownet_taxonomy()), glossary(tree))
 
 
 class Drawings(msgspec.Struct):
