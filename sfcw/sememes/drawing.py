@@ -80,16 +80,17 @@ def _edge(from_x: float, from_y: float, x: float, y: float, role: str | None) ->
 def _box(node: Node, x: float, y: float, path: str) -> str:
     width, (name, note), is_root = _box_width(node), _lines(node), "." not in path
     outline = f'x="{x - width / 2:g}" y="{y:g}" width="{width:g}"'
+    place = f'data-path="{path}" data-role="{escape(node.role or "")}"'
     if node.label in REFERENCES:
         meaning = REFERENCE_MEANINGS.get(node.label, "a reference")
         return (
-            f'<g class="reference" data-path="{path}"><title>{meaning}</title>'
+            f'<g class="reference" {place}><title>{meaning}</title>'
             f'<rect {outline} height="{width:g}" rx="{width / 2:g}" fill-opacity="0" stroke="currentColor" '
             f'stroke-opacity=".5" stroke-dasharray="3 3"/>{_text("name", name, x, y + width / 2 + 5, "")}</g>'
         )
     name_y = y + (21 if note else _BOX_HEIGHT / 2 + 5)
     return (
-        f'<g class="sememe{" root" if is_root else ""}" data-sememe="{escape(node.label)}" data-path="{path}">'
+        f'<g class="sememe{" root" if is_root else ""}" data-sememe="{escape(node.label)}" {place}>'
         f'<rect {outline} height="{_BOX_HEIGHT}" rx="10" fill="{_ACCENT}" fill-opacity="{0.3 if is_root else 0.1}" '
         f'stroke="{_ACCENT}"/>'
         + _text("name", name, x, name_y, f'font-size="{_NAME_SIZE}" font-weight="600"')

@@ -4,7 +4,7 @@ import json
 import shutil
 import socket
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import httpx
 import pytest
@@ -21,8 +21,8 @@ QUIET = (
 )
 
 
-@pytest.fixture
-def serve():
+@contextmanager
+def services():
     """Starts a service on the starter lexicon, and gives a client of it. Other keywords are `create_app`'s."""
     with ExitStack() as stack:
 
@@ -40,6 +40,25 @@ def serve():
             return stack.enter_context(httpx.Client(base_url=address, timeout=60, trust_env=False))
 
         yield start
+
+
+@pytest.fixture
+def serve():
+    with services() as start:
+        yield start
+
+
+@pytest.fixture(scope="module")
+def shared_client(request, tmp_path_factory):
+    """One service for a module's tests. It knows the module's `SENSES` and the starter lexicon, and offers `fusion`."""
+    folder = tmp_path_factory.mktemp("shared")
+    (file := folder / "knowledge.jsonl").write_text("\n".join(map(json.dumps, request.module.SENSES)))
+    with services() as start:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("SFCW_HOME", str(folder))
+            patch.setenv("SFCW_MIRROR", str(tmp_path_factory.mktemp("empty-mirror")))
+            client = start({"kb": [file, "starter"], "vectors": "none", "notes": "none"}, scorers=["fusion"])
+        yield client
 
 
 @pytest.fixture

@@ -150,24 +150,10 @@ def test_the_key_opens_by_touch_and_by_keyboard_and_the_tree_is_put_in_words(vis
     expect(page.get_by_text("copies the tree of the most central")).to_be_in_viewport()
 
 
-def test_a_new_word_does_not_inherit_the_old_ones_sense(visit, client):
-    page = visit(client, f"{MEDIC}&pos=n&synonyms=nurse")
-    expect(page.locator(".answer h2")).to_have_text("medic")
-    page.get_by_label("Word or synset").fill("medics")
-    page.get_by_role("button", name="Bring back").click()
-    expect(page.get_by_role("textbox", name="Definition")).to_have_value("a doctor in an army")
-    page.reload()
-    expect(page.locator(".answer h2")).to_have_text("medic")
-    page.get_by_label("Word or synset").fill("dog")
-    page.keyboard.press("Enter")
-    expect(page.locator(".answer .badge")).to_have_text("annotated")
-    assert page.url.endswith("?word=dog&method=sfcw%2Fthesaurus")
-
-
 def test_any_sense_can_be_opened_and_a_sememes_word_opens_on_a_sense_that_has_it(visit, serve, knowledge):
     senses = [{"word": "crane", "kdml": "{bird|禽}"}, {"word": "crane", "kdml": "{machine|机器}"}]
     page = visit(serve({"kb": knowledge(senses)}), "/?word=crane")
-    page.get_by_role("link", name="Open sense 2").click()
+    page.locator(".glosses").get_by_role("link", name="machine").click()
     expect(page.locator(".answer code")).to_have_text("{machine|机器}")
     page.locator(".stage .root").click()
     page.locator(".users").get_by_role("link", name="crane").click()

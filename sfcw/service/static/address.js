@@ -71,10 +71,14 @@ export function watchAddress(render) {
     const state = Object.fromEntries(new URL(anchor.href).searchParams);
     // A tab leads back to the place at which its view was left.
     const left = anchor.dataset.view && lastVisits.get(state.view);
-    go(state, { scroll: left && left !== visit ? left.scroll : 0 });
+    go(state, { scroll: left && left !== visit ? left.scroll : nearestScroll(anchor) });
   });
   arrive();
 }
+
+/** A link that stays moves the page no more than is needed to show the start of what it changes. */
+const nearestScroll = (anchor) =>
+  "stay" in anchor.dataset ? scrollY + Math.min(0, anchor.closest(".outlet").getBoundingClientRect().top) : 0;
 
 /** A form whose fields are the state's keys. */
 export function bindForm(form, fixed = {}) {

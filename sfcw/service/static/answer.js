@@ -1,11 +1,11 @@
 // A result's tree, and the trees that stand beside it.
 
-import { link } from "./address.js";
+import { differences } from "./compare.js";
 import { copyButton, counted, gauge, html, listed } from "./dom.js";
 import { keyButton } from "./key.js";
-import { sememeChip, stage } from "./trees.js";
+import { stage } from "./trees.js";
 
-const PARTS_OF_SPEECH = { n: "noun", v: "verb", a: "adjective", r: "adverb" };
+export const PARTS_OF_SPEECH = { n: "noun", v: "verb", a: "adjective", r: "adverb" };
 const UNREMARKABLE = [undefined, null, "input", "sense"];
 
 /** Who vouches for an answer, or why there is none. */
@@ -50,12 +50,13 @@ export function withSense(result, place) {
   if (!place) return result;
   const sense = result.senses[place];
   const ofTheFirst = { babelnet: null, alternatives: [], ranking: [], central: null, explanation: null, warnings: [] };
-  const status = sense.origin === "predicted" ? "predicted" : "known";
-  return { ...result, ...ofTheFirst, definition_source: "sense", status, ...sense };
+  return { ...result, ...ofTheFirst, definition_source: "sense", status: statusOf(sense), ...sense };
 }
 
-/** Beside a `rival` result, the sememes that only this answer has are marked. */
-export function answerCard({ method, json, result, place, trees }, { lexicon, isCompared, rival }) {
+export const statusOf = ({ origin }) => (origin === "predicted" ? "predicted" : "known");
+
+/** Beside a `rival` answer, what only this one has is marked. */
+export function answerCard({ method, json, result, senses, place, trees }, { lexicon, isCompared, rival }) {
   const drawing = result.sememes.length ? trees.figure(result, isCompared ? 1 : 1.15) : abstention(result);
   // A fallback may have answered in the chosen scorer's place.
   const stoodIn = result.scorer && result.scorer !== method.query.scorer;
@@ -67,7 +68,7 @@ export function answerCard({ method, json, result, place, trees }, { lexicon, is
     stoodIn && html("p", { class: "note" }, `${method.query.scorer} had no answer, so ${result.scorer} gave this one.`),
     stage(drawing),
     trees.reading(result),
-    rival && result.sememes.length > 0 && differences(drawing, result.sememes, rival.sememes),
+    rival && result.sememes.length > 0 && differences(drawing, result, rival),
     notes(result),
     html(
       "div",
@@ -78,7 +79,7 @@ export function answerCard({ method, json, result, place, trees }, { lexicon, is
     html(
       "p",
       { class: "note" },
-      result.senses.length > 1 && `Sense ${place + 1} of ${result.senses.length}. `,
+      senses.length > 1 && place >= 0 && `Sense ${place + 1} of ${senses.length}. `,
       provenance(result, lexicon),
     ),
   );
@@ -102,31 +103,6 @@ export function alternativesCard({ result, trees }) {
   );
 }
 
-export function sensesCard({ state, result, place, trees }) {
-  const entry = (sense, number) => [
-    html(
-      "div",
-      { class: "caption" },
-      html(
-        "div",
-        {},
-        html("b", { class: "ordinal" }, `${number}`),
-        sense.origin !== "annotated" && badge(sense),
-        gloss(sense),
-        sense.chance >= 0.005 && html("p", { class: "note" }, `${Math.round(100 * sense.chance)}% likely to be meant`),
-      ),
-      link(
-        { ...state, has: null, sense: sense.sense },
-        { class: "quiet", "aria-label": `Open sense ${number}` },
-        "Open",
-      ),
-    ),
-    trees.figure(sense, 0.8),
-  ];
-  const entries = result.senses.flatMap((sense, other) => (other === place ? [] : [entry(sense, other + 1)]));
-  return entries.length > 0 && aside(counted(entries.length, "other sense"), entries);
-}
-
 export const aside = (title, entries) =>
   html(
     "aside",
@@ -143,19 +119,6 @@ export function abstention({ definition, confidence }, hint) {
   hint ??= definition ? "Try a fuller definition, in plainer words." : "Add a definition, and try again.";
   const title = confidence === null ? "Too little evidence for an answer" : "Too uncertain for an answer";
   return html("div", { class: "abstention" }, html("strong", {}, title), hint);
-}
-
-function differences(drawing, ours, theirs) {
-  const own = ours.filter((sememe) => !theirs.includes(sememe));
-  for (const node of drawing.querySelectorAll("[data-sememe]")) {
-    node.classList.toggle("own", own.includes(node.dataset.sememe));
-  }
-  const chips = own.map((sememe) => sememeChip(sememe, { class: "chip sememe own" }));
-  return html(
-    "div",
-    { class: "chips note" },
-    own.length ? ["Only here", chips] : "The other has all of these sememes.",
-  );
 }
 
 function provenance({ status, origin, scorer, backend, kb, central, reviewed }, lexicon) {

@@ -31,6 +31,19 @@ export const button = (label, onclick, { key, ...attributes } = {}) =>
 
 export const options = (labels) => Object.entries(labels).map(([value, label]) => html("option", { value }, label));
 
+/** A closed menu changes with each arrow key, which is only a step on the way. There, Enter makes the choice. */
+export function whenChosen(select, act) {
+  let isStepping = false;
+  select.addEventListener("keydown", (event) => {
+    isStepping = !(event.key === " " || event.key === "Enter" || event.altKey);
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    act();
+  });
+  for (const end of ["keyup", "pointerdown", "blur"]) select.addEventListener(end, () => (isStepping = false));
+  select.addEventListener("change", () => isStepping || act());
+}
+
 /** Whether a key belongs to an input method. Safari marks the one that ends a composition only by its code. */
 export const isComposing = (event) => event.isComposing || event.keyCode === 229;
 
@@ -59,6 +72,23 @@ export function pressable(shape, label, press) {
 
 export function markPressed(buttons, chosen) {
   for (const each of buttons) each.setAttribute("aria-pressed", each === chosen);
+}
+
+/** Makes the elements one stop for Tab, within which the arrow keys, Home and End move. */
+export function roving(elements, current = elements[0]) {
+  const steps = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Home: -Infinity, End: Infinity };
+  for (const [place, element] of elements.entries()) {
+    element.tabIndex = element === current ? 0 : -1;
+    element.addEventListener("focus", () => {
+      current.tabIndex = -1;
+      (current = element).tabIndex = 0;
+    });
+    element.addEventListener("keydown", (event) => {
+      if (!(event.key in steps) || !isShortcut(event)) return;
+      event.preventDefault();
+      elements[Math.max(0, Math.min(elements.length - 1, place + steps[event.key]))].focus();
+    });
+  }
 }
 
 export function copyButton(label, text) {

@@ -1,53 +1,78 @@
 // The form in which a word and its sense are described.
 
 import { bindForm } from "./address.js";
-import { html, options, show } from "./dom.js";
+import { html, options, show, whenChosen } from "./dom.js";
 import { methodOptions } from "./methods.js";
 
 /** The keys of a row that say which sense of its word is meant. */
 const OF_THE_SENSE = ["definition", "context", "pos", "synset", "synonyms", "hypernyms", "translations"];
 const READ_FROM_SCRIPT = ["en", "zh"];
+const SCRIPTS_WITH_HAN = ["Hans", "Hant", "Jpan", "Kore"];
+const LONGEST_SLIP = 2;
 
 export const ROW_KEYS = ["word", "lang", ...OF_THE_SENSE];
 
 export function queryForm(form, methods, languages) {
   const fields = form.elements;
-  const fill = bindForm(form);
-  const [more, restore] = [form.querySelector("details"), form.querySelector(".restore")];
-  let [asked, cleared] = [{}, []];
+  const [more, leftOut] = [form.querySelector("details"), form.querySelector(".left-out")];
+  let [asked, isKept] = [{}, false];
+
+  /** What described the last word does not describe the next, unless that is the same word mended. */
+  function unwanted() {
+    if (isKept || !asked.word || isSlip(asked.word, fields.word.value)) return [];
+    const names = READ_FROM_SCRIPT.includes(asked.lang) ? [...OF_THE_SENSE, "lang"] : OF_THE_SENSE;
+    return names.filter((name) => asked[name] && fields[name].value === asked[name]);
+  }
+  function markUnwanted() {
+    const names = unwanted();
+    for (const name of ROW_KEYS) fields[name].classList.toggle("unwanted", names.includes(name));
+    leftOut.hidden = !names.length;
+    show(leftOut.firstElementChild, `The details that are struck out were for “${asked.word}”, and will be left out.`);
+  }
 
   show(fields.method, methodOptions(methods));
   show(fields.versus, html("option", { value: "" }, "nothing"), methodOptions(methods));
   show(fields.lang, options({ "": "by its script", ...languages }));
   fields.versus.parentElement.hidden = methods.length < 2;
-  for (const select of form.querySelectorAll("select")) {
-    select.addEventListener("change", () => fields.word.value && form.requestSubmit());
-  }
+  for (const select of form.querySelectorAll("select")) whenChosen(select, () => fields.word.value && form.requestSubmit());
 
-  function bringBack() {
-    for (const name of cleared) fields[name].value ||= asked[name];
-    [cleared, restore.hidden] = [[], true];
-  }
-  restore.addEventListener("click", () => {
-    bringBack();
-    asked = {};
+  leftOut.lastElementChild.addEventListener("click", () => {
+    isKept = true;
+    markUnwanted();
     fields.word.focus();
   });
-  // What described the last word does not describe the next. A slip of the pen can have it back.
   fields.word.addEventListener("input", () => {
-    if (fields.word.value === asked.word) return bringBack();
-    const names = READ_FROM_SCRIPT.includes(asked.lang) ? [...OF_THE_SENSE, "lang"] : OF_THE_SENSE;
-    const stale = names.filter((name) => asked[name] && fields[name].value === asked[name] && !cleared.includes(name));
-    for (const name of stale) fields[name].value = "";
-    cleared.push(...stale);
-    restore.hidden = !cleared.some((name) => name !== "lang");
+    if (hasHan(fields.word.value) && !usesHan(fields.lang.value)) fields.lang.value = "";
   });
   fields.synset.addEventListener("input", () => (fields.word.required = !fields.synset.value));
+  form.addEventListener("input", markUnwanted);
+  // This comes before the listener that reads the form.
+  form.addEventListener("submit", () => {
+    for (const name of unwanted()) fields[name].value = "";
+    if (ROW_KEYS.some((name) => fields[name].value !== (asked[name] ?? ""))) fields.sense.value = "";
+  });
+  const fill = bindForm(form);
 
   return (state) => {
     fill(state);
-    [asked, cleared, restore.hidden] = [state, [], true];
+    [asked, isKept] = [state, false];
+    markUnwanted();
     fields.word.required = !state.synset;
     more.open = [...more.querySelectorAll("input")].some(({ value }) => value);
   };
+}
+
+export const hasHan = (text) => /\p{Script=Han}/u.test(text);
+
+const usesHan = (lang) => !lang || SCRIPTS_WITH_HAN.includes(new Intl.Locale(lang).maximize().script);
+
+/** Whether the words differ in one short stretch, which is letters swapped or no longer than what they share. */
+function isSlip(before, after) {
+  const [old, mended] = [before, after].map((word) => [...word.trim().toLowerCase()]);
+  let shared = 0;
+  for (const end of [0, -1]) {
+    for (; old.length && old.at(end) === mended.at(end); shared++) for (const rest of [old, mended]) rest.splice(end, 1);
+  }
+  const changed = Math.max(old.length, mended.length);
+  return changed <= LONGEST_SLIP && (changed <= shared || old.reverse().join() === mended.join());
 }
