@@ -6,7 +6,7 @@ from math import ceil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sfcw.corrections.answers import Answers
-from sfcw.corrections.rows import has_input
+from sfcw.corrections.rows import has_input, replaced_in
 from sfcw.errors import DataError
 from sfcw.lexicon.changes import HINTS
 from sfcw.lexicon.results import cell, is_same_tree
@@ -67,7 +67,7 @@ def with_filled(row: Cells, answers: Answers) -> Cells:
 
 
 def _lacks_offer(row: Mapping[str, Any]) -> bool:
-    says_more = "original_kdml" in row or any(cell(row, name) for name in ("senses", "sememes", "replaces"))
+    says_more = "original_kdml" in row or cell(row, "senses") or cell(row, "sememes") or replaced_in(row)
     return bool(row.get("kdml")) and not says_more and row.get("origin") != "checked"
 
 

@@ -11,14 +11,14 @@ from msgspec.structs import asdict, replace
 from sfcw.corrections.answers import Answers
 from sfcw.corrections.cut import with_filled, with_offers
 from sfcw.corrections.naming import is_number
-from sfcw.corrections.rows import answer_in, as_results, written_facts
+from sfcw.corrections.rows import answer_in, as_results, replaced_in, written_facts
 from sfcw.errors import InputError
 from sfcw.grouping import grouped
 from sfcw.lexicon.changes import HINTS, Change, UserSense
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.correcting import Edit, Proposal, beside_twin, present, propose, says_no_more, typed_facts
 from sfcw.lexicon.draft import Draft
-from sfcw.lexicon.results import ResultRow, cell, decoded_senses, judged
+from sfcw.lexicon.results import ResultRow, decoded_senses, judged
 from sfcw.prediction import KnownSense, Prediction
 from sfcw.storage.index import digest
 from sfcw.tables import Row
@@ -101,20 +101,20 @@ class Import:
 
     def _written(self, values: Mapping[str, Any]) -> _Wanted:
         sense = self._lexicon.checked(written_facts(values))
-        if not (name := _replaced(values)):
+        if not (name := replaced_in(values)):
             return _Wanted(Proposal(sense))
         row = digest([sense.name, sense.lang, name])[:10]
         return _Wanted(self._replacing(sense, name, values, row), row, definition=sense.definition)
 
     def _copied(self, values: Mapping[str, Any]) -> _Wanted:
-        sense, name = self._lexicon.checked(written_facts(values)), _replaced(values)
+        sense, name = self._lexicon.checked(written_facts(values)), replaced_in(values)
         if is_number(name):
             return self._written(values)
         return _Wanted(self._naming.on_trust(sense, name) if name else Proposal(sense), is_copy=True)
 
     def _corrected(self, values: Mapping[str, Any], row: ResultRow, answer: Prediction, edit: Edit) -> _Wanted:
         tree = self._lexicon.tree_of(row.values)
-        named = _replaced(values)
+        named = replaced_in(values)
         edit = replace(edit, kdml=tree, scope="new" if named else None)
         if row.judgement == "accepted":
             answer = replace(answer, kdml=tree)
@@ -234,12 +234,6 @@ class Import:
             yield
         except InputError as error:
             self._report.problems.append(f"{place}: {error}")
-
-
-def _replaced(values: Mapping[str, Any]) -> str:
-    """A spreadsheet may have made 2.0 of 2."""
-    name = cell(values, "replaces") or values.get("replaces")
-    return "" if name is None else str(name).strip().removesuffix(".0")
 
 
 def _shown(values: Mapping[str, Any]) -> list[KnownSense]:

@@ -85,6 +85,13 @@ def answer_in(row: Mapping[str, Any], offered: str | None) -> tuple[Prediction, 
     )
 
 
+def replaced_in(row: Mapping[str, Any]) -> str:
+    """What the column `replaces` names, in any letter case. A spreadsheet may have made 2.0 of 2."""
+    cells = _filled_cells(extra if isinstance(extra := row.get("extra"), dict) else {}) | _filled_cells(row)
+    names = (str(value) for heading, value in cells.items() if heading.strip().lower() == "replaces")
+    return next(names, "").strip().removesuffix(".0")
+
+
 def has_input(row: Mapping[str, Any]) -> bool:
     """Whether the row holds all that was typed, as a result in JSON does."""
     return not _typed(row).keys().isdisjoint({"word", "synset", "babelnet", "sense"})

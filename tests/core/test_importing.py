@@ -209,12 +209,12 @@ def test_a_result_with_none_of_sfcws_own_columns_gives_only_what_was_edited_or_m
     assert trees(mine) == [FISH, TOOL]
 
 
-@pytest.mark.parametrize("number", ["2", "2.0"])
+@pytest.mark.parametrize("cells", [{"replaces": "2"}, {"Replaces": "2.0"}])
 @pytest.mark.parametrize("is_result", [True, False])
-def test_a_number_under_replaces_means_the_same_sense_at_each_import(batch, write, predictor, mine, is_result, number):
+def test_a_number_under_replaces_means_the_same_sense_at_each_import(batch, write, predictor, mine, is_result, cells):
     table = batch("dog") if is_result else write("own.csv", "word,kdml", "dog,")
     for kdml in (FISH, FISH, HUMAN):
-        assert mine.import_table(edit_rows(table, {"kdml": kdml, "replaces": number})).problems == []
+        assert mine.import_table(edit_rows(table, {"kdml": kdml} | cells)).problems == []
         assert [sense.kdml for sense in predictor.predict("dog").senses] == [DOG, kdml]
 
 
