@@ -1,7 +1,6 @@
 """Checks the names in an annotation against HowNet's, and finds the nearest real name for one that is not."""
 
-from difflib import get_close_matches
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -10,6 +9,7 @@ from sfcw.errors import InputError
 from sfcw.lexicon.taxonomy import hownet_taxonomy
 from sfcw.sememes import Node, Tree, parse_kdml
 from sfcw.sememes.kdml import sememe_name
+from sfcw.sememes.misspelling import nearest_names
 from sfcw.sememes.roles import ROLES
 from sfcw.sememes.tree import REFERENCES
 
@@ -28,7 +28,8 @@ class Problem(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, kind: Kind, name: str) -> "Problem":
-        return cls(kind, name, _nearest_roles(name) if kind == "role" else _nearest_sememes(name))
+        nearest = nearest_names(name, ROLES if kind == "role" else hownet_taxonomy())
+        return cls(kind, name, tuple(nearest[:_SUGGESTIONS]))
 
     def __str__(self) -> str:
         is_ambiguous = self.kind == "sememe" and hownet_taxonomy().find(self.name)
@@ -74,25 +75,3 @@ def check_tree(kdml: str) -> CheckedTree:
 @lru_cache(1 << 14)
 def full_name(name: str) -> str:
     return hownet_taxonomy().full_name(sememe_name(name))
-
-
-def _nearest_roles(name: str) -> tuple[str, ...]:
-    return tuple(_ROLES[role] for role in get_close_matches(name.lower(), _ROLES, _SUGGESTIONS, cutoff=0.7))
-
-
-def _nearest_sememes(name: str) -> tuple[str, ...]:
-    """Those that share a half with it, or else those spelt most like one of its halves."""
-    find, halves = hownet_taxonomy().find, name.lower().split("|")[:2]
-    if not any(map(find, halves)):
-        # One wrong character of a Chinese word is half of it.
-        halves = [
-            near
-            for half in halves
-            for near in get_close_matches(half, _halves(), _SUGGESTIONS, cutoff=0.7 if half.isascii() else 0.5)
-        ]
-    return tuple(dict.fromkeys(sememe for half in halves for sememe in find(half)))[:_SUGGESTIONS]
-
-
-@cache
-def _halves() -> set[str]:
-    return {half for sememe in hownet_taxonomy() for half in sememe.lower().split("|")}

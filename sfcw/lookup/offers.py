@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from difflib import get_close_matches
+from collections.abc import Mapping, Sequence
 from functools import cache
 from math import sqrt
 
@@ -11,6 +10,7 @@ from sfcw.languages import language, word_key
 from sfcw.lookup.results import Offer
 from sfcw.predictor import Predictor
 from sfcw.sememes import Taxonomy
+from sfcw.sememes.misspelling import nearest_names
 from sfcw.sememes.paraphrase import role_words
 from sfcw.sememes.roles import ROLES
 from sfcw.senses.sense import Sense
@@ -28,8 +28,6 @@ _FAMILIAR = 3
 """A word that WordNet's corpus has so many times counts for half."""
 _INSIDE = 0.2
 """What a later word of a name counts for, beside its beginning."""
-_SLIP = 0.8
-"""How like a name a text must be to be a misspelling of it."""
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\S")
 
 Weights = dict[str, float]
@@ -41,7 +39,7 @@ def offered_roles(text: str) -> list[Offer]:
     fits = {role: _fit(key, role) for role in ROLES}
     found = [role for role in ROLES if fits[role] or f" {key}" in " ".join(["", *role_words(role)])]
     found.sort(key=lambda role: (role.lower() != key, not role.lower().startswith(key), not fits[role]))
-    return [Offer(role, role_words(role).meaning) for role in found or _misspelt(key, ROLES)]
+    return [Offer(role, role_words(role).meaning) for role in found or nearest_names(key, ROLES)]
 
 
 def offered_sememes(
@@ -55,7 +53,7 @@ def offered_sememes(
     if senses := predictor.rank_senses([row])[0] if is_word else ():
         meant = _of_senses(senses, sememes, predictor)
     else:
-        spelt = spelt or _misspelt(key, sememes)
+        spelt = spelt or {name: 1 / n for n, name in enumerate(nearest_names(key, sememes, may_be_word=True), 1)}
         # The beginning of a name, or a slip in one, is no word to predict.
         meant = _predicted(row, predictor) if is_word and not spelt else {}
     most = max(uses.values(), default=0) or 1
@@ -86,13 +84,6 @@ def _forms(name: str) -> list[tuple[str, float]]:
 
 def _squeezed(text: str) -> str:
     return text.lower().replace(" ", "").replace("-", "")
-
-
-def _misspelt(key: str, names: Iterable[str]) -> Weights:
-    forms = [(form, name) for name in names for form in name.lower().split("|")]
-    spellings = {form for form, _ in forms}
-    close = [near for half in key.split("|")[:2] for near in get_close_matches(half, spellings, cutoff=_SLIP)]
-    return {name: 1 / (place + 1) for place, near in enumerate(close) for form, name in forms if form == near}
 
 
 def _of_senses(senses: Sequence[Sense], sememes: Taxonomy, predictor: Predictor) -> Weights:
