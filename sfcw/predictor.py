@@ -30,6 +30,7 @@ from sfcw.settings import registry
 from sfcw.settings.options import Options
 from sfcw.storage.index import digest, file_digest, file_stamp
 from sfcw.thesauri import Thesauri
+from sfcw.thesauri.foreign import Synset
 from sfcw.version import __version__
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ class Predictor:
         return bool(self._has_providers and self._providers.llms) or self.options.dry_run or self.usage != Usage()
 
     def predict(
-        self, word: str, definition: str | None = None, *, explain: bool | None = None, **row: Any
+        self, word: str | Synset, definition: str | None = None, *, explain: bool | None = None, **row: Any
     ) -> Prediction:
         """One word or synset id, with any of a row's other keys, such as `pos`. Bad input raises `RowError`."""
         (result,) = self.predict_many([{"word": word, "definition": definition, **row}], explain=explain)

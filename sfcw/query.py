@@ -10,6 +10,7 @@ import msgspec
 from sfcw.errors import RowError
 from sfcw.languages import Pos, language_of, parse_language, parse_pos
 from sfcw.prediction import Prediction
+from sfcw.thesauri.foreign import id_of_synset
 from sfcw.thesauri.ids import looks_like_id, require_id
 
 MAX_WORD_LENGTH = 200
@@ -86,6 +87,11 @@ class Query(msgspec.Struct, frozen=True, kw_only=True):
         )
 
 
+def as_row(item: Any) -> Any:
+    """A word or a synset as a row. Anything else stays as it is."""
+    return {"word": word} if isinstance(word := id_of_synset(item) or item, str) else item
+
+
 def row_id(row: Mapping[str, Any]) -> str | int | None:
     value = row.get("id")
     return value if type(value) in (str, int) else None if _is_empty(value) else str(value)
@@ -123,7 +129,7 @@ def _plain(value: object) -> object:
     try:
         return msgspec.to_builtins(value)
     except (TypeError, ValueError):
-        return str(value)
+        return id_of_synset(value) or str(value)
 
 
 def _cells(row: Mapping[str, Any]) -> dict[str, Any]:
@@ -147,6 +153,8 @@ def _is_empty(value: object) -> bool:
 
 
 def checked_text(value: object, name: str, limit: int = MAX_WORD_LENGTH) -> str:
+    if not isinstance(value, str) and name in ("word", "synset"):
+        value = id_of_synset(value) or value
     if not isinstance(value, str) and (isinstance(value, bool) or not isinstance(value, int | float)):
         raise RowError(f"`{name}` must be text, not {type(value).__name__}")
     text = str(value).strip()

@@ -1,4 +1,4 @@
-"""`sfcw sememe`: a sememe's place in the taxonomy, and the words that use it."""
+"""`sfcw sememe`: a sememe's place in the taxonomy, its opposites, and the words that use it."""
 
 import argparse
 from collections.abc import Iterator
@@ -31,7 +31,8 @@ def _lines(entry: SememeEntry) -> Iterator[str]:
     yield entry.sememe
     if entry.lineage:
         yield f"  under: {' > '.join(reversed(entry.lineage))}"
-    if entry.children:
-        yield f"  children: {', '.join(entry.children)}"
+    for relation in ("children", "antonyms", "converses"):
+        if related := getattr(entry, relation):
+            yield f"  {relation}: {', '.join(related)}"
     listed = ", ".join(entry.words + ["…"] * (entry.word_count > len(entry.words))) or "none"
     yield f"  words in {' and '.join(entry.kb)} ({entry.word_count:,}): {listed}"

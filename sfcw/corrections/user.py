@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from filelock import FileLock
 
@@ -26,6 +26,7 @@ from sfcw.query import Query
 from sfcw.settings.options import Options
 from sfcw.storage.index import digest
 from sfcw.thesauri import Thesauri
+from sfcw.thesauri.foreign import Synset, id_of_synset
 
 MAX_TEXT = 10_000
 
@@ -76,7 +77,7 @@ class UserLexicon:
 
     def add(
         self,
-        word: str,
+        word: str | Synset,
         kdml: str,
         definition: str | None = None,
         *,
@@ -88,6 +89,7 @@ class UserLexicon:
         confidence: float | None = None,
     ) -> Change:
         """`replaces` is a sense's number or id in the word's result, its id here, its synset or tree."""
+        word = id_of_synset(word) or cast(str, word)
         row = {"word": word, "kdml": kdml, "definition": definition, "pos": pos, "lang": lang, "synset": synset}
         sense = self.checked(row)
         with self.changing() as draft:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Literal, get_args
 
 from sfcw.grouping import grouped
 from sfcw.resources.downloads import datasets
@@ -10,6 +11,8 @@ from sfcw.sememes import Taxonomy
 
 _FILE = Path(__file__).with_name("data") / "taxonomy.tsv"
 _OPPOSITES = _FILE.with_name("opposites.tsv")
+
+Opposition = Literal["antonym", "converse"]
 
 
 @cache
@@ -24,22 +27,22 @@ def published_taxonomy() -> Taxonomy:
 
 
 @cache
-def hownet_opposites() -> Mapping[str, Sequence[str]]:
-    """The antonyms and converses of each sememe that has any."""
+def hownet_opposites(relation: Opposition | None = None) -> Mapping[str, Sequence[str]]:
+    """The antonyms or the converses of each sememe that has any; by default, both."""
     _credit, *lines = _OPPOSITES.read_text("utf-8").splitlines()
-    return grouped(pair for one, other in map(str.split, lines) for pair in ((one, other), (other, one)))
+    pairs = ((one, other) for one, other, link in map(str.split, lines) if relation in (None, link))
+    return grouped(pair for one, other in pairs for pair in ((one, other), (other, one)))
 
 
-def published_opposites() -> list[tuple[str, str]]:
-    """Read afresh from OpenHowNet's triples, each pair once."""
+def published_opposites() -> list[tuple[str, str, str]]:
+    """Read afresh from OpenHowNet's triples: each pair once, and its relation."""
     triples = (line.split() for file in datasets()["triples"].fetch() for line in file.read_text("utf-8").splitlines())
-    pairs = ((one, other) for one, link, other in triples if link in ("antonym", "converse"))
-    return sorted({(min(pair), max(pair)) for pair in pairs})
+    return sorted({(min(a, b), max(a, b), link) for a, link, b in triples if link in get_args(Opposition)})
 
 
-def _rewrite(file: Path, pairs: Sequence[tuple[str, str]]) -> None:
+def _rewrite(file: Path, rows: Sequence[Sequence[str]]) -> None:
     credit = file.read_text("utf-8").splitlines()[0]
-    file.write_text("".join([f"{credit}\n", *(f"{one}\t{other}\n" for one, other in pairs)]), "utf-8")
+    file.write_text("\n".join([credit, *map("\t".join, rows), ""]), "utf-8")
 
 
 if __name__ == "__main__":

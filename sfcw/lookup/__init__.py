@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 from sfcw.errors import RowError, UsageError
 from sfcw.languages import HAN, HOWNET, Lang, hownet_language_of, language, parse_pos, word_key
 from sfcw.lexicon import hownet_taxonomy
+from sfcw.lexicon.taxonomy import hownet_opposites
 from sfcw.lookup.catalogue import Catalogue
 from sfcw.lookup.results import Comparison, Meaning, Offer, SememeEntry
 from sfcw.predictor import Predictor, WordOrRow
-from sfcw.query import checked_text
+from sfcw.query import as_row, checked_text
 from sfcw.sememes import Taxonomy, parse_kdml
 
 __all__ = ["Comparison", "Lookup", "Meaning", "Offer", "SememeEntry"]
@@ -70,6 +71,8 @@ class Lookup:
                 sememe=sememe,
                 lineage=taxonomy.lineage(sememe)[1:],
                 children=taxonomy.children(sememe),
+                antonyms=list(hownet_opposites("antonym").get(sememe, ())),
+                converses=list(hownet_opposites("converse").get(sememe, ())),
                 words=list(islice(catalogue.words_using(sememe), top)),
                 word_count=catalogue.count_using(sememe),
                 kb=catalogue.lexicon.names.copy(),
@@ -90,7 +93,7 @@ class Lookup:
         return offered_sememes(text, lang, sememes, catalogue.uses, catalogue.predictor)
 
     def _subject(self, given: WordOrRow, pos: str | None) -> _Subject:
-        row = {"word": given} if isinstance(given, str) else given
+        row = as_row(given)
         if isinstance(text := row.get("word"), str) and text.lstrip("= ").startswith(("{", "｛")):
             tree = parse_kdml(text).renamed(hownet_taxonomy().full_name)
             if not tree.sememes:

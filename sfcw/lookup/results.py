@@ -35,6 +35,9 @@ class SememeEntry(msgspec.Struct, frozen=True, kw_only=True):
     lineage: list[str]
     """Its ancestors, from its parent up to the root."""
     children: list[str]
+    antonyms: list[str]
+    converses: list[str]
+    """The same event as another participant sees it, such as selling for buying."""
     words: list[str]
     """The first of the words that use it: those that it heads before the others, and the simplest first."""
     word_count: int

@@ -13,15 +13,16 @@ from sfcw.lexicon import Lexicon
 from sfcw.pipeline.choose import in_english, meaning, unlisted
 from sfcw.pipeline.toolkit import Toolkit
 from sfcw.prediction import Notice, Prediction
-from sfcw.query import MAX_WORD_LENGTH, failed_row
+from sfcw.query import MAX_WORD_LENGTH, as_row, failed_row
 from sfcw.resources import Resources, catalogue
 from sfcw.senses.ranker import given
 from sfcw.senses.sense import SenseId, synset_tag
 from sfcw.senses.sources.annotations import annotated_senses, with_tree
 from sfcw.senses.sources.wordnets import synset_senses
+from sfcw.thesauri.foreign import Synset
 from sfcw.thesauri.ids import synset_id
 
-WordOrRow = str | Mapping[str, Any]
+WordOrRow = str | Synset | Mapping[str, Any]
 Item = WordOrRow | Case | Prediction
 """A row at any point of its way."""
 
@@ -54,7 +55,7 @@ class Resolver:
 
     def resolve(self, row: WordOrRow) -> Case | Prediction:
         """A case, which has no `given` if its sense is still to be chosen; or the result of a row that is at fault."""
-        values = {"word": row} if isinstance(row, str) else row
+        values = as_row(row)
         if not isinstance(values, Mapping):
             return Prediction(status="error", error=f"a row is a word or a mapping, not {type(values).__name__}")
         try:

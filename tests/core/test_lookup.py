@@ -89,6 +89,12 @@ def test_a_sememe_by_either_half(lookup):
     assert "fish|鱼" in lookup.sememe("animal")[0].children
 
 
+def test_a_sememe_has_antonyms_and_converses(sfcw, kb):
+    assert "  converses: sell|卖\n" in sfcw("sememe", "buy", "--kb", kb).out
+    (entry,) = json.loads(sfcw("sememe", "big", "--json", "--kb", kb).out)
+    assert (entry["antonyms"], entry["converses"]) == (["small|小"], [])
+
+
 def test_an_ambiguous_half_gives_every_match(lookup):
     assert [entry.sememe for entry in lookup.sememe("光")] == ["polished|光", "lights|光"]
 

@@ -118,5 +118,5 @@ def test_few_of_twenty_opposites_take_the_corrected_sememe(real_data, minilm, ho
 
 def test_the_packaged_opposites_equal_the_published_triples(real_data):
     pairs = [(one, other) for one, others in hownet_opposites().items() for other in others]
-    assert sorted(pair for pair in pairs if pair[0] < pair[1]) == published_opposites()
+    assert sorted(pair for pair in pairs if pair[0] < pair[1]) == [each[:2] for each in published_opposites()]
     assert all(one in hownet_taxonomy() and one in hownet_opposites()[other] for one, other in pairs)

@@ -38,11 +38,14 @@ export function sememeView(section) {
   };
 }
 
-function placeCard({ sememe, lineage, children }, lang) {
+function placeCard({ sememe, lineage, children, antonyms, converses }, lang) {
   const below = children.length > 0 && nested(sememeChips(children, { lang }));
   const own = [sememeChip(sememe, { "aria-current": "true" }, { lang }), below];
   const ladder = lineage.reduce((rungs, ancestor) => [sememeChip(ancestor, {}, { lang }), nested(rungs)], own);
-  return html("section", { class: "card ladder" }, html("h3", {}, "Place in the taxonomy"), ladder);
+  const opposites = Object.entries({ Antonyms: antonyms, Converses: converses }).flatMap(([title, names]) =>
+    names.length ? [html("h3", {}, title), sememeChips(names, { lang })] : [],
+  );
+  return html("section", { class: "card ladder" }, html("h3", {}, "Place in the taxonomy"), ladder, opposites);
 }
 
 const nested = (content) => html("div", { class: "rung" }, content);
