@@ -128,4 +128,6 @@ def _parsed(tagger: Tagger, labelled: Sequence[Labelled], lang: str) -> tuple[li
 
 def _cut_down(mention: Mention, use: Use, kept: int) -> Mention:
     tokens = use.sentence.tokens[max(use.entry.tokens[0] - 1 - kept, 0) : use.entry.tokens[-1] + kept]
-    return mention._replace(row=replace(mention.row, context=use.sentence.text[tokens[0].start : tokens[-1].end]))
+    return mention._replace(
+        row=replace(mention.row, context=use.sentence.text[tokens[0].start : tokens[-1].end]), earlier=0
+    )

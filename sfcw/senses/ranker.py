@@ -88,13 +88,14 @@ class Ranker:
     def senses_for(self, row: Query) -> SenseList:
         return self._lists(row.word, row.lang, row.pos, bool(row.context), names.may_be_name(row))
 
-    def clues(self, row: Query, listed: SenseList) -> Clues:
+    def clues(self, row: Query, listed: SenseList, earlier: int = 0) -> Clues:
+        """`earlier` is how often the row's sentence has the word before the use that is meant."""
         general = (ALWAYS, "noted") if any(sense.share is not None for sense in listed.senses) else (ALWAYS,)
         if not (row.definition or row.context or row.synonyms or row.hypernyms or row.translations):
             return Clues((row.word, row.pos, (*general, "bare")), {}, (), (), ())
         from sfcw.senses.evidence.hints import read_hints
 
-        features, hints, conditions, warnings = read_hints(row, listed)
+        features, hints, conditions, warnings = read_hints(row, listed, earlier)
         kind = "bare" if not hints else "in a sentence" if hints == ("sentence",) else "described"
         of_word = names.as_written(row)[0], row.pos, (*general, kind)
         return Clues(of_word, features, (*general, *conditions), hints, warnings)

@@ -26,6 +26,8 @@ class Mention(NamedTuple):
     sentence: int
     """Its place in the document."""
     tags: parser.Tags
+    earlier: int = 0
+    """How often its row's sentence has the word before it."""
 
 
 class TextClues(NamedTuple):
@@ -53,11 +55,13 @@ def text_clues(ranker: Ranker, mentions: Sequence[Mention], document: Document) 
     lists = [ranker.senses_for(mention.row) for mention in mentions]
     ranker.embed_together(mention.row for mention, listed in zip(mentions, lists, strict=True) if listed.senses)
     scores = [
-        ranker.scores(ranker.clues(mention.row, listed), listed, mention.row.lang) if listed.senses else []
+        ranker.scores(ranker.clues(mention.row, listed, mention.earlier), listed, mention.row.lang)
+        if listed.senses
+        else []
         for mention, listed in zip(mentions, lists, strict=True)
     ]
     others = _other_occurrences(mentions, scores)
-    for place, ((row, sentence, tags), listed) in enumerate(zip(mentions, lists, strict=True)):
+    for place, ((row, sentence, tags, _), listed) in enumerate(zip(mentions, lists, strict=True)):
         features: list[tuple[Conditions, Features]] = []
         if len(listed.senses) > 1:
             brevity = 1 / max(len(ranker.reader.read(row.context or "", row.lang)) / 5, 1)
@@ -72,7 +76,7 @@ def text_clues(ranker: Ranker, mentions: Sequence[Mention], document: Document) 
 def _other_occurrences(mentions: Sequence[Mention], scores: Sequence[list[float]]) -> dict[int, list[float]]:
     """By the place of each word that is repeated, its senses' mean chances elsewhere, with one empty place added."""
     others = {}
-    keys = ((row.word, row.pos, tags.entity, len(own)) for (row, _, tags), own in zip(mentions, scores, strict=True))
+    keys = ((row.word, row.pos, tags.entity, len(own)) for (row, _, tags, _), own in zip(mentions, scores, strict=True))
     for (*_, options), places in grouped((key, place) for place, key in enumerate(keys)).items():
         if len(places) > 1 and options > 2:
             chances = [chances_of(scores[place])[:-1] for place in places]

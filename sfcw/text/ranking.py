@@ -7,13 +7,15 @@ from msgspec.structs import replace
 from sfcw.grouping import grouped
 from sfcw.languages import HOWNET
 from sfcw.predictor import Predictor
-from sfcw.query import MAX_DEFINITION_LENGTH, Query
+from sfcw.query import Query
 from sfcw.senses.evidence.document import Document
 from sfcw.senses.evidence.parser import Tags
 from sfcw.senses.evidence.part_of_speech import can_be
+from sfcw.senses.evidence.sentence import MOST_CHARACTERS
 from sfcw.senses.sense import Sense
 from sfcw.senses.text_ranker import Mention, rank_mentions
 from sfcw.text.uses import Use
+from sfcw.text.words import Token
 
 
 def rank_section(predictor: Predictor, sentences: Sequence[Sequence[Use]]) -> list[list[Use]]:
@@ -37,22 +39,28 @@ def mentions_in(sentences: Sequence[Sequence[Use]]) -> tuple[list[Mention], list
 
 
 def _mentions(uses: Sequence[Use], place: int) -> Iterator[Mention]:
-    """The ranker reads a word's first use in a sentence, so a repeated word is shown only what follows the last."""
-    text, ends = uses[0].sentence.text, dict[str, int]()
-    whole, forms = _plain(text), ["", *(token.text for token in uses[0].sentence.tokens), ""]
+    sentence, seen = uses[0].sentence, dict[str, list[Token]]()
+    whole, forms = _plain(sentence.text), ["", *(token.text for token in sentence.tokens), ""]
     for use in uses:
         entry, tokens = use.entry, use.tokens
-        around = min(tokens[0].start - MAX_DEFINITION_LENGTH // 2, len(text) - MAX_DEFINITION_LENGTH)
-        start = max(around, ends.get(entry.lemma.lower(), 0))
-        ends[entry.lemma.lower()] = tokens[0].end
-        context = (
-            _plain(text[start : start + MAX_DEFINITION_LENGTH]) if start or len(text) > MAX_DEFINITION_LENGTH else whole
-        )
+        first, earlier = tokens[0], seen.setdefault(entry.lemma.lower(), [])
         tags = Tags(
             tokens[-1].tag, tokens[-1].entity, _is_doubted(use), forms[entry.tokens[0] - 1], forms[entry.tokens[-1] + 1]
         )
-        row = Query(word=entry.lemma, lang=entry.lang, pos=None if tags.is_doubted else entry.pos, context=context)
-        yield Mention(row, place, tags)
+        row = Query(word=entry.lemma, lang=entry.lang, pos=None if tags.is_doubted else entry.pos, context=whole)
+        # The ranker takes a word's case from its first use, and reads only so much of a sentence.
+        if len(whole) > MOST_CHARACTERS or (earlier and earlier[0].text.islower() != first.text.islower()):
+            yield Mention(replace(row, context=_around(sentence.text, first, earlier)), place, tags)
+        else:
+            yield Mention(row, place, tags, len(earlier))
+        earlier.append(first)
+
+
+def _around(text: str, token: Token, earlier: Sequence[Token]) -> str:
+    """A stretch in which this is the word's first use. Words near each other share it, and so its embedding."""
+    step = MOST_CHARACTERS // 4
+    start = max(min((token.start // step - 1) * step, len(text) - MOST_CHARACTERS), earlier[-1].end if earlier else 0)
+    return _plain(text[start : start + MOST_CHARACTERS])
 
 
 def _plain(text: str) -> str:

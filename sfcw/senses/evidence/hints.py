@@ -21,7 +21,7 @@ class Hints(NamedTuple):
     warnings: tuple[str, ...]
 
 
-def read_hints(row: Query, listed: SenseList) -> Hints:
+def read_hints(row: Query, listed: SenseList, earlier: int) -> Hints:
     reader, own, warnings = listed.reader, language(row.lang), list[str]()
     lang, by_hint = _definitions_language(reader, row), dict[str, Features]()
     if row.definition:
@@ -29,7 +29,7 @@ def read_hints(row: Query, listed: SenseList) -> Hints:
         if equivalents := _as_equivalents(reader, row, lang):
             by_hint["definition"] |= related_words.features(listed, *equivalents)
     if row.context:
-        use = sentence.find_use(reader, row.word, sentence.excerpt(row), row.lang)
+        use = sentence.find_use(reader, row.word, sentence.excerpt(row), row.lang, earlier)
         by_hint["sentence"] = sentence.features(listed, row, use) | names.features(listed, row)
         if own.is_annotated and not use.own:
             warnings.append("the sentence does not have this word")

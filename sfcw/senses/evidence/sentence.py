@@ -1,7 +1,8 @@
 """How well the sentence around the word fits each sense."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from math import log1p
 from operator import mul
@@ -17,7 +18,7 @@ from sfcw.senses.reader import UNSPACED, Reader, Word
 from sfcw.senses.senselist import Features, SenseList, with_best
 from sfcw.vectors.base import Floats
 
-_MOST_CHARACTERS = 500
+MOST_CHARACTERS = 500
 """The model reads little more than this."""
 _REACH = 25
 _EDGE = Word("", "", "", "mark")
@@ -50,22 +51,26 @@ class Use(NamedTuple):
 
 def excerpt(row: Query) -> str:
     """Of a whole paragraph, the part that has the word."""
-    if len(text := plain_text(row)) <= _MOST_CHARACTERS:
+    if len(text := plain_text(row)) <= MOST_CHARACTERS:
         return text
-    start = max((find_word(row.word, text) or find_word(row.word[:-1], text) or 0) - _MOST_CHARACTERS // 2, 0)
-    return text[start : start + _MOST_CHARACTERS]
+    start = max((find_word(row.word, text) or find_word(row.word[:-1], text) or 0) - MOST_CHARACTERS // 2, 0)
+    return text[start : start + MOST_CHARACTERS]
 
 
-def find_use(reader: Reader, word: str, text: str, lang: str) -> Use:
-    """The first use of a word or a phrase, inflected or not."""
+def find_use(reader: Reader, word: str, text: str, lang: str, earlier: int = 0) -> Use:
+    """The use of a word or a phrase, inflected or not, that has so many `earlier` ones before it; or else the last."""
     words, key = reader.read(text, lang), word_key(word)
     keys = [key] if UNSPACED.fullmatch(key) else [each.key for each in reader.read(word, lang)]
-    has_no_endings = not language(lang).is_annotated
+    has_no_endings, use = not language(lang).is_annotated, None
     for start, first in enumerate(words if keys else ()):
         if first.key == keys[0] or ((first.bases or has_no_endings) and _is_form(first, keys[0])):
             own = words[start : start + len(keys)]
             if len(own) == len(keys) and all(map(_is_form, own, keys)):
-                return Use(words[:start], own, words[start + len(keys) :])
+                use, earlier = Use(words[:start], own, words[start + len(keys) :]), earlier - 1
+                if earlier < 0:
+                    break
+    if use:
+        return use
     # Without spaces, the text may have been cut in another place.
     before, found, after = word_key(text).partition(key) if UNSPACED.search(key) else ("", "", "")
     if found:
@@ -222,14 +227,19 @@ def _vectors(listed: SenseList) -> _Vectors:
     return _Vectors(senses, [cue for own in cues for cue in own], np.cumsum([0, *map(len, cues[:-1])]).tolist())
 
 
+def _cue_tables(_: Reader) -> Callable[[SenseList], Floats]:
+    """The commonest words of a text keep their cues as one array."""
+    return lru_cache(1 << 8)(lambda listed: np.array(vectors_of(listed).cues))
+
+
 def _closeness(listed: SenseList, row: Query, near: Mapping[Word, float]) -> dict[str, Sequence[float]]:
-    reader, (senses, cues, starts) = listed.reader, vectors_of(listed)
+    reader, (senses, _, starts) = listed.reader, vectors_of(listed)
     words, weights = np.array(list(map(reader.vector, near))), np.array(list(near.values()), np.float32)
     nearby = weights @ words
     readings = {"nearby words": nearby / max(float(nearby @ nearby) ** 0.5, 1e-12)}
     if texts := texts_for_model(reader, row):
         readings["embedding"] = reader.embedding(texts[0])
-    closest = np.maximum.reduceat(np.array(cues) @ words.T, starts) ** 2
+    closest = np.maximum.reduceat(reader.shared(_cue_tables)(listed) @ words.T, starts) ** 2
     fits: dict[str, Sequence[float]] = {
         "closest cues": np.log1p(closest @ np.sqrt(weights)).tolist(),
         "closest cue": closest.max(axis=1).tolist(),
