@@ -29,6 +29,7 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
     """The largest resident size of any one process of the run. It starts from this process's own."""
+    cpu_seconds: float = 0
 
 
 def environment(**changes: str) -> dict[str, str]:
@@ -45,7 +46,9 @@ def run(*command: Argument, **variables: str) -> Cost:
         if status:
             log.seek(0)
             sys.exit(f"{log.read()}failed: {' '.join(map(str, command))}")
-    return Cost(seconds, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)))
+    return Cost(
+        seconds, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)), usage.ru_utime + usage.ru_stime
+    )
 
 
 def median_seconds(repeats: int, *command: Argument, **variables: str) -> float:

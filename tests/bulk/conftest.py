@@ -45,6 +45,19 @@ def compounds():
 
 
 @pytest.fixture
+def treebank():
+    """Writes text.conllu, with 400 sentences of three nouns, which is several chunks of work."""
+    with STARTER.open(encoding="utf-8") as starter:
+        words = [row["word"] for row in csv.DictReader(starter, delimiter="\t") if row["word"].isascii()]
+    with Path("text.conllu").open("w", encoding="utf-8") as text:
+        for nouns in islice(product(words, repeat=3), 400):
+            tokens = [token for noun in nouns for token in ((noun, "NOUN"), ("." * 50, "PUNCT"))]
+            text.writelines(f"{n}\t{form}\t{form}\t{tag}" + "\t_" * 6 + "\n" for n, (form, tag) in enumerate(tokens, 1))
+            text.write("\n")
+    return "text.conllu"
+
+
+@pytest.fixture
 def launch():
     """Starts `python -m MODULE ...` in a session of its own, and ends it and its children with the test."""
     started = []

@@ -55,6 +55,11 @@ def test_lost_worker_loses_no_row(sfcw, launch, cluster, compounds, own_knowledg
     assert Path("out.jsonl").read_text("utf-8") == sfcw(*command).out
 
 
+def test_a_cluster_tags_as_one_process_does(sfcw, cluster, treebank, quick):
+    shared = sfcw("tag", treebank, *quick, "--scheduler", cluster.address)
+    assert (shared.status, shared.out) == (0, sfcw("tag", treebank, *quick).out)
+
+
 def test_lost_scheduler_ends_a_run_that_can_go_on(sfcw, launch, cluster, compounds, quick, wait_for_results):
     command = ["batch", compounds(20_000), *quick]
     process = launch("sfcw", *command, "-o", "out.jsonl", "--scheduler", cluster.address)

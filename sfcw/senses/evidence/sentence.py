@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from math import log1p
 from operator import mul
 from typing import NamedTuple
@@ -127,7 +127,9 @@ class _AllSigns(NamedTuple):
     cues: _Index
     wording: _Index
     characters: _Index
-    sememes: _Index
+    sememes: Mapping[str, int]
+    """Each one's line in `sememe_weights`, which has a column for each sense."""
+    sememe_weights: Floats
     previous: _Index
     following: _Index
     lacks_cues: list[bool]
@@ -136,8 +138,13 @@ class _AllSigns(NamedTuple):
 def _all_signs(listed: SenseList) -> _AllSigns:
     # A kind of name is shared by many words, so its signs are kept.
     signs = [each.shared(_signs) if each.sense.source == "names" else _signs(each) for each in listed.portraits]
-    cues, wording, characters, sememes, previous, following = map(_indexed, zip(*signs, strict=True))
-    return _AllSigns(cues, wording, characters, sememes, previous, following, [not each.cues for each in signs])
+    cues, wording, characters, sememes, previous, following = zip(*signs, strict=True)
+    lines = {sememe: line for line, sememe in enumerate(dict.fromkeys(chain(*sememes)))}
+    weights = np.zeros((len(lines), len(signs)), np.float32)
+    for place, own in enumerate(sememes):
+        weights[[lines[sememe] for sememe in own], place] = list(own.values())
+    words = _indexed(cues), _indexed(wording), _indexed(characters)
+    return _AllSigns(*words, lines, weights, _indexed(previous), _indexed(following), [not own for own in cues])
 
 
 def _indexed(senses: Sequence[Mapping[str, float] | frozenset[str]]) -> _Index:
@@ -164,16 +171,11 @@ def features(listed: SenseList, row: Query, use: Use) -> Features:
     signs, roots = listed.shared(_all_signs), {word: weight**0.5 for word, weight in near.items()}
     stems = {word.stem: root for word, root in roots.items()}
     characters = {each: weight for word, weight in near.items() if not word.key.isascii() for each in word.key}
-    sememes = [0.0] * size
-    for word, root in roots.items() if signs.sememes else ():
-        for sememe, own in reader.sememes(word).items():
-            for place, weight in signs.sememes.get(sememe, ()):
-                sememes[place] += own * root * weight
     fits: dict[str, Sequence[float]] = {
         "cues": _totals(stems, signs.cues, size),
         "words of the gloss and examples": _totals(stems, signs.wording, size),
         "characters of the cues": _totals(characters, signs.characters, size),
-        "sememes of the cues": sememes,
+        "sememes of the cues": _shared_sememes(reader, roots, signs),
         "previous word": _spread(signs.previous.get(_touching(use.previous, -1), ()), size),
         "next word": _spread(signs.following.get(_touching(use.following, 0), ()), size),
     }
@@ -185,6 +187,17 @@ def features(listed: SenseList, row: Query, use: Use) -> Features:
         is_name = [sense.source == "names" for sense in listed.senses]
         found |= {f"name: {name}": list(map(mul, is_name, fit)) for name, fit in fits.items()}
     return found
+
+
+def _shared_sememes(reader: Reader, words: Mapping[Word, float], signs: _AllSigns) -> list[float]:
+    lines, weights = [], []
+    for word, weight in words.items() if (line_of := signs.sememes) else ():
+        for sememe, own in reader.sememes(word).items():
+            if sememe in line_of:
+                lines.append(line_of[sememe])
+                weights.append(own * weight)
+    totals: list[float] = (np.array(weights, np.float32) @ signs.sememe_weights.take(lines, axis=0)).tolist()
+    return totals
 
 
 def _totals(weights: Mapping[str, float], index: _Index, size: int) -> list[float]:
