@@ -73,9 +73,10 @@ def _is_doubted(use: Use) -> bool:
 
 
 def _is_name(use: Use, kinds: Sequence[Sense]) -> bool:
-    """Of a word that nothing lists: by the ranker alone, or else if the parser finds the same kind of name."""
+    """Of a word that nothing lists: if the ranker says so of a noun, or the parser finds the same kind of name."""
     said = Tags(entity=use.tokens[-1].entity).kind_of_name
-    return sum(kind.chance for kind in kinds) >= 0.5 or said == kinds[0].tag
+    is_noun = bool(said) or use.entry.pos in ("n", None)
+    return (is_noun and sum(kind.chance for kind in kinds) >= 0.5) or said == kinds[0].tag
 
 
 def _with_senses(use: Use, senses: Sequence[Sense]) -> Use:

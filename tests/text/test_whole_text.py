@@ -39,11 +39,8 @@ def test_the_other_sentences_choose_a_sense(tagger, word, sentence, texts):
 
 
 def test_a_word_is_read_at_each_of_its_places(tagger):
-    words = tagger.tag(
-        "She sat on the bank of the river all day, and much later paid the money into her bank account or bank."
-    )
-    first, *_, last = roots(words, "bank")
-    assert (first, last) == ("land|陆地", "InstitutePlace|场所")
+    words = tagger.tag("From the muddy river bank they walked for an hour, and then asked for a loan at the bank.")
+    assert roots(words, "bank") == ["land|陆地", "InstitutePlace|场所"]
 
 
 def test_chinese_names_are_names_only_where_they_are_used_so(tagger):
