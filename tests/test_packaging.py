@@ -1,6 +1,7 @@
 """The wheel holds the data that the checkout has, and works far from it."""
 
 import json
+import re
 import zipfile
 from importlib.util import find_spec
 from pathlib import Path
@@ -39,6 +40,16 @@ def test_every_file_of_the_package_is_in_the_wheel(unpacked):
     packaged = contents(unpacked / "sfcw").keys()
     assert contents(ROOT / "sfcw").keys() <= packaged
     assert {Path("lexicon/data/starter.tsv"), Path("service/static/main.js"), Path("py.typed")} <= packaged
+
+
+def test_the_wheel_has_the_notices_that_its_data_requires(unpacked):
+    (licences,) = unpacked.glob("sfcw-*.dist-info/licenses")
+    notice = (licences / "NOTICE").read_text("utf-8")
+    assert (licences / "LICENSE").is_file()
+    assert "Copyright (c) 2019 THUNLP" in notice
+    assert "WordNet 3.0 Copyright 2006 by Princeton University" in notice
+    named = re.findall(r"sfcw/\w+/[\w/.]*\w", notice)
+    assert {(unpacked / name).exists() for name in named} == {True}
 
 
 def test_the_wheel_works_without_the_checkout(unpacked, tmp_path, monkeypatch):
