@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import msgspec
 
 from sfcw.cli.display import as_json, caption, columns
-from sfcw.cli.options import add_input_options, add_knowledge_options, assignment, options_from
+from sfcw.cli.options import add_input_options, add_knowledge_options, assignment, options_from, part_of_speech
 from sfcw.corrections.user import UserLexicon
 from sfcw.errors import InputError, UsageError
 from sfcw.lexicon.changes import Change, UserSense, in_force
@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add.add_argument("word", metavar="WORD", help="a word or a synset id")
     add.add_argument("kdml", metavar="KDML", help="its tree; either half of a sememe's name will do")
     add.add_argument("-d", "--definition", help="what the word means in this sense")
-    add.add_argument("--pos", metavar="P", help="n, v, a or r")
+    add.add_argument("--pos", type=part_of_speech, metavar="P", help="n, v, a or r")
     add.add_argument("--synset", metavar="ID", help="the WordNet synset that this sense is")
     add.add_argument(
         "--replaces",

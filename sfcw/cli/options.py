@@ -4,6 +4,8 @@ import argparse
 from collections.abc import Container
 from typing import Any, get_args, get_origin
 
+from sfcw.errors import RowError
+from sfcw.languages import parse_pos
 from sfcw.settings.groups import Flag, InputOptions, KnowledgeOptions, LlmOptions, OutputOptions, ScoringOptions
 from sfcw.settings.options import Options
 
@@ -31,6 +33,15 @@ def assignment(text: str) -> tuple[str, str]:
     if not (name and equals):
         raise argparse.ArgumentTypeError(f"expected NAME=VALUE, not {text!r}")
     return name.strip(), value.strip()
+
+
+def part_of_speech(text: str) -> str:
+    try:
+        if text.strip():
+            parse_pos(text)
+    except RowError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return text
 
 
 def _add_group(parser: argparse.ArgumentParser, group: type[InputOptions], without: Container[str] = ()) -> None:

@@ -3,7 +3,7 @@
 import argparse
 
 from sfcw.cli.display import describe
-from sfcw.cli.options import add_prediction_options, options_from
+from sfcw.cli.options import add_prediction_options, options_from, part_of_speech
 from sfcw.cli.running import open_predictor
 from sfcw.errors import SfcwError
 from sfcw.query import is_sense_id
@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--sense", type=_sense_id, metavar="ID", help="one of its senses, by the id that a result gives"
     )
-    parser.add_argument("--pos", metavar="n|v|a|r", help="its part of speech")
+    parser.add_argument("--pos", type=part_of_speech, metavar="n|v|a|r", help="its part of speech")
     parser.add_argument("--synonyms", metavar="WORDS", help="comma-separated, in place of the backend's")
     parser.add_argument("--hypernyms", metavar="WORDS", help="comma-separated, in place of the backend's")
     parser.add_argument("--translations", metavar="WORDS", help="its equivalents in HowNet's other language")

@@ -4,6 +4,7 @@ import io
 import logging
 import os
 import sys
+from collections import deque
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from sfcw.settings.options import Options
 
 _INTERRUPTED = 130
+_WARNINGS_REMEMBERED = 1000
 _opened: list["Predictor"] = []
 
 
@@ -24,6 +26,22 @@ class _AboveBars(logging.StreamHandler):  # type: ignore[type-arg]
         bars = getattr(sys.modules.get("tqdm"), "tqdm", None)
         with bars.external_write_mode(self.stream) if bars else nullcontext():
             super().emit(record)
+
+
+class _WarnOnce(logging.Filter):
+    """Each language opens the user's files for itself, and would repeat the warnings about them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: deque[str] = deque(maxlen=_WARNINGS_REMEMBERED)
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        # A service's log has a line for every request that failed.
+        if record.levelno != logging.WARNING or record.name.startswith("sfcw.service"):
+            return True
+        if is_new := record.getMessage() not in self._said:
+            self._said.append(record.getMessage())
+        return is_new
 
 
 def open_predictor(options: "Options") -> "Predictor":
@@ -45,6 +63,7 @@ def run_reporting_failures(command: Callable[[], int]) -> int:
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     log, handler = logging.getLogger("sfcw"), _AboveBars()
+    handler.addFilter(_WarnOnce())
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 
 from sfcw.cli.display import annotation, as_json, caption, columns, one_line
-from sfcw.cli.options import add_prediction_options, options_from
+from sfcw.cli.options import add_prediction_options, options_from, part_of_speech
 from sfcw.cli.running import open_predictor
 from sfcw.errors import UsageError
 from sfcw.lookup import NEIGHBOURS, Comparison, Lookup, Meaning
@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("first", metavar="A", help="a word, a synset id or KDML")
     add("second", metavar="B", nargs="?", help=f"another; without it, list A's neighbours ({NEIGHBOURS}, or --top N)")
     add("-d", "--definition", action="append", default=[], help="what A means; a second -d is for B")
-    add("--pos", metavar="n|v|a|r", help="compare only the senses with this part of speech")
+    add("--pos", type=part_of_speech, metavar="n|v|a|r", help="compare only the senses with this part of speech")
     add("--json", action="store_true", help="print the result as JSON")
     add_prediction_options(parser)
 
