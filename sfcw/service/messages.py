@@ -98,3 +98,7 @@ def refuse_over(limit: int, count: int, unit: str, command: str = "sfcw batch") 
 
 def json_response(value: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
     return Response(msgspec.json.encode(value), status, headers, JSON)
+
+
+def download_response(name: str, content: bytes) -> Response:
+    return Response(content, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, FILE)

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import msgspec
 
@@ -15,8 +15,7 @@ from sfcw.bulk.tally import Tally
 from sfcw.errors import UsageError
 from sfcw.storage.files import output_file
 from sfcw.storage.index import digest, file_digest
-from sfcw.tables import as_file, write_grid
-from sfcw.tables.cells import join_sememes
+from sfcw.tables import as_file
 from sfcw.tables.parquet import require_parquet
 from sfcw.text.corpus import Corpus
 from sfcw.text.readers.formats import Format
@@ -24,6 +23,7 @@ from sfcw.text.tagger import Tagger, numbered
 from sfcw.text.tagging import TaggedPassage, Tagging
 from sfcw.text.untagged import Leftovers
 from sfcw.text.words import TaggedWord, Untagged
+from sfcw.text.writing import write_words
 
 FORMATS = (".jsonl", ".ndjson", ".conllu", ".csv", ".tsv", ".xlsx", ".parquet")
 
@@ -107,21 +107,10 @@ def _sentences(lines: Iterable[bytes]) -> Iterator[list[TaggedWord]]:
 
 def _writer(suffix: str, *, adds_ids: bool) -> LinesWriter:
     def write(lines: Iterable[bytes], stream: BinaryIO) -> None:
-        words = numbered(_sentences(lines))
         if suffix == ".conllu":
             blocks = enumerate((block for line in lines for block in _decode(line).conllu), 1)
             stream.writelines((f"# sent_id = {n}\n{block}" if adds_ids else block).encode() for n, block in blocks)
-        elif suffix in (".jsonl", ".ndjson"):
-            stream.writelines(_encode_lines([word]) for word in words)
         else:
-            fields = msgspec.structs.fields(TaggedWord)
-            types = [float if field.name == "confidence" else field.type for field in fields]
-            write_grid(suffix, [field.name for field in fields], map(_cells, words), stream, types)
+            write_words(suffix, numbered(_sentences(lines)), stream)
 
     return write
-
-
-def _cells(word: TaggedWord) -> list[Any]:
-    lists = {"tokens": " ".join(map(str, word.tokens)), "sememes": join_sememes(list(word.sememes))}
-    lists["pieces"] = " ".join(f"{start}-{end}" for start, end in word.pieces)
-    return list((msgspec.structs.asdict(word) | lists).values())

@@ -1,10 +1,8 @@
 """The page, in a real Chromium."""
 
 import json
-import re
 from itertools import combinations
 
-import pytest
 from playwright.sync_api import expect
 
 from sfcw.scorers.sfcw import Sfcw
@@ -222,18 +220,3 @@ def test_an_llms_definition_and_translations_are_shown_as_its_own(visit, serve, 
     expect(page.locator(".answer .gloss")).to_contain_text("a huge birddefined by openai")
     page.get_by_role("button", name="Translations").click()
     expect(page.locator(".pill.central text")).to_have_text("仙鹤")
-
-
-def test_each_word_of_a_pasted_text_opens_on_its_sense(visit, client):
-    pytest.importorskip("en_core_web_sm")
-    page = visit(client, "/?view=text")
-    text = "😀 The <b>old</b> doctor ate apples.\n\nHer dog slept."
-    expect(page.locator("#text .limits")).to_contain_text("20,000 characters")
-    page.get_by_label("Your text").fill(text)
-    page.keyboard.press("Control+Enter")
-    page.get_by_role("button", name="apples", exact=True).click()
-    expect(page.locator("#text .stage .root")).to_contain_text("fruit")
-    assert page.locator(".prose").text_content() == text
-    page.get_by_role("link", name="Open, with its other senses").click()
-    expect(page.locator("#predict .answer h2")).to_have_text("apple")
-    expect(page.get_by_label("In a sentence")).to_have_value(re.compile("doctor ate apples.$"))

@@ -144,7 +144,7 @@ def test_a_text_is_tagged_as_in_python_up_to_a_limit(client):
     text = "The doctor ate apples."
     words = Tagger(kb="starter", scorer="sfcw", fallback="none").tag(text)
     assert [word.lemma for word in words] == ["doctor", "eat", "apple"]
-    assert client.post("/v1/tag", json={"text": text}).content == msgspec.json.encode({"words": words})
+    assert client.post("/v1/tag", json={"text": text}).content == msgspec.json.encode({"words": words, "untagged": []})
     assert "over 20,000 characters" in client.post("/v1/tag", json={"text": text * 1000}).json()["error"]
 
 

@@ -24,3 +24,10 @@ def test_only_a_request_that_asks_for_it_is_sent(serve, provider):
     assert (client.post("/v1/tag", json=TEXT).status_code, provider.requests) == (200, [])
     word = client.post("/v1/tag", json=TEXT | {"send_text": True}).json()["words"][0]
     assert (word["definition"], word["sememes"][0], len(provider.requests)) == ("one who heals", "human|人", 1)
+
+
+def test_a_words_other_senses_are_found_without_the_llm(serve, provider):
+    client = serve(provider.options, send_text=True)
+    (word,) = client.post("/v1/tag", json={"text": "The doctor."}).json()["words"]
+    senses = client.post("/v1/tag/senses", json={"word": word, "sentence": "The doctor."}).json()["words"]
+    assert (senses[0]["sense"], senses[0]["kdml"], provider.requests) == (word["sense"], word["kdml"], [])

@@ -23,6 +23,7 @@ from sfcw.service.messages import (
     JSON_LINES,
     Parameters,
     decode,
+    download_response,
     limits_of,
     read_body,
     read_query,
@@ -157,7 +158,7 @@ async def export(request: Request) -> Response:
 def file_response(results: Iterable[Prediction], wanted: Format) -> Response:
     name, file = f"sememes.{wanted.format}", io.BytesIO()
     writer_for(name)(results, file)
-    return Response(file.getvalue(), 200, {"Content-Disposition": f'attachment; filename="{name}"'}, FILE)
+    return download_response(name, file.getvalue())
 
 
 def _results(body: bytearray, limit: int) -> list[Prediction]:

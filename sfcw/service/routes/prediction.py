@@ -1,4 +1,4 @@
-"""Predicting: a word, some rows, a word's fields, or a text."""
+"""Predicting: a word, some rows, or a word's fields."""
 
 from typing import Annotated, Any
 
@@ -10,7 +10,6 @@ from sfcw.prediction import ExplainedField, Prediction
 from sfcw.service.engine import engine_of
 from sfcw.service.messages import (
     ROW_SCHEMA,
-    Parameters,
     RequestRow,
     json_response,
     limits_of,
@@ -20,7 +19,6 @@ from sfcw.service.messages import (
 )
 from sfcw.service.openapi import described
 from sfcw.service.variants import BackendChoice, VariantChoice
-from sfcw.text.words import TaggedWord
 
 router = APIRouter(tags=["prediction"])
 
@@ -67,26 +65,3 @@ async def fields(request: Request) -> Response:
     if result.error:
         raise CallError(result.error)
     return json_response(Fields(result.word, result.explanation.fields if result.explanation else [], result.warnings))
-
-
-class Text(msgspec.Struct, forbid_unknown_fields=True):
-    """Without `lang`, the script decides. `send_text` lets an LLM choose the senses, if `/v1/about` offers that."""
-
-    text: Annotated[str, msgspec.Meta(examples=["The bank raised its interest rate."])]
-    lang: str | None = None
-    send_text: bool = False
-
-
-class TaggedText(msgspec.Struct):
-    """Offsets count Unicode code points."""
-
-    words: list[TaggedWord]
-
-
-@router.post("/v1/tag", openapi_extra=described(body=Text, result=TaggedText))
-async def tag(request: Request) -> Response:
-    """The sense and the tree of each content word of a text. No LLM is called without `send_text`."""
-    read_query(request, Parameters)
-    engine, sent = engine_of(request), await read_json(request, Text)
-    refuse_over(limits_of(request).text_characters, len(sent.text), "characters", "sfcw tag")
-    return json_response(TaggedText(await engine.tag(sent.text, sent.lang, send_text=sent.send_text)))

@@ -16,3 +16,7 @@ export function methodsOf({ scorers, backends, providers }) {
 }
 
 export const methodOptions = (methods) => methods.map(({ name, label }) => html("option", { value: name }, label));
+
+/** The method whose answers are the tagger's, unless only an LLM is on offer. */
+export const taggingMethod = (about) =>
+  methodsOf(about).find(({ query, costs }, place) => !costs && (place === 0 || query.backend === "thesaurus"));

@@ -4,12 +4,12 @@ import { link } from "./address.js";
 import { badge, definedBy } from "./answer.js";
 import { download } from "./api.js";
 import { button, counted, failure, gauge, html, markPressed, show } from "./dom.js";
+import { downloadButtons } from "./downloads.js";
 import { byCertainty, byNumber, hasConfidence, queryOf, resultOf } from "./rows.js";
 import { sememeChips } from "./trees.js";
 
 const PAGE_ROWS = 100;
 const STATUSES = { known: "known", predicted: "predicted", abstained: "abstained", error: "failed" };
-const FORMATS = { xlsx: "Excel", csv: "CSV", jsonl: "JSON Lines" };
 
 /** With `check(row)`, each row has a button that calls it. Gives the card, and `refresh` for a row that changed. */
 export function resultsCard(list, check) {
@@ -49,7 +49,6 @@ export function resultsCard(list, check) {
   }
 
   sort(sorters[0]);
-  const downloads = Object.entries(FORMATS).map(([format, label]) => button(label, () => save(format)));
   const headings = ["Row", "Word", "Sememes", isMeasured ? "Confidence" : "Origin", check && "Decision"].filter(
     Boolean,
   );
@@ -61,7 +60,7 @@ export function resultsCard(list, check) {
       "header",
       {},
       html("div", {}, html("h2", {}, list.name), summary(list)),
-      html("div", { class: "chips note" }, "Download", downloads),
+      downloadButtons(save),
     ),
     trouble,
     html("div", { class: "tabs" }, sorters),

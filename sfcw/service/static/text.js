@@ -1,13 +1,10 @@
 // The view in which a pasted text comes back with each of its words open to a click.
 
-import { keepLanguage, link } from "./address.js";
-import { abstention, confidence, heading } from "./answer.js";
 import { send } from "./api.js";
-import { Outlet, announce, button, counted, html, markPressed, notice, pressable, show } from "./dom.js";
-import { drawTrees, stage } from "./trees.js";
+import { Outlet, button, counted, options, show, whenChosen } from "./dom.js";
+import { taggedText } from "./tagged.js";
 
-const KEPT = "sfcw-text";
-const DOUBTFUL = 0.5;
+const KEPT = { text: "sfcw-text", lang: "sfcw-text-lang" };
 const EXAMPLES = {
   English: "The bank raised its interest rate, so she sold her shares and bought ice cream by the river.",
   中文: "他在银行工作，下班以后常常去超市买苹果和牛奶。",
@@ -15,19 +12,19 @@ const EXAMPLES = {
 
 export function textView(section, about) {
   const form = section.querySelector("form");
-  const field = form.elements.text;
+  const fields = form.elements;
   const outlet = new Outlet(section.querySelector(".outlet"));
   let isFirstVisit = true;
 
   function tag() {
-    const text = field.value;
+    const asked = { text: fields.text.value, lang: fields.lang.value || null, send_text: fields.send_text.checked };
     // A text is too long, and too private, for the address.
-    sessionStorage.setItem(KEPT, text);
+    for (const name in KEPT) sessionStorage.setItem(KEPT[name], fields[name].value);
     section.classList.add("answered");
-    return outlet.load(async (signal) => tagged(text, (await send("tag", { text }, signal)).words));
+    return outlet.load(async (signal) => taggedText(asked.text, await send("tag", asked, signal), about));
   }
   function tryExample(text) {
-    field.value = text;
+    [fields.text.value, fields.lang.value] = [text, ""];
     tag();
   }
 
@@ -36,61 +33,25 @@ export function textView(section, about) {
   );
   show(section.querySelector(".examples"), "Try", examples);
   show(section.querySelector(".limits"), `Up to ${counted(about.limits.text_characters, "character")}`);
+  show(fields.lang, options({ "": "that of each sentence", ...about.languages }));
+  show(form.querySelector(".consent span"), `Send the text to ${about.backends[0]}, and let it choose the senses`);
+  form.querySelector(".consent").hidden = !about.send_text;
+  // Only a press of Tag sends a text to the LLM.
+  whenChosen(fields.lang, () => fields.text.value && !fields.send_text.checked && tag());
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     tag();
   });
-  field.addEventListener("keydown", (event) => {
+  fields.text.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
   });
 
   return () => {
-    if (isFirstVisit) field.value = sessionStorage.getItem(KEPT) ?? "";
+    if (!isFirstVisit) return;
     isFirstVisit = false;
+    // A browser may bring the tick back after a reload.
+    fields.send_text.checked = false;
+    for (const name in KEPT) fields[name].value = sessionStorage.getItem(KEPT[name]) ?? "";
+    if (fields.text.value) tag();
   };
-}
-
-function tagged(text, words) {
-  announce(`${counted(words.length, "word")} tagged`);
-  if (!words.length) return notice("The text has no nouns, verbs, adjectives or adverbs.");
-  // Offsets count code points, where a string's own indexes count UTF-16 units.
-  const characters = [...text];
-  const slice = (start, end) => characters.slice(start, end).join("");
-  const detail = new Outlet(html("article", { class: "card answer" }));
-
-  function open(word) {
-    markPressed(marks, marks[words.indexOf(word)]);
-    keepLanguage(word.lang);
-    detail.load((signal) => senseOf(word, slice(word.sentence_start, word.sentence_end).trim(), signal));
-  }
-  const marks = words.map((word) => {
-    const kind = !word.sememes.length ? "unanswered" : (word.confidence ?? 1) < DOUBTFUL ? "doubtful" : "";
-    const spelling = slice(word.start, word.end);
-    return pressable(html("span", { class: `token ${kind}` }, spelling), spelling, () => open(word));
-  });
-  const prose = words.map((word, place) => [slice(words[place - 1]?.end ?? 0, word.start), marks[place]]);
-  const legend = html(
-    "p",
-    { class: "note" },
-    "Press a word to see its sense in this sentence. ",
-    html("span", { class: "token doubtful" }, "Amber"),
-    ` words have a confidence below ${DOUBTFUL}.`,
-  );
-  open(words[0]);
-  const page = html("p", { class: "prose", lang: words[0].lang }, prose, slice(words.at(-1).end));
-  return html("div", { class: "tagged" }, html("section", { class: "card" }, page, legend), detail.element);
-}
-
-async function senseOf(word, context, signal) {
-  const trees = await drawTrees([word], signal);
-  const drawing = word.sememes.length
-    ? trees.figure(word)
-    : abstention(word, word.error ?? "Open it, and add a definition.");
-  const query = { word: word.lemma, pos: word.pos, lang: word.lang, context, sense: word.sense };
-  return [
-    html("header", {}, heading(word, word.lemma), confidence(word)),
-    stage(drawing),
-    trees.reading(word),
-    html("div", { class: "actions" }, link(query, { class: "quiet" }, "Open, with its other senses")),
-  ];
 }
