@@ -16,8 +16,10 @@ REFERENCE_MEANINGS = {
 _PRONOUNS = {"~": "the thing defined", "$": "the thing described"}
 _NEGATION, _PROPER_NAME = ("adjunct", "neg"), ("modifier", "ProperName")
 _NOT_THINGS = ("event|事件", "AttributeValue|属性值")
-_CLOSE_LINKS = ("of", "to", "consisting in")
+_CLOSE_LINKS = ("of", "to", "to be", "consisting in")
 """These follow their sememe at once, with no comma."""
+_SUBJECT_AFTER = {"which is": "~", "to be": "$"}
+"""The links that lead to an event, and the reference from whose side that is told."""
 
 
 class RoleWords(NamedTuple):
@@ -90,26 +92,27 @@ def _described(node: Node) -> tuple[str, list[str]]:
 def _clauses(parent: Node, children: Sequence[Node]) -> Iterator[tuple[str, str]]:
     """Each is a link and what it leads to."""
     for link, run in groupby(children, lambda child: _link(parent, child)):
-        yield link, " and ".join(_phrase(child) if child.role else _taking_part(child) for child in run)
+        subject = _SUBJECT_AFTER.get(link)
+        yield link, " and ".join(_taking_part(child, subject) if subject else _phrase(child) for child in run)
 
 
 def _link(parent: Node, child: Node) -> str:
     if not child.role:
-        return "which is" if _roles_of_head(child) else "to do with"
+        return "which is" if _roles_of("~", child) else "to do with"
     if child.label == "~":
         return f"such that what is {_as_filled(child.role)} it is"
     if child.role == "scope" and _is_scale(parent):
         return "consisting in"
-    return LINKS_UNDER.get((_english(parent), child.role)) or role_words(child.role).link
+    link = LINKS_UNDER.get((_english(parent), child.role)) or role_words(child.role).link
+    # What is `quotable` is not able to quote.
+    return "to be" if (child.role, link) == ("scope", "to") and _roles_of("$", child) else link
 
 
-def _taking_part(event: Node) -> str:
-    """Read from the side of `~`, which turns the role round: `{fight:TimeBefore={~}}` is before the fight."""
-    if not (roles := _roles_of_head(event)):
-        return _phrase(event)
+def _taking_part(event: Node, subject: str) -> str:
+    """Read from the subject's side, which turns the role round: `{fight:TimeBefore={~}}` is before the fight."""
     is_negated = _NEGATION in map(_mark, event.children)
-    rest = [child for child in event.children if _mark(child) != _NEGATION and not _is_head(child)]
-    parts = " and ".join(map(_as_filled, roles))
+    rest = [child for child in event.children if _mark(child) != _NEGATION and not _is_bare(subject, child)]
+    parts = " and ".join(map(_as_filled, _roles_of(subject, event)))
     return f"{'not ' * is_negated}{parts} {_phrase(event._replace(children=tuple(rest)))}"
 
 
@@ -117,12 +120,12 @@ def _as_filled(role: str) -> str:
     return FILLED_BY_HEAD.get(role) or f"{role_words(role).meaning} in"
 
 
-def _roles_of_head(event: Node) -> list[str]:
-    return [child.role for child in event.children if child.role and _is_head(child)]
+def _roles_of(reference: str, event: Node) -> list[str]:
+    return [child.role for child in event.children if child.role and _is_bare(reference, child)]
 
 
-def _is_head(node: Node) -> bool:
-    return node.label == "~" and bool(node.role) and not node.children
+def _is_bare(reference: str, node: Node) -> bool:
+    return node.label == reference and bool(node.role) and not node.children
 
 
 def _is_scale(node: Node) -> bool:

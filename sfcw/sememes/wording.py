@@ -104,7 +104,7 @@ LINKS_UNDER = {
         ("PatientValue", "CauseNotToBe", "so that something is no longer"),
         ("PatientValue", "keep", "leaving something"),
         ("scope", "able unable possible impossible easy difficult Ability BeUnable BeAble", "to"),
-        ("cause", "escape", "from"),
+        ("cause", "escape ResultFrom", "from"),
         ("cause", "BaseOn", "resting on"),
         ("OfPart", "contain include", "with the part"),
         ("isa", "mean", "standing for"),

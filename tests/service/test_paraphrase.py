@@ -18,6 +18,8 @@ READINGS = {
     "{CauseToDo|使动:ResultEvent={burn|焚烧}}": "It means CauseToDo, bringing about burn.",
     "{CauseNotToBe|使之非:PatientValue={wet|湿}}": "It means CauseNotToBe, so that something is no longer wet.",
     "{look|看:aspect={Vincapable|无力}}": "It means unable to look.",
+    "{able|能:scope={quote|引用:content={$}}}": "It means able to be the object of quote.",
+    "{able|能:scope={swim|游}}": "It means able to swim.",
     "{hot|热:degree={over|超}}": "It means excessively hot.",
     "{FuncWord|功能词:adjunct={neg|否}}": "A FuncWord that marks negation.",
     "{part|部件:PartPosition={leg|腿},whole={bird|禽}}": "A kind of part of bird, serving as the leg.",
