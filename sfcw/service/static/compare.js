@@ -37,10 +37,13 @@ function placings(drawing) {
 
 /** Under a sememe that is itself marked, another parent is no news. */
 const isAlike = (ours, theirs, own) =>
-  ours.label === theirs.label && ours.role === theirs.role && (ours.parent === theirs.parent || own.includes(ours.parent));
+  ours.label === theirs.label &&
+  ours.role === theirs.role &&
+  (ours.parent === theirs.parent || own.includes(ours.parent));
 
 function inWords({ label, role, parent }) {
   const name = (sememe) => html("b", {}, sememe.split("|")[0]);
   if (!parent) return [name(label), " is at the top."];
-  return [name(label), role ? [" is the ", html("i", {}, role), " of "] : " stands, with no role, under ", name(parent), "."];
+  const relation = role ? [" is the ", html("i", {}, role), " of "] : " stands, with no role, under ";
+  return [name(label), relation, name(parent), "."];
 }

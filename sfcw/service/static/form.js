@@ -27,14 +27,16 @@ export function queryForm(form, methods, languages) {
     const names = unwanted();
     for (const name of ROW_KEYS) fields[name].classList.toggle("unwanted", names.includes(name));
     leftOut.hidden = !names.length;
-    show(leftOut.firstElementChild, `The details that are struck out were for “${asked.word}”, and will be left out.`);
+    show(leftOut.firstElementChild, `The struck-out details were for “${asked.word}”, and will be left out.`);
   }
 
   show(fields.method, methodOptions(methods));
   show(fields.versus, html("option", { value: "" }, "nothing"), methodOptions(methods));
   show(fields.lang, options({ "": "by its script", ...languages }));
   fields.versus.parentElement.hidden = methods.length < 2;
-  for (const select of form.querySelectorAll("select")) whenChosen(select, () => fields.word.value && form.requestSubmit());
+  for (const select of form.querySelectorAll("select")) {
+    whenChosen(select, () => fields.word.value && form.requestSubmit());
+  }
 
   leftOut.lastElementChild.addEventListener("click", () => {
     isKept = true;
@@ -71,7 +73,9 @@ function isSlip(before, after) {
   const [old, mended] = [before, after].map((word) => [...word.trim().toLowerCase()]);
   let shared = 0;
   for (const end of [0, -1]) {
-    for (; old.length && old.at(end) === mended.at(end); shared++) for (const rest of [old, mended]) rest.splice(end, 1);
+    for (; old.length && old.at(end) === mended.at(end); shared++) {
+      for (const rest of [old, mended]) rest.splice(end, 1);
+    }
   }
   const changed = Math.max(old.length, mended.length);
   return changed <= LONGEST_SLIP && (changed <= shared || old.reverse().join() === mended.join());

@@ -11,7 +11,8 @@ export function meaning({ pos, definition, sememes, origin }) {
   const names = sememes.map((sememe) => sememe.split("|")[0]).join(" · ");
   const standing = origin === "checked" ? "yours" : origin === "predicted" && "predicted";
   const facts = [pos && html("i", {}, PARTS_OF_SPEECH[pos]), definition && names, standing && ` (${standing})`];
-  return html("span", { class: "meaning" }, definition ?? (sememes.join(", ") || "No answer"), html("small", {}, facts));
+  const gloss = definition ?? (sememes.join(", ") || "No answer");
+  return html("span", { class: "meaning" }, gloss, html("small", {}, facts));
 }
 
 /** Each row has three cells. The list starts with the row at `place` in sight. */

@@ -3,7 +3,7 @@
 import { keepLanguage, link } from "./address.js";
 import { abstention, confidence, heading } from "./answer.js";
 import { download, send } from "./api.js";
-import { Outlet, announce, counted, failure, html, notice, show } from "./dom.js";
+import { Outlet, announce, button, counted, failure, html, notice, show } from "./dom.js";
 import { downloadButtons } from "./downloads.js";
 import { taggingMethod } from "./methods.js";
 import { picksOf } from "./picks.js";
@@ -33,7 +33,14 @@ export function taggedText(text, result, about) {
     const kind = picks.has(word) ? "picked" : certainty(word);
     for (const mark of marks.get(word)) mark.className = `token ${kind}`;
   }
-  const describe = (word) => card.load((signal) => senseCard(picks.meant(word), sentenceOf(word), about, signal));
+  function toSenses() {
+    senses.element.scrollIntoView({ block: "nearest" });
+    senses.element.querySelector(":checked")?.focus();
+  }
+  function describe(word) {
+    const actions = [button("Pick another sense", toSenses), predictLink(picks.meant(word), sentenceOf(word), about)];
+    card.load((signal) => senseCard(picks.meant(word), actions, signal));
+  }
   function open(word) {
     for (const mark of element.querySelectorAll("[aria-pressed]")) mark.removeAttribute("aria-pressed");
     for (const mark of marks.get(word)) mark.setAttribute("aria-pressed", true);
@@ -92,7 +99,7 @@ function downloads(currentWords) {
   return [downloadButtons(save), trouble];
 }
 
-async function senseCard(word, sentence, about, signal) {
+async function senseCard(word, actions, signal) {
   const trees = await drawTrees([word], signal);
   const drawing = word.sememes.length
     ? trees.figure(word)
@@ -101,7 +108,7 @@ async function senseCard(word, sentence, about, signal) {
     html("header", {}, heading(word, word.lemma), confidence(word)),
     stage(drawing),
     trees.reading(word),
-    html("div", { class: "actions" }, predictLink(word, sentence, about)),
+    html("div", { class: "actions" }, actions),
   ];
 }
 
