@@ -17,7 +17,7 @@ from sfcw.service.failures import answer_failure
 from sfcw.service.guard import Access, Guard
 from sfcw.service.limits import Limits
 from sfcw.service.monitoring import Metrics, Monitor
-from sfcw.service.routes import about, explorer, files, lexicon, lookup, prediction, texts, trees
+from sfcw.service.routes import about, docs, explorer, files, lexicon, lookup, prediction, texts, trees
 from sfcw.service.variants import Variants
 from sfcw.version import __version__
 
@@ -38,16 +38,17 @@ def create_app(
         title="sfcw",
         summary="HowNet sememes for any word.",
         version=__version__,
+        docs_url=None,
         redoc_url=None,
+        servers=[{"url": "."}],  # A proxy may serve it under any path.
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
         exception_handlers=dict.fromkeys([HTTPException, RequestValidationError, SfcwError, Exception], answer_failure),
-        # Swagger UI would otherwise send the service's address to a validator on another site.
-        swagger_ui_parameters={"validatorUrl": None},
+        static_url=f"/{docs.FILES}",
     )
     app.state.engine, app.state.limits = Engine(variants, limits.queue_depth, metrics), limits
     app.state.corrections = Corrections(UserLexicon(options.lexicon, options=options)) if options.lexicon else None
-    for routes in (prediction, texts, files, lookup, lexicon, trees, about, explorer):
+    for routes in (prediction, texts, files, lookup, lexicon, trees, about, docs, explorer):
         app.include_router(routes.router)
     app.mount("/static", explorer.PageFiles())
     app.add_middleware(Guard, access=access)

@@ -29,7 +29,8 @@ class Access:
 
     def __init__(self, host: str = "127.0.0.1", token: str | None = None, names: Iterable[str] = ()) -> None:
         self.token, self._is_shared = token, not _is_loopback(host)
-        self._names = {name.lower() for name in (host, *names, *[socket.gethostname()] * self._is_shared)}
+        self._allowed = {name.lower() for name in names}
+        self._names = self._allowed | {name.lower() for name in (host, *[socket.gethostname()] * self._is_shared)}
         if token is None and (shared := [name for name in (host, *names) if not _is_loopback(name)]):
             raise UsageError(f"other machines could reach {shared[0]!r}; set {TOKEN_VARIABLE} to a long random secret")
         if token is not None and not _TOKEN.fullmatch(token):
@@ -41,7 +42,7 @@ class Access:
             raise HTTPException(400, "unknown Host header; the operator can allow that name with --allow-host")
         if not is_private(path):
             return
-        if _is_from_another_site(headers, host):
+        if self._is_from_another_site(headers, host):
             raise HTTPException(403, "other sites' pages may not call this service")
         if self.token:
             scheme, _, given = headers.get("authorization", "").partition(" ")
@@ -51,10 +52,19 @@ class Access:
 
     def _is_ours(self, host: str) -> bool:
         """Another site can point its own name at this machine. It cannot do that with a number."""
-        if not (match := _HOST.fullmatch(host)):
+        if not (name := _name_in(host)):
             return False
-        name = match[1] or match[2]
         return name in self._names or _is_loopback(name) or (self._is_shared and _is_number(name))
+
+    def _is_from_another_site(self, headers: Headers, host: str) -> bool:
+        """Browsers say so in headers that a page cannot forge. Other clients send neither."""
+        if site := headers.get("sec-fetch-site"):
+            return site not in ("same-origin", "none")
+        if "origin" not in headers:
+            return False
+        # Over plain HTTP there is only the origin, and a proxy may change the host or drop its port.
+        origin = headers["origin"].lower().partition("://")[2]
+        return origin != host and not (self.token and _name_in(origin) in self._allowed - {""})
 
 
 class Guard:
@@ -71,11 +81,9 @@ class Guard:
         await app(scope, receive, send)
 
 
-def _is_from_another_site(headers: Headers, host: str) -> bool:
-    """Browsers say so in headers that a page cannot forge. Other clients send neither."""
-    if site := headers.get("sec-fetch-site"):
-        return site not in ("same-origin", "none")
-    return "origin" in headers and headers["origin"].lower().partition("://")[2] != host
+def _name_in(host: str) -> str:
+    """Without its port. Empty if it is malformed."""
+    return match[1] or match[2] if (match := _HOST.fullmatch(host)) else ""
 
 
 def _is_loopback(name: str) -> bool:
