@@ -22,6 +22,15 @@ def test_rows_that_failed_at_the_provider_are_tried_again(sfcw, provider, output
     assert Path(output).read_bytes() == Path(f"unbroken-{output}").read_bytes()
 
 
+def test_each_run_with_a_call_limit_makes_that_many_new_calls(sfcw, provider):
+    Path("new-words").write_text("".join(f"qz{number:03}x\n" for number in range(300)))
+    command = ["batch", "new-words", *provider.options, "-o", "out.jsonl", "--workers", 2, "--max-calls", 30]
+    for calls in (30, 60):
+        status, _, err = sfcw(*command)
+        assert (status, "stopped at --max-calls 30" in err) == (1, True)
+        assert len(provider.prompts) == len(set(provider.prompts)) == calls
+
+
 def test_workers_give_the_same_answers_as_predict(sfcw, provider):
     options = [*provider.options, "--review", "--explain"]
     lines = sfcw("batch", "new-words", *options, "--workers", 2).out.splitlines(keepends=True)

@@ -46,6 +46,25 @@ def test_max_calls_stops_the_run_and_keeps_what_was_paid_for(predictor, server):
     assert {result.status for result in predictor(max_calls=0).predict_many(WORDS)} == {"predicted"}
 
 
+def test_the_limit_is_not_reported_before_another_threads_calls_are_made(predictor, server):
+    made, arrived = predictor(max_calls=5, concurrency=1), threading.Event()
+
+    def answer(request):
+        arrived.set()
+        server.closing.wait(0.05)
+        return "hammer"
+
+    server.answer = answer
+    with ThreadPoolExecutor(1) as threads:
+        threads.submit(made.prefetch, WORDS)
+        arrived.wait(20)
+        with pytest.raises(BackendError, match="stopped at --max-calls 5"):
+            made.predict("basher")
+        made.stop()
+    assert len(server.requests) == 5
+    assert {result.status for result in predictor(max_calls=0).predict_many(WORDS[:5])} == {"predicted"}
+
+
 def test_derived_predictors_share_the_limit_and_the_count(predictor):
     made = predictor(max_calls=1)
     made.with_options(kb="starter", top=3).predict("whacker")
