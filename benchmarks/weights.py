@@ -25,6 +25,7 @@ OPTIONS = {
 def main(names: list[str]) -> None:
     parts: dict[str, Callable[[Path], None]] = {
         "vectors": lambda _: tables.write_vectors(Predictor().thesauri),
+        "note-vectors": lambda _: tables.write_note_vectors(),
         "languages": lambda _: tables.write_fingerprints(Predictor().thesauri),
         "en": lambda splits: _fit_fusion(splits, "en", ["dev-translated"]),
         "zh": lambda splits: _fit_fusion(splits, "zh", ["train-zh-defined", "dev-zh-defined"]),

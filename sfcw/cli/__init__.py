@@ -16,6 +16,7 @@ COMMANDS = {
     "eval": "measure accuracy on a benchmark or on your own answers",
     "fit": "fit the default scorer's weights to a knowledge base",
     "similarity": "compare two words, synsets or trees, or list a word's neighbours",
+    "find": "list the words that a description means, or whose trees contain a pattern",
     "sememe": "show a sememe's place in the taxonomy, and the words that use it",
     "data": "list, fetch, verify, remove or export data",
     "cache": "export, import, count or clear the cached LLM replies",

@@ -1,83 +1,130 @@
-"""Word pairs that people have rated for similarity, against sfcw's similarity, by Spearman's correlation."""
+"""Tables of word pairs, and how people's ratings of them agree with sfcw's similarity, by Spearman's correlation."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import dropwhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sfcw.errors import InputError, RowError, UsageError
+from sfcw.errors import InputError, UsageError
 from sfcw.evaluation.metrics import spearman
 from sfcw.evaluation.report import Report, stated_options
 from sfcw.lookup import Lookup
 from sfcw.predictor import Predictor
 from sfcw.resources.progress import progress
-from sfcw.tables import Table, open_table
+from sfcw.settings.options import Options
+from sfcw.tables import open_table
 
 _COLUMNS = ("first", "second", "score")
+_HEADING = re.compile(r"first|second|source|target|(?:word|term|lemma|w|[单词詞语語]+)[ _-]?[12ab一二]", re.IGNORECASE)
 
 
 class Pair(NamedTuple):
     first: str
     second: str
-    score: float
+    score: float | None
+
+
+class _Line(NamedTuple):
+    number: int
+    cells: list[str]
+    problem: str | None
 
 
 def score_pairs(file: str, columns: Mapping[str, str], predictor: Predictor, limit: int | None) -> Report | None:
     """None for a dry run, which has no figures."""
-    options, lookup = predictor.options, Lookup(predictor)
-    with open_table(file, encoding=options.encoding, sheet=options.sheet, require=False) as table:
-        pairs = list(_pairs(table, columns))[:limit]
+    options, pairs = predictor.options, read_pairs(file, columns, predictor.options)[:limit]
     if len({pair.score for pair in pairs}) < 2:
         raise InputError(f"{Path(file).name} needs rows of two words and then a score, not all the same; see --column")
-    similarities, failures = [], []
-    for pair in progress(pairs, Path(file).name):
-        try:
-            similarities.append(lookup.similarity(pair.first, pair.second).similarity)
-        except RowError as error:
-            similarities.append(0)
-            failures.append(str(error))
+    answers = [answer for _, answer in compared(pairs, Lookup(predictor), file)]
     if options.dry_run:
         return None
     report = Report(name=Path(file).name, rows=len(pairs), options=stated_options(options))
-    report.figures = {"spearman": spearman(similarities, [pair.score for pair in pairs])}
+    report.figures = {"spearman": spearman([each or 0 for each, _ in answers], [pair.score or 0 for pair in pairs])}
+    failures = [error for _, error in answers if error]
     report.note("Pairs with a word that has no answer, taken as similarity 0", failures)
     return report
 
 
-def _pairs(table: Table, columns: Mapping[str, str]) -> Iterator[Pair]:
-    """Whatever stands above the first row with two words and a number is a title or a header."""
+def compared(
+    pairs: Sequence[Pair], lookup: Lookup, file: str, **how: Any
+) -> Iterator[tuple[Pair, tuple[float | None, str | None]]]:
+    """Each pair with its similarity, or else the reason that it has none."""
+    for pair in progress(pairs, Path(file).name):
+        try:
+            yield pair, (lookup.similarity(pair.first, pair.second, **how).similarity, None)
+        except InputError as error:
+            yield pair, (None, str(error))
+
+
+def read_pairs(file: str, columns: Mapping[str, str], options: Options) -> list[Pair]:
+    """Either every pair has a score, or none has."""
     if unknown := sorted(columns.keys() - set(_COLUMNS)):
         raise UsageError(f"with --pairs, --column sets {', '.join(_COLUMNS)}, not {unknown[0]!r}")
+    with open_table(file, encoding=options.encoding, sheet=options.sheet, require=False) as table:
+        lines = [_Line(line.number, [str(cell).strip() for cell in line.cells], line.problem) for line in table.lines()]
+    lines = [line for line in lines if any(line.cells) and not line.cells[0].startswith("#")]
+    if not (pairs := list(_rated(lines, table.name, columns)) or list(_unrated(lines, table.name, columns))):
+        raise InputError(f"{table.name} needs rows of two words, and then a score if they are rated; see --column")
+    return pairs
+
+
+def _unrated(lines: Sequence[_Line], name: str, columns: Mapping[str, str]) -> Iterator[Pair]:
+    """Whatever stands above the first row with two words is a title. That row is a header if it names columns."""
+    if all(len(line.cells) == 1 for line in lines):
+        lines = [line._replace(cells=cells) if len(cells := line.cells[0].split()) == 2 else line for line in lines]
+    if not (lines := list(dropwhile(lambda line: len(_words(line.cells)) < 2, lines))):
+        return
+    top = lines[0].cells
+    places = _placed(dict(zip(_COLUMNS, _words(top)[:2], strict=False)), top, top, columns)[:2]
+    is_header = any(heading in top for heading in columns.values()) or all(_HEADING.fullmatch(top[at]) for at in places)
+    for number, cells, problem in lines[is_header:]:
+        first, second = (cells[at] if at < len(cells) else "" for at in places)
+        if not (first and second):
+            expected = "words in columns {} and {}".format(*(at + 1 for at in places))
+            raise InputError(f"{name}, row {number}: {problem or f'expected {expected}'}")
+        yield Pair(first, second, None)
+
+
+def _rated(lines: Sequence[_Line], name: str, columns: Mapping[str, str]) -> Iterator[Pair]:
+    """Whatever stands above the first row with two words and a number is a title or a header."""
     header: list[str] = []
     places: list[int] = []
-    for line in table.lines():
-        cells = [str(cell).strip() for cell in line.cells]
-        if not any(cells) or cells[0].startswith("#"):
-            continue
-        cells = cells[0].split() if len(cells) == 1 else cells
+    for line in lines:
+        cells = line.cells[0].split() if len(line.cells) == 1 else line.cells
         if not (places := places or _places(cells, header, columns)):
             header = cells
             continue
         first, second, score = (cells[at] if at < len(cells) else "" for at in places)
         if not (first and second) or (number := _number(score)) is None:
             expected = "words in columns {} and {}, and a number in column {}".format(*(at + 1 for at in places))
-            raise InputError(f"{table.name}, row {line.number}: {line.problem or f'expected {expected}'}")
+            raise InputError(f"{name}, row {line.number}: {line.problem or f'expected {expected}'}")
         yield Pair(first, second, number)
 
 
 def _places(cells: Sequence[str], header: Sequence[str], columns: Mapping[str, str]) -> list[int]:
     """The first two cells of text and the first number after them, unless `columns` or a heading `score` differ."""
     numbers = [at for at, cell in enumerate(cells) if _number(cell) is not None]
-    words = [at for at, cell in enumerate(cells) if cell and at not in numbers][:2]
+    words = _words(cells)[:2]
     columns = {heading.lower(): heading for heading in header if heading.lower() == "score"} | dict(columns)
     if len(words) < 2 or not (scores := [at for at in numbers if at > words[1] or "score" in columns]):
         return []
-    places = dict(zip(_COLUMNS, [*words, scores[0]], strict=True))
+    return _placed(dict(zip(_COLUMNS, [*words, scores[0]], strict=True)), cells, header, columns)
+
+
+def _placed(
+    places: dict[str, int], cells: Sequence[str], header: Sequence[str], columns: Mapping[str, str]
+) -> list[int]:
     for name, heading in columns.items():
         if heading not in header and not (heading.isdecimal() and 0 < int(heading) <= len(cells)):
             raise InputError(f"no column {heading!r} for --column {name}; give its heading or its number")
         places[name] = header.index(heading) if heading in header else int(heading) - 1
     return list(places.values())
+
+
+def _words(cells: Sequence[str]) -> list[int]:
+    return [at for at, cell in enumerate(cells) if cell and _number(cell) is None]
 
 
 def _number(cell: str) -> float | None:

@@ -1,28 +1,32 @@
-"""Questions about meanings: how alike two are, which words are nearest to one, and which use a sememe."""
+"""Questions about meanings: how alike two are, and which words are near one, fit a description or use a sememe."""
 
+from collections.abc import Sequence
+from functools import cached_property
 from itertools import islice, product
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, get_args
 
-from sfcw.errors import RowError, UsageError
-from sfcw.languages import HAN, HOWNET, Lang, hownet_language_of, language, parse_pos, word_key
+from sfcw.errors import CallError, NotAskedError, RowError, UsageError
+from sfcw.languages import HAN, HOWNET, Lang, hownet_language_of, language, parse_language, parse_pos, word_key
 from sfcw.lexicon import hownet_taxonomy
 from sfcw.lexicon.taxonomy import hownet_opposites
 from sfcw.lookup.catalogue import Catalogue
-from sfcw.lookup.results import Comparison, Meaning, Offer, SememeEntry
+from sfcw.lookup.results import Comparison, Meaning, Measure, Offer, SememeEntry
+from sfcw.lookup.subject import read_subject
 from sfcw.predictor import Predictor, WordOrRow
-from sfcw.query import as_row, checked_text
+from sfcw.query import MAX_DEFINITION_LENGTH, checked_text
 from sfcw.sememes import Taxonomy, parse_kdml
+
+if TYPE_CHECKING:
+    from sfcw.lookup.finder import Pattern
+    from sfcw.vectors import Vectors
 
 __all__ = ["Comparison", "Lookup", "Meaning", "Offer", "SememeEntry"]
 
 NEIGHBOURS = 10
 WORDS_SHOWN = 30
 OFFERED = 7
-
-
-class _Subject(NamedTuple):
-    meanings: list[Meaning]
-    lang: str | None
+FOUND = 10
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 class Lookup:
@@ -37,25 +41,98 @@ class Lookup:
         self.predictor = predictor.with_options(depth=None) if predictor.options.depth else predictor
         self._catalogues: dict[Lang, Catalogue] = {}
 
-    def similarity(self, first: WordOrRow, second: WordOrRow, *, pos: str | None = None) -> Comparison:
+    def similarity(
+        self, first: WordOrRow, second: WordOrRow, *, pos: str | None = None, measure: Measure = "meaning"
+    ) -> Comparison:
         """Each side is a word, a synset id, KDML or an input row. What the knowledge base lacks is predicted."""
-        ours, theirs = self._subject(first, pos), self._subject(second, pos)
-        compare = self._catalogue(ours.lang or theirs.lang).compare
-        our, their = max(product(ours.meanings, theirs.meanings), key=lambda pair: compare(*pair))
-        return Comparison(similarity=compare(our, their), first=our, second=their)
+        _check_measure(measure)
+        ours, theirs = (read_subject(side, self.predictor, pos=pos) for side in (first, second))
+        catalogue = self._catalogue(ours.lang or theirs.lang)
+        if measure == "sememes":
+            our, their = max(product(ours.meanings, theirs.meanings), key=lambda pair: catalogue.compare(*pair))
+            return Comparison(similarity=catalogue.compare(our, their), first=our, second=their)
+        from sfcw.lookup.likeness import Likeness
 
-    def neighbours(self, word: WordOrRow, top: int = NEIGHBOURS, *, pos: str | None = None) -> list[Comparison]:
-        """The most similar of the annotated words that share a sememe with this one. Each is a `second`."""
+        likeness = Likeness(catalogue)
+        return likeness.compare(likeness.profile(ours), likeness.profile(theirs))
+
+    def neighbours(
+        self,
+        word: WordOrRow,
+        top: int = NEIGHBOURS,
+        *,
+        pos: str | None = None,
+        lang: str | None = None,
+        measure: Measure = "meaning",
+    ) -> list[Comparison]:
+        """The most similar annotated words, of `lang` or else of this one's language. Each is a `second`."""
+        from sfcw.lookup.likeness import Likeness
+        from sfcw.lookup.neighbours import nearest_by_meaning, nearest_by_sememes
+
         _check_top(top)
-        meanings, lang = self._subject(word, pos)
-        nearest, seen = [], {word_key(meanings[0].word or "")}
-        for comparison in self._catalogue(lang).nearest_first(meanings, parse_pos(pos) if pos else None, top):
-            if (key := word_key(comparison.second.word or "")) not in seen:
-                seen.add(key)
-                nearest.append(comparison)
-                if len(nearest) == top:
-                    break
-        return nearest
+        _check_measure(measure)
+        stated, wanted = self.predictor.options.lang, _hownet_language(lang) if lang else None
+        # English or Chinese names the neighbours' language, since the word's script tells its own.
+        own = hownet_language_of(word) if stated in HOWNET and isinstance(word, str) else None
+        subject = read_subject(word, self.predictor, pos=pos, lang=own)
+        catalogue = self._catalogue(wanted or (stated if own else subject.lang))
+        if measure == "sememes":
+            return nearest_by_sememes(subject, catalogue, parse_pos(pos) if pos else None, top)
+        profile = Likeness(self._catalogue(subject.lang or catalogue.lexicon.lang)).profile(subject)
+        return nearest_by_meaning(profile, catalogue, parse_pos(pos) if pos else None, top)
+
+    def find(
+        self,
+        text: str | None = None,
+        top: int = FOUND,
+        *,
+        lang: str | None = None,
+        tree: str | None = None,
+        guesses: Sequence[str] | None = None,
+    ) -> list[Meaning]:
+        """The words that a description means, or the senses whose trees contain `tree`, or those that do both.
+
+        `guesses` join the candidates of a description. By default they are the chosen LLM's, if there is one.
+        """
+        from sfcw.lookup.description import Description
+        from sfcw.lookup.finder import Finder
+
+        _check_top(top)
+        text = checked_text(text or "", "text", MAX_DEFINITION_LENGTH)
+        if not (text or tree):
+            raise UsageError("give a description, or a pattern for the tree")
+        catalogue = self._catalogue(self._wanted_language(text, lang))
+        if tree:
+            pattern = self._pattern(tree, catalogue)
+            return Finder(catalogue, None).with_pattern(pattern, top, Description(text, catalogue) if text else None)
+        guesses = self.guesses(text, lang=lang) if guesses is None else guesses
+        return Finder(catalogue, self._own_model).described(Description(text, catalogue), top, guesses)
+
+    def guesses(self, text: str, *, lang: str | None = None) -> list[str]:
+        """What the chosen LLM takes a description to mean, if one was chosen. Any thread may wait here."""
+        if not self._has_llm or not (text := checked_text(text, "text", MAX_DEFINITION_LENGTH)):
+            return []
+        from sfcw.llm.tasks.find import find_prompt, parse_guesses
+
+        llm = self.predictor.llm()
+        (answer,) = llm.broker.ask(llm.client, [find_prompt(text, self._wanted_language(text, lang))])
+        if isinstance(answer, NotAskedError):
+            return []
+        if isinstance(answer, CallError):
+            raise answer
+        return parse_guesses(answer)
+
+    def advice(self, text: str, *, has_llm: bool = False) -> list[str]:
+        """What `find` has to do without for this description, and what would help."""
+        if not text or has_llm or self._has_llm or self._own_model:
+            return []
+        if HAN.search(text):
+            return [
+                "Chinese is read word by word, since the default model reads only English; "
+                f"an LLM (--backend) would find more, and so would --vectors {MULTILINGUAL_MODEL}"
+            ]
+        reader = self.predictor.toolkit("en").ranker.reader
+        return [*reader.warnings("topics"), *reader.warnings("model")]
 
     def sememe(self, name: str, top: int = WORDS_SHOWN, *, lang: str | None = None) -> list[SememeEntry]:
         """Each sememe with this name, or with it as either half. Without `lang`, the name's script picks the words."""
@@ -63,9 +140,6 @@ class Lookup:
         name, taxonomy = checked_text(name, "name"), hownet_taxonomy()
         lang = lang or self.predictor.options.lang
         catalogue = self._catalogue(lang) if lang else self._catalogue_for(name)
-        if not (found := catalogue.sememes.find(name) or catalogue.sememes.find(word_key(name))):
-            offers = self._offers(name, catalogue.sememes, lang)[:OFFERED]
-            raise RowError(f"no sememe is called {name!r}; {_advice([offer.name for offer in offers])}")
         return [
             SememeEntry(
                 sememe=sememe,
@@ -77,7 +151,7 @@ class Lookup:
                 word_count=catalogue.count_using(sememe),
                 kb=catalogue.lexicon.names.copy(),
             )
-            for sememe in found
+            for sememe in self._named(name, catalogue, lang)
         ]
 
     def offer(self, text: str, top: int = OFFERED) -> list[Offer]:
@@ -92,22 +166,41 @@ class Lookup:
         lang = lang if lang and lang not in HOWNET and not HAN.search(text) else hownet_language_of(text)
         return offered_sememes(text, lang, sememes, catalogue.uses, catalogue.predictor)
 
-    def _subject(self, given: WordOrRow, pos: str | None) -> _Subject:
-        row = as_row(given)
-        if isinstance(text := row.get("word"), str) and text.lstrip("= ").startswith(("{", "｛")):
-            tree = parse_kdml(text).renamed(hownet_taxonomy().full_name)
-            if not tree.sememes:
-                raise RowError(f"{tree} has no sememe")
-            written = Meaning(str(tree), list(tree.sememes), None, None, None, "checked", word=None, source="kdml")
-            return _Subject([written], None)
-        (result,) = self.predictor.predict_many([{"pos": pos, **row}], explain=False)
-        if result.error or not result.lang:
-            raise RowError(result.error)
-        if result.status == "abstained":
-            raise RowError(f"{result.word!r} is not in {' or '.join(result.kb)}, and there is too little to predict it")
-        is_chosen = not result.typed.keys() <= {"word", "pos", "lang", "id"}
-        senses = [] if is_chosen else [Meaning.of(result.word, sense) for sense in result.senses]
-        return _Subject(senses or [Meaning.of(result.word, result)], result.lang)
+    def _wanted_language(self, text: str, lang: str | None) -> Lang:
+        stated = lang or self.predictor.options.lang
+        return _hownet_language(stated) if stated else hownet_language_of(text or "en")
+
+    def _pattern(self, kdml: str, catalogue: Catalogue) -> "Pattern":
+        from sfcw.lookup.finder import Pattern
+
+        tree = parse_kdml(checked_text(kdml, "tree", MAX_DEFINITION_LENGTH))
+        if not tree.sememes:
+            raise RowError(f"{tree} has no sememe")
+        meant = {name: self._named(name, catalogue, None) for name in tree.sememes}
+        return Pattern(tree, lambda label: meant.get(label, [label]))
+
+    def _named(self, name: str, catalogue: Catalogue, lang: str | None) -> list[str]:
+        if not (found := catalogue.sememes.find(name) or catalogue.sememes.find(word_key(name))):
+            offers = self._offers(name, catalogue.sememes, lang)[:OFFERED]
+            raise RowError(f"no sememe is called {name!r}; {_advice([offer.name for offer in offers])}")
+        return found
+
+    @property
+    def _has_llm(self) -> bool:
+        from sfcw.backends.context import is_llm
+
+        return bool((name := self.predictor.options.provider) and is_llm(name))
+
+    @cached_property
+    def _own_model(self) -> "Vectors | None":
+        """That of `--vectors`, if it reads sentences and is not the one that the glossaries were made with."""
+        from sfcw.vectors import DEFAULT_MODEL, open_vectors
+
+        options = self.predictor.options
+        if not options.vectors or options.vectors in ("none", DEFAULT_MODEL):
+            return None
+        model = open_vectors(options.vectors, offline=options.offline)
+        return model if model.reads_sentences else None
 
     def _catalogue_for(self, name: str) -> Catalogue:
         """That of the name's script, unless it has no words."""
@@ -126,6 +219,17 @@ class Lookup:
 def _check_top(top: int) -> None:
     if top < 1:
         raise UsageError(f"top must be at least 1, not {top}")
+
+
+def _check_measure(measure: str) -> None:
+    if measure not in get_args(Measure):
+        raise UsageError(f"measure must be {' or '.join(get_args(Measure))}, not {measure!r}")
+
+
+def _hownet_language(name: str) -> Lang:
+    if (code := parse_language(name)) not in HOWNET:
+        raise UsageError(f"words can be listed in English or Chinese, not in {language(code).name}")
+    return language(code).hownet
 
 
 def _advice(names: list[str]) -> str:

@@ -1,9 +1,10 @@
-"""A lexicon read backwards, from sememes to words."""
+"""A lexicon read backwards, from sememes and meanings to words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import chain, groupby, islice
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -12,11 +13,17 @@ from sfcw.languages import Pos, word_key
 from sfcw.lexicon import Lexicon, hownet_taxonomy
 from sfcw.lexicon.lexicon import Annotation
 from sfcw.lookup.results import Comparison, Meaning
+from sfcw.lookup.usage import commonness
 from sfcw.prediction import KnownSense
 from sfcw.predictor import Predictor
 from sfcw.scorers.centre import CentreFinder
 from sfcw.sememes import Taxonomy, Tree, parse_kdml
+from sfcw.sememes.pattern import Meant, contains
 from sfcw.senses.sources.annotations import annotated_senses
+
+if TYPE_CHECKING:
+    from sfcw.lookup.glossary import Glossary
+    from sfcw.lookup.space import Space
 
 _DIGITS = 4
 _REMEMBERED = 1 << 15
@@ -65,6 +72,27 @@ class Catalogue:
             seen.update(words)
             yield from words
 
+    def words_that_may_have(self, pattern: Tree, meant: Meant) -> set[str]:
+        """Those with a tree that contains it, or with a set that has its sememes."""
+        having = [{n for name in meant(label) for n in self._containing.get(name, ())} for label in pattern.sememes]
+        numbers = set.intersection(*having)
+        fitting = (
+            n for n in numbers if not (kdml := self._annotations[n].kdml) or contains(_tree(kdml), pattern, meant)
+        )
+        return {word for n in fitting for sense in self._senses_with[n] for word in self.lexicon.senses[sense].words}
+
+    @cached_property
+    def space(self) -> "Space | None":
+        from sfcw.lookup.space import Space
+
+        return Space.of(self.predictor.toolkit(self.lexicon.lang).ranker.reader)
+
+    @cached_property
+    def glossaries(self) -> "list[Glossary]":
+        from sfcw.lookup.glossaries import open_glossaries
+
+        return open_glossaries(self.predictor.toolkit(self.lexicon.lang).ranker.inventory, self.space)
+
     @cached_property
     def sememes(self) -> Taxonomy:
         """HowNet's sememes, and any others that the lexicon uses, without their hierarchy."""
@@ -90,7 +118,7 @@ class Catalogue:
             else:
                 sets.append(number)
         yield from ((similarity, self._meanings_of(numbers, pos)) for similarity, numbers in as_annotated.items())
-        words = chain.from_iterable(self._most_alike(meaning.word or "", number) for number in sets)
+        words = (word for number in sets for word, _ in self._commonest_words_of([number]))
         derived = defaultdict(list)
         for other in self._looked_up(list(islice(words, wanted * _SETS_COMPARED)), pos):
             if not {*meaning.sememes}.isdisjoint(other.sememes):
@@ -106,11 +134,6 @@ class Catalogue:
         numbers.sort(key=shared.__getitem__, reverse=True)
         return (n for n in numbers if any(self._has_pos(sense, pos) for sense in self._senses_with[n]))
 
-    def _most_alike(self, word: str, annotation: int) -> list[str]:
-        """Hundreds of words can share a set. Ordinary ones are short, and near-synonyms often share a character."""
-        words = (other for sense in self._senses_with[annotation] for other in self.lexicon.senses[sense].words)
-        return sorted(words, key=lambda other: (abs(len(other) - 2), {*word}.isdisjoint(other)))
-
     def _looked_up(self, words: Sequence[str], pos: Pos | None) -> list[Meaning]:
         """Their senses: every word's first, then every word's second."""
         rows = [{"word": word, "lang": self.lexicon.lang, "pos": pos} for word in words]
@@ -123,18 +146,23 @@ class Catalogue:
         return [meaning for _, meaning in sorted(placed, key=lambda pair: pair[0])]
 
     def _meanings_of(self, annotations: Iterable[int], pos: Pos | None) -> Iterator[Meaning]:
-        for word, number in self._words_of(annotations):
+        for word, number in self._commonest_words_of(annotations):
             if self._has_pos(number, pos):
                 key = word_key(word)
                 own = self.lexicon.senses_of(key)
                 listed = annotated_senses(self.lexicon, own[: own.index(number) + 1], self.lexicon.lang, key)[-1]
                 yield Meaning.of(word, replace(self.lexicon.senses[number].as_known(), sense=listed.id))
 
-    def _words_of(self, annotations: Iterable[int]) -> list[tuple[str, int]]:
-        """Each word with its sense. Words for which that is the commonest sense come first."""
+    def _commonest_words_of(self, annotations: Iterable[int]) -> list[tuple[str, int]]:
+        return self._words_of(annotations, lambda word: commonness(word, self.lexicon.lang))
+
+    def _words_of(
+        self, annotations: Iterable[int], worth: Callable[[str], float] = lambda _: 0
+    ) -> list[tuple[str, int]]:
+        """Each word with its sense. Those whose commonest sense it is come first, and then they go by worth."""
         senses = sorted(sense for annotation in annotations for sense in self._senses_with[annotation])
         words = [(word, sense) for sense in senses for word in self.lexicon.senses[sense].words]
-        return sorted(words, key=lambda pair: self.lexicon.by_word[word_key(pair[0])].index(pair[1]))
+        return sorted(words, key=lambda pair: (self.lexicon.by_word[word_key(pair[0])].index(pair[1]), -worth(pair[0])))
 
     def _has_pos(self, sense: int, pos: Pos | None) -> bool:
         return not pos or self.lexicon.pos_of[sense] in (pos, None)

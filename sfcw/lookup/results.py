@@ -6,6 +6,9 @@ import msgspec
 
 from sfcw.prediction import FORMAT, KnownSense, Prediction
 
+Measure = Literal["meaning", "sememes"]
+"""`sememes` is the paper's: the closest pair of trees, however rare their senses."""
+
 
 class Meaning(KnownSense, frozen=True, kw_only=True):
     """One sense, and where its sememes came from. `kdml` is None for a sense that is compared as a set."""
@@ -21,7 +24,7 @@ class Meaning(KnownSense, frozen=True, kw_only=True):
 
 
 class Comparison(msgspec.Struct, frozen=True, kw_only=True):
-    """The closest pair of senses, one from each side, and their similarity from 0 to 1."""
+    """A similarity from 0 to 1, with the closest pair of senses, one from each side."""
 
     format: int = FORMAT
     similarity: float

@@ -53,6 +53,10 @@ MODEL = Resource("model", "embeddings", without="predicted without embeddings, w
 WORD_VECTORS = Resource("word-vectors", "{}")
 TOPICS = Resource("topics", "WordNet's topics", 2, 6, (WORDNET,), _UNFETCHED)
 
+# Search by meaning
+GLOSSARY = Resource("glossary", "the {} glosses", 5, 10, (TOPICS,))
+LEXICON_GLOSSARY = Resource("lexicon-glossary", "the definitions of {}", GLOSSARY.version, 0.3)
+
 # What scorers compute from a lexicon
 TREE_PARTS = Resource("tree-parts", "the sememes of {}", 1, 0.5)
 TOKENS = Resource("tokens", "the tokens of {}", 5, 4)

@@ -160,7 +160,7 @@ class Reader(Remembering):
         bases = wordnet.bases(key) if (wordnet := self.wordnet(lang)) else own.regular_bases(key)
         return Word(key, lang, "" if kind else "".join(content_stems(key)[:1]), kind, tuple(bases))
 
-    def _translations(self, key: str, lang: str) -> list[str]:
+    def translations(self, key: str, lang: str) -> list[str]:
         """From the notes on its main senses, or else from a bilingual dictionary."""
         notes = self._inventory.notes(key, lang)[0]
         most = max((note.share for note in notes), default=0)
@@ -175,7 +175,7 @@ class Reader(Remembering):
             return (word.stem,) if word.stem else ()
         if word.lang in HOWNET:
             names = [name for name, weight in self.sememes(word).items() if weight >= 1]
-            texts = [*self._translations(word.key, word.lang), *map(english_name, names)]
+            texts = [*self.translations(word.key, word.lang), *map(english_name, names)]
         else:
             texts = [
                 name for number in self._synsets(word) for name in self._inventory.thesauri.wordnet.words([number])[:2]

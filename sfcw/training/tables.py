@@ -1,19 +1,28 @@
-"""Remakes the packaged tables that are computed from the wordnets."""
+"""Remakes the packaged tables that are computed from the wordnets and the notes."""
 
 import numpy as np
 
 from sfcw.languages import HAN, HOWNET, LANGUAGES
+from sfcw.senses.note import ADDED
+from sfcw.senses.sense import PACKAGED
+from sfcw.senses.sources.notes import read_notes
 from sfcw.senses.suggestions import FINGERPRINTS, fingerprint
 from sfcw.storage.files import writing
 from sfcw.thesauri import Thesauri
 from sfcw.vectors import DEFAULT_MODEL, sentence
 from sfcw.vectors.onnx import OnnxVectors
-from sfcw.vectors.table import write_table
+from sfcw.vectors.table import NOTES_FILE, VectorTable, write_table
 
 
 def write_vectors(thesauri: Thesauri) -> None:
     glosses = [sentence(synset.words, synset.gloss) for synset in thesauri.wordnet]
     write_table(glosses, OnnxVectors(DEFAULT_MODEL, offline=False).encode(glosses))
+
+
+def write_note_vectors() -> None:
+    notes = read_notes(PACKAGED / "notes-en.tsv")
+    glosses = [sentence([note.word], note.gloss) for note in notes if note.sense.startswith(ADDED)]
+    VectorTable().write_supplement(NOTES_FILE, glosses, OnnxVectors(DEFAULT_MODEL, offline=False).encode(glosses))
 
 
 def write_fingerprints(thesauri: Thesauri) -> None:

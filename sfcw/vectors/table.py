@@ -1,4 +1,4 @@
-"""The default model's vectors for WordNet's synsets, computed ahead. `make weights` remakes them.
+"""The default model's vectors for WordNet's synsets and the senses that notes add, computed ahead. `make weights` remakes them.
 
 The model's output is centred and turned to its principal axes. Every three axes are then stored as one byte, the
 nearest of 256 points (product quantisation), which keeps a cosine of 0.98 to the original.
@@ -17,6 +17,8 @@ from sfcw.storage.files import writing
 from sfcw.vectors.base import Floats, Vectors
 
 FILE = Path(__file__).with_name("data") / "wordnet.npz"
+NOTES_FILE = FILE.with_name("notes.npz")
+"""Only keys and codes, on the points of the other."""
 
 _BYTES, _AXES_A_BYTE, _POINTS = 112, 3, 256
 _SAMPLE_STEP = 3
@@ -25,9 +27,12 @@ _SAMPLE_STEP = 3
 class VectorTable:
     """It needs no model, and gives zeros for a text that it lacks."""
 
-    def __init__(self) -> None:
+    def __init__(self, file: Path = FILE) -> None:
+        self._file = file
+        with np.load(file) as table:
+            self._keys = table["keys"]
         with np.load(FILE) as table:
-            self._keys, self._mean = table["keys"], table["mean"]
+            self._mean = table["mean"]
             self._axes, self._points = (table[name].astype(np.float32) for name in ("axes", "points"))
         self.version = str(zlib.crc32(self._points.tobytes()))
 
@@ -45,9 +50,16 @@ class VectorTable:
         """One output of the model, in the table's axes."""
         return np.asarray(self._axes @ (raw / np.linalg.norm(raw) - self._mean))
 
+    def write_supplement(self, file: Path, texts: Sequence[str], raw: Floats) -> None:
+        """A table of further texts. `raw` is the model's output for them."""
+        keys, rows = np.unique(_keys(texts), return_index=True)
+        parts = np.split(np.array(list(map(self.place, raw[rows]))), _BYTES, axis=1)
+        with writing(file, force=True) as stream:
+            np.savez(stream, keys=keys, codes=_nearest_points(parts, np.split(self._points, _BYTES)))
+
     @cached_property
     def _codes(self) -> NDArray[np.uint8]:
-        with np.load(FILE) as table:
+        with np.load(self._file) as table:
             return np.asarray(table["codes"])
 
 
@@ -76,7 +88,7 @@ class TabledVectors:
 
 def write_table(texts: Sequence[str], raw: Floats) -> None:
     """`raw` is the model's output for the texts."""
-    from scipy.cluster.vq import kmeans2, vq
+    from scipy.cluster.vq import kmeans2
 
     keys, rows = np.unique(_keys(texts), return_index=True)
     vectors = raw[rows] / np.linalg.norm(raw[rows], axis=1, keepdims=True)
@@ -87,9 +99,15 @@ def write_table(texts: Sequence[str], raw: Floats) -> None:
     axes = np.stack([strong, middling[::-1], weak[::-1]], axis=1).reshape(len(principal), -1).astype(np.float16)
     parts = np.split((vectors - mean) @ axes.T.astype(np.float32), _BYTES, axis=1)
     points = [kmeans2(part[::_SAMPLE_STEP], part[:_POINTS].copy(), 15, minit="matrix")[0] for part in parts]
-    codes = np.stack([vq(part, own)[0] for part, own in zip(parts, points, strict=True)], axis=1).astype(np.uint8)
+    codes = _nearest_points(parts, points)
     with writing(FILE, force=True) as stream:
         np.savez(stream, keys=keys, mean=mean, axes=axes, points=np.concatenate(points).astype(np.float16), codes=codes)
+
+
+def _nearest_points(parts: Sequence[Floats], points: Sequence[Floats]) -> NDArray[np.uint8]:
+    from scipy.cluster.vq import vq
+
+    return np.stack([vq(part, own)[0] for part, own in zip(parts, points, strict=True)], axis=1).astype(np.uint8)
 
 
 def _keys(texts: Sequence[str]) -> NDArray[np.uint64]:

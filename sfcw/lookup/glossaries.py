@@ -1,0 +1,127 @@
+"""What each language's glossaries are made from: WordNet, the Chinese dictionaries, the notes and the lexicon."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
+
+from sfcw.grouping import grouped
+from sfcw.languages import HAN, language, word_key
+from sfcw.lexicon import Lexicon
+from sfcw.lexicon.ids import synset_tag
+from sfcw.lookup.glossary import Glossary, Source, write_glossary
+from sfcw.lookup.space import Space
+from sfcw.resources import Resources, catalogue, open_index
+from sfcw.senses.inventory import Inventory
+from sfcw.senses.note import ADDED, Note, split_terms
+from sfcw.senses.reader import english_name
+from sfcw.senses.sense import PACKAGED
+from sfcw.senses.sources.notes import read_notes
+from sfcw.storage.index import file_stamp
+from sfcw.thesauri import Thesaurus
+from sfcw.thesauri.dictionaries import NAME, REFERENCE
+from sfcw.vectors.base import Floats, sentence, unit
+from sfcw.vectors.table import NOTES_FILE, VectorTable, packaged_table
+
+_CHUNK = 1 << 12
+_LEAST_SHARE = 0.01
+_NAME_SHARE = 0.1
+"""A description seldom asks for a name."""
+_GLOSSES = 4
+_KIND = 0.3
+_SPELLING = 0.4
+"""The say of the glosses that use a synset's word, beside that of its own gloss and that of its neighbours'."""
+
+
+def open_glossaries(inventory: Inventory, space: Space | None) -> list[Glossary]:
+    lexicon, resources = inventory.lexicon, Resources(inventory.thesauri.resources)
+    lang, basis = lexicon.lang, space and (space.wordnet.version, packaged_table().version, catalogue.TOPICS.version)
+
+    def derived(layer: Lexicon) -> Glossary:
+        build = partial(write_glossary, sources=_of_lexicon(layer, space), lang=lang)
+        return Glossary(layer.derived_index(catalogue.LEXICON_GLOSSARY, bool(space), basis, build))
+
+    glossaries = list(map(derived, lexicon.layers))
+    dictionaries = inventory.dictionaries(lang, resources)
+    if space and (dictionaries or language(lang).in_wordnet):
+        file = None if inventory.options.notes == "none" else PACKAGED / f"notes-{lang}.tsv"
+
+        def sources() -> Iterator[Source]:
+            notes = list(read_notes(file)) if file else []
+            if dictionaries:
+                yield from _of_dictionaries(dictionaries, notes, space)
+            else:
+                yield from chain(_of_wordnet(notes, space), _of_added_senses(notes, space))
+
+        version = (
+            basis,
+            [dictionary.version for dictionary in dictionaries],
+            file and [file_stamp(file), file_stamp(NOTES_FILE)],
+        )
+        resource, build = (
+            catalogue.GLOSSARY.of(language(lang).name),
+            partial(write_glossary, sources=sources(), lang=lang),
+        )
+        glossaries.append(Glossary(open_index(resource, (space.wordnet.name, bool(file)), version, build)))
+    return glossaries
+
+
+def _of_lexicon(lexicon: Lexicon, space: Space | None) -> Iterator[Source]:
+    """The senses that no dictionary can be expected to have: the user's own, and those with their own definition."""
+    for sense in lexicon.senses:
+        if sense.words and (sense.own or not space or (sense.definition and not sense.synset)):
+            gloss, names = sense.definition or "", " ".join(map(english_name, sense.sememes))
+            vector = space and space.of_gloss(f"{gloss} {names}", (), sense.pos)
+            yield Source(dict.fromkeys(sense.words, 1), "", gloss, " ".join([*sense.words, *sense.sememes]), vector)
+
+
+def _of_wordnet(notes: Sequence[Note], space: Space) -> Iterator[Source]:
+    wordnet, by_tag = space.wordnet, grouped((note.sense, note) for note in notes)
+    shares: dict[int, dict[str, float]] = defaultdict(dict)
+    for key, numbers in wordnet.entries():
+        uses = [count + 1 / rank for rank, count in enumerate(wordnet.counts(key), 1)]
+        for number, used in zip(numbers, uses, strict=True):
+            shares[number][key] = used / sum(uses)
+    for start in range(0, len(wordnet), _CHUNK):
+        synsets = {number: wordnet.concept(number) for number in range(start, min(start + _CHUNK, len(wordnet)))}
+        tabled = unit(packaged_table().look_up([sentence(each.words, each.gloss) for each in synsets.values()]))
+        for (number, synset), vector in zip(synsets.items(), tabled, strict=True):
+            tag = synset_tag(synset.id or "")
+            own = by_tag.get(tag, [])
+            known = shares[number] | {word_key(note.word): note.share / 100 for note in own}
+            words = {word: _share(word, known.get(word_key(word), 0)) for word in synset.words}
+            wording = " ".join([*synset.words, *(cue for note in own for cue in note.cues)])
+            spelling = _SPELLING * space.of_text(max(words, key=lambda word: words[word]))
+            yield Source(words, tag, synset.gloss or "", wording, unit(vector + space.of_synsets([number]) + spelling))
+
+
+def _of_added_senses(notes: Sequence[Note], space: Space) -> Iterator[Source]:
+    """Their vectors are made like a synset's. A note that is newer than the table has only those of its words."""
+    added = [note for note in notes if note.sense.startswith(ADDED)]
+    tabled = unit(VectorTable(NOTES_FILE).look_up([sentence([note.word], note.gloss) for note in added]))
+    for note, vector in zip(added, tabled, strict=True):
+        kind, wording = space.of_gloss("", split_terms(note.kind), note.pos), space.of_text(f"{note.word} {note.gloss}")
+        yield _of_note(note, note.gloss, unit(vector + _KIND * kind + _SPELLING * wording))
+
+
+def _of_note(note: Note, gloss: str, vector: Floats) -> Source:
+    wording = " ".join([note.word, note.kind, *note.cues])
+    return Source({note.word: _share(note.word, note.share / 100)}, note.sense, gloss, wording, vector, is_current=True)
+
+
+def _of_dictionaries(dictionaries: Sequence[Thesaurus], notes: Sequence[Note], space: Space) -> Iterator[Source]:
+    """A Chinese word has an entry for each sense with a note, and otherwise one for all that the dictionaries say."""
+    for note in notes:
+        vector = space.of_gloss("", note.translations, note.pos)
+        yield _of_note(note, "; ".join([note.gloss, *note.translations]), vector)
+    noted = {word_key(note.word) for note in notes}
+    for key in sorted({key for dictionary in dictionaries for key, _ in dictionary.entries()} - noted):
+        found = [(each, n, each.concept(n)) for each in dictionaries for n in each.concepts_of(key)[:_GLOSSES]]
+        if (found := [each for each in found if each[2].category != REFERENCE]) and HAN.search(key):
+            first, gloss = found[0][2], "; ".join(concept.gloss or "" for *_, concept in found)
+            vector = space.of_gloss(gloss, [word for each, n, _ in found for word in each.english(n)], first.pos)
+            yield Source({first.words[0]: _NAME_SHARE if first.category == NAME else 1}, "", gloss, key, vector)
+
+
+def _share(word: str, share: float) -> float:
+    return max(share, _LEAST_SHARE) * (_NAME_SHARE if word[:1].isupper() else 1)

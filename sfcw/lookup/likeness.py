@@ -1,0 +1,131 @@
+"""How alike two words are in meaning: by their trees, their vectors and their places in WordNet."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from sfcw.languages import word_key
+from sfcw.lookup.catalogue import Catalogue
+from sfcw.lookup.results import Comparison
+from sfcw.lookup.subject import Subject
+from sfcw.thesauri import WordNet
+from sfcw.vectors.base import Floats
+
+
+class Clues(NamedTuple):
+    """Each is from 0 to 1."""
+
+    trees: float
+    vectors: float
+    kinship: float
+    opposition: float
+
+
+WEIGHTS = {"en": Clues(0.1, 0.6, 0.3, -0.35), "other": Clues(0.2, 0.7, 0.1, -0.2)}
+"""For two English words, and for any others. They round the fits that `python -m benchmarks pairs` prints."""
+_CHANCE_POWER = 0.2
+"""A sense that is a thirtieth as likely as its word's commonest counts for half."""
+_STEP = 0.75
+"""What is left of kinship after each link between two synsets."""
+_DIGITS = 2
+_TRANSLATIONS = 3
+
+
+class Profile(NamedTuple):
+    subject: Subject
+    vector: Floats | None
+    spelt: Floats | None
+    """The vector with what a bare word's spelling suggests, which counts within one language."""
+    ancestors: dict[int, float]
+    """Its synsets and those above them, each with its nearness to the word."""
+    cluster: dict[int, float]
+    """Its synsets, and the adjectives that WordNet calls similar to them."""
+    antonyms: dict[int, float]
+
+
+class Likeness:
+    """For a tree, or without WordNet, only the trees count."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+
+    def profile(self, subject: Subject) -> Profile:
+        if not subject.senses or not (space := self._catalogue.space):
+            return Profile(subject, None, None, {}, {}, {})
+        if not (vector := space.of_senses(subject.senses)).any():
+            return Profile(subject, None, None, {}, {}, {})
+        spelling = subject.meanings[0].word if subject.is_bare else None
+        spelt = space.with_spelling(vector, spelling, subject.lang or "en") if spelling else vector
+        profile, wordnet = Profile(subject, vector, spelt, {}, {}, {}), space.wordnet
+        for sense, say in zip(subject.senses, _says([sense.chance for sense in subject.senses]), strict=True):
+            number = wordnet.number(sense.synset) if sense.synset else None
+            translated = (
+                n for word in sense.translations[:_TRANSLATIONS] for n in wordnet.concepts_of(word_key(word))[:1]
+            )
+            for surroundings in (_surroundings(wordnet, n) for n in (translated if number is None else [number])):
+                for kept, found in zip(profile[3:], surroundings, strict=True):
+                    kept.update({n: say * nearness for n, nearness in found.items() if say * nearness > kept.get(n, 0)})
+        return profile
+
+    def compare(self, ours: Profile, theirs: Profile) -> Comparison:
+        closest = self._closest(ours.subject, theirs.subject)
+        similarity = closest.similarity
+        if _identity(ours.subject) == _identity(theirs.subject):
+            similarity = 1
+        elif clues := _clues(similarity, ours, theirs):
+            weights = WEIGHTS["en" if ours.subject.lang == theirs.subject.lang == "en" else "other"]
+            similarity = max(sum(weight * clue for weight, clue in zip(weights, clues, strict=True)), 0)
+        return Comparison(similarity=round(float(similarity), _DIGITS), first=closest.first, second=closest.second)
+
+    def clues(self, ours: Profile, theirs: Profile) -> Clues | None:
+        return _clues(self._closest(ours.subject, theirs.subject).similarity, ours, theirs)
+
+    def _closest(self, ours: Subject, theirs: Subject) -> Comparison:
+        weighed = (zip(side.meanings, _says(side.chances), strict=True) for side in (ours, theirs))
+
+        similarity = -1.0
+        for (our, our_say), (their, their_say) in product(*weighed):
+            if (say := our_say * their_say) > similarity and (
+                own := say * self._catalogue.compare(our, their)
+            ) > similarity:
+                similarity, first, second = own, our, their
+        return Comparison(similarity=similarity, first=first, second=second)
+
+
+def _clues(trees: float, ours: Profile, theirs: Profile) -> Clues | None:
+    is_one_language = ours.subject.lang == theirs.subject.lang
+    our, their = (side.spelt if is_one_language else side.vector for side in (ours, theirs))
+    if our is None or their is None:
+        return None
+    vectors = max(float(our @ their), 0)
+    # A word that WordNet has no place for is not thereby unlike everything.
+    kinship = _meeting(ours.ancestors, theirs.ancestors) if ours.ancestors and theirs.ancestors else trees * vectors
+    opposition = max(_meeting(ours.antonyms, theirs.cluster), _meeting(theirs.antonyms, ours.cluster))
+    return Clues(trees, vectors, kinship, opposition)
+
+
+def _identity(subject: Subject) -> object:
+    return [
+        (meaning.sense, meaning.definition, meaning.kdml, word_key(meaning.word or "")) for meaning in subject.meanings
+    ]
+
+
+def _says(chances: Sequence[float]) -> list[float]:
+    most = max(chances)
+    return [(chance / most) ** _CHANCE_POWER if most else 1 for chance in chances]
+
+
+def _meeting(ours: dict[int, float], theirs: dict[int, float]) -> float:
+    return max((ours[number] * theirs[number] for number in ours.keys() & theirs.keys()), default=0)
+
+
+@lru_cache(1 << 14)
+def _surroundings(wordnet: WordNet, number: int) -> tuple[dict[int, float], dict[int, float], dict[int, float]]:
+    """A `Profile`'s ancestors, cluster and antonyms, for one synset."""
+    cluster = [number, *wordnet.linked([number], "similar")]
+    ancestors, above, nearness = {number: 1.0}, wordnet.linked([number], "hypernym", "similar"), _STEP
+    while above := [other for other in above if other not in ancestors]:
+        ancestors |= dict.fromkeys(above, nearness)
+        above, nearness = wordnet.linked(above, "hypernym"), nearness * _STEP
+    return ancestors, dict.fromkeys(cluster, 1), dict.fromkeys(wordnet.linked(cluster, "antonym"), 1)

@@ -1,0 +1,75 @@
+"""One side of a comparison: a word in its senses, or a tree."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from sfcw.errors import RowError
+from sfcw.languages import hownet_language_of
+from sfcw.lexicon import hownet_taxonomy
+from sfcw.lookup.results import Meaning
+from sfcw.prediction import Prediction
+from sfcw.predictor import Predictor, WordOrRow
+from sfcw.query import MAX_WORD_LENGTH, as_row
+from sfcw.sememes import parse_kdml
+from sfcw.senses.sense import Sense
+
+_LONGEST_TERM = {"en": 4, "zh": 6}
+"""In words, for a term that nothing lists or defines. A new Chinese term falls into many short ones."""
+_CLAUSE_WORDS = frozenset(["subject", "object", "be", "have", "aux", "pron", "pronoun", "aspect", "degree"])
+_SENTENCE_END = re.compile(r"[.!?。！？]$")
+
+
+class Subject(NamedTuple):
+    meanings: list[Meaning]
+    """Its senses that have sememes, the likeliest first."""
+    chances: list[float]
+    lang: str | None = None
+    senses: Sequence[Sense] = ()
+    """All that it may mean, with or without sememes. A tree has none."""
+    is_bare: bool = False
+    """Whether nothing but the word tells which sense is meant."""
+
+
+def read_subject(given: WordOrRow, predictor: Predictor, **defaults: str | None) -> Subject:
+    """`defaults` are keys of a row. What the knowledge base lacks is predicted."""
+    row = {**defaults, **as_row(given)}
+    if isinstance(text := row.get("word"), str) and text.lstrip("= ").startswith(("{", "｛")):
+        tree = parse_kdml(text).renamed(hownet_taxonomy().full_name)
+        if not tree.sememes:
+            raise RowError(f"{tree} has no sememe")
+        written = Meaning(str(tree), list(tree.sememes), None, None, None, "checked", word=None, source="kdml")
+        return Subject([written], [1])
+    (senses,) = predictor.rank_senses([row])
+    if not senses and isinstance(text, str) and not row.get("definition") and _is_sentence(text, predictor):
+        raise RowError(f"{text!r} is a sentence, not a word; `sfcw find` lists the words that a description means")
+    (result,) = predictor.predict_many([row], explain=False)
+    if result.error or not result.lang:
+        raise RowError(result.error)
+    if result.status == "abstained":
+        raise RowError(f"{result.word!r} is not in {' or '.join(result.kb)}, and there is too little to predict it")
+    return subject_of(result, senses)
+
+
+def subject_of(result: Prediction, senses: Sequence[Sense]) -> Subject:
+    """From a row's answer, and the senses that are listed for it."""
+    is_bare = result.typed.keys() <= {"word", "pos", "lang", "id"}
+    if is_bare and result.senses and senses:
+        meanings = [Meaning.of(result.word, sense) for sense in result.senses]
+        return Subject(meanings, [sense.chance or 0 for sense in result.senses], result.lang, senses, is_bare)
+    word = result.word or ""
+    unlisted = Sense(lang=result.lang or "", lemma=word, tag="", source="knowledge", words=(word,), pos=result.pos)
+    meant = next((s for s in senses if s.id == result.sense), replace(unlisted, definition=result.definition))
+    meant = replace(meant, chance=1, sememes=tuple(result.sememes))
+    return Subject([Meaning.of(result.word, result)], [1], result.lang, [meant], is_bare)
+
+
+def _is_sentence(text: str, predictor: Predictor) -> bool:
+    if len(text) > MAX_WORD_LENGTH or (text.isascii() and len(text.split()) < 2):
+        return False
+    lang = hownet_language_of(text)
+    words = [word for word in predictor.toolkit(lang).ranker.reader.read(text, lang) if word.kind != "mark"]
+    is_clause = "-" not in text and any(word.kind in _CLAUSE_WORDS for word in words)
+    return len(words) > _LONGEST_TERM[lang] or (len(words) > 2 and (is_clause or bool(_SENTENCE_END.search(text))))

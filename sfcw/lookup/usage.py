@@ -1,0 +1,35 @@
+"""How common a word is, and whether a dictionary warns against it."""
+
+import re
+from functools import cache
+from math import log10
+
+from sfcw.languages import word_key
+
+_RAREST = 1.0
+_PHRASE_DISCOUNT = 2.5
+_WARNING = re.compile(
+    r"\((?:[^()]*\b)?(?:derog|pejorative|offensive|vulgar|slur|obscene|disparaging|insult)[^()]*\)"
+    r"|(?:offensive|derogatory|disparaging|obscene|vulgar|pejorative|insulting|contemptuous)(?: and \w+)? "
+    r"(?:term|name|word|slang|reference|way)|\bslur (?:for|against)|(?:ethnic|racial) slur|insult for|terms? of abuse"
+    r"|considered (?:\w+ )?(?:offensive|discriminatory|derogatory)|蔑称|辱称|歧视性|侮辱性|詈|骂人的?话|粗话"
+)
+
+
+def commonness(word: str, lang: str) -> float:
+    """On the Zipf scale, from 1 for a rare word to 7 for `the`. A phrase is rarer than its rarest word."""
+    frequencies, parts = _frequencies(lang), word_key(word).split() or [""]
+    least = min(frequencies.get(part, 0) for part in parts)
+    return max(log10(least * 1e9) - _PHRASE_DISCOUNT * (len(parts) > 1), _RAREST) if least else _RAREST
+
+
+def is_offensive(gloss: str) -> bool:
+    """Whether the gloss labels its word as a slur or an obscenity."""
+    return bool(_WARNING.search(gloss))
+
+
+@cache
+def _frequencies(lang: str) -> dict[str, float]:
+    from wordfreq import get_frequency_dict
+
+    return get_frequency_dict(lang)
