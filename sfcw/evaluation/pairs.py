@@ -17,7 +17,7 @@ from sfcw.settings.options import Options
 from sfcw.tables import open_table
 
 _COLUMNS = ("first", "second", "score")
-_HEADING = re.compile(r"first|second|source|target|(?:word|term|lemma|w|[单词詞语語]+)[ _-]?[12ab一二]", re.IGNORECASE)
+_HEADING = re.compile(r"first|second|(?:word|term|lemma|w|[单词詞语語]+)[ _-]?[12ab一二]", re.IGNORECASE)
 
 
 class Pair(NamedTuple):
@@ -77,8 +77,11 @@ def _unrated(lines: Sequence[_Line], name: str, columns: Mapping[str, str]) -> I
     if not (lines := list(dropwhile(lambda line: len(_words(line.cells)) < 2, lines))):
         return
     top = lines[0].cells
-    places = _placed(dict(zip(_COLUMNS, _words(top)[:2], strict=False)), top, top, columns)[:2]
-    is_header = any(heading in top for heading in columns.values()) or all(_HEADING.fullmatch(top[at]) for at in places)
+    named = [at for at, cell in enumerate(top) if _HEADING.fullmatch(cell)]
+    is_header = len(named) == 2 or any(heading in top for heading in columns.values())
+    places = _placed(
+        dict(zip(_COLUMNS[:2], named if len(named) == 2 else _words(top), strict=False)), top, top, columns
+    )[:2]
     for number, cells, problem in lines[is_header:]:
         first, second = (cells[at] if at < len(cells) else "" for at in places)
         if not (first and second):

@@ -9,7 +9,7 @@ from sfcw.llm.provider import Provider
 from sfcw.llm.records import Identity, Prompt, Record, read_recording
 from sfcw.settings.options import THESAURI_OR_NONE, Options
 
-_FIELD_TASKS = ("synonyms", "hypernyms", "parts", "translations", "definition", "sense", "notes", "passage")
+_FIELD_TASKS = ("synonyms", "hypernyms", "parts", "translations", "definition", "sense", "notes", "passage", "find")
 _NOBODY = "replay"
 """The name of an LLM that neither the user nor the recording names."""
 

@@ -110,7 +110,7 @@ class Lookup:
 
     def guesses(self, text: str, *, lang: str | None = None) -> list[str]:
         """What the chosen LLM takes a description to mean, if one was chosen. Any thread may wait here."""
-        if not self._has_llm or not (text := checked_text(text, "text", MAX_DEFINITION_LENGTH)):
+        if not self.has_llm or not (text := checked_text(text, "text", MAX_DEFINITION_LENGTH)):
             return []
         from sfcw.llm.tasks.find import find_prompt, parse_guesses
 
@@ -122,9 +122,9 @@ class Lookup:
             raise answer
         return parse_guesses(answer)
 
-    def advice(self, text: str, *, has_llm: bool = False) -> list[str]:
+    def advice(self, text: str) -> list[str]:
         """What `find` has to do without for this description, and what would help."""
-        if not text or has_llm or self._has_llm or self._own_model:
+        if not text or self.has_llm or self._own_model:
             return []
         if HAN.search(text):
             return [
@@ -186,7 +186,7 @@ class Lookup:
         return found
 
     @property
-    def _has_llm(self) -> bool:
+    def has_llm(self) -> bool:
         from sfcw.backends.context import is_llm
 
         return bool((name := self.predictor.options.provider) and is_llm(name))

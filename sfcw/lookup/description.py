@@ -29,7 +29,7 @@ class Mix(NamedTuple):
     """Against a word that the description itself uses, since nobody describes a word by that word."""
 
 
-MIXES = {"en": Mix(0, 0.2, 0.045, 0.6, 0.35, 0.25, 0.2), "zh": Mix(0.7, 0.3, 0.1, 0.7, 0.45, 0.5, 0.3)}
+MIXES = {"en": Mix(0, 0.2, 0.045, 0.6, 0.35, 0.25, 0.2), "zh": Mix(0.7, 0.4, 0.1, 0.7, 0.45, 0.5, 0.3)}
 """By the description's language. They were set on the odd lines of `python -m benchmarks descriptions`."""
 
 
@@ -41,7 +41,7 @@ class Description:
         terms = terms_of(text)
         if lang != catalogue.lexicon.lang:
             terms += [stem for word in self._words for stem in self._reader.english(word)]
-        self.search = Search(None, dict.fromkeys(terms, self._mix.terms), self._mix.prior)
+        self.search = Search(None, self._mix.prior, terms, self._mix.terms)
         if catalogue.space and (vectors := [v for v in map(self._reader.vector, self._words) if v.any()]):
             lengths = np.linalg.norm(vectors, axis=1)
             self._directions, self._says = unit(np.array(vectors)), lengths / lengths.sum()

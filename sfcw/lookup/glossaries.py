@@ -53,16 +53,11 @@ def open_glossaries(inventory: Inventory, space: Space | None) -> list[Glossary]
             else:
                 yield from chain(_of_wordnet(notes, space), _of_added_senses(notes, space))
 
-        version = (
-            basis,
-            [dictionary.version for dictionary in dictionaries],
-            file and [file_stamp(file), file_stamp(NOTES_FILE)],
-        )
-        resource, build = (
-            catalogue.GLOSSARY.of(language(lang).name),
-            partial(write_glossary, sources=sources(), lang=lang),
-        )
-        glossaries.append(Glossary(open_index(resource, (space.wordnet.name, bool(file)), version, build)))
+        stamps = [file_stamp(each) for each in (file, NOTES_FILE) if each]
+        version = basis, [dictionary.version for dictionary in dictionaries], stamps
+        resource, identity = catalogue.GLOSSARY.of(language(lang).name), (space.wordnet.name, bool(file))
+        index = open_index(resource, identity, version, partial(write_glossary, sources=sources(), lang=lang))
+        glossaries.append(Glossary(index))
     return glossaries
 
 
@@ -71,7 +66,7 @@ def _of_lexicon(lexicon: Lexicon, space: Space | None) -> Iterator[Source]:
     for sense in lexicon.senses:
         if sense.words and (sense.own or not space or (sense.definition and not sense.synset)):
             gloss, names = sense.definition or "", " ".join(map(english_name, sense.sememes))
-            vector = space and space.of_gloss(f"{gloss} {names}", (), sense.pos)
+            vector = space.of_gloss(f"{gloss} {names}", (), sense.pos) if space else None
             yield Source(dict.fromkeys(sense.words, 1), "", gloss, " ".join([*sense.words, *sense.sememes]), vector)
 
 

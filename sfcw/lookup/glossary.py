@@ -58,11 +58,12 @@ class Hit(NamedTuple):
 
 
 class Search(NamedTuple):
-    """An entry scores the product of its vector with this one, and the weights of the terms that it has."""
+    """An entry scores the product of its vector with this one, and more for the terms that it has."""
 
     vector: Floats | None
-    terms: Mapping[str, float]
     prior_weight: float
+    terms: Sequence[str] = ()
+    terms_weight: float = 0
     closer_look: Callable[[Floats], Floats] | None = None
     """Adds to the scores of the entries with these vectors, which are the most promising."""
 
@@ -88,12 +89,14 @@ class Glossary:
         column = self._columns.get(term)
         return self._rows[:0] if column is None else self._rows[self._starts[column] : self._starts[column + 1]]
 
-    def best(self, search: Search, count: int) -> Iterator[tuple[Entry, float]]:
+    def best(self, search: Search, rarities: Mapping[str, float], count: int) -> Iterator[tuple[Entry, float]]:
         """Each with its match, which leaves out its prior."""
         matches = np.zeros(len(self.entries), np.float32)
-        for term, weight in search.terms.items():
-            matches[self.having(term)] += weight
+        for term, rarity in rarities.items():
+            matches[self.having(term)] += rarity
         matches *= self._norms
+        # A few terms in common are a hint, but most of a gloss is nearly proof.
+        matches *= np.float32(search.terms_weight) * (1 + matches * matches)
         scores = matches + np.float32(search.prior_weight) * self._priors
         if search.vector is None or not self._vectors.size:
             rows = np.flatnonzero(matches)
@@ -120,11 +123,11 @@ def best_words(glossaries: Sequence[Glossary], search: Search, count: int) -> li
     uses = {term: sum(len(glossary.having(term)) for glossary in glossaries) for term in search.terms}
     rarities = {term: log(1 + size / used) for term, used in uses.items() if used}
     total = sum(rarity * rarity for rarity in rarities.values()) ** 0.5
-    search = search._replace(terms={term: search.terms[term] * rarity / total for term, rarity in rarities.items()})
+    rarities = {term: rarity / total for term, rarity in rarities.items()}
     hits = [
         Hit(word, entry, match + search.prior_weight * prior)
         for glossary in glossaries
-        for entry, match in glossary.best(search, count)
+        for entry, match in glossary.best(search, rarities, count)
         for word, prior in entry.words.items()
     ]
     best: dict[str, Hit] = {}

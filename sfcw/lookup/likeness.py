@@ -22,8 +22,9 @@ class Clues(NamedTuple):
     opposition: float
 
 
-WEIGHTS = {"en": Clues(0.1, 0.6, 0.3, -0.35), "other": Clues(0.2, 0.7, 0.1, -0.2)}
-"""For two English words, and for any others. They round the fits that `python -m benchmarks pairs` prints."""
+WEIGHTS = {"en": Clues(0.1, 0.6, 0.3, -0.35), "other": Clues(0.1, 0.7, 0.2, -0.2)}
+"""For two English words, and for any others. They round the fits that `python -m benchmarks pairs` prints,
+but trees keep a tenth in English too, so that a user's corrections count."""
 _CHANCE_POWER = 0.2
 """A sense that is a thirtieth as likely as its word's commonest counts for half."""
 _STEP = 0.75

@@ -42,7 +42,7 @@ def nearest_by_meaning(ours: Profile, catalogue: Catalogue, pos: Pos | None, top
 def _near_the_vector(ours: Profile, catalogue: Catalogue, pos: Pos | None, wanted: int) -> Iterator[str]:
     if ours.vector is None:
         return
-    hits = best_words(catalogue.glossaries, Search(ours.vector, {}, _PRIOR_WEIGHT), wanted * _ENTRIES_READ)
+    hits = best_words(catalogue.glossaries, Search(ours.vector, _PRIOR_WEIGHT), wanted * _ENTRIES_READ)
     for word, entry, _ in hits:
         if entry.words[word] > max(entry.words.values()) - _OBSCURE and catalogue.lexicon.senses_of(
             word_key(word), pos

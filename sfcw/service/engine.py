@@ -88,6 +88,11 @@ class Engine:
         with self.place_in_queue():
             return await self._batcher.run(work)
 
+    async def ask(self, call: Callable[[], T]) -> T:
+        """Waits for a provider, and leaves the scorer's thread free."""
+        with self.place_in_queue(asks_provider=True):
+            return await asyncio.get_running_loop().run_in_executor(self._askers, call)
+
     async def look_up(self, question: Callable[[Lookup], T]) -> T:
         return await self.run(lambda: question(self.variants.lookup))
 

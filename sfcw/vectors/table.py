@@ -1,4 +1,4 @@
-"""The default model's vectors for WordNet's synsets and the senses that notes add, computed ahead. `make weights` remakes them.
+"""The default model's vectors for WordNet's synsets and for the senses that notes add. `make weights` remakes them.
 
 The model's output is centred and turned to its principal axes. Every three axes are then stored as one byte, the
 nearest of 256 points (product quantisation), which keeps a cosine of 0.98 to the original.

@@ -73,11 +73,11 @@ def test_a_sentence_leaves_some_chance_that_no_listed_sense_is_meant(plain, kb):
 
 def test_look_ups_see_each_sense(plain, kb):
     lookup = Lookup(plain(kb=kb, backend="none"))
-    comparison = lookup.similarity("兼类", "car")
+    comparison = lookup.similarity("兼类", "car", measure="sememes")
     assert (comparison.similarity, comparison.first.kdml, comparison.first.origin) == (1, LAND, "derived")
-    nearest = lookup.neighbours("汽车")
+    nearest = lookup.neighbours("汽车", measure="sememes")
     assert [found.second.word for found in nearest] == ["车辆", "兼类", "杂类"]
-    assert nearest == [lookup.similarity("汽车", found.second.word) for found in nearest]
+    assert nearest == [lookup.similarity("汽车", found.second.word, measure="sememes") for found in nearest]
 
 
 @pytest.mark.parametrize(

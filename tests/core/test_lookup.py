@@ -25,8 +25,8 @@ def lookup(kb):
     return Lookup(kb=kb, **SETTINGS)
 
 
-def test_two_words_are_as_alike_as_their_closest_senses(lookup):
-    comparison = lookup.similarity("doctor", "cure")
+def test_by_sememes_two_words_are_as_alike_as_their_closest_senses(lookup):
+    comparison = lookup.similarity("doctor", "cure", measure="sememes")
     assert (comparison.similarity, comparison.first.pos, comparison.first.source) == (1, "v", "known")
     assert 1 > lookup.similarity("doctor", "vet").similarity > lookup.similarity("doctor", "fish").similarity > 0
     assert lookup.similarity("doctor", CURE, pos="n").similarity < 1
@@ -72,13 +72,59 @@ def test_the_similaritys_parameters_apply_and_depth_does_not(lookup):
     assert Lookup(lookup.predictor, depth=1).similarity("doctor", "vet").similarity == usual
 
 
-def test_neighbours_come_nearest_first_and_agree_with_similarity(lookup):
-    nearest = lookup.neighbours("Doctor")
-    assert [found.second.word for found in nearest] == ["medic", "cure", "vet", "person"]
-    assert nearest == [lookup.similarity("Doctor", found.second.word) for found in nearest]
-    assert lookup.neighbours("Doctor", top=2) == nearest[:2]
-    assert [found.second.word for found in lookup.neighbours("doctor", pos="v")] == ["cure"]
-    assert lookup.neighbours("fish") == []
+def test_by_meaning_a_rarer_sense_counts_for_less(lookup):
+    comparison = lookup.similarity("doctor", "cure")
+    assert (comparison.first.pos, 0.5 < comparison.similarity < 1) == ("v", True)
+    assert lookup.similarity("doctor", "cure", pos="v").similarity == 1
+    with pytest.raises(UsageError, match="meaning or sememes"):
+        lookup.similarity("doctor", "cure", measure="best")
+
+
+@pytest.mark.parametrize(("measure", "second", "third"), [("sememes", "cure", "vet"), ("meaning", "vet", "cure")])
+def test_neighbours_come_nearest_first_and_agree_with_similarity(lookup, measure, second, third):
+    nearest = lookup.neighbours("Doctor", measure=measure)
+    assert [found.second.word for found in nearest] == ["medic", second, third, "person"]
+    assert nearest == [lookup.similarity("Doctor", found.second.word, measure=measure) for found in nearest]
+    assert lookup.neighbours("Doctor", top=2, measure=measure) == nearest[:2]
+    assert [found.second.word for found in lookup.neighbours("doctor", pos="v", measure=measure)] == ["cure"]
+    assert lookup.neighbours("fish", measure=measure) == []
+    assert [found.second.word for found in lookup.neighbours("medic", lang="zh", measure=measure)] == ["医生"]
+
+
+@pytest.mark.parametrize("measure", ["sememes", "meaning"])
+def test_of_equal_neighbours_the_commonest_is_first_and_a_slur_is_left_out(write, measure):
+    words = {"leech": "", "sawbones": "", "quack": "an offensive term for a doctor", "physician": "", "doctor": ""}
+    kb = write("kb.tsv", "word\tdefinition\tkdml", *(f"{word}\t{gloss}\t{DOCTOR}" for word, gloss in words.items()))
+    nearest = Lookup(kb=kb, **SETTINGS).neighbours("leech", measure=measure)
+    assert [found.second.word for found in nearest] == ["doctor", "physician", "sawbones"]
+
+
+@pytest.mark.parametrize("text", ["I saw the doctor", "The doctor came.", "doctors treat many sick people", "我是医生"])
+def test_a_sentence_is_not_taken_for_a_word(lookup, text):
+    with pytest.raises(RowError, match="is a sentence"):
+        lookup.similarity(text, "fish")
+    assert lookup.similarity(
+        {"word": text, "synonyms": "医生" if "医" in text else "vet", "definition": "a doctor"}, VET
+    )
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("vet,medic", "qzxv,fish"),
+        ("vet medic", "qzxv fish"),
+        ("My pairs", "", "Word 1;Word 2", "vet;medic", "", "qzxv;fish"),
+        ("id\tfirst\tsecond", "1\tvet\tmedic", "2\tqzxv\tfish"),
+        ("a,b,rating", "vet,medic,7", "qzxv,fish,1"),
+    ],
+)
+def test_a_table_of_pairs_is_scored_and_a_bad_row_is_kept(sfcw, kb, write, lookup, lines):
+    command = ("similarity", "--pairs", write("pairs.txt", *lines), "--kb", kb, *OPTIONS)
+    outcome = sfcw(*command, "--json")
+    good, bad = map(json.loads, outcome.out.splitlines())
+    assert (good["first"], good["similarity"]) == ("vet", lookup.similarity("vet", "medic").similarity)
+    assert (outcome.status, bad["similarity"], "'qzxv' is not in" in bad["error"]) == (1, None, True)
+    assert sfcw(*command).out.splitlines()[1].split("\t")[:2] == ["vet", "medic"]
 
 
 def test_a_sememe_by_either_half(lookup):
@@ -126,7 +172,9 @@ def test_the_similarity_command(sfcw, kb):
     assert [found["second"]["word"] for found in json.loads(similarity("doctor", "--top", 1, "--json").out)] == [
         "medic"
     ]
-    assert f"1.0000  cure  {CURE}" in similarity("doctor").out
+    assert f"1.0000  cure  {CURE}" in similarity("doctor", "--measure", "sememes").out
+    assert "医生" in similarity("medic", "--lang", "zh").out
+    assert similarity().status == similarity("vet", "--pairs", "pairs.tsv").status == 2
     assert (similarity("qzxv", "fish").status, similarity("a", "-d", "b", "-d", "c").status) == (1, 2)
 
 
