@@ -105,23 +105,16 @@ def _prepare(args: argparse.Namespace) -> None:
 
 
 def _export(args: argparse.Namespace) -> None:
-    from sfcw.lexicon import AnnotatedSense, Lexicon
+    from sfcw.bulk.sets import SetsByWord, listed_sets
+    from sfcw.lexicon import Lexicon
     from sfcw.lexicon.export import write_export
-    from sfcw.lexicon.knowledge import ONLY_SETS
     from sfcw.senses.bilingual import Bilingual
 
     kb = [*args.names, *(args.kb or ())] or None
     predictor = open_predictor(options_from(args, kb=kb, starter_fallback=False))
 
-    def listed(word: str, lexicon: Lexicon) -> list[AnnotatedSense]:
-        has_trees = len(lexicon.fitter) and not {*lexicon.names}.isdisjoint(ONLY_SETS)
-        return [
-            AnnotatedSense(
-                (word,), lexicon.lang, s.sememes, s.kdml, s.pos, s.definition, None, None, s.origin, s.confidence
-            )
-            for s in (predictor.rank_senses([{"word": word, "lang": lexicon.lang}])[0] if has_trees else ())
-            if s.origin == "derived" and not s.synset
-        ]
+    def listed(lexicon: Lexicon) -> SetsByWord:
+        return listed_sets(predictor.toolkit(lexicon.lang))
 
     langs = [lang for lang in HOWNET if predictor.options.lang in (None, lang)]
     illustrate = Bilingual(lambda lang: predictor.toolkit(lang).ranker.inventory).illustrate

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from functools import cache, partial
 from pathlib import Path
@@ -20,8 +20,8 @@ from sfcw.storage.files import writing
 from sfcw.tables import WRITERS, writer_for
 from sfcw.tables.records import Illustrate, write_records
 
-Listed = Callable[[str, Lexicon], Sequence[AnnotatedSense]]
-"""A word's sets as a result lists them: in order, and with trees and glosses."""
+Listed = Callable[[Lexicon], Mapping[str, Sequence[AnnotatedSense]]]
+"""Each word's sets as a result lists them: in order, and with trees and glosses."""
 
 _log = logging.getLogger(__name__)
 
@@ -37,11 +37,21 @@ class Export:
             for number, entry in enumerate(progress(lexicon.senses, "Exporting", len(lexicon))):
                 # A sense that was overridden has neither words nor ids.
                 for word in entry.words or ([None] if entry.synset or entry.babelnet else []):
-                    place = lexicon.by_word[word_key(word)].index(number) if word else 0
-                    listed = self._listed(word, lexicon) if self._listed and word and not entry.kdml else ()
-                    same = (pair for pair in enumerate(listed) if {*pair[1].sememes} == {*entry.sememes})
-                    place, sense = next(same, (place, entry))
+                    place, sense = self._as_listed(word, entry, lexicon) or (_place(word, number, lexicon), entry)
                     yield _row(word, sense, place + 1, lexicon)
+
+    def _as_listed(
+        self, word: str | None, entry: AnnotatedSense, lexicon: Lexicon
+    ) -> tuple[int, AnnotatedSense] | None:
+        if self._listed and word and not entry.kdml:
+            for place, sense in enumerate(self._listed(lexicon).get(word, ())):
+                if {*sense.sememes} == {*entry.sememes}:
+                    return place, sense
+        return None
+
+
+def _place(word: str | None, number: int, lexicon: Lexicon) -> int:
+    return lexicon.by_word[word_key(word)].index(number) if word else 0
 
 
 def _row(word: str | None, sense: AnnotatedSense, rank: int, lexicon: Lexicon) -> Prediction:

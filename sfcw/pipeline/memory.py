@@ -5,12 +5,12 @@ sentence of the user's is kept.
 """
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from hashlib import blake2b
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -26,6 +26,8 @@ from sfcw.storage.index import digest, file_stamp
 
 if TYPE_CHECKING:
     from sfcw.storage.memo import Memo
+
+T = TypeVar("T")
 
 SUFFIX = ".answers"
 _FILES_KEPT = 8
@@ -73,6 +75,13 @@ class Memory:
 
     def keep_opinions(self, opinions: Mapping[bytes, Opinion | None]) -> None:
         self._keep(opinions)
+
+    def remembered(self, name: str, shape: type[T], work_out: Callable[[], T]) -> T:
+        """Anything else that depends on no more than the settings and the data."""
+        if found := self._recall([key := key_of(name)]):
+            return msgspec.msgpack.decode(found[key], type=shape)
+        self._keep({key: (value := work_out())})
+        return value
 
     def _recall(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         return self._memo.recall(keys) if keys and self.is_in_use else {}
