@@ -131,7 +131,8 @@ def _remove(lexicon: UserLexicon, args: argparse.Namespace, _: Options) -> None:
 def _undo(lexicon: UserLexicon, args: argparse.Namespace, _: Options) -> None:
     undo = lexicon.undo(args.change)
     undone = [change for change in lexicon.log() if change.id == undo.target]
-    print(f"{_summary(undo)}: {_summary(undone[0]) if len(undone) == 1 else _count(len(undone), 'sense')}")
+    whose = "" if undone[0].by == undo.by else f", by {undone[0].by}"
+    print(f"{_summary(undo)}{whose}: {_summary(undone[0]) if len(undone) == 1 else _count(len(undone), 'sense')}")
 
 
 def _export(lexicon: UserLexicon, args: argparse.Namespace, _: Options) -> None:

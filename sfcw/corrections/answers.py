@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from sfcw.settings.options import Options
 
 if TYPE_CHECKING:
+    from sfcw.lookup import Lookup
     from sfcw.predictor import Predictor
 
 
@@ -25,6 +26,15 @@ class Answers:
     @property
     def with_own(self) -> "Predictor":
         return self._with_own if self._lexicon.exists() and self._lexicon.stat().st_size else self.without_own
+
+    def sememes_meant(self, word: str) -> list[str]:
+        return [offer.name for offer in self._lookup.offer(word)]
+
+    @cached_property
+    def _lookup(self) -> "Lookup":
+        from sfcw.lookup import Lookup
+
+        return Lookup(self.without_own)
 
     @cached_property
     def _with_own(self) -> "Predictor":

@@ -1,4 +1,4 @@
-"""A result that was cut down no longer says what sfcw wrote in it, so sfcw is asked again."""
+"""A result that was cut down or typed over no longer says what sfcw wrote in it, so sfcw is asked again."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sfcw.corrections.answers import Answers
 from sfcw.corrections.rows import has_input, replaced_in
 from sfcw.errors import DataError
+from sfcw.languages import word_key
 from sfcw.lexicon.changes import HINTS
+from sfcw.lexicon.ids import SenseId
 from sfcw.lexicon.results import cell, is_same_tree
+from sfcw.prediction import Prediction
 from sfcw.tables import Row
 
 if TYPE_CHECKING:
@@ -64,6 +67,18 @@ def with_filled(row: Cells, answers: Answers) -> Cells:
         if senses:
             return row | {"definition_source": "input"}
     return row
+
+
+def is_reworded(answer: Prediction, answers: Answers) -> bool:
+    """Whether the row's word was typed over, so that the sense on show is another word's. `banks` has `bank`'s."""
+    lemma = word_key(SenseId.parse(answer.sense or "").lemma)
+    if lemma in ("", word_key(answer.word or "")) or "sense" in answer.typed:
+        return False
+    with suppress(DataError):
+        row = {"word": answer.word, "lang": answer.lang}
+        listed = answers.with_own.rank_senses([row, row | _asked(answer.typed, "pos", "synset", "definition", *HINTS)])
+        return all(word_key(SenseId.parse(sense.id).lemma) != lemma for senses in listed for sense in senses)
+    return False
 
 
 def _lacks_offer(row: Mapping[str, Any]) -> bool:

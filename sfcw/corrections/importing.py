@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from sfcw.corrections.answers import Answers
-from sfcw.corrections.cut import with_filled, with_offers
+from sfcw.corrections.cut import is_reworded, with_filled, with_offers
 from sfcw.corrections.naming import is_number
 from sfcw.corrections.rows import answer_in, as_results, replaced_in, written_facts
 from sfcw.errors import InputError
@@ -33,6 +33,7 @@ _REASONS = {
     "outdated": "whose mark may be about the earlier tree in `kdml (2)`; delete that column if it is not",
 }
 _AS_ANSWERED = "just as sfcw answers; to keep one, put x in a column `accept`"
+_SAME_TREE = "with only the definition or part of speech changed; to keep one, put x in a column `accept`"
 _PRESENT, _SUPERSEDED = "already there", "since replaced or removed in the lexicon"
 
 
@@ -95,6 +96,8 @@ class Import:
             # An answer that came from a lexicon lists senses, and nobody has checked that it fits this row.
             is_answer = decoded_senses(result.get("senses")) or result.get("sense")
             return _REASONS["unchecked"] if is_answer else self._copied(result)
+        if row.judgement == "unchecked" and result.get("senses") and answer_in(result, row.offered)[1] != Edit():
+            return _SAME_TREE
         if row.judgement == "unchecked" and "original_kdml" in result.keys() - values.keys():
             return _AS_ANSWERED
         return _REASONS[row.judgement]
@@ -115,7 +118,7 @@ class Import:
     def _corrected(self, values: Mapping[str, Any], row: ResultRow, answer: Prediction, edit: Edit) -> _Wanted:
         tree = self._lexicon.tree_of(row.values)
         named = replaced_in(values)
-        edit = replace(edit, kdml=tree, scope="new" if named else None)
+        edit = replace(edit, kdml=tree, scope="new" if named or is_reworded(answer, self._answers) else None)
         if row.judgement == "accepted":
             answer = replace(answer, kdml=tree)
         said, proposal = typed_facts(answer), propose(answer, edit, self._draft, self._lexicon.checked)

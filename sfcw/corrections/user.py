@@ -3,6 +3,7 @@
 import getpass
 import logging
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -105,9 +106,7 @@ class UserLexicon:
         rows = list(read_table(os.fspath(table), columns, encoding=options.encoding, sheet=options.sheet))
         with self.changing() as draft:
             self.file.touch()
-            # Data that is not on this machine made no result here, so it is not fetched to recognise one.
-            answers = Answers(self.file, options.replace(offline=True, starter_fallback=False))
-            return Import(self, draft, _table_name(Path(table), self.file.parent), answers).take(rows)
+            return Import(self, draft, _table_name(Path(table), self.file.parent), self._offline_answers()).take(rows)
 
     def remove(self, name: str) -> Change:
         """Removes a sense by its id, or by its word, exactly as spelt, if it is the word's only one."""
@@ -157,7 +156,11 @@ class UserLexicon:
             yield (draft := Draft(self.log, self.author))
             if draft.lines:
                 _let_git_merge(self.file)
-                append(self.file, draft.lines)
+                try:
+                    append(self.file, draft.lines)
+                except OSError as error:
+                    error.filename = error.filename or str(self.file)
+                    raise
 
     def checked(self, row: Mapping[str, Any]) -> UserSense:
         """The sense that a row describes, or an `InputError` that says what is wrong with it."""
@@ -177,7 +180,7 @@ class UserLexicon:
             raise InputError("the sense has no tree")
         tree = check_tree(str(row.get("kdml") or ";".join(f"{{{name}}}" for name in sememes_of_row(row))))
         if tree.unknown and not self._keep_unknown:
-            raise InputError("; ".join(map(str, tree.problems)))
+            raise InputError("; ".join(map(str, tree.problems(self._adviser.sememes_meant))))
         return tree.kdml
 
     def naming(self, draft: Draft) -> Naming:
@@ -190,6 +193,14 @@ class UserLexicon:
     @cached_property
     def _answers(self) -> Answers:
         return Answers(self.file, self._options)
+
+    @cached_property
+    def _adviser(self) -> Answers:
+        return self._offline_answers()
+
+    def _offline_answers(self) -> Answers:
+        """Data that is not on this machine is not fetched just to recognise a result, or to word a refusal."""
+        return Answers(self.file, self._options.replace(offline=True, starter_fallback=False))
 
 
 def _table_name(table: Path, folder: Path) -> str:
@@ -205,7 +216,8 @@ def _let_git_merge(file: Path) -> None:
     if not any((folder / ".git").exists() for folder in file.parents):
         return
     attributes = file.with_name(".gitattributes")
-    rule, rules = f"/{file.name.replace(' ', '[[:space:]]')} merge=union".encode(), read_bytes(attributes)
+    pattern = re.sub(r"[\[*?\\]", r"\\\g<0>", file.name).replace(" ", "[[:space:]]")
+    rule, rules = os.fsencode(f"/{pattern} merge=union"), read_bytes(attributes)
     if rule not in rules:
         with attributes.open("ab") as stream:
             stream.write((b"\n" if rules and not rules.endswith(b"\n") else b"") + rule + b"\n")

@@ -11,7 +11,7 @@ import msgspec
 
 from sfcw.errors import InputError
 from sfcw.languages import Pos
-from sfcw.storage.files import Versioned, writing
+from sfcw.storage.files import Versioned, replacing
 
 FORMAT = 2
 """Only adds keys to format 1. They go into a sense's id, so a release that ignored them would lose track of senses."""
@@ -105,7 +105,7 @@ def append(file: Path, changes: Sequence[Change]) -> None:
         if len(changes) > 1:
             # Half a line is ignored, but half of the lines would count.
             stream.close()
-            with writing(file, force=True) as copy:
+            with replacing(file) as copy:
                 copy.writelines([file.read_bytes(), lines])
             return
         try:

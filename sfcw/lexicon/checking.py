@@ -1,11 +1,13 @@
 """Checks the names in an annotation against HowNet's, and finds the nearest real name for one that is not."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import msgspec
 
-from sfcw.errors import InputError
+from sfcw.errors import InputError, SfcwError
 from sfcw.lexicon.taxonomy import hownet_taxonomy
 from sfcw.sememes import Node, Tree, parse_kdml
 from sfcw.sememes.kdml import sememe_name
@@ -15,8 +17,12 @@ from sfcw.sememes.tree import REFERENCES
 
 _ROLES = {role.lower(): role for role in ROLES}
 _SUGGESTIONS = 3
+_MOST_PROBLEMS = 10
+"""Each takes a search of all the names."""
 
 Kind = Literal["sememe", "role"]
+Meant = Callable[[str], list[str]]
+"""Gives the sememes that an ordinary word may stand for, the best first."""
 
 
 class Problem(msgspec.Struct, frozen=True):
@@ -27,8 +33,12 @@ class Problem(msgspec.Struct, frozen=True):
     suggestions: tuple[str, ...]
 
     @classmethod
-    def of(cls, kind: Kind, name: str) -> "Problem":
+    def of(cls, kind: Kind, name: str, meant: Meant | None = None) -> "Problem":
         nearest = nearest_names(name, ROLES if kind == "role" else hownet_taxonomy())
+        if meant and kind == "sememe" and "|" not in name and not hownet_taxonomy().find(name):
+            # A slip may be a word too, so the nearest spelling keeps a place. Without data it is all there is.
+            with suppress(SfcwError):
+                nearest = list(dict.fromkeys(meant(name)[: _SUGGESTIONS - 1] + nearest))
         return cls(kind, name, tuple(nearest[:_SUGGESTIONS]))
 
     def __str__(self) -> str:
@@ -44,9 +54,8 @@ class CheckedTree(NamedTuple):
     sememes: tuple[str, ...]
     unknown: tuple[tuple[Kind, str], ...]
 
-    @property
-    def problems(self) -> tuple[Problem, ...]:
-        return tuple(Problem.of(kind, name) for kind, name in self.unknown)
+    def problems(self, meant: Meant) -> list[Problem]:
+        return [Problem.of(kind, name, meant) for kind, name in self.unknown[:_MOST_PROBLEMS]]
 
 
 @lru_cache(1 << 16)

@@ -1,14 +1,19 @@
 """The one way in which sfcw writes a file: whole or not at all, and never over another unless told to."""
 
 import os
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
 
 from sfcw.errors import InputError
+
+_CHANGE = re.compile(rb'\{"format": ?\d+, ?"id": ?"\w+", ?"time":')
+"""How each line of a user's lexicon begins."""
+_BEGINNING = 256
 
 
 def output_file(output: Path | str | None) -> Path | None:
@@ -20,21 +25,39 @@ def require_free(file: Path, *, force: bool) -> None:
     """Fails now if writing would, so that no work is wasted. An empty file holds nothing to lose."""
     if not file.parent.is_dir() or file.is_dir():
         raise InputError(f"cannot write {file}: name a file in a folder that exists")
+    if _is_lexicon(file):
+        raise InputError(f"{file} is a lexicon, which even --force does not replace; choose another name")
     if not force and file.is_file() and file.stat().st_size:
         raise InputError(f"{file} exists; choose another name, or replace it with --force")
 
 
+def _is_lexicon(file: Path) -> bool:
+    with suppress(OSError):
+        if file.is_file():
+            with file.open("rb") as stream:
+                return bool(_CHANGE.search(stream.read(_BEGINNING)))
+    return False
+
+
 @contextmanager
 def writing(file: Path, *, force: bool, folder: Path | None = None) -> Iterator[BinaryIO]:
-    """A stream whose bytes become the file only if the block ends without an error.
-
-    Until then they are in `folder`, or else beside the file. A link to the file, and its permissions, are kept.
-    """
+    """As `replacing`, for a file that is free both before and after. A pipe or a device is written as it goes."""
     require_free(file, force=force)
     if file.exists() and not file.is_file():
         with file.open("wb") as pipe:
             yield pipe
         return
+    with replacing(file, folder) as stream:
+        yield stream
+        require_free(file, force=force)
+
+
+@contextmanager
+def replacing(file: Path, folder: Path | None = None) -> Iterator[BinaryIO]:
+    """A stream whose bytes become the file only if the block ends without an error.
+
+    Until then they are in `folder`, or else beside the file. A link to the file, and its permissions, are kept.
+    """
     target = file.resolve()
     unfinished = (folder or target.parent) / f"{target.name}.{os.urandom(4).hex()}.part"
     try:
@@ -45,7 +68,6 @@ def writing(file: Path, *, force: bool, folder: Path | None = None) -> Iterator[
             # After a power cut, a file that has its final name must be whole.
             stream.flush()
             os.fsync(stream.fileno())
-        require_free(file, force=force)
         unfinished.replace(target)
     finally:
         unfinished.unlink(missing_ok=True)

@@ -350,3 +350,26 @@ def test_an_empty_sense_names_none_in_a_result_of_an_earlier_release(batch_csv, 
     out = batch_csv("word,sense", "dog,")
     mine.import_table(edit_rows(out, {"kdml": FISH, "filled": "definition; pos; lang; synset; babelnet"}))
     assert [(sense.kdml, sense.replaces) for sense in mine.senses()] == [(FISH, None)]
+
+
+@each_format
+@pytest.mark.parametrize(("cells", "tree"), [({"accept": "x"}, DOG), ({"kdml": FISH}, FISH)])
+def test_a_row_whose_word_was_typed_over_leaves_the_old_word_alone(batch, predictor, mine, ending, cells, tree):
+    out = edit_rows(batch({"word": "dog"}, ending=ending), {"word": "sled dog"} | cells)
+    mine.import_table(out)
+    assert [(each.word, each.kdml, each.definition, each.replaces) for each in mine.senses()] == [
+        ("sled dog", tree, None, None)
+    ]
+    assert (predictor.predict("dog").origin, mine.import_table(out).added) == ("annotated", [])
+
+
+def test_an_accepted_inflection_is_still_a_sense_of_its_lemma(batch, mine):
+    mine.import_table(edit_rows(batch({"word": "dogs"}), {"accept": "x"}))
+    assert [(sense.word, bool(sense.replaces)) for sense in mine.senses()] == [("dog", True)]
+
+
+@each_format
+def test_a_row_with_only_a_new_definition_is_not_called_unedited(batch, mine, ending):
+    report = mine.import_table(edit_rows(batch(BARKS, TIMBER, ending=ending), {"definition": "a pet"}, {}))
+    changed, untouched = report.left
+    assert ("only the definition" in changed, untouched, report.added) == (True, "neither edited nor accepted", [])

@@ -4,7 +4,7 @@ import pytest
 
 from sfcw import Lookup
 from sfcw.corrections.user import UserLexicon
-from sfcw.errors import RowError, UsageError
+from sfcw.errors import InputError, RowError, UsageError
 
 SETTINGS = {"scorer": "sfcw", "fallback": "none"}
 WORDS = {
@@ -88,3 +88,9 @@ def test_with_the_real_knowledge_bases(real_data):
 
 def test_a_word_that_nobody_annotated_is_predicted(real_data):
     assert "tool|用具" in names(Lookup(kb="starter"), "gadget", 3)
+
+
+@pytest.mark.parametrize(("word", "first"), [("person", "human"), ("汽车", "LandVehicle"), ("toool", "tool")])
+def test_a_refused_tree_is_offered_what_its_word_means(kb, tmp_path, word, first):
+    with pytest.raises(InputError, match=f"did you mean {first}"):
+        UserLexicon(tmp_path / "mine.jsonl", kb=kb, **SETTINGS).add("x", f"{{{word}}}")

@@ -313,3 +313,25 @@ def test_a_word_is_removed_only_as_it_is_spelt(mine):
     with pytest.raises(InputError, match="Polish"):
         mine.remove("polish")
     assert kept(mine) == [("Polish", DOG)]
+
+
+@pytest.mark.parametrize("name", ["我的 [v2] 词典.jsonl", "#a b!.jsonl"])
+def test_git_is_told_to_merge_a_lexicon_of_any_name(git, tmp_path, name):
+    git("init")
+    UserLexicon(tmp_path / name).add("saw", TOOL)
+    assert git("check-attr", "merge", name).stdout.endswith(b"union\n")
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf", b"<<<<<<< HEAD\n"])
+def test_no_output_replaces_a_lexicon(sfcw, mine, write, tmp_path, mark):
+    mine.add("saw", TOOL)
+    mine.file.write_bytes(before := mark + mine.file.read_bytes())
+    UserLexicon(other := tmp_path / "other.jsonl").add("carp", FISH)
+    for command in (["batch", write("words.txt", "dog")], ["lexicon", "export"]):
+        outcome = sfcw(*command, "-o", mine.file, "--force", "--kb", "starter", "--lexicon", other)
+        assert (outcome.status, "is a lexicon" in outcome.err, mine.file.read_bytes()) == (1, True, before)
+
+
+def test_undo_says_when_the_change_was_someone_elses(lexicon):
+    lexicon("add", "saw", TOOL, "--author", "Bo")
+    assert ", by Bo: added" in lexicon("undo", "--author", "Ada").out

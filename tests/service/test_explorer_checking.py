@@ -230,3 +230,17 @@ def test_a_saved_sense_shows_its_own_meaning_and_can_be_edited_again(visit, clie
         expect(page.get_by_text("Saved in mine.jsonl")).to_be_visible()
         expect(page.locator("#predict .answer > header .gloss")).to_have_text("a gadget")
         assert [(sense.kdml, sense.definition, sense.replaces) for sense in mine.senses()] == [(kdml, "a gadget", None)]
+
+
+def test_a_word_in_a_sememes_place_is_repaired_by_its_meaning(client):
+    (problem,) = client.post("/v1/trees", json={"kdml": "{apple}"}).json()["problems"]
+    assert problem["suggestions"][0] == "fruit|水果"
+
+
+def test_undo_goes_back_through_the_tabs_decisions(tab, mine):
+    page = tab("qzxv")
+    for key, word, decided in [("a", "xkcq", 1), ("a", "xkcq", 2), ("u", "xkcq", 1), ("u", "qzxv", 0)]:
+        page.keyboard.press(key)
+        expect(page.locator(".checker progress")).to_have_attribute("value", str(decided))
+        shows(page, word)
+    assert kept(mine) == []

@@ -1,14 +1,16 @@
 """Trees drawn, checked and completed as they are written. Nothing is saved."""
 
 import asyncio
+from functools import partial
 from typing import Annotated, Self
 
 import msgspec
 from fastapi import APIRouter, Request, Response
 
 from sfcw.languages import Lang
-from sfcw.lexicon.checking import Problem, check_tree
+from sfcw.lexicon.checking import CheckedTree, Problem, check_tree
 from sfcw.lexicon.taxonomy import hownet_taxonomy
+from sfcw.lookup import Lookup
 from sfcw.query import MAX_WORD_LENGTH
 from sfcw.sememes import Node, Tree, parse_kdml
 from sfcw.sememes.drawing import tree_svg
@@ -19,9 +21,6 @@ from sfcw.service.messages import Parameters, json_response, read_json, read_que
 from sfcw.service.openapi import described
 
 router = APIRouter()
-
-_MOST_PROBLEMS = 10
-"""Each takes a search of all the names."""
 
 
 class Trees(msgspec.Struct, forbid_unknown_fields=True):
@@ -86,14 +85,18 @@ class CheckedDraft(msgspec.Struct):
 @router.post("/v1/trees", tags=["lexicon"], openapi_extra=described(body=TypedTree, result=CheckedDraft))
 async def trees(request: Request) -> Response:
     """Checks and draws a tree that is being written, and saves nothing."""
-    draft = await read_json(request, TypedTree)
-    with engine_of(request).place_in_queue():
-        return json_response(await asyncio.to_thread(_check, draft.kdml))
+    checked, engine = check_tree((await read_json(request, TypedTree)).kdml), engine_of(request)
+    problems = await engine.look_up(partial(_problems, checked)) if checked.unknown else []
+    with engine.place_in_queue():
+        return json_response(await asyncio.to_thread(_drawn, checked, problems))
 
 
-def _check(kdml: str) -> CheckedDraft:
-    checked = check_tree(kdml)
-    tree, problems = parse_kdml(checked.kdml), [Problem.of(*each) for each in checked.unknown[:_MOST_PROBLEMS]]
+def _problems(checked: CheckedTree, lookup: Lookup) -> list[Problem]:
+    return checked.problems(lambda word: [offer.name for offer in lookup.offer(word)])
+
+
+def _drawn(checked: CheckedTree, problems: list[Problem]) -> CheckedDraft:
+    tree = parse_kdml(checked.kdml)
     return CheckedDraft(checked.kdml, list(map(Branch.of, tree.roots)), problems, tree_svg(tree), Reading.of(tree))
 
 

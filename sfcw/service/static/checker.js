@@ -24,7 +24,8 @@ export function rowChecker(list, changed) {
   const counter = html("div", { class: "progress" });
   // These describe what is on the screen, and change only with it. `seen` is the state of the row's decision there.
   let [row, choice, seen] = [null, null, ""];
-  let [lastDecided, isBusy] = [null, false];
+  // This tab's decisions, the latest last, so that Undo can go back through them.
+  let [ownDecisions, isBusy] = [[], false];
 
   /** One act at a time, so that a key is never taken for a row that the user has not yet seen. */
   async function act(work) {
@@ -66,6 +67,7 @@ export function rowChecker(list, changed) {
       target.decision = await send(`lists/${list.id}/rows/${target.number}`, ruling);
     } catch (error) {
       if (error.status !== 409) throw error;
+      forget(target);
       await visit(target.number);
       if (element.querySelector(".editor")) {
         seen = stateOf(target);
@@ -73,19 +75,20 @@ export function rowChecker(list, changed) {
       } else await render(target);
       throw error;
     }
+    forget(target);
     if (target === row) seen = stateOf(row);
     announce(`${target.result.word}: ${target.decision?.outcome ?? "undone"}`);
     changed(target);
   }
+  const forget = (target) => (ownDecisions = ownDecisions.filter((own) => own.row !== target));
   async function decide(action, edit) {
     await rule(row, { action, seen, sense: choice?.sense, ...edit });
-    lastDecided = { row, seen };
+    ownDecisions.push({ row, seen });
     element.querySelector(".editor")?.removeAttribute("data-unsaved");
     await open(row, undecidedFrom(row));
   }
   async function undo(last) {
     await rule(last.row, { action: "undo", seen: last.seen });
-    lastDecided = null;
     await open(last.row);
   }
   const choose = (place) => render(row, place).then(() => element.focus({ preventScroll: true }));
@@ -137,7 +140,7 @@ export function rowChecker(list, changed) {
 
   function actions(shown, place) {
     const accept = () => decide("accept", { kdml: shown.kdml });
-    const last = seen ? { row, seen } : lastDecided;
+    const last = seen ? { row, seen } : ownDecisions.at(-1);
     const undoing = last && (seen ? "Undo" : `Undo “${last.row.result.word ?? last.row.number}”`);
     return html(
       "div",
