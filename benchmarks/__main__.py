@@ -29,6 +29,7 @@ BENCHMARKS = {
     "start": "start_up:measure",
     "lexicon": "lexicon:measure",
     "scale": "scale:measure",
+    "planted": "planted:measure",
     "llm": "llm:measure",
     "service": "service:measure",
     "tag-memory": "tagging:memory",

@@ -11,7 +11,7 @@ from typing import Any
 from benchmarks.ranker import Teacher
 from benchmarks.text_ranker import TextTeacher
 from sfcw import Predictor
-from sfcw.training import ranker, tables
+from sfcw.training import audit, ranker, tables
 from sfcw.training.fusion import opposites
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -30,6 +30,7 @@ def main(names: list[str]) -> None:
         "en": lambda splits: _fit_fusion(splits, "en", ["dev-translated"]),
         "zh": lambda splits: _fit_fusion(splits, "zh", ["train-zh-defined", "dev-zh-defined"]),
         "opposites": _fit_opposites,
+        "audit": lambda splits: audit.write_weights(Predictor(kb=splits / "en-train.tsv", lang="en")),
         "ranker": lambda splits: ranker.write_weights(lesson for *_, lesson in Teacher(splits).lessons()),
         "text-ranker": lambda splits: TextTeacher(splits).write_weights(),
     }

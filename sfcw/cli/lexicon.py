@@ -11,10 +11,12 @@ from sfcw.cli.options import add_input_options, add_knowledge_options, assignmen
 from sfcw.corrections.user import UserLexicon
 from sfcw.errors import InputError, UsageError
 from sfcw.lexicon.changes import Change, UserSense, in_force
+from sfcw.lexicon.doubts import quick_doubts
 from sfcw.lexicon.lineage import rivalry_warning
 from sfcw.settings.options import Options
 
 _PLACES_SHOWN = 3
+_FINDINGS_SHOWN = 20
 _log = logging.getLogger(__name__)
 
 
@@ -52,6 +54,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         command.add_argument("word", metavar="WORD", nargs="?", help="only this word's")
         command.add_argument("--json", action="store_true", help="print JSON Lines")
 
+    check = action(_check, "check", "list the doubtful entries of your lexicon, or else of the --kb")
+    check.add_argument("--json", action="store_true", help="print them all, as JSON Lines")
+    check.add_argument("--all", action="store_true", help=f"show them all, and not only the worst {_FINDINGS_SHOWN}")
+
     remove = action(_remove, "remove", "remove a sense")
     remove.add_argument("name", metavar="SENSE", help="its id, or its word if that has no other")
 
@@ -73,6 +79,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     options = options_from(args)
     if not options.lexicon:
+        if args.action is _check:
+            _check(None, args, options)
+            return 0
         raise UsageError("name your lexicon with --lexicon FILE, or set `lexicon` in the settings file")
     lexicon = UserLexicon(options.lexicon, args.author, keep_unknown=args.keep_unknown, options=options)
     if args.action not in (_add, _import) and not lexicon.file.exists():
@@ -86,7 +95,17 @@ def run(args: argparse.Namespace) -> int:
 
 def _add(lexicon: UserLexicon, args: argparse.Namespace, options: Options) -> None:
     details = {"pos": args.pos, "lang": options.lang, "synset": args.synset, "replaces": args.replaces}
-    print(_summary(lexicon.add(args.word, args.kdml, args.definition, **details)))
+    print(_summary(change := lexicon.add(args.word, args.kdml, args.definition, **details)))
+    if added := change.sense:
+        others = (sense for sense in (lexicon.senses() if added.definition else ()) if sense != added)
+        for doubt in quick_doubts(added, others):
+            _log.warning("doubtful: %s", doubt.reason)
+
+
+def _check(_: UserLexicon | None, args: argparse.Namespace, options: Options) -> None:
+    from sfcw.cli.findings import print_findings
+
+    print_findings(options, as_lines=args.json, most=None if args.all else _FINDINGS_SHOWN)
 
 
 def _import(lexicon: UserLexicon, args: argparse.Namespace, _: Options) -> int:

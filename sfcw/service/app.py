@@ -17,7 +17,7 @@ from sfcw.service.failures import answer_failure
 from sfcw.service.guard import Access, Guard
 from sfcw.service.limits import Limits
 from sfcw.service.monitoring import Metrics, Monitor
-from sfcw.service.routes import about, docs, explorer, files, lexicon, lookup, prediction, texts, trees
+from sfcw.service.routes import about, docs, explorer, files, findings, lexicon, lookup, prediction, texts, trees
 from sfcw.service.variants import Variants
 from sfcw.version import __version__
 
@@ -48,7 +48,7 @@ def create_app(
     )
     app.state.engine, app.state.limits = Engine(variants, limits.queue_depth, metrics), limits
     app.state.corrections = Corrections(UserLexicon(options.lexicon, options=options)) if options.lexicon else None
-    for routes in (prediction, texts, files, lookup, lexicon, trees, about, docs, explorer):
+    for routes in (prediction, texts, files, lookup, lexicon, findings, trees, about, docs, explorer):
         app.include_router(routes.router)
     app.mount("/static", explorer.PageFiles())
     app.add_middleware(Guard, access=access)

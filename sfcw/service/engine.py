@@ -86,7 +86,11 @@ class Engine:
     async def run(self, work: Callable[[], T]) -> T:
         """Takes a turn on the scorer's thread."""
         with self.place_in_queue():
-            return await self._batcher.run(work)
+            return await self.take_turn(work)
+
+    async def take_turn(self, work: Callable[[], T]) -> T:
+        """The same, for a caller that has its place in the queue."""
+        return await self._batcher.run(work)
 
     async def ask(self, call: Callable[[], T]) -> T:
         """Waits for a provider, and leaves the scorer's thread free."""

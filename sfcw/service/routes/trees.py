@@ -2,13 +2,17 @@
 
 import asyncio
 from functools import partial
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import msgspec
 from fastapi import APIRouter, Request, Response
 
-from sfcw.languages import Lang
+from sfcw.corrections.user import MAX_TEXT
+from sfcw.languages import Lang, Pos, word_key
+from sfcw.lexicon import KnowledgeBases
+from sfcw.lexicon.changes import UserSense
 from sfcw.lexicon.checking import CheckedTree, Problem, check_tree
+from sfcw.lexicon.doubts import quick_doubts
 from sfcw.lexicon.taxonomy import hownet_taxonomy
 from sfcw.lookup import Lookup
 from sfcw.query import MAX_WORD_LENGTH
@@ -57,8 +61,18 @@ def _draw(definitions: list[str]) -> Drawings:
     return Drawings(list(map(tree_svg, trees)), list(map(Reading.of, trees)))
 
 
+Text = Annotated[str, msgspec.Meta(max_length=MAX_TEXT)]
+
+
 class TypedTree(msgspec.Struct, forbid_unknown_fields=True):
+    """What is said of its sense serves only to find `doubts`."""
+
     kdml: Annotated[str, msgspec.Meta(examples=["{tool:domian={medical}}"])]
+    word: Text = ""
+    lang: Text = "en"
+    pos: Pos | Literal[""] = ""
+    definition: Text = ""
+    replaces: Annotated[Text | None, msgspec.Meta(description="The tree whose place it is to take.")] = None
 
 
 class Branch(msgspec.Struct):
@@ -73,11 +87,12 @@ class Branch(msgspec.Struct):
 
 
 class CheckedDraft(msgspec.Struct):
-    """`kdml` has both halves of each name. A tree with `problems` cannot be saved."""
+    """`kdml` has both halves of each name. A tree with `problems` cannot be saved; one with `doubts` can."""
 
     kdml: str
     roots: list[Branch]
     problems: list[Problem]
+    doubts: list[str]
     svg: str
     reading: Reading
 
@@ -85,19 +100,30 @@ class CheckedDraft(msgspec.Struct):
 @router.post("/v1/trees", tags=["lexicon"], openapi_extra=described(body=TypedTree, result=CheckedDraft))
 async def trees(request: Request) -> Response:
     """Checks and draws a tree that is being written, and saves nothing."""
-    checked, engine = check_tree((await read_json(request, TypedTree)).kdml), engine_of(request)
+    draft, engine = await read_json(request, TypedTree), engine_of(request)
+    checked = check_tree(draft.kdml)
     problems = await engine.look_up(partial(_problems, checked)) if checked.unknown else []
     with engine.place_in_queue():
-        return json_response(await asyncio.to_thread(_drawn, checked, problems))
+        doubts = await asyncio.to_thread(_doubts, draft, checked, engine.variants.predictor.knowledge)
+        return json_response(await asyncio.to_thread(_drawn, checked, problems, doubts))
 
 
 def _problems(checked: CheckedTree, lookup: Lookup) -> list[Problem]:
     return checked.problems(lambda word: [offer.name for offer in lookup.offer(word)])
 
 
-def _drawn(checked: CheckedTree, problems: list[Problem]) -> CheckedDraft:
+def _doubts(draft: TypedTree, checked: CheckedTree, knowledge: KnowledgeBases) -> list[str]:
+    knowledge.refresh()
+    key = word_key(draft.word)
+    others = (own for own in knowledge.own_senses if own.kdml != draft.replaces or word_key(own.word) != key)
+    sense = UserSense(draft.word, checked.kdml, draft.lang, draft.pos or None, draft.definition or None)
+    return [doubt.reason for doubt in quick_doubts(sense, others)]
+
+
+def _drawn(checked: CheckedTree, problems: list[Problem], doubts: list[str]) -> CheckedDraft:
     tree = parse_kdml(checked.kdml)
-    return CheckedDraft(checked.kdml, list(map(Branch.of, tree.roots)), problems, tree_svg(tree), Reading.of(tree))
+    roots = list(map(Branch.of, tree.roots))
+    return CheckedDraft(checked.kdml, roots, problems, doubts, tree_svg(tree), Reading.of(tree))
 
 
 Typed = Annotated[str, msgspec.Meta(max_length=MAX_WORD_LENGTH, description="What has been typed.", examples=["hum"])]

@@ -38,7 +38,10 @@ export function treeEditor(result, { scope, kept, caution, save, cancel }) {
     latest.abort();
     const { signal } = (latest = new AbortController());
     try {
-      const tree = await send("trees", { kdml: source.value }, signal);
+      const { scope: reach, ...facts } = sense.value();
+      const replaces = reach === "new" && !kept ? null : (kept ?? result).kdml;
+      const about = { word: result.word ?? "", lang: result.lang ?? lang, replaces, ...facts };
+      const tree = await send("trees", { kdml: source.value, ...about }, signal);
       if (signal.aborted) return;
       roots = tree.roots;
       if (rewrite) source.value = tree.kdml;
@@ -63,7 +66,8 @@ export function treeEditor(result, { scope, kept, caution, save, cancel }) {
       );
     }
     show(words, reading(tree.reading));
-    show(problems, tree.problems.map(problem));
+    const doubts = tree.doubts.map((doubt) => html("p", { class: "note" }, `Doubtful: ${doubt}.`));
+    show(problems, tree.problems.map(problem), doubts);
     if (!selected()) path = [0];
     // What is being typed in a field is newer than this drawing.
     describeSelected([sememe, role].filter((field) => field.value === field.dataset.taken));
@@ -171,7 +175,9 @@ export function treeEditor(result, { scope, kept, caution, save, cancel }) {
     submit();
   }
 
-  source.addEventListener("input", () => check({ rewrite: false }));
+  for (const field of [source, ...sense.elements.filter(Boolean)]) {
+    field.addEventListener("input", () => check({ rewrite: false }));
+  }
   check({ rewrite: true }).then(() => roots.length && document.activeElement !== source && select([0]));
   // The service gathers its examples on first use, and that can happen while the user looks at the tree.
   get("completions", { lang }).catch(() => {});

@@ -45,6 +45,21 @@ export function keptLists(holder, lexicon, { open, fail }) {
     button(label, () => save(format), { "aria-label": `Your lexicon as ${label}` }),
   );
 
+  const verdict = html("span", { class: "note", role: "status" });
+  const auditor = button("Find doubtful senses", async () => {
+    auditor.disabled = true;
+    show(verdict, "Checking…");
+    try {
+      const list = await send("lexicon/check", {});
+      show(verdict, !list && "No sense is doubtful.");
+      if (list) await open(list.id);
+    } catch (error) {
+      show(verdict);
+      fail(error);
+    }
+    auditor.disabled = false;
+  });
+
   return async (wanted) => {
     const { lists } = await get("lists");
     const current = lists.find(({ id }) => id === wanted) ?? lists[0];
@@ -72,6 +87,7 @@ export function keptLists(holder, lexicon, { open, fail }) {
         html("span", {}, "Saving to ", html("strong", {}, lexicon), ". Download it as"),
         downloads,
       ),
+      html("div", { class: "chips" }, auditor, verdict),
     );
     return current?.id;
   };

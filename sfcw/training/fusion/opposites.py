@@ -1,11 +1,10 @@
 """Fits when a near twin's sememe gives way to its opposite, and the confidence of such answers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
 import msgspec
-import numpy as np
 from msgspec.structs import replace
 
 from sfcw.fields import Case
@@ -20,9 +19,9 @@ from sfcw.scorers.fusion.scorer import Fusion
 from sfcw.scorers.fusion.twins import NEGATED, Near, Twin, Twins
 from sfcw.scorers.search.comparison import BATCH
 from sfcw.training.fusion.queries import lexicon_queries, own_senses
+from sfcw.training.logistic import logistic
 
 _SENSES = 40_000
-_NEWTON_STEPS = 20
 
 
 class _Example(NamedTuple):
@@ -45,12 +44,12 @@ def _fitted(examples: Sequence[_Example]) -> OppositeWeights:
     doubts = [
         (each, doubt, features_of(doubt, each.twin, each.apart)) for each in examples for doubt in each.twin.doubts
     ]
-    reversal = _logistic(
+    reversal = logistic(
         (features, doubt.opposite in each.gold)
         for each, doubt, features in doubts
         if doubt.opposite and (doubt.sememe in each.gold) != (doubt.opposite in each.gold)
     )
-    loss = _logistic(
+    loss = logistic(
         (features, doubt.sememe not in each.gold)
         for each, doubt, features in doubts
         if each.is_answers
@@ -62,7 +61,7 @@ def _fitted(examples: Sequence[_Example]) -> OppositeWeights:
     adapted = [
         (each.gold, *adapt(each.verdict, each.twin, each.apart, weights)) for each in examples if each.is_answers
     ]
-    confidence = _logistic(
+    confidence = logistic(
         (features, 2 * len(gold.intersection(each.sememes)) / (len(gold) + len(each.sememes)))
         for gold, each, features in adapted
     )
@@ -87,15 +86,3 @@ def _examples(predictor: Predictor, lang: Lang) -> Iterator[_Example]:
                 found.append((case, _Example(set(answer.sememes), verdict, twin, {}, own is not None)))
         opinions = scorer.apart([(case, example.twin) for case, example in found])
         yield from (example._replace(apart=apart) for (_, example), apart in zip(found, opinions, strict=True))
-
-
-def _logistic(examples: Iterable[tuple[Values, float]]) -> dict[str, float]:
-    """By Newton's method, with a standard normal prior on each weight."""
-    features, labels = zip(*examples, strict=True)
-    names = list(features[0])
-    table, weights = np.array([[each[name] for name in names] for each in features], float), np.zeros(len(names))
-    for _ in range(_NEWTON_STEPS):
-        chances = 1 / (1 + np.exp(-table @ weights))
-        curvature = (table.T * chances * (1 - chances)) @ table + np.eye(len(names))
-        weights -= np.linalg.solve(curvature, table.T @ (chances - labels) + weights)
-    return dict(zip(names, weights.round(3).tolist(), strict=True))
