@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from sfcw.corrections.user import UserLexicon
     from sfcw.errors import SfcwError
     from sfcw.lookup import Lookup
+    from sfcw.lookup.hownet.dictionary import HowNetDict
     from sfcw.prediction import Prediction
     from sfcw.predictor import Predictor
     from sfcw.sememes import Node, Tree, parse_kdml
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from sfcw.text.tagger import Tagger
 
 __all__ = [
+    "HowNetDict",
     "Lookup",
     "Node",
     "Prediction",
@@ -29,6 +31,7 @@ __all__ = [
 ]
 
 _MODULES = {
+    "HowNetDict": "lookup.hownet.dictionary",
     "Lookup": "lookup",
     "Node": "sememes",
     "Prediction": "prediction",

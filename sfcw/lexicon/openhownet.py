@@ -31,13 +31,13 @@ def read_openhownet(thesauri: Thesauri) -> list[RankedSense]:
 
     rows = (
         row._replace(place=f"OpenHowNet, sense {sense.No}")
-        for sense in _senses()
+        for sense in openhownet_senses()
         for row in record_rows(_record(sense), "OpenHowNet")
     )
     return entries_of_rows(rows, thesauri, lenient=True)
 
 
-def _senses() -> list[Any]:
+def openhownet_senses() -> list[Any]:
     dictionary_file()
     from OpenHowNet import HowNetDict
 
