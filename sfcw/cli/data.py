@@ -4,6 +4,7 @@ import argparse
 import logging
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from sfcw.cli.display import as_json, columns
 from sfcw.cli.options import add_knowledge_options, add_prediction_options, options_from
@@ -105,21 +106,16 @@ def _prepare(args: argparse.Namespace) -> None:
 
 
 def _export(args: argparse.Namespace) -> None:
-    from sfcw.bulk.sets import SetsByWord, listed_sets
-    from sfcw.lexicon import Lexicon
+    from sfcw.bulk.sets import listed_sets
     from sfcw.lexicon.export import write_export
     from sfcw.senses.bilingual import Bilingual
 
     kb = [*args.names, *(args.kb or ())] or None
     predictor = open_predictor(options_from(args, kb=kb, starter_fallback=False))
-
-    def listed(lexicon: Lexicon) -> SetsByWord:
-        return listed_sets(predictor.toolkit(lexicon.lang))
-
     langs = [lang for lang in HOWNET if predictor.options.lang in (None, lang)]
     illustrate = Bilingual(lambda lang: predictor.toolkit(lang).ranker.inventory).illustrate
     lexicons, file = map(predictor.knowledge.lexicon, langs), output_file(args.output)
-    write_export(lexicons, file, force=args.force, listed=listed, illustrate=illustrate)
+    write_export(lexicons, file, force=args.force, listed=partial(listed_sets, predictor), illustrate=illustrate)
 
 
 def _chosen(names: Sequence[str]) -> list[Dataset]:

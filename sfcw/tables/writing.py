@@ -1,5 +1,6 @@
 """Writes results in the format that a file's extension names. The same results give the same bytes."""
 
+import codecs
 import csv
 import io
 import logging
@@ -59,8 +60,9 @@ def write_grid(
     elif suffix == ".xlsx":
         _write_workbook(chain([headings], rows), stream)
     else:
-        # Without the mark, Excel does not read Chinese.
-        text = io.TextIOWrapper(stream, "utf-8-sig", newline="")
+        # Without the mark, Excel does not read Chinese. The codec that would add it is slow.
+        stream.write(codecs.BOM_UTF8)
+        text = io.TextIOWrapper(stream, "utf-8", newline="")
         csv.writer(text, delimiter=_SEPARATORS[suffix]).writerows(map(_as_delimited, chain([headings], rows)))
         text.detach()
 

@@ -133,6 +133,17 @@ def test_a_part_of_speech_or_a_sentence_chooses_the_sense(real, row, sememe):
     assert sememe in real.rank_senses([row])[0][0].sememes
 
 
+def test_an_export_is_the_same_from_memory_and_from_workers_and_follows_the_notes(sfcw, real, home, monkeypatch):
+    command = ("data", "export", "hownet-senses", "starter", "--lang", "zh")
+    first = sfcw(*command).out
+    assert sfcw(*command).out == first != sfcw(*command, "--notes", "none").out
+    for memory in (home / "indexes").glob("*.answers*"):
+        memory.unlink()
+    monkeypatch.setattr("sfcw.bulk.sets._CHUNKS_PER_WORKER", 1)
+    monkeypatch.setattr("sfcw.bulk.crew.cores", lambda: 2)
+    assert sfcw(*command).out == first
+
+
 def test_an_export_of_the_defaults_has_trees_and_glosses(sfcw, real, tmp_path):
     out = tmp_path / "senses.jsonl"
     assert sfcw("data", "export", "hownet-senses", "babelsememe", "--lang", "zh", "-o", out).status == 0
