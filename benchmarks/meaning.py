@@ -37,7 +37,9 @@ def _fit(lookup: Lookup, lang: str, tables: Sequence[Sequence[Pair]]) -> Clues:
     likeness = Likeness(Catalogue(lookup.predictor.knowledge.lexicon(lang), lookup.predictor))
     centred = []
     for rated in tables:
-        profiles = ([likeness.profile(read_subject(word, lookup.predictor)) for word in pair[:2]] for pair in rated)
+        profiles = (
+            [likeness.profile(read_subject(word, lookup.predictor, "meaning")) for word in pair[:2]] for pair in rated
+        )
         found = zip((likeness.clues(*both) for both in profiles), rated, strict=True)
         rows = np.array([[*clues, pair.score] for clues, pair in found if clues])
         rows[:, -1] /= rows[:, -1].std()

@@ -46,7 +46,7 @@ class Lookup:
     ) -> Comparison:
         """Each side is a word, a synset id, KDML or an input row. What the knowledge base lacks is predicted."""
         _check_measure(measure)
-        ours, theirs = (read_subject(side, self.predictor, pos=pos) for side in (first, second))
+        ours, theirs = (read_subject(side, self.predictor, measure, pos=pos) for side in (first, second))
         catalogue = self._catalogue(ours.lang or theirs.lang)
         if measure == "sememes":
             our, their = max(product(ours.meanings, theirs.meanings), key=lambda pair: catalogue.compare(*pair))
@@ -74,7 +74,7 @@ class Lookup:
         stated, wanted = self.predictor.options.lang, _hownet_language(lang) if lang else None
         # English or Chinese names the neighbours' language, since the word's script tells its own.
         own = hownet_language_of(word) if stated in HOWNET and isinstance(word, str) else None
-        subject = read_subject(word, self.predictor, pos=pos, lang=own)
+        subject = read_subject(word, self.predictor, measure, pos=pos, lang=own)
         catalogue = self._catalogue(wanted or (stated if own else subject.lang))
         if measure == "sememes":
             return nearest_by_sememes(subject, catalogue, parse_pos(pos) if pos else None, top)

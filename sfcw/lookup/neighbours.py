@@ -8,13 +8,14 @@ from sfcw.lookup.catalogue import Catalogue
 from sfcw.lookup.glossary import Search, best_words
 from sfcw.lookup.likeness import Likeness, Profile
 from sfcw.lookup.results import Comparison
-from sfcw.lookup.subject import Subject, subject_of
+from sfcw.lookup.subject import Subject, annotated_subject, subject_of
 from sfcw.lookup.usage import commonness, is_offensive
 
 _FEWEST_WANTED = 10
-_COMPARED = 3
+_COMPARED = 2
 """How many words are compared in full, for each that is wanted."""
-_ENTRIES_READ = 20
+_ENTRIES_READ = 10
+"""For each word that is compared, since most entries are not annotated."""
 _PRIOR_WEIGHT = 0.05
 _OBSCURE = 2
 """A word whose prior is this far below a synonym's is left out, as `Panthera leo` is beside `lion`."""
@@ -26,15 +27,23 @@ def nearest_by_sememes(subject: Subject, catalogue: Catalogue, pos: Pos | None, 
 
 def nearest_by_meaning(ours: Profile, catalogue: Catalogue, pos: Pos | None, top: int) -> list[Comparison]:
     """Candidates come from a search of the vectors, and from the trees if that finds too few."""
-    wanted, lang = max(top, _FEWEST_WANTED), catalogue.lexicon.lang
-    words = list(islice(_near_the_vector(ours, catalogue, pos, wanted), wanted * _COMPARED))
-    if len(words) < wanted * _COMPARED:
-        words += [found.second.word or "" for found in nearest_by_sememes(ours.subject, catalogue, pos, 2 * wanted)]
-    rows = [{"word": word, "lang": lang, "pos": pos} for word in dict.fromkeys(words)]
-    answers = zip(catalogue.predictor.score(rows, explain=False), catalogue.predictor.rank_senses(rows), strict=True)
+    wanted, lang, predictor = max(top, _FEWEST_WANTED) * _COMPARED, catalogue.lexicon.lang, catalogue.predictor
+
+    def row(word: str | None) -> dict[str, str | None]:
+        return {"word": word, "lang": lang, "pos": pos}
+
+    def annotated(word: str) -> Subject | None:
+        return annotated_subject(word, pos, predictor.rank_senses([row(word)])[0])
+
+    subjects = list(islice(filter(None, map(annotated, _near_the_vector(ours, catalogue, pos, wanted))), wanted))
+    if len(subjects) < top + 1:
+        words = [found.second.word or "" for found in nearest_by_sememes(ours.subject, catalogue, pos, wanted)]
+        listed = dict(zip(words, map(annotated, words), strict=True))
+        rows = [row(word) for word in words if not listed[word]]
+        answers = zip(predictor.score(rows, explain=False), predictor.rank_senses(rows), strict=True)
+        subjects += [*filter(None, listed.values()), *(subject_of(*answer) for answer in answers if answer[0].sememes)]
     likeness = Likeness(catalogue)
-    subjects = (subject_of(result, senses) for result, senses in answers if result.sememes)
-    found = [likeness.compare(ours, likeness.profile(each)) for each in subjects if not each.senses[0].inflected_as]
+    found = [likeness.compare(ours, likeness.profile(subject)) for subject in subjects]
     found.sort(key=lambda each: (-each.similarity, -commonness(each.second.word or "", lang)))
     return list(islice(_others(ours.subject, found), top))
 

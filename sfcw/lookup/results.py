@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 
 from sfcw.prediction import FORMAT, KnownSense, Prediction
+from sfcw.senses.sense import Sense
 
 Measure = Literal["meaning", "sememes"]
 """`sememes` is the paper's: the closest pair of trees, however rare their senses."""
@@ -17,10 +18,11 @@ class Meaning(KnownSense, frozen=True, kw_only=True):
     source: Literal["known", "predicted", "kdml"]
 
     @classmethod
-    def of(cls, word: str | None, sense: KnownSense | Prediction) -> "Meaning":
+    def of(cls, word: str | None, sense: KnownSense | Prediction | Sense) -> "Meaning":
         origin = sense.origin or "predicted"
         facts = (sense.kdml, list(sense.sememes), sense.pos, sense.definition, sense.synset, origin, sense.confidence)
-        return cls(*facts, sense.sense, word=word, source="predicted" if origin == "predicted" else "known")
+        name = sense.id if isinstance(sense, Sense) else sense.sense
+        return cls(*facts, name, word=word, source="predicted" if origin == "predicted" else "known")
 
 
 class Comparison(msgspec.Struct, frozen=True, kw_only=True):

@@ -7,17 +7,19 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from sfcw.errors import RowError
-from sfcw.languages import hownet_language_of
+from sfcw.languages import hownet_language_of, parse_pos, word_key
 from sfcw.lexicon import hownet_taxonomy
-from sfcw.lookup.results import Meaning
+from sfcw.lookup.results import Meaning, Measure
 from sfcw.prediction import Prediction
 from sfcw.predictor import Predictor, WordOrRow
 from sfcw.query import MAX_WORD_LENGTH, as_row
 from sfcw.sememes import parse_kdml
+from sfcw.senses.evidence.part_of_speech import can_be
 from sfcw.senses.sense import Sense
 
 _LONGEST_TERM = {"en": 4, "zh": 6}
 """In words, for a term that nothing lists or defines. A new Chinese term falls into many short ones."""
+_BARE_KEYS = {"word", "pos", "lang", "id"}
 _CLAUSE_WORDS = frozenset(["subject", "object", "be", "have", "aux", "pron", "pronoun", "aspect", "degree"])
 _SENTENCE_END = re.compile(r"[.!?。！？]$")
 
@@ -33,7 +35,7 @@ class Subject(NamedTuple):
     """Whether nothing but the word tells which sense is meant."""
 
 
-def read_subject(given: WordOrRow, predictor: Predictor, **defaults: str | None) -> Subject:
+def read_subject(given: WordOrRow, predictor: Predictor, measure: Measure, **defaults: str | None) -> Subject:
     """`defaults` are keys of a row. What the knowledge base lacks is predicted."""
     row = {**defaults, **as_row(given)}
     if isinstance(text := row.get("word"), str) and text.lstrip("= ").startswith(("{", "｛")):
@@ -45,6 +47,9 @@ def read_subject(given: WordOrRow, predictor: Predictor, **defaults: str | None)
     (senses,) = predictor.rank_senses([row])
     if not senses and isinstance(text, str) and not row.get("definition") and _is_sentence(text, predictor):
         raise RowError(f"{text!r} is a sentence, not a word; `sfcw find` lists the words that a description means")
+    is_bare = row.keys() <= _BARE_KEYS and isinstance(text, str) and not predictor.options.ignore_known
+    if measure == "meaning" and is_bare and (listed := annotated_subject(str(text).strip(), row.get("pos"), senses)):
+        return listed
     (result,) = predictor.predict_many([row], explain=False)
     if result.error or not result.lang:
         raise RowError(result.error)
@@ -53,9 +58,19 @@ def read_subject(given: WordOrRow, predictor: Predictor, **defaults: str | None)
     return subject_of(result, senses)
 
 
+def annotated_subject(word: str, pos: str | None, senses: Sequence[Sense]) -> Subject | None:
+    """A bare word whose likeliest sense is annotated needs no prediction. Its other senses still have their vectors."""
+    senses = [sense for sense in senses if can_be(sense, parse_pos(pos) if pos else None)]
+    if not (senses and senses[0].sememes) or word_key(word) != word_key(senses[0].lemma):
+        return None
+    annotated = [sense for sense in senses if sense.sememes]
+    meanings = [Meaning.of(word, sense) for sense in annotated]
+    return Subject(meanings, [sense.chance for sense in annotated], senses[0].lang, senses, is_bare=True)
+
+
 def subject_of(result: Prediction, senses: Sequence[Sense]) -> Subject:
     """From a row's answer, and the senses that are listed for it."""
-    is_bare = result.typed.keys() <= {"word", "pos", "lang", "id"}
+    is_bare = result.typed.keys() <= _BARE_KEYS
     if is_bare and result.senses and senses:
         meanings = [Meaning.of(result.word, sense) for sense in result.senses]
         return Subject(meanings, [sense.chance or 0 for sense in result.senses], result.lang, senses, is_bare)

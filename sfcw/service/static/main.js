@@ -1,13 +1,14 @@
 import { currentState, watchAddress } from "./address.js";
 import { get } from "./api.js";
 import { counted, failure, isShortcut, listed, show } from "./dom.js";
+import { findView } from "./find.js";
 import { watchKey } from "./key.js";
 import { listView } from "./list.js";
 import { predictView } from "./predict.js";
 import { sememeView } from "./sememe.js";
 import { textView } from "./text.js";
 
-const VIEWS = { predict: predictView, text: textView, sememe: sememeView, list: listView };
+const VIEWS = { predict: predictView, text: textView, find: findView, sememe: sememeView, list: listView };
 
 const tabOf = (name) => document.querySelector(`[data-view=${name}]`);
 
@@ -18,7 +19,7 @@ function reveal(state) {
     document.getElementById(name).hidden = name !== current;
     tabOf(name).setAttribute("aria-current", name === current && "page");
   }
-  const subject = state.word ?? state.synset ?? state.sememe;
+  const subject = state.word ?? state.synset ?? state.sememe ?? (state.about || state.pattern);
   if (current === "predict" || current === "sememe") {
     document.getElementById(current).classList.toggle("answered", Boolean(subject));
   }
