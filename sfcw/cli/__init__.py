@@ -11,7 +11,7 @@ COMMANDS = {
     "batch": "annotate a file of words, or all of WordNet",
     "tag": "give each content word of a text its sense and sememes",
     "matrix": "write a sparse matrix of words by sememes",
-    "lexicon": "add, correct and export your own senses",
+    "lexicon": "add, check and export your own senses",
     "notes": "have an LLM write notes on the senses of your words",
     "eval": "measure accuracy on a benchmark or on your own answers",
     "fit": "fit the default scorer's weights to a knowledge base",

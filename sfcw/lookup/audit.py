@@ -118,8 +118,10 @@ class Audit:
     def to_check(self, findings: Sequence[Finding]) -> Iterator[Prediction]:
         """Each finding's sense as a result, with the reason as a warning and the suggestion as its alternative."""
         for found in findings:
-            row: dict[str, Any] = {"word": found.word, "lang": found.lang, "extra": {"reason": found.reason}}
-            row |= {"sense": found.sense} if found.sense else {"definition": found.definition, "pos": found.pos}
+            facts = {"sense": found.sense} if found.sense else {"definition": found.definition, "pos": found.pos}
+            # A row that names only a synset is corrected for all of its words.
+            named = {"synset": found.synset} if found.synset else {"word": found.word, **facts}
+            row = {**named, "lang": found.lang, "extra": {"reason": found.reason}}
             (result,) = self._take_turn(partial(self._predictor.score, [row], explain=False))
             better = [Alternative(found.suggestion, None)] if found.suggestion else []
             yield replace(result, warnings=[found.reason], alternatives=better, senses=result.senses[:1], ranking=[])
@@ -167,7 +169,7 @@ class Audit:
         features = self.features(entry, predicted)
         odds = sum(_weights()[name] * value for name, value in features.items()) if features else 0
         if _chance(odds) > _LISTED and {*predicted.sememes} != {*entry.sememes}:
-            doubts.append(Doubt("neighbours", _contradiction(self._support(entry, predicted), predicted)))
+            doubts.append(Doubt("neighbours", _contradiction(entry, self._support(entry, predicted), predicted)))
         elif any(doubt.kind == "role" for doubt in doubts):
             # Its sememes may be right, so they are first tried in the roles that other trees give them.
             fitter = self._predictor.knowledge.lexicon(language(entry.lang).hownet).fitter
@@ -227,12 +229,15 @@ def _with_duplicates(judged: Iterable[_Judgement]) -> Iterator[_Judgement]:
                 yield each
 
 
-def _contradiction(support: Mapping[str, float], predicted: Prediction) -> str:
-    weakest = sorted(support, key=support.__getitem__)
-    unsupported = [sememe for sememe in weakest if support[sememe] < 0][:_NAMED] or weakest[:1]
+def _contradiction(entry: Entry, support: Mapping[str, float], predicted: Prediction) -> str:
+    def named(sememes: Iterable[str], besides: Sequence[str]) -> str:
+        return ", ".join([sememe for sememe in sememes if sememe not in besides][:_NAMED])
+
+    lacking = named(predicted.sememes, entry.sememes)
+    unsupported = named(sorted(entry.sememes, key=lambda sememe: support.get(sememe, 0)), predicted.sememes)
     example = f", such as {predicted.central.word!r}," if predicted.central else ""
-    expected = ", ".join(predicted.sememes[:_NAMED])
-    return f"its neighbours{example} suggest {expected}, and give little support to {', '.join(unsupported)}"
+    claims = [lacking and f"suggest {lacking}", unsupported and f"give little support to {unsupported}"]
+    return f"its neighbours{example} {', and '.join(filter(None, claims))}"
 
 
 def _log_odds(judged: _Judgement) -> float:

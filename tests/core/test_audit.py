@@ -64,6 +64,7 @@ def test_a_knowledge_base_is_checked_against_itself(sfcw, write):
         FRUIT,
         ["neighbours"],
     )
+    assert found["reason"].endswith("suggest fruit|水果, and give little support to bird|禽")
     assert json.loads(sfcw("predict", found["sense"], "--json", "--kb", kb).out)["kdml"] == BIRD
     assert sfcw("lexicon", "check", "--kb", kb).out.endswith("1 doubtful, of 13 checked\n")
 
