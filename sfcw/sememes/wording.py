@@ -62,7 +62,7 @@ ROLE_WORDS = {
     "PersonPro": ("the grammatical person", "in the person"),
     "PlaceSect": ("the kind of place", "on the level of"),
     "possession": ("the thing owned, gained or lost", "applied to"),
-    "possessor": ("the one who owns, gains or loses", "on the part of"),
+    "possessor": ("the owner, or the one who gains or loses", "on the part of"),
     "purpose": ("the purpose", "for the purpose of"),
     "quantity": ("the amount", "in the amount"),
     "range": ("the extent", "to the extent of"),
