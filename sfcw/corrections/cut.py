@@ -1,5 +1,6 @@
 """A result that was cut down or typed over no longer says what sfcw wrote in it, so sfcw is asked again."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from math import ceil
@@ -7,9 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sfcw.corrections.answers import Answers
 from sfcw.corrections.rows import has_input, replaced_in
-from sfcw.errors import DataError
+from sfcw.errors import DataError, InputError
 from sfcw.languages import word_key
 from sfcw.lexicon.changes import HINTS
+from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.ids import SenseId
 from sfcw.lexicon.results import cell, is_same_tree
 from sfcw.prediction import Prediction
@@ -23,6 +25,7 @@ Cells = dict[str, Any]
 _SAMPLE = 100
 _BEYOND_CHANCE = 3
 """A person may well write one or two trees just as sfcw does."""
+_log = logging.getLogger(__name__)
 
 
 class _Offer(NamedTuple):
@@ -35,7 +38,10 @@ class _Offer(NamedTuple):
 def with_offers(
     rows: Sequence[Row], results: Sequence[Cells | None], answers: Answers, *, was_result: bool
 ) -> list[Cells | None]:
-    """Gives `original_kdml` back to each row that had one. A table is a result if half of its trees are sfcw's."""
+    """Gives `original_kdml` back to each row that had one. A table is a result if half of its trees are sfcw's.
+
+    In any other, a row is still sfcw's if it has sfcw's answer to the letter.
+    """
     restored = list(results)
     cut = {n: cells for n, row in enumerate(rows) if _lacks_offer(cells := results[n] or row.values)}
     if not cut:
@@ -45,12 +51,24 @@ def with_offers(
         kept = [offer for offer in sample if offer.is_kept]
         has_gloss = any(offer.has_gloss for offer in kept)
         is_result = was_result or (2 * len(kept) >= len(sample) and (has_gloss or len(kept) >= _BEYOND_CHANCE))
-        if not (is_result or has_gloss):
-            cut = {n: cells for n, cells in cut.items() if cell(cells, "accept")}
-        for (n, cells), offer in zip(cut.items(), _offers(list(cut.values()), answers), strict=True):
-            if is_result or (offer.is_kept and offer.has_gloss) or cell(cells, "accept"):
+        due = {
+            n: cells
+            for n, cells in cut.items()
+            if is_result or cell(cells, "accept") or (kept and _is_spelt_out(cells["kdml"]))
+        }
+        for (n, cells), offer in zip(due.items(), _offers(list(due.values()), answers), strict=True):
+            if is_result or offer.is_kept or cell(cells, "accept"):
                 restored[n] = {**cells, "original_kdml": offer.kdml}
+    if taken := sum(restored[n] is None and _is_spelt_out(cells["kdml"]) for n, cells in cut.items()):
+        _log.info("The table has no `original_kdml`, so trees that sfcw does not give count as yours: %s", taken)
     return restored
+
+
+def _is_spelt_out(kdml: object) -> bool:
+    """As sfcw writes a tree, with both halves of each name."""
+    with suppress(InputError):
+        return check_tree(str(kdml)).kdml == kdml
+    return False
 
 
 def with_filled(row: Cells, answers: Answers) -> Cells:

@@ -27,12 +27,13 @@ if TYPE_CHECKING:
     from sfcw.corrections.user import UserLexicon
 
 _REASONS = {
-    "unchecked": "neither edited nor accepted",
+    "unchecked": "whose tree was neither edited nor accepted",
     "rejected": "marked as not accepted",
     "unanswered": "without a tree",
     "outdated": "whose mark may be about the earlier tree in `kdml (2)`; delete that column if it is not",
 }
 _AS_ANSWERED = "just as sfcw answers; to keep one, put x in a column `accept`"
+_LIKE_A_RESULT = "with cells like sfcw's, such as `confidence` or `sememes`; to keep one, put x in a column `accept`"
 _SAME_TREE = "with only the definition or part of speech changed; to keep one, put x in a column `accept`"
 _PRESENT, _SUPERSEDED = "already there", "since replaced or removed in the lexicon"
 
@@ -100,6 +101,8 @@ class Import:
             return _SAME_TREE
         if row.judgement == "unchecked" and "original_kdml" in result.keys() - values.keys():
             return _AS_ANSWERED
+        if row.judgement == "unchecked" and not (row.offered or result.get("status") or result.get("origin")):
+            return _LIKE_A_RESULT
         return _REASONS[row.judgement]
 
     def _written(self, values: Mapping[str, Any]) -> _Wanted:
@@ -183,7 +186,10 @@ class Import:
         if not wanted.row:
             # After a merge, an export may have two senses in the place of one.
             is_exported = wanted.is_copy and all(rival.id not in self._added for rival in draft.rivals(sense))
-            draft.write("add", sense=sense) if is_exported and not target else draft.add(sense, target)
+            if is_exported and not target:
+                draft.write("add", sense=sense)
+            else:
+                draft.add(sense, target)
             return None
         # Format 1 did not name the table.
         own = [old for change, old in earlier if change.table in (self._table, None) and old.id in draft.senses]

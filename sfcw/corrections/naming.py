@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from sfcw.corrections.answers import Answers
 from sfcw.errors import InputError
-from sfcw.languages import word_key
+from sfcw.languages import HOWNET, word_key
 from sfcw.lexicon.changes import UserSense
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.correcting import Proposal, own_sense, replaced_name
@@ -55,8 +55,15 @@ class Naming:
         """For a name that a lexicon wrote, perhaps with other knowledge bases."""
         key = name if name.isalnum() else tag_named(name)
         if own := self._draft.ever(sense.name).get(key) or self._draft.senses.get(key):
+            if self._words(own).isdisjoint(self._words(sense)):
+                raise InputError(f"{name} is a sense of {own.name!r}, not of {sense.name!r}")
             return _correcting(own, sense)
         return _of_same_word(sense, self._spelt(name))
+
+    def _words(self, sense: UserSense) -> set[str]:
+        synset = self._thesauri.wordnet.get(sense.synset) if sense.synset else None
+        names = sense.word, sense.synset, sense.babelnet, *(synset.words if synset else ())
+        return {word_key(name) for name in names if name}
 
     def _listings(self, word: str, lang: str, shown: Sequence[KnownSense]) -> Iterator[Sequence[KnownSense]]:
         """The last has the senses that the user has already replaced."""
@@ -67,9 +74,6 @@ class Naming:
 
     def _in_place_of(self, listed: KnownSense, sense: UserSense, word: str) -> Proposal:
         if own := own_sense(listed, self._draft, word):
-            if own.synset and own.replaces and not sense.synset:
-                # The synset's other words keep the user's sense.
-                return Proposal(replace(sense, replaces=own.synset))
             return _correcting(own, sense)
         if not (name := (looks_like_id(word) and listed.synset) or replaced_name(listed)):
             raise InputError(f"that sense of {word!r} is only a guess, which nothing lists; add yours beside it")
@@ -87,8 +91,15 @@ class Naming:
 
 
 def _correcting(own: UserSense, sense: UserSense) -> Proposal:
-    """The correction of a correction replaces the same listed sense."""
-    return Proposal(replace(sense, replaces=own.replaces), own.id)
+    """What is not given again stays as it was, and so does the listed sense that is replaced."""
+    given = {name: fact for name, fact in asdict(sense).items() if fact}
+    # English and Chinese are assumed where no language is given.
+    is_assumed = sense.lang in HOWNET and own.lang not in HOWNET and sense.word == own.word
+    refined = replace(own, **given | {"replaces": own.replaces, "lang": own.lang if is_assumed else sense.lang})
+    if own.synset and not sense.synset and (own.replaces or word_key(sense.word) != word_key(own.word)):
+        # The synset's other words keep the user's sense.
+        return Proposal(replace(refined, synset=None, babelnet=None, replaces=own.synset))
+    return Proposal(replace(refined, babelnet=sense.babelnet) if sense.synset else refined, own.id)
 
 
 def _of_same_word(sense: UserSense, name: str) -> Proposal:

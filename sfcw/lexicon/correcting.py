@@ -119,8 +119,10 @@ def own_sense(answer: Prediction | KnownSense, draft: Draft, word: str = "") -> 
         alike = list(draft.ever(answer.synset).values())
     else:
         alike = [sense for sense in senses.values() if not answer.sense and sense.definition == answer.definition]
-    alike = [sense for sense in alike if sense.kdml == answer.kdml]
-    return max(alike, key=lambda sense: sense.id in draft.senses, default=None)
+    # Of senses that look the same, it is the one with the row's sentence, or else the newest.
+    alike = [sense for sense in reversed(alike) if sense.kdml == answer.kdml]
+    said = typed_facts(answer) if isinstance(answer, Prediction) and len(alike) > 1 else {}
+    return max(alike, key=lambda sense: (sense.id in draft.senses, _has_hints(sense, said)), default=None)
 
 
 def replaced_name(answer: Prediction | KnownSense) -> str | None:
@@ -138,6 +140,10 @@ def says_no_more(facts: Mapping[str, Any], sense: UserSense) -> bool:
 def is_offered(answer: Prediction, kdml: str) -> bool:
     offered = filter(None, (answer.kdml, *(other.kdml for other in answer.alternatives)))
     return check_tree(kdml).kdml in (check_tree(tree).kdml for tree in offered)
+
+
+def _has_hints(sense: UserSense, said: Mapping[str, Any]) -> bool:
+    return all(said.get(name) == getattr(sense, name) for name in HINTS)
 
 
 def _changes_nothing(edited: Mapping[str, str], own: UserSense) -> bool:
@@ -161,8 +167,7 @@ def _leaves_no_doubt(answer: Prediction, own: UserSense) -> bool:
     """Whether the user's sense is the word's only one, or was written for this very row."""
     said = typed_facts(answer)
     # One that replaces a listed sense has that one's gloss, which the row never said.
-    names = HINTS if own.replaces else ("definition", *HINTS)
-    is_its_row = all(said.get(name) == getattr(own, name) for name in names)
+    is_its_row = _has_hints(own, said) and (bool(own.replaces) or said.get("definition") == own.definition)
     return says_no_more(said, own) and (is_its_row or len(answer.senses) == 1)
 
 

@@ -4,12 +4,13 @@ import secrets
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from sfcw.errors import ConflictError
 from sfcw.languages import word_key
 from sfcw.lexicon.changes import FORMAT, Change, UserSense, apply, in_force, senses_after
-from sfcw.lexicon.lineage import place_taken
+from sfcw.lexicon.lineage import place_taken, rivalries, with_former_ids
 
 
 class Draft:
@@ -65,7 +66,19 @@ class Draft:
                 added.add(each.sense.id)
             elif each.id != change and each.sense and each.target in added:
                 raise ConflictError(f"{each.sense.name!r} has since been changed again; undo {each.id} first")
-        return self.write("undo", target=change)
+        line = self.write("undo", target=change)
+        if later := self._later_rival(change):
+            raise ConflictError(f"that sense has since been replaced again; undo {later} first")
+        return line
+
+    def _later_rival(self, undone: str) -> str | None:
+        """The later change whose sense has the place of one that comes back."""
+        before, after = (
+            {sense.id for rivals in rivalries(with_former_ids(log)) for sense in rivals}
+            for log in (self.log, self.log + self.lines)
+        )
+        new, since = after - before, takewhile(lambda each: each.id != undone, reversed(self.standing))
+        return next((each.id for each in since if each.action == "add" and each.sense and each.sense.id in new), None)
 
     def remove(self, sense: UserSense) -> Change:
         self._expect(sense.id, sense.name)

@@ -213,10 +213,16 @@ def _packaged(file: Path) -> RankerWeights:
 def named_outright(row: Query, senses: Sequence[Sense]) -> Sense | None:
     """The user's sense that was written for this very row, or else the sense whose very definition the row gives."""
     if row.context or row.translations or row.synonyms or row.hypernyms:
-        for sense in senses:
-            is_same = sense.own and all((getattr(row, name) or None) == getattr(sense.own, name) for name in HINTS)
-            if is_same and row.definition in (None, sense.definition):
-                return sense
+        given = {name: hint for name in HINTS if (hint := getattr(row, name))}
+        fitting = [
+            sense
+            for sense in senses
+            if sense.own
+            and all(getattr(sense.own, name) == hint for name, hint in given.items())
+            and row.definition in (None, sense.definition)
+        ]
+        if fitting:
+            return min(fitting, key=lambda sense: sum(bool(getattr(sense.own, name)) for name in HINTS))
     if not row.definition:
         return None
     key = word_key(row.definition).rstrip(".。")

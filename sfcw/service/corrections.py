@@ -38,10 +38,11 @@ class Corrections:
                 raise ConflictError(f"that sense of {result.word!r} is not in {self.lexicon.file.name}")
             return draft.remove(own)
 
-    def latest(self, word: str) -> Change | None:
-        """The last change to a word, unless undoing it would touch other words too."""
+    def latest(self, word: str, synset: str = "") -> Change | None:
+        """The last change to a word or to its synset, unless undoing it would touch other words too."""
         key, standing = word_key(word), in_force(self.lexicon.log())
-        last = next((each for each in reversed(standing) if each.sense and word_key(each.sense.word) == key), None)
+        senses = ((each, each.sense) for each in reversed(standing) if each.sense)
+        last = next((each for each, sense in senses if word_key(sense.word) == key or sense.synset == synset), None)
         words = {word_key(each.sense.word) for each in standing if last and each.id == last.id and each.sense}
         return last if len(words) == 1 else None
 

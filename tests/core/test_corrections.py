@@ -47,7 +47,7 @@ def test_import_takes_what_was_edited_or_accepted_and_says_what_it_left(sfcw, co
     outcome = sfcw("lexicon", "import", out, "--lexicon", mine.file)
     expected = [("tree doctor", "{human|人}"), ("sled dog", DOG), ("qzxv", FISH)]
     assert (outcome.status, [(sense.word, sense.kdml) for sense in mine.senses()]) == (0, expected)
-    assert "left 2 rows neither edited nor accepted" in outcome.out
+    assert "left 2 rows whose tree was neither edited nor accepted" in outcome.out
     assert "left 1 row without a tree" in outcome.out
     assert "left 3 rows already there" in sfcw("lexicon", "import", out, "--lexicon", mine.file).out
     mine.undo()

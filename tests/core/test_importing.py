@@ -372,4 +372,20 @@ def test_an_accepted_inflection_is_still_a_sense_of_its_lemma(batch, mine):
 def test_a_row_with_only_a_new_definition_is_not_called_unedited(batch, mine, ending):
     report = mine.import_table(edit_rows(batch(BARKS, TIMBER, ending=ending), {"definition": "a pet"}, {}))
     changed, untouched = report.left
-    assert ("only the definition" in changed, untouched, report.added) == (True, "neither edited nor accepted", [])
+    assert ("only the definition" in changed, "neither edited" in untouched, report.added) == (True, True, [])
+
+
+def test_one_guess_that_is_left_among_corrections_is_not_imported(batch, mine):
+    out = batch("dog", "hound", "clamp")
+    report = mine.import_table(edit_rows(out, {"kdml": FISH}, {"kdml": HUMAN}, only=["word", "kdml"]))
+    assert (trees(mine), ["just as sfcw answers" in reason for reason in report.left]) == ([FISH, HUMAN], [True])
+
+
+def test_a_table_that_only_looks_like_a_result_is_told_the_way_in(write, mine):
+    (reason,) = mine.import_table(write("own.csv", "word,kdml,confidence", "zork,{beast},0.9")).left
+    assert ("`confidence`" in reason, "`accept`" in reason) == (True, True)
+
+
+def test_the_corrected_sentence_alone_finds_its_sense(batch, predictor, mine):
+    mine.import_table(edit_rows(batch(BARKS), {"kdml": FISH}))
+    assert answers(predictor, {"word": "dog", "context": BARKS["context"]}) == [FISH]

@@ -107,3 +107,35 @@ def test_two_branches_that_replace_one_sense_are_reported_until_one_is_removed(s
         assert [sense.id in warned for sense in senses] == [True, True]
     mine.remove(senses[1].id)
     assert mine.conflicts() == []
+
+
+def test_refining_a_sense_keeps_what_was_not_given_again(mine, write):
+    mine.import_table(write("own.csv", "word,kdml,definition,pos,context", "qzxv,{tool},a gadget,n,A qzxv broke."))
+    mine.add("qzxv", FISH, replaces=mine.senses()[0].id)
+    mine.import_table(write("more.csv", "word,kdml,pos,replaces", "qzxv,{human},v,1"))
+    (sense,) = mine.senses()
+    assert (sense.kdml, sense.definition, sense.pos, sense.context) == (HUMAN, "a gadget", "v", "A qzxv broke.")
+    french = mine.add("chien", DOG, lang="fr").sense
+    assert mine.add("chien", FISH, replaces=french.id).sense.lang == "fr"
+
+
+def test_the_id_of_another_words_sense_is_refused(mine):
+    own = mine.add("dog", FISH, replaces=1).sense
+    with pytest.raises(InputError, match="is a sense of 'dog', not of 'cat'"):
+        mine.add("cat", HUMAN, replaces=own.id)
+    assert mine.senses() == [own]
+
+
+def test_the_id_of_a_synsets_correction_takes_it_from_one_word_only(mine, predictor):
+    mine.add("dog", HUMAN, replaces=mine.add(IDS["dog.n"], FISH, replaces=1).sense.id)
+    assert (listed(predictor, "dog"), listed(predictor, "hound")) == ([HUMAN, TOOL], [FISH])
+
+
+def test_undo_puts_no_second_replacement_in_one_place(mine):
+    mine.add("dog", FISH, replaces=1)
+    removal, later = mine.remove("dog"), mine.add("dog", HUMAN, replaces=1)
+    with pytest.raises(ConflictError, match=later.id):
+        mine.undo(removal.id)
+    mine.undo(later.id)
+    mine.undo(removal.id)
+    assert trees(mine) == [FISH]

@@ -114,6 +114,8 @@ def test_few_of_twenty_opposites_take_the_corrected_sememe(real_data, minilm, ho
     taken = [(r.word, r.confidence) for r, sememe in zip(results, wrong, strict=True) if sememe in r.sememes]
     print(taken)
     assert len(taken) <= most
+    # The held-out set has one confident miss, as docs/fusion.md says.
+    assert sum(confidence >= 0.7 for _, confidence in taken) <= (number == "3")
 
 
 def test_the_packaged_opposites_equal_the_published_triples(real_data):

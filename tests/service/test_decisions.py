@@ -1,8 +1,11 @@
 """Corrections through the API: which sense they land on, two clients, and what release 0.2.0 stored."""
 
 import csv
+import errno
 import json
 import shutil
+import sqlite3
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -341,3 +344,49 @@ def test_an_accepted_annotation_is_kept_for_its_word_and_its_download_gives_it_t
 def test_an_empty_cell_names_no_sense(client):
     save(client, answer(client, "dog", sense="", synset=""), FISH).raise_for_status()
     assert trees(client, "dog") == [FISH, DOG, TOOL]
+
+
+def test_a_second_edit_lands_on_the_sense_of_its_own_sentence(client, mine):
+    results = [answer(client, "dog", context=context) for context in ("One dog.", "Another dog.", "A third dog.")]
+    for result in results:
+        save(client, result, FISH, scope="new").raise_for_status()
+    saved = {"kdml": FISH, "origin": "checked", "senses": []} | dict.fromkeys(["sense", "synset", "definition", "pos"])
+    save(client, results[1] | saved, HUMAN, scope="word").raise_for_status()
+    assert {s.context: s.kdml for s in mine.senses()} == {"One dog.": FISH, "Another dog.": HUMAN, "A third dog.": FISH}
+
+
+def test_going_back_to_the_listed_tree_accepts_the_listed_sense(client, mine):
+    tab = Tab.of_new_list(client, answer(client, "dog"))
+    tab.rule("accept", FISH, scope="new").raise_for_status()
+    assert tab.rule("skip").status_code == 409
+    tab.rule("accept", DOG).raise_for_status()
+    assert [(sense.kdml, bool(sense.replaces)) for sense in mine.senses()] == [(DOG, True)]
+
+
+@pytest.mark.parametrize("is_decided", [False, True])
+@pytest.mark.parametrize("full", ["lexicon", "lists"])
+def test_a_full_disk_changes_neither_the_list_nor_the_lexicon(client, mine, monkeypatch, full, is_decided):
+    class Full(sqlite3.Connection):
+        def __exit__(self, *details):
+            if self.in_transaction:
+                raise sqlite3.OperationalError("database or disk is full")
+
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    tab = Tab.of_new_list(client, answer(client, "dog"))
+    if is_decided:
+        tab.rule("accept", FISH).raise_for_status()
+    before = tab.reload(), tab.decisions, mine.senses()
+    with monkeypatch.context() as patch:
+        if full == "lists":
+            patch.setattr("sqlite3.connect", partial(sqlite3.connect, factory=Full))
+        else:
+            patch.setattr("sfcw.corrections.user.append", fail)
+        assert tab.rule("accept", HUMAN).status_code == 503
+    assert (tab.reload(), tab.decisions, mine.senses()) == before
+
+
+def test_a_change_to_a_synset_can_be_undone_from_any_of_its_words(client):
+    change = save(client, answer(client, "dog"), FISH, scope="synset").json()
+    assert client.get("/v1/lexicon/latest", params={"word": "hound", "synset": IDS["dog.n"]}).json() == change

@@ -244,3 +244,11 @@ def test_undo_goes_back_through_the_tabs_decisions(tab, mine):
         expect(page.locator(".checker progress")).to_have_attribute("value", str(decided))
         shows(page, word)
     assert kept(mine) == []
+
+
+def test_a_box_does_not_write_the_old_tree_over_unfinished_kdml(tab):
+    page, unfinished = tab("qzxv"), "{human|人:domain={finance|金融}"
+    edit(page, unfinished)
+    expect(page.locator(".editor .stage.stale")).to_be_visible()
+    page.get_by_role("button", name="Add below").click()
+    expect(page.get_by_label("KDML")).to_have_value(unfinished)

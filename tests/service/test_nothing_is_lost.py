@@ -79,7 +79,7 @@ class Work(RuleBasedStateMachine):
     @rule(number=PICK)
     def replace(self, number):
         old = self.pick(number)
-        self.mine.add(old.word, kdml := self.tree(old.word), replaces=old.id)
+        self.mine.add(old.word, kdml := self.tree(*self.facts[old.kdml]), replaces=old.id)
         self.changed([kdml], [old.kdml])
         self.heirs[old.kdml], self.former[kdml] = kdml, old.kdml
         with pytest.raises(ConflictError):
@@ -183,9 +183,10 @@ class Work(RuleBasedStateMachine):
             decision = self.clients[client].decisions.rule(1, row, Ruling(action=action, kdml=kdml, seen=seen))
         except ConflictError:
             now = self.clients[client].decisions.open_list(1).decisions.get(row)
-            assert seen != (now.state if now else "")
+            assert seen != (now.state if now else "") or (action == "skip" and old)
             return
         assert seen_tree == old
+        assert not (action == "skip" and old)
         if action == "undo":
             kdml = self.former.get(old) or ""
         elif kdml:

@@ -52,6 +52,7 @@ class Removal(msgspec.Struct, forbid_unknown_fields=True):
 
 class Word(Parameters, frozen=True):
     word: str
+    synset: str = ""
 
 
 @router.post("/v1/lexicon/senses", openapi_extra=_described(body=Correction, result=Change))
@@ -70,9 +71,11 @@ async def remove_sense(request: Request) -> Response:
 
 @router.get("/v1/lexicon/latest", openapi_extra=_described(query=Word, result=Change | None))
 async def latest_change(request: Request) -> Response:
-    """The last change to a word, if it can be undone without touching other words."""
-    word = read_query(request, Word).word
-    return json_response(await with_corrections(request, lambda corrections: corrections.latest(word)))
+    """The last change to a word or to its `synset`, if it can be undone without touching other words."""
+    asked = read_query(request, Word)
+    return json_response(
+        await with_corrections(request, lambda corrections: corrections.latest(asked.word, asked.synset))
+    )
 
 
 @router.post("/v1/lexicon/undo", openapi_extra=_described(body=Undoing, result=Change))

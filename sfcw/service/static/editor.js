@@ -26,6 +26,8 @@ export function treeEditor(result, { scope, kept, caution, save, cancel }) {
   const [adder, remover] = [button("Add below", addBelow), button("Remove", remove)];
   const sense = senseFields(result, scope, kept);
   let [roots, path, latest, checking, isSaving] = [[], [0], new AbortController(), null, false];
+  // While the KDML is newer than `roots`, or does not parse, a change to a box would write the old tree over it.
+  let isAhead = false;
   const markUnsaved = () => element.setAttribute("data-unsaved", "");
   const leave = () => mayDrop(element.parentElement) && cancel();
 
@@ -36,6 +38,7 @@ export function treeEditor(result, { scope, kept, caution, save, cancel }) {
   const check = (how) => (checking = checkSource(how));
   async function checkSource({ rewrite }) {
     latest.abort();
+    isAhead = !rewrite;
     const { signal } = (latest = new AbortController());
     try {
       const { scope: reach, ...facts } = sense.value();
@@ -43,7 +46,7 @@ export function treeEditor(result, { scope, kept, caution, save, cancel }) {
       const about = { word: result.word ?? "", lang: result.lang ?? lang, replaces, ...facts };
       const tree = await send("trees", { kdml: source.value, ...about }, signal);
       if (signal.aborted) return;
-      roots = tree.roots;
+      [roots, isAhead] = [tree.roots, false];
       if (rewrite) source.value = tree.kdml;
       draw(tree);
     } catch (error) {
@@ -91,7 +94,7 @@ export function treeEditor(result, { scope, kept, caution, save, cancel }) {
     sememe.select();
   }
   function change(edit) {
-    if (!roots.length) return;
+    if (!roots.length || isAhead) return;
     markUnsaved();
     edit();
     source.value = roots.map(spelt).join(";");

@@ -8,6 +8,9 @@ import { treeEditor } from "./editor.js";
 import { usualScope } from "./scope.js";
 import { drawTrees, stage } from "./trees.js";
 
+/** A sense of one word alone has an id of its own. One of a whole synset keeps the synset's. */
+const OWN_ID = /:[0-9a-f]{10}$/;
+
 export function savingControls({ result, state }, card, lexicon) {
   const holder = html("div", { class: "saving" });
   const sent = { ...result, explanation: null };
@@ -21,11 +24,13 @@ export function savingControls({ result, state }, card, lexicon) {
     const accept = attempt(() => keep(sent, { kdml: result.kdml }));
     const editing = button(result.kdml ? "Edit the tree" : "Write its tree", edit);
     const accepting = result.kdml && !isVouchedFor && button(`Accept into ${lexicon}`, accept);
-    const removing = result.origin === "checked" && changing("Remove this sense", "lexicon/remove", { result: sent });
+    const reach = result.synset && !OWN_ID.test(result.sense) ? ", for every word of its synset" : "";
+    const removing =
+      result.origin === "checked" && changing(`Remove this sense${reach}`, "lexicon/remove", { result: sent });
     const actions = html("div", { class: "actions" }, accepting, editing, removing);
     card.classList.remove("editing");
     show(holder, trouble, actions);
-    get("lexicon/latest", { word: result.word }).then(
+    get("lexicon/latest", { word: result.word, synset: result.synset ?? "" }).then(
       (last) => last && actions.append(undoing(`Undo the last change to “${last.sense.word}”`, last)),
       () => {},
     );
