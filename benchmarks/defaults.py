@@ -63,7 +63,11 @@ def export(workload: Workload) -> None:
     both = releases(workload)
     with tempfile.TemporaryDirectory() as folder:
         command = ("data", "export", "-o", Path(folder, "all.tsv"), "--force")
-        compare("data export of the defaults", {release.name: release.median_seconds(1, *command) for release in both})
+        for release in both:
+            release.empty_home()
+        for when in ("from an empty home", "again"):
+            seconds = {release.name: release.run(*command).seconds for release in both}
+            compare(f"data export of the defaults, {when}", seconds)
 
 
 def batches(workload: Workload) -> None:

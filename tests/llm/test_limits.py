@@ -11,6 +11,19 @@ from sfcw.errors import BackendError, UsageError
 WORDS = [f"whacker{n}" for n in range(24)]
 
 
+def answer_slowly(server, seconds):
+    """Gives an event that is set when the first request arrives."""
+    arrived = threading.Event()
+
+    def answer(request):
+        arrived.set()
+        server.closing.wait(seconds)
+        return "hammer"
+
+    server.answer = answer
+    return arrived
+
+
 def test_the_concurrency_limit_holds_across_threads(predictor, server):
     together, active, most = threading.Barrier(4, timeout=20), set(), []
 
@@ -47,14 +60,7 @@ def test_max_calls_stops_the_run_and_keeps_what_was_paid_for(predictor, server):
 
 
 def test_the_limit_is_not_reported_before_another_threads_calls_are_made(predictor, server):
-    made, arrived = predictor(max_calls=5, concurrency=1), threading.Event()
-
-    def answer(request):
-        arrived.set()
-        server.closing.wait(0.05)
-        return "hammer"
-
-    server.answer = answer
+    made, arrived = predictor(max_calls=5, concurrency=1), answer_slowly(server, 0.05)
     with ThreadPoolExecutor(1) as threads:
         threads.submit(made.prefetch, WORDS)
         arrived.wait(20)
@@ -81,14 +87,7 @@ def test_prefetched_rows_are_scored_without_a_call(predictor, server):
 
 
 def test_stopping_drops_queued_calls_and_keeps_the_one_sent(predictor, server):
-    made, arrived = predictor(concurrency=1), threading.Event()
-
-    def answer(request):
-        arrived.set()
-        server.closing.wait(0.5)
-        return "hammer"
-
-    server.answer = answer
+    made, arrived = predictor(concurrency=1), answer_slowly(server, 0.5)
     with ThreadPoolExecutor(1) as threads:
         run = threads.submit(made.prefetch, WORDS)
         arrived.wait(20)
