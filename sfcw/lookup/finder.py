@@ -19,8 +19,8 @@ from sfcw.vectors import Vectors
 from sfcw.vectors.base import Floats, sentence, unit
 
 _ENTRIES_READ = 100
-_REREAD = 100
-"""How many words the user's own model reads."""
+_REREAD, _GLOSS_READ = 100, 60
+"""How many words the user's own model reads, and how many characters of each one's gloss."""
 _MODEL_WEIGHT = 1.0
 _GUESS_WEIGHT = 3
 _CHANCE_WEIGHT = 0.03
@@ -28,6 +28,7 @@ _FEWEST_WANTED, _SURPLUS = 20, 3
 _WIDELY_READ = 3_000
 """How many entries are read for a description, when only those with a pattern count."""
 _ZIPF_LIMIT = 9
+"""Above any commonness, so that a word which the description did not find comes after those that it did."""
 
 
 class Pattern(NamedTuple):
@@ -87,7 +88,8 @@ class Finder:
         if not self._model or not hits:
             return hits
         read = hits[:_REREAD]
-        vectors = unit(self._model.encode([description.text, *(sentence([hit.word], hit.entry.gloss) for hit in read)]))
+        glosses = [sentence([hit.word], hit.entry.gloss[:_GLOSS_READ]) for hit in read]
+        vectors = unit(self._model.encode([description.text, *glosses]))
         fits = zip(read, (vectors[1:] @ vectors[0]).tolist(), strict=True)
         return _best_first(hit._replace(score=hit.score + _MODEL_WEIGHT * fit) for hit, fit in fits) + hits[_REREAD:]
 
@@ -97,7 +99,7 @@ class Finder:
     def _meant(self, senses: Sequence[Sense], hit: Hit | None, vector: Floats | None) -> Sense | None:
         """The sense whose entry was found, or the user's correction of it, or else the one nearest to the vector."""
         space = self._catalogue.space
-        for sense in senses if hit else ():
+        for sense in senses:
             if hit and (hit.entry.tag in (sense.tag, *sense.replaces) or hit.entry.gloss == sense.definition):
                 return sense
         if len(senses) < 2 or vector is None or not space:

@@ -9,6 +9,7 @@ from sfcw.languages import word_key
 from sfcw.lookup.catalogue import Catalogue
 from sfcw.lookup.results import Comparison
 from sfcw.lookup.subject import Subject
+from sfcw.senses.sense import Sense
 from sfcw.thesauri import WordNet
 from sfcw.vectors.base import Floats
 
@@ -23,14 +24,18 @@ class Clues(NamedTuple):
 
 
 WEIGHTS = {"en": Clues(0.1, 0.6, 0.3, -0.35), "other": Clues(0.1, 0.7, 0.2, -0.2)}
-"""For two English words, and for any others. They round the fits that `python -m benchmarks pairs` prints,
-but trees keep a tenth in English too, so that a user's corrections count."""
+"""For two English words, and for any others. They round the fits that `python -m benchmarks pairs` prints.
+
+Trees keep a tenth in English too, so that a user's corrections count.
+"""
 _CHANCE_POWER = 0.2
 """A sense that is a thirtieth as likely as its word's commonest counts for half."""
 _STEP = 0.75
 """What is left of kinship after each link between two synsets."""
 _DIGITS = 2
 _TRANSLATIONS = 3
+
+_Surroundings = tuple[dict[int, float], dict[int, float], dict[int, float]]
 
 
 class Profile(NamedTuple):
@@ -52,22 +57,17 @@ class Likeness:
         self._catalogue = catalogue
 
     def profile(self, subject: Subject) -> Profile:
-        if not subject.senses or not (space := self._catalogue.space):
-            return Profile(subject, None, None, {}, {}, {})
-        if not (vector := space.of_senses(subject.senses)).any():
+        space = self._catalogue.space if subject.senses else None
+        if not space or not (vector := space.of_senses(subject.senses)).any():
             return Profile(subject, None, None, {}, {}, {})
         spelling = subject.meanings[0].word if subject.is_bare else None
         spelt = space.with_spelling(vector, spelling, subject.lang or "en") if spelling else vector
-        profile, wordnet = Profile(subject, vector, spelt, {}, {}, {}), space.wordnet
+        merged: _Surroundings = {}, {}, {}
         for sense, say in zip(subject.senses, _says([sense.chance for sense in subject.senses]), strict=True):
-            number = wordnet.number(sense.synset) if sense.synset else None
-            translated = (
-                n for word in sense.translations[:_TRANSLATIONS] for n in wordnet.concepts_of(word_key(word))[:1]
-            )
-            for surroundings in (_surroundings(wordnet, n) for n in (translated if number is None else [number])):
-                for kept, found in zip(profile[3:], surroundings, strict=True):
+            for number in _synsets(sense, space.wordnet):
+                for kept, found in zip(merged, _surroundings(space.wordnet, number), strict=True):
                     kept.update({n: say * nearness for n, nearness in found.items() if say * nearness > kept.get(n, 0)})
-        return profile
+        return Profile(subject, vector, spelt, *merged)
 
     def compare(self, ours: Profile, theirs: Profile) -> Comparison:
         closest = self._closest(ours.subject, theirs.subject)
@@ -84,14 +84,11 @@ class Likeness:
 
     def _closest(self, ours: Subject, theirs: Subject) -> Comparison:
         weighed = (zip(side.meanings, _says(side.chances), strict=True) for side in (ours, theirs))
-
-        similarity = -1.0
-        for (our, our_say), (their, their_say) in product(*weighed):
-            if (say := our_say * their_say) > similarity and (
-                own := say * self._catalogue.compare(our, their)
-            ) > similarity:
-                similarity, first, second = own, our, their
-        return Comparison(similarity=similarity, first=first, second=second)
+        pairs = (
+            Comparison(similarity=our_say * their_say * self._catalogue.compare(our, their), first=our, second=their)
+            for (our, our_say), (their, their_say) in product(*weighed)
+        )
+        return max(pairs, key=lambda pair: pair.similarity)
 
 
 def _clues(trees: float, ours: Profile, theirs: Profile) -> Clues | None:
@@ -121,8 +118,15 @@ def _meeting(ours: dict[int, float], theirs: dict[int, float]) -> float:
     return max((ours[number] * theirs[number] for number in ours.keys() & theirs.keys()), default=0)
 
 
+def _synsets(sense: Sense, wordnet: WordNet) -> list[int]:
+    """Its own, or else the commonest of each of its translations."""
+    if sense.synset and (number := wordnet.number(sense.synset)) is not None:
+        return [number]
+    return [n for word in sense.translations[:_TRANSLATIONS] for n in wordnet.concepts_of(word_key(word))[:1]]
+
+
 @lru_cache(1 << 14)
-def _surroundings(wordnet: WordNet, number: int) -> tuple[dict[int, float], dict[int, float], dict[int, float]]:
+def _surroundings(wordnet: WordNet, number: int) -> _Surroundings:
     """A `Profile`'s ancestors, cluster and antonyms, for one synset."""
     cluster = [number, *wordnet.linked([number], "similar")]
     ancestors, above, nearness = {number: 1.0}, wordnet.linked([number], "hypernym", "similar"), _STEP
