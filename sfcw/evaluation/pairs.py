@@ -77,11 +77,10 @@ def _unrated(lines: Sequence[_Line], name: str, columns: Mapping[str, str]) -> I
     if not (lines := list(dropwhile(lambda line: len(_words(line.cells)) < 2, lines))):
         return
     top = lines[0].cells
-    named = [at for at, cell in enumerate(top) if _HEADING.fullmatch(cell)]
+    named = sorted((at for at, cell in enumerate(top) if _HEADING.fullmatch(cell)), key=lambda at: top[at].lower())
     is_header = len(named) == 2 or any(heading in top for heading in columns.values())
-    places = _placed(
-        dict(zip(_COLUMNS[:2], named if len(named) == 2 else _words(top), strict=False)), top, top, columns
-    )[:2]
+    usual = named if len(named) == 2 else _words(top)[:2]
+    places = _placed(dict(zip(_COLUMNS, usual, strict=False)), top, top, columns)[:2]
     for number, cells, problem in lines[is_header:]:
         first, second = (cells[at] if at < len(cells) else "" for at in places)
         if not (first and second):

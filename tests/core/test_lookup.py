@@ -114,7 +114,7 @@ def test_a_sentence_is_not_taken_for_a_word(lookup, text):
         ("vet,medic", "qzxv,fish"),
         ("vet medic", "qzxv fish"),
         ("My pairs", "", "Word 1;Word 2", "vet;medic", "", "qzxv;fish"),
-        ("id\tfirst\tsecond", "1\tvet\tmedic", "2\tqzxv\tfish"),
+        ("id\tsecond\tfirst", "1\tmedic\tvet", "2\tfish\tqzxv"),
         ("a,b,rating", "vet,medic,7", "qzxv,fish,1"),
     ],
 )
