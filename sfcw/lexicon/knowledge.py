@@ -1,6 +1,7 @@
 """Opens the knowledge bases that the options name, and the user's own senses, as one lexicon for each language."""
 
 import logging
+import time
 from collections.abc import Iterable
 from functools import cache, partial
 from pathlib import Path
@@ -37,7 +38,7 @@ class KnowledgeBases:
     def __init__(self, options: Options, thesauri: Thesauri) -> None:
         self._options, self._thesauri = options, thesauri
         self._sources = {name: _source(name) for name in options.kb}
-        self._own = None
+        self.opened_at, self._own = time.time_ns(), None
         if options.lexicon:
             from sfcw.lexicon.snapshot import Snapshot
 
@@ -56,6 +57,11 @@ class KnowledgeBases:
         """Changes with the content of any file in use, and needs no download."""
         sources = [source.version for lang in HOWNET for source in self.sources(lang)]
         return sources + ([self._own.version] if self._own else [])
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether any download has been done without."""
+        return self._thesauri.resources.has_failed
 
     @property
     def own_senses(self) -> list[UserSense]:

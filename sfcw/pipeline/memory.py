@@ -1,10 +1,11 @@
 """What this machine has predicted before: the answers for bare words, and the opinions on listed senses.
 
-Neither depends on anything but the word or the sense, the settings, the data and sfcw itself. No definition or
-sentence of the user's is kept.
+Neither depends on anything but the word or the sense, the settings, the data and sfcw itself. No row's definition
+or sentence is kept.
 """
 
 import os
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
@@ -22,7 +23,7 @@ from sfcw.resources import Resources
 from sfcw.scorers import Verdict
 from sfcw.settings.options import Options
 from sfcw.storage.folders import indexes_folder
-from sfcw.storage.index import digest, file_stamp
+from sfcw.storage.index import digest
 
 if TYPE_CHECKING:
     from sfcw.storage.memo import Memo
@@ -31,6 +32,7 @@ T = TypeVar("T")
 
 SUFFIX = ".answers"
 _FILES_KEPT = 8
+_IMPORTED_AT = time.time_ns()
 _READING_OR_WAITING = ("encoding", "sheet", "offline", "starter_fallback", "explain")
 
 
@@ -84,25 +86,30 @@ class Memory:
         return value
 
     def _recall(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
-        return self._memo.recall(keys) if keys and self.is_in_use else {}
+        return self._memo.recall(keys) if keys and self.is_in_use and self._memo else {}
 
     def _keep(self, values: Mapping[bytes, object]) -> None:
         # What was predicted without a download is worse than what the next run may predict.
-        if values and self.is_in_use and not self._resources.has_failed:
+        has_failed = self._resources.has_failed or self._knowledge.has_failed
+        if values and self.is_in_use and not has_failed and self._memo:
             is_new = not self._memo.file.exists()
             self._memo.keep({key: _encode(value) for key, value in values.items()})
             if is_new:
                 _delete_outdated(self._memo.file)
 
     @cached_property
-    def _memo(self) -> "Memo":
+    def _memo(self) -> "Memo | None":
+        """None if a file has changed since the run began, which may have read either version."""
         from sfcw.storage.memo import Memo
 
         options = replace(self._options.for_scoring(), **{n: getattr(Options(), n) for n in _READING_OR_WAITING})
-        named = filter(None, (options.thesaurus, options.notes, options.weights, *options.dictionary))
-        files = [(str(f.resolve()), file_stamp(f)) for name in named if (f := Path(name).expanduser()).exists()]
+        named = filter(None, (options.thesaurus, options.notes, options.weights, *options.dictionary, *options.kb))
+        files = {str(f.resolve()): _changed_at(f) for name in named if (f := Path(name).expanduser()).exists()}
+        if max(files.values(), default=0) > self._knowledge.opened_at or max(_installation()) > _IMPORTED_AT:
+            return None
+        settings = (self._lexicon.lang, options, sorted(files), options.lexicon and os.path.realpath(options.lexicon))
         state = (self._lexicon.names, self._lexicon.version, self._knowledge.version, files, _installation())
-        return Memo(indexes_folder() / f"{digest(self._lexicon.lang, options)}-{digest(state)}{SUFFIX}")
+        return Memo(indexes_folder() / f"{digest(settings)}-{digest(state)}{SUFFIX}")
 
 
 def _key_if_bare(row: Query) -> bytes | None:
@@ -123,14 +130,21 @@ def _delete_outdated(newest: Path) -> None:
 
 
 @cache
-def _installation() -> str:
-    """Changes with any file of the package, as a checkout's do while the version stays the same."""
-    return digest(sorted(_stamps(str(Path(__file__).parents[1]))))
+def _installation() -> list[int]:
+    """When each file of the package last changed, as a checkout's do within a version, and when any library did."""
+    libraries = str(Path(msgspec.__file__).parents[1])
+    return sorted(map(_changed_at, [libraries, *_files(str(Path(__file__).parents[1]))]))
 
 
-def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:
+def _files(folder: str) -> Iterator[str]:
     for entry in os.scandir(folder):
         if not entry.is_dir():
-            yield entry.name, entry.stat().st_size, entry.stat().st_mtime_ns
+            yield entry.path
         elif entry.name != "__pycache__":
-            yield from _stamps(entry.path)
+            yield from _files(entry.path)
+
+
+def _changed_at(file: str | Path) -> int:
+    """A copy may keep its original's time of writing."""
+    status = os.stat(file)  # noqa: PTH116 (making a Path of each file would take longer than this)
+    return max(status.st_mtime_ns, status.st_ctime_ns)

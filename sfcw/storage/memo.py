@@ -55,6 +55,7 @@ class Memo:
     def _opened(self) -> sqlite3.Connection:
         if not self._database:
             self.file.parent.mkdir(parents=True, exist_ok=True)
+            self.file.touch(0o600)  # It holds users' words, and its time says when it was last used.
             database = sqlite3.connect(self.file, timeout=_PATIENCE_SECONDS, check_same_thread=False)
             weakref.finalize(self, database.close)
             database.executescript(_SET_UP)

@@ -86,6 +86,21 @@ def test_nothing_is_kept_of_a_run_that_lacked_a_download(table, home):
     assert not memories(home)
 
 
+def test_nor_of_one_that_shares_knowledge_which_lacked_one(table, home):
+    first = Predictor(kb=table(("dog", "n", ANIMAL)))
+    assert first.predict("hot dog").warnings
+    first.with_options(backend="none").predict("cold dog")
+    assert not memories(home)
+
+
+def test_a_file_that_is_edited_under_an_open_predictor_misleads_no_later_one(settings, write):
+    settings["dictionary"] = write("terms.tsv", "word\tdefinition", "blorvik\ta tame animal")
+    (running := Predictor(**settings)).prepare("en", contexts=False)
+    write("terms.tsv", "word\tdefinition", "blorvik\ta tool")
+    running.predict("blorvik")
+    assert Predictor(**settings).predict("blorvik").definition == "a tool"
+
+
 def test_no_definition_or_sentence_is_kept(settings, home):
     Predictor(**settings).predict_many(
         [
