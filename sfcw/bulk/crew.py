@@ -3,12 +3,12 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
 from sfcw.bulk.work import InProcess, Pending, T, Workers
-from sfcw.errors import UsageError
+from sfcw.errors import DataError, UsageError
 from sfcw.predictor import Predictor
 
 Chunk = TypeVar("Chunk")
@@ -39,8 +39,8 @@ class Crew:
                     from sfcw.bulk.cluster import open_cluster
                 except ImportError as error:
                     raise UsageError(f"--scheduler needs Dask ({error}); install sfcw[cluster]") from None
-                # This fetches the downloads that the cluster is then sent.
                 prepare()
+                _fetch_sources(predictor)
                 with open_cluster(predictor.options, self.scheduler) as cluster:
                     yield cluster
             elif (size := self.workers or min(worthwhile, cores())) > 1:
@@ -51,6 +51,13 @@ class Crew:
                     yield pool
             else:
                 yield InProcess(predictor)
+
+
+def _fetch_sources(predictor: Predictor) -> None:
+    """A cluster is sent the downloads, which an index here may have outlived. Failing that, workers fetch their own."""
+    for source in (*predictor.thesauri.opened, *predictor.knowledge.opened):
+        with suppress(DataError):
+            source.file(offline=predictor.options.offline)
 
 
 def in_order(

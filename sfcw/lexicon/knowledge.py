@@ -45,6 +45,7 @@ class KnowledgeBases:
             self._own = Snapshot(Path(options.lexicon).expanduser())
         self.follows_changes = True
         """Turned off by a job whose rows must all be answered from one state of the user's own lexicon."""
+        self.opened: list[Source] = []
         self._indexes: dict[str, Index] = {}
         self._layers: dict[tuple[str, Lang], Layer] = {}
         self._lexicons: dict[tuple[Lang, bool], Lexicon] = {}
@@ -140,6 +141,7 @@ class KnowledgeBases:
             self._indexes[source.identity] = open_index(
                 catalogue.KNOWLEDGE_BASE.of(source.name), identity, source.version, build, lambda: self._file(source)
             )
+            self.opened.append(source)
         if (source.identity, lang) not in self._layers:
             self._layers[source.identity, lang] = Layer(source.name, lang, self._indexes[source.identity], identity)
         return self._layers[source.identity, lang]

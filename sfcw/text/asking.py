@@ -1,5 +1,6 @@
 """Sends passages to an LLM, which chooses the senses of their uncertain words. Only `--send-text` leads here."""
 
+import logging
 from collections.abc import Sequence
 from itertools import islice
 
@@ -18,6 +19,7 @@ SURE = 0.95
 MOST_SENSES = 16
 """How many of a word's likeliest senses are offered."""
 _LIKELY_NAME = 0.01
+_log = logging.getLogger(__name__)
 
 
 def with_choices(llm: LlmBackend, readings: Sequence[Reading]) -> list[Reading]:
@@ -51,9 +53,11 @@ class _Question:
         if isinstance(answer, CallError):
             for place in places:
                 uses[place] = uses[place]._replace(failure=Notice.of(answer, "the passage"))
-        else:
-            for number, choice in parse_passage(answer, list(self.doubts.values())).items():
+        elif choices := parse_passage(answer, list(self.doubts.values())):
+            for number, choice in choices.items():
                 uses[places[number]] = _chosen(uses[places[number]], choice)
+        else:
+            _log.warning("The LLM chose no sense in some passages, which keep the ranker's choices")
         unread = iter(uses)
         return self._reading._replace(uses=[list(islice(unread, len(own))) for own in self._reading.uses])
 

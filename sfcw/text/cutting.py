@@ -17,7 +17,7 @@ _LONGEST_TERM = 200
 _PUNCTUATION = "，。、；：！？“”（）《》"
 _WRAP = re.compile(rf"(?<={HAN.pattern})\r?\n(?=[{HAN.pattern[1:-1]}{_PUNCTUATION}])")
 _SPACED = re.compile(rf"[{_PUNCTUATION}]|[^\s{_PUNCTUATION}]+")
-_LATIN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏ][A-Za-zÀ-ÖØ-öø-ɏ0-9]*(?:[-'’][A-Za-z0-9]+)*")
+_LATIN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏα-ω][A-Za-zÀ-ÖØ-öø-ɏ0-9]*(?:[-'’][A-Za-z0-9]+)*")
 _HAN_RUN = re.compile(f"{HAN.pattern}{{{_SHORTEST},}}")
 
 
@@ -87,6 +87,9 @@ def _with_characters(text: str, bounds: set[int], start: int, end: int, dictiona
     """Latin letters may be part of a Chinese word, as in T恤 and 卡拉OK."""
     ends = [at for at in range(end + 1, end + _SHORTEST + 1) if at in bounds]
     starts = [at for at in range(start - _SHORTEST, start) if at in bounds]
+    # The segmenter may have made up a word of what follows, as in B 超室.
+    if ends and not dictionary.lists(text[end : ends[0]], "zh"):
+        ends = [*range(end + 1, ends[0]), *ends]
     for first, last in (*((start, at) for at in reversed(ends)), *((at, end) for at in starts)):
         word = text[first:last]
         if word.isalpha() and HAN.search(word) and dictionary.lists(word_key(word), "zh"):

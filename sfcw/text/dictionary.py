@@ -2,18 +2,19 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
 from functools import cached_property, lru_cache
-
-from msgspec.structs import replace
 
 from sfcw.grouping import grouped
 from sfcw.languages import Pos, language, word_key
 from sfcw.lexicon.changes import UserSense
 from sfcw.predictor import Predictor
+from sfcw.query import Query
 from sfcw.senses.evidence.part_of_speech import can_be
+from sfcw.senses.ranker import chances_of
 from sfcw.senses.sense import Sense
+from sfcw.senses.senselist import SenseList
 from sfcw.senses.sources.written import function_words
+from sfcw.text.phrases import is_literal
 
 _REMEMBERED = 1 << 16
 _OPTIONAL_SPACE = re.compile(r" (?![a-z])|(?<![a-z]) ")
@@ -27,6 +28,7 @@ class Dictionary:
         self._inventory = lru_cache(lambda lang: predictor.toolkit(lang).ranker.inventory)
         self.lists = lru_cache(_REMEMBERED)(self._lists)
         self.is_entry = lru_cache(_REMEMBERED)(self._is_entry)
+        self.restated_by = lru_cache(_REMEMBERED)(self._restated_by)
 
     @cached_property
     def terms(self) -> "Terms":
@@ -34,6 +36,19 @@ class Dictionary:
 
     def senses(self, word: str, lang: str, pos: Pos | None = None) -> tuple[Sense, ...]:
         return self._inventory(lang).senses(word, lang, pos).senses
+
+    def is_literal(self, phrase: str, pos: Pos, sentence: str) -> bool:
+        return is_literal(self._predictor.toolkit("en").ranker, phrase, pos, sentence)
+
+    def _restated_by(self, word: str, lang: str, pos: Pos | None, definition: str) -> str | None:
+        """The id of the sense, other than the user's own, that this definition most likely describes."""
+        ranker, row = self._predictor.toolkit(lang).ranker, Query(word=word, lang=lang, pos=pos, definition=definition)
+        listed = ranker.senses_for(row)
+        others = SenseList([sense for sense in listed.senses if not sense.own], (), lambda: ranker.reader)
+        if not others.senses:
+            return None
+        chances = chances_of(ranker.scores(ranker.clues(row, others), others, lang))
+        return next((sense.id for sense, chance in zip(others.senses, chances, strict=False) if chance > 0.5), None)
 
     def _lists(self, key: str, lang: str) -> bool:
         return self._inventory(lang).lists(key, lang)
@@ -60,24 +75,6 @@ class Terms:
         key = _term_key(text)
         place = bisect_left(self._keys, key)
         return place < len(self._keys) and self._keys[place].startswith(key)
-
-
-def with_own_term_first(senses: Sequence[Sense], word: str) -> Sequence[Sense]:
-    """The user's sense of a word wins. A sentence decides only if it is defined, and the word was ambiguous already.
-
-    A correction merely takes the place of the sense that it corrects.
-    """
-    own = [sense for sense in senses if sense.is_addition and not sense.inflected_as]
-    if own and any(word in sense.words for sense in senses if sense.source != "names"):
-        own = [sense for sense in own if word in sense.words]  # A sense of `Apple` is none of `apple`.
-    if not own:
-        return senses
-    rivals = sum(sense.source != "names" for sense in senses) - len(own)
-    if rivals > 1 and all(sense.definition for sense in own):
-        return senses
-    total = sum(sense.chance for sense in own)
-    first = [replace(sense, chance=sense.chance / total if total else 1 / len(own)) for sense in own]
-    return first + [replace(sense, chance=0.0) for sense in senses if sense not in own]
 
 
 def is_function_word(key: str, lang: str) -> bool:

@@ -1,6 +1,7 @@
 """Finds a sentence's content words, and joins those that a dictionary has as one entry."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,6 +17,9 @@ MOST_TOKENS = 5
 _CONTENT: dict[str, Pos] = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _NOUNS = ("NOUN", "PROPN")
 _PARTICLES = ("prt", "compound:prt")
+_DEGREES = ("advmod", "npadvmod", "obl:npmod", "obl:unmarked")
+_GREEK = re.compile(r"^[α-ω](?=$|[- ][A-Za-z])")
+_LATIN = re.compile("[A-Za-z]")
 _NO_WORD = re.compile(r"(?i)(?:n['’ʼ]t|['’ʼ](?:s|re|ve|ll|d|m))$|\w+://|www\.|[\w.+-]+@\w+\.|[\W\d_]*$")
 
 
@@ -43,7 +47,7 @@ def entries(sentence: Sentence, dictionary: Dictionary) -> Iterator[Headword]:
             continue
         longer = () if number in taken else _candidates(sentence, number, particles, dictionary)
         free = (found for found in longer if taken.isdisjoint(found.tokens))
-        joined = next((found for found in free if dictionary.is_entry(found.lemma, found.lang, found.pos)), None)
+        joined = next((found for found in free if _is_entry(found, sentence, dictionary)), None)
         if entry := joined or own.get(number) or _word(sentence, number, dictionary):
             taken.update(entry.tokens)
             done.update(entry.tokens)
@@ -55,6 +59,21 @@ def language_of_word(word: str, sentence_lang: str) -> str:
     return language_of(word) if sentence_lang in HOWNET else sentence_lang
 
 
+def _is_entry(found: Headword, sentence: Sentence, dictionary: Dictionary) -> bool:
+    if not dictionary.is_entry(found.lemma, found.lang, found.pos):
+        return False
+    first, *rest = (sentence.tokens[number - 1] for number in found.tokens)
+    # In `a ten-year-old boy` and `a very high school`, the adjective stands by itself.
+    if (first.tag, found.pos) == ("ADJ", "n") and any(
+        token.head == found.tokens[0] and token.relation in _DEGREES for token in sentence.tokens[: found.tokens[0]]
+    ):
+        return False
+    if found.lang != "en" or not found.pos or len(rest) > 1 or not rest[0].text.islower():
+        return True
+    may_be_literal = (first.tag, rest[0].tag, found.pos) in (("ADJ", "NOUN", "n"), ("VERB", "ADJ", "v"))
+    return not (may_be_literal and dictionary.is_literal(found.lemma, found.pos, sentence.text))
+
+
 def _word(sentence: Sentence, number: int, dictionary: Dictionary) -> Headword | None:
     token = sentence.tokens[number - 1]
     pos, lang = _CONTENT.get(token.tag), language_of_word(token.text, sentence.lang)
@@ -63,6 +82,9 @@ def _word(sentence: Sentence, number: int, dictionary: Dictionary) -> Headword |
     if token.id:
         return Headword(token.lemma, pos, (number,), sentence.lang, token.id)
     if lang == sentence.lang:
+        # A Chinese tagger takes a word with Latin letters, such as IC卡, for a number.
+        if not pos and lang == "zh" and _LATIN.search(token.text) and dictionary.lists(word_key(token.text), lang):
+            pos = "n"
         is_word = pos is not None
     elif lang == "en":
         is_word = len(token.text) > 1 and not (token.text[1:].islower() and is_function_word(token.text.lower(), lang))
@@ -103,7 +125,8 @@ def _as_used(term: Headword, sentence: Sentence, dictionary: Dictionary) -> Head
     if token.text.islower() and term.lemma != term.lemma.lower() and any(token.lemma in s.words for s in senses):
         return None
     if tagged is None:
-        return None if is_function_word(word_key(term.lemma), term.lang) else term
+        is_acronym = len(token.text) > 1 and token.text == term.lemma.upper() and not sentence.text.isupper()
+        return term if is_acronym or not is_function_word(word_key(term.lemma), term.lang) else None
     is_homonym = any(sense.pos == tagged and (sense.own or not sense.pos_is_guess) for sense in senses)
     is_short_chinese = term.lang == "zh" and len(term.lemma) < 3 and not all(sense.own for sense in senses)
     return term._replace(pos=tagged) if is_homonym or is_short_chinese or not term.pos else term
@@ -136,11 +159,15 @@ def _readings(run: Sequence[Token], chinese: Dictionary | None) -> Iterator[tupl
     Dictionaries have `go to` and `the city` as idioms, which the same words in a sentence hardly ever are.
     """
     first, last = run[0], run[-1]
+    if first.text == "-":
+        return
     if len(run) % 2 and run[1].text == "-" and all(token.text == "-" for token in run[3::2]):
         yield from (("n", -1), ("a", None), ("r", None)) if last.tag in _NOUNS else (("a", None), ("r", None))
         yield from (("n", -1), ("v", -1))
     elif last.tag in _NOUNS and (first.tag in (*_NOUNS, "ADJ") or first.relation in ("amod", "compound")):
         yield from (("n", -1), ("n", 0))
+    elif _GREEK.match(first.text):
+        yield "n", -1
     elif first.tag == "VERB" and (last.tag in (*_NOUNS, "ADJ") or last.relation in _PARTICLES):
         yield "v", 0
     elif first.tag in ("ADP", "ADV") and last.tag in _CONTENT and not HAN.search(last.text):
@@ -173,4 +200,5 @@ def _spelt(run: Sequence[Token], inflected: Token | None, text: str) -> str:
             word = token.lemma if token is inflected or token.lemma == token.text.lower() else token.text
         spelt += f" {word}" if token.start > end and not HAN.match(word) else word
         end = token.end
-    return spelt
+    # WordNet spells out the letter of `α-particle`.
+    return _GREEK.sub(lambda letter: unicodedata.name(letter[0]).split()[-1].lower(), spelt)

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 # The models were trained on text with straight quotes and no line ends.
 _STRAIGHT = str.maketrans("‘’ʼ´“”", "''''\"\"")
 _SPACE = re.compile(r"[\s\u200b\ufeff]")
+_WITH_STOP = re.compile(r"\w*[A-Z]\.")
+"""spaCy leaves the full stop on `5G.` and `vitamin C.`, as it would on an initial."""
 _UNSPACED = re.compile(r"\S+")
 # spaCy calls these verbs. Universal Dependencies, and the English model, do not.
 _CHINESE = {"VA": "ADJ", "VC": "AUX"}
@@ -70,6 +72,8 @@ def sentences_of(
                 form = "".join(form.splitlines())
             head = 0 if relation == "root" else ids.get(token.head.i) if relation else None
             lemma = token.lemma_ or _written(form, token.text)
+            if _WITH_STOP.fullmatch(form) and (len(form) > 2 or token is kept[-1]):
+                lemma = form[:-1]
             tag = _CHINESE.get(token.tag_, token.pos_) if lang == "zh" else token.pos_
             tokens.append(Token(form, lemma, tag, start - first, end - first, head, relation, token.ent_type_))
         yield passage.sentence(lang, tokens, first)._replace(is_parsed=True), kept

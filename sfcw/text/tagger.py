@@ -17,8 +17,11 @@ from sfcw.prediction import Origin, Prediction, Status
 from sfcw.predictor import Item, Predictor
 from sfcw.query import checked_text
 from sfcw.senses.evidence.part_of_speech import can_be
-from sfcw.text.dictionary import Dictionary, with_own_term_first
+from sfcw.senses.ranker import given
+from sfcw.senses.sense import Sense
+from sfcw.text.dictionary import Dictionary
 from sfcw.text.entries import entries
+from sfcw.text.own_senses import with_own_term
 from sfcw.text.parsing import parse
 from sfcw.text.passages import Passage, passages
 from sfcw.text.ranking import rank_section
@@ -101,7 +104,7 @@ class Tagger:
         for section in sections:
             sentences = [next(parsed) if isinstance(each, Passage) else [each] for each in section]
             uses = [[Use(each, entry) for entry in entries(each, dictionary)] for each in chain(*sentences)]
-            ranked = (list(map(_with_own_term, own)) for own in rank_section(self._local, uses))
+            ranked = ([with_own_term(use, dictionary) for use in own] for own in rank_section(self._local, uses))
             readings += [Reading(own, list(islice(ranked, len(own)))) for own in sentences]
         return readings
 
@@ -163,7 +166,10 @@ class Tagger:
         query = Query(word=senses[0].lemma, lang=use.entry.lang)
         if senses[0].synset and not senses[0].sememes:
             return {"synset": senses[0].synset}
-        return meaning(Case(query, word_key(query.word)), senses[:1], self._local.toolkit(query.lang))
+        # A gloss counts for more if it is not the word's main sense, which its spelling and its thesaurus tell of.
+        others = () if senses[0].sememes else self._dictionary.senses(query.word, query.lang)
+        weighed = given([sense for sense in others if _outweighs(sense, senses[0])], senses[0])
+        return meaning(Case(query, word_key(query.word)), weighed, self._local.toolkit(query.lang))
 
     def _word(self, use: Use, answer: _Answer) -> TaggedWord:
         sentence, entry, senses, defined, failure = use
@@ -220,8 +226,8 @@ def _without_llm(predictor: Predictor) -> Predictor:
     return predictor.with_options(**{name: value for name, value in wanted.items() if value != own[name]})
 
 
-def _with_own_term(use: Use) -> Use:
-    return use._replace(senses=with_own_term_first(use.senses, use.entry.lemma))
+def _outweighs(sense: Sense, other: Sense) -> bool:
+    return sense.source == "knowledge" or sense.usage.get("frequency", 0) > other.usage.get("frequency", 0)
 
 
 def _key(use: Use) -> Hashable:

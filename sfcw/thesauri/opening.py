@@ -31,6 +31,7 @@ class Thesauri:
 
     def __init__(self, options: Options) -> None:
         self._options, self.resources = options, Resources()
+        self.opened: list[Source] = []
         self._other_wordnets: dict[str, OtherWordnet] = {}
         chosen = Source.named(options.thesaurus, _PINNED, "thesaurus") if options.thesaurus else None
         self.wordnet_source, self.cilin_source = _pinned("wordnet"), _pinned("cilin")
@@ -151,6 +152,7 @@ class Thesauri:
         version = digest(resource.version, basis, [source.version for source in sources])
         fetch = cache(lambda: [source.file(offline=self._options.offline) for source in sources])
         identity = [source.identity for source in sources]
+        self.opened += [source for source in sources if source not in self.opened]
         open_it = partial(open_index, resource, identity, version, lambda to: compile_files(to, *fetch()), fetch)
         return self.resources.require(resource, open_it), " and ".join(source.name for source in sources), version
 

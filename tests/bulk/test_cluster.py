@@ -77,9 +77,10 @@ def test_workers_are_sent_the_downloads(sfcw, real_data, cluster, own_knowledge)
     Path("words").write_text("水表\n动物\n", "utf-8")
     Path("own.tsv").write_text("word\tkdml\n电表\t{tool|用具}\n植物\t{plant|植物}\n", "utf-8")
     command = ["batch", "words", *own_knowledge, "--backend", "cilin"]
+    expected = sfcw(*command).out
+    assert sfcw("data", "remove", "cilin").status == 0  # Its index stays.
     status, out, err = sfcw(*command, "--scheduler", cluster.address)
-    assert status == 0, err
-    assert out == sfcw(*command).out
+    assert (status, out) == (0, expected), err
 
 
 def test_call_limit_holds_and_replies_reach_the_users_cache(sfcw, cluster, provider):

@@ -65,6 +65,11 @@ def test_one_call_for_each_uncertain_passage_chooses_and_defines(tag, server, gl
     assert "private" not in prompts
 
 
+def test_replies_that_choose_nothing_are_told_of(tag, server):
+    server.answer = lambda request: "Sorry, no."
+    assert tag("--send-text").err.count("The LLM chose no sense") == 1
+
+
 def test_no_text_is_sent_without_the_option(tag, server):
     server.answer = lambda request: "robot"
     assert tag().status == 0

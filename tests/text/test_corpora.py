@@ -227,6 +227,7 @@ def test_prose_that_resembles_a_format_is_prose(folder, prose):
         ("a.txt", "\\documentclass{article}\n", "LaTeX"),
         ("a.txt", "( (S (NP (NN Ice))))\n", "a treebank in brackets"),
         ("a.txt", "Ann NNP B-PER\nate VBD O\n" * 4, "a word a line"),
+        ("a.txt", "Ann\tNNP\nate\tVBD\n.\t.\n\n" * 2, "a word a line"),
         ("a.py", "x = 1\n", "a program"),
         ("a.xml", SEMEVAL[:-12], "line 6: not well-formed XML"),
         ("a.xml", SEMEVAL.replace("<corpus", '<!DOCTYPE c [<!ENTITY a "b">]><corpus'), "line 2: entities"),

@@ -54,3 +54,33 @@ def test_no_document_of_a_batch_is_evidence_for_another(spacy, tagger):
     *_, together = nlp.pipe([MANUAL, "You need a driver."])
     alone = nlp("You need a driver.")
     assert [(t._.kdml, t._.sememe_confidence) for t in together] == [(t._.kdml, t._.sememe_confidence) for t in alone]
+
+
+@pytest.mark.parametrize(
+    ("text", "lemmas"),
+    [
+        ("We like hot weather and cold weather.", "like, hot, weather, cold, weather"),
+        ("We had hot dogs, red wine and ice cream at high school.", "have, hot dog, red wine, ice cream, high school"),
+        ("Pour hot water over the tea.", "pour, hot, water, tea"),
+        ("His remarks landed him in hot water with the boss.", "remark, land, hot water, boss"),
+        ("A ten-year-old boy smiled.", "year, old, boy, smile"),
+        ("An α-particle and a γ-ray hit the vitamin C.", "alpha-particle, gamma-ray, hit, vitamin C"),
+        ("B超室在二楼。", "B超, 室, 在, 二楼"),
+        ("买个U盘和IC卡。", "买, U盘, IC卡"),
+    ],
+)
+def test_words_are_joined_where_they_mean_the_entry(tagger, text, lemmas):
+    assert ", ".join(word.lemma for word in tagger.tag(text)) == lemmas
+
+
+def test_a_sense_has_the_tree_that_its_id_has(tagger):
+    (word,) = (word for word in tagger.tag("我们在甘肃的白银住了一晚。") if word.text == "白银")
+    (alone,) = tagger.predictor.predict_many([{"word": "白银", "sense": word.sense}])
+    assert (word.kdml, word.sememes[0]) == (alone.kdml, "place|地方")
+
+
+def test_the_users_sense_takes_the_place_of_one_that_it_restates(tagger, sfcw):
+    add = ("lexicon", "add", "cloud", "{computer|电脑}", "-d", "servers rented over the internet", "--pos", "n")
+    assert sfcw(*add, "--lexicon", "mine.jsonl").status == 0
+    words = Tagger(lexicon="mine.jsonl").tag("We store our files in the cloud. A dark cloud brought rain.")
+    assert roots(words, "cloud") == ["computer|电脑", "CloudMist|云雾"]

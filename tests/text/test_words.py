@@ -80,12 +80,13 @@ def test_items_of_a_list_are_not_joined(tagger, text):
 
 
 def test_the_users_terms_win_whatever_they_are_made_of(spacy, sfcw, folder):
-    terms = ["QZ-9", "Blue Sky计划", "5G基站", "go to market", "C++"]
+    terms = ["QZ-9", "Blue Sky计划", "5G基站", "go to market", "C++", "5G", "IT"]
     (folder / "mine.csv").write_text("word,pos,kdml\n" + "".join(f"{t},n,{{tool|用具}}\n" for t in terms), "utf-8")
     assert sfcw("lexicon", "import", "mine.csv", "--lexicon", "mine.jsonl").status == 0
     text = "他们为Blue Sky计划买了QZ-9和5G基站。\n\nOur go-to-market needs a QZ-9, and C++."
+    text += " It works in IT, and it runs over 5G."
     found = [word.text for word in Tagger(lexicon="mine.jsonl").tag(text) if word.kdml == "{tool|用具}"]
-    assert found == ["Blue Sky计划", "QZ-9", "5G基站", "go-to-market", "QZ-9", "C++"]
+    assert found == ["Blue Sky计划", "QZ-9", "5G基站", "go-to-market", "QZ-9", "C++", "IT", "5G."]
 
 
 def test_the_users_sense_of_a_known_term_wins_over_the_sentence(tagger, sfcw):

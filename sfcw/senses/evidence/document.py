@@ -18,7 +18,7 @@ _REACH = 10
 """A sentence that is so many further away counts for 1/e as much."""
 _DOUBT = 2
 """So many empty sentences are added to a mean, since a few others say little of a text."""
-_BY_CHANCE = 0.2
+BY_CHANCE = 0.2
 """Unrelated sentences hardly ever fit a sense better than this."""
 
 
@@ -43,7 +43,7 @@ class Document:
         gaps = [best - fit for fit in (*own, *[sum(own) / len(own)] * size)[:size]]
         found: Features = {"off the topic": [gap * brevity * coherence for gap in gaps]}
         # A topic says little of an everyday word, but much of one that is a term in the text's own field.
-        if best > _BY_CHANCE and listed.portraits[own.index(best)].domain:
+        if best > BY_CHANCE and listed.portraits[own.index(best)].domain:
             found["off the topic, where a term is on it"] = gaps
         if others:
             found["other occurrences"] = [chance * coherence for chance in others]

@@ -33,7 +33,8 @@ _OTHER_SIGNS = {
     "XML, but not SemEval's": r"\A\s*(?:<\?xml|<!DOCTYPE|<([A-Za-z][\w:.-]*)(?:\s+[\w:-]+=[^<>]*)?>(?s:.*)</[\w:]+>)",
     "LaTeX": r"(?m)^\\(?:documentclass|usepackage|begin\{\w+\}|section\{)",
     "a treebank in brackets": r"\A\s*\( ?(?:\(|ROOT\b|TOP\b|S\b|IP\b)[^\n]*\s*\([A-Z]",
-    "a word a line with its labels": r"(?m)(?:^\S+[ \t](?:\S+[ \t]){0,3}(?:O|[BIES]-[A-Z]+)\n+){6}",
+    "a word a line with its labels": r"(?m)(?:^\S+[ \t](?:\S+[ \t]){0,3}(?:O|[BIES]-[A-Z]+)\n+){6}"
+    r"|\A(?:\S+\t(?:[A-Z$]{2,5}|[^\w\s]+)(?:\t\S+)?\n+){6}",
     "a program": r"\A#!/|\A<\?php|(?m:^(?:#include [<\"]|from [\w.]+ import |def \w+\(.*\):$))",
 }
 _OTHER_ENDINGS = {
