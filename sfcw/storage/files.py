@@ -13,7 +13,7 @@ from sfcw.errors import InputError
 
 _CHANGE = re.compile(rb'\{"format": ?\d+, ?"id": ?"\w+", ?"time":')
 """How each line of a user's lexicon begins."""
-_BEGINNING = 256
+_BYTES_SNIFFED = 256
 
 
 def output_file(output: Path | str | None) -> Path | None:
@@ -35,13 +35,13 @@ def _is_lexicon(file: Path) -> bool:
     with suppress(OSError):
         if file.is_file():
             with file.open("rb") as stream:
-                return bool(_CHANGE.search(stream.read(_BEGINNING)))
+                return bool(_CHANGE.search(stream.read(_BYTES_SNIFFED)))
     return False
 
 
 @contextmanager
 def writing(file: Path, *, force: bool, folder: Path | None = None) -> Iterator[BinaryIO]:
-    """As `replacing`, for a file that is free both before and after. A pipe or a device is written as it goes."""
+    """Like `replacing`, with `require_free` checked before and after. A pipe or a device is written directly."""
     require_free(file, force=force)
     if file.exists() and not file.is_file():
         with file.open("wb") as pipe:
@@ -74,6 +74,6 @@ def replacing(file: Path, folder: Path | None = None) -> Iterator[BinaryIO]:
 
 
 class Versioned(msgspec.Struct):
-    """What every format of sfcw's begins with, so that a later one can be told from a damaged one."""
+    """Reads only the `format` of a stored record, so that one from a later release is not reported as damaged."""
 
     format: int

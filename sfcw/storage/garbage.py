@@ -1,4 +1,4 @@
-"""Indexes and caches are large and hold no cycles. Walking them as often as Python likes doubles a run's time."""
+"""Holds back Python's garbage collector, which would double a run's time by scanning large caches for cycles."""
 
 import atexit
 import gc
@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 
 def collect_garbage_rarely() -> None:
-    """For a process that is sfcw's own."""
+    """It changes the whole process, so only sfcw's own commands and workers call it."""
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)  # nor need they be taken apart at exit, which costs a second
+    atexit.register(gc.freeze)  # Skips the last collection, which takes a second.
 
 
 @contextmanager

@@ -63,7 +63,11 @@ class Records(Generic[T]):
 
 class Index:
     def __init__(self, file: Path) -> None:
-        """Raises `ValueError` if the file is damaged. Only one that was touched since it was built is read through."""
+        """Raises `ValueError` if the file is damaged.
+
+        The checksum is slow to verify, so a file that has passed is given the trailer's stamp as its time of
+        modification. It is verified again only if that time has changed.
+        """
         with file.open("rb") as stream:
             self._bytes = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
             modified = os.fstat(stream.fileno()).st_mtime
@@ -88,7 +92,7 @@ class Index:
         return np.frombuffer(self._part(name), dtype).reshape(shape)
 
     def int32s(self, name: str) -> memoryview:
-        """An array of that type, for a reader that has no other use for numpy."""
+        """Reads an array of 32-bit integers without importing numpy."""
         return self._part(name).cast("i")
 
     def _part(self, name: str) -> memoryview:
@@ -115,13 +119,14 @@ class IndexWriter:
 
     def finish(self) -> None:
         self._part("contents", [msgspec.msgpack.encode(self._contents)])
-        # In the past, so that any later write changes it, and even, which every file system can hold.
+        # In the past, so that any later write changes the file's time. Even, since FAT keeps times to two seconds.
         stamp = int(time.time()) // 2 * 2 - 2
         self._stream.write(_TRAILER.pack(self._contents["contents"][0], self._checksum, stamp))
 
     def _part(self, name: str, pieces: Iterable[bytes]) -> _Offsets:
         self._write(bytes(-self._stream.tell() % _ALIGNMENT))
-        start, offsets = self._stream.tell(), array("Q", [0])
+        start = self._stream.tell()
+        offsets = array("Q", [0])
         unwritten = iter(pieces)
         while chunk := list(islice(unwritten, _PIECES_AT_ONCE)):
             offsets.extend(accumulate(map(len, chunk), initial=offsets.pop()))

@@ -1,6 +1,6 @@
 """Keeps on disk what was slow to compute, for every process and for later runs.
 
-A memo only saves time. One that is busy, full, damaged or cannot be written is as good as empty.
+A memo only saves time, so no error is raised: one that is busy, full, damaged or read-only acts as if it were empty.
 """
 
 import sqlite3
@@ -12,7 +12,8 @@ from itertools import islice
 from pathlib import Path
 from zlib import crc32
 
-_PAGE_BYTES, _MOST_BYTES = 1 << 14, 1 << 29
+_PAGE_BYTES = 1 << 14
+_MOST_BYTES = 1 << 29
 _KEYS_AT_ONCE = 500
 _PATIENCE_SECONDS = 5
 _SET_UP = f"""
@@ -27,14 +28,15 @@ _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 class Memo:
     def __init__(self, file: Path) -> None:
-        self.file, self._lock = file, threading.Lock()
+        self.file = file
+        self._lock = threading.Lock()
         self._database: sqlite3.Connection | None = None
 
     def recall(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
         found: dict[bytes, bytes] = {}
         unread = iter(keys)
         while (some := list(islice(unread, _KEYS_AT_ONCE))) and (self._database or self.file.exists()):
-            with self._forgiving():
+            with self._ignoring_errors():
                 question = f"SELECT key, value, checksum FROM memo WHERE key IN ({','.join('?' * len(some))})"
                 rows = self._opened().execute(question, some)
                 found |= {key: value for key, value, checksum in rows if _checksum(key, value) == checksum}
@@ -42,7 +44,7 @@ class Memo:
 
     def keep(self, values: Mapping[bytes, bytes]) -> None:
         if values:
-            with self._forgiving(), self._opened() as database:
+            with self._ignoring_errors(), self._opened() as database:
                 rows = ((key, value, _checksum(key, value)) for key, value in values.items())
                 database.executemany("INSERT OR REPLACE INTO memo VALUES (?, ?, ?)", rows)
 
@@ -63,7 +65,7 @@ class Memo:
         return self._database
 
     @contextmanager
-    def _forgiving(self) -> Iterator[None]:
+    def _ignoring_errors(self) -> Iterator[None]:
         with self._lock:
             try:
                 yield
