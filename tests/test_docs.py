@@ -1,7 +1,8 @@
 """The examples in the README and the docs run, and their links lead somewhere.
 
 A page's `python` blocks share one namespace, and run in order with the `$ sfcw` lines of its `console` blocks, in an
-empty folder and with no downloads. `<!-- not run -->` on the line before a block leaves it out.
+empty folder and with no downloads. `<!-- not run -->` on the line before a block leaves it out. The tutorial, and the
+README's blocks after `<!-- with the default data -->`, run with default settings, and must print what the page shows.
 """
 
 import os
@@ -17,8 +18,9 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 RELEASES = ("8cdef8a", "8d3f7ec")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"^(<!-- not run -->\n+)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-COMMAND = re.compile(r"^\$ (sfcw(?:\\\n|.)*)", re.MULTILINE)
+BLOCK = re.compile(r"^(?:<!-- (not run|with the default data) -->\n+)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"^\$ (sfcw(?:\\\n|.)*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+TUTORIAL = ROOT / "docs" / "tutorial.md"
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -45,21 +47,41 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
 
 
-def run_examples(text, page):
+def run_examples(text, page, *, with_data=False):
     namespace = {"__name__": "__main__"}
     for block in BLOCK.finditer(text):
-        left_out, language, code = block.groups()
-        if language == "python" and not left_out:
+        marker, language, code = block.groups()
+        if marker == "not run" or (marker and not with_data):
+            continue
+        if language == "python":
             # The padding makes a traceback give the page's own line numbers.
             exec(compile("\n" * text.count("\n", 0, block.start(3)) + code, page, "exec"), namespace)
-        for command in COMMAND.findall(code) if language == "console" and not left_out else ():
+        for command, shown in COMMAND.findall(code) if language == "console" else ():
             done = subprocess.run(command, shell=True, stdin=subprocess.DEVNULL, capture_output=True, timeout=300)
             assert done.returncode == 0, f"{command}\n{done.stderr.decode()}"
+            if with_data:
+                assert_shows(done.stdout.decode() + done.stderr.decode(), shown)
 
 
-@each_page
+def assert_shows(printed, shown):
+    """Each line that is shown was printed, in that order. An ellipsis stands for anything."""
+    lines = iter(printed.splitlines())
+    for line in shown.splitlines():
+        pattern = ".*".join(map(re.escape, line.split("…")))
+        assert line == "…" or any(re.fullmatch(pattern, each) for each in lines), f"{line}\nis not in\n{printed}"
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page != TUTORIAL], ids=lambda page: page.name)
 def test_the_examples_run(page, empty_folder):
     run_examples(page.read_text("utf-8"), page)
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", TUTORIAL], ids=lambda page: page.name)
+def test_the_first_pages_show_what_the_defaults_print(page, real_data, minilm, home, empty_folder):
+    if page == TUTORIAL:
+        pytest.importorskip("en_core_web_sm")
+    (home / "settings.toml").unlink()
+    run_examples(page.read_text("utf-8"), page, with_data=True)
 
 
 @pytest.mark.parametrize(
