@@ -10,7 +10,7 @@ from sfcw.sememes import Tree, parse_kdml
 
 FORMAT = 1
 NEARLY_SURE = 0.99
-"""The most confidence that anything can claim but an annotation as it stands."""
+"""The highest confidence of a prediction. Only an annotation can have 1."""
 
 Status = Literal["known", "predicted", "abstained", "error"]
 Origin = Literal["annotated", "derived", "checked", "predicted"]
@@ -60,7 +60,7 @@ class KnownSense(msgspec.Struct, frozen=True):
     sense: str | None = None
     """Its id, or None for a sense that nothing lists."""
     chance: float | None = None
-    """That it is the one meant."""
+    """How likely it is the one that the row means."""
 
 
 class ScoredSense(KnownSense, frozen=True, kw_only=True):
@@ -139,7 +139,7 @@ class Prediction(msgspec.Struct, kw_only=True):
         return parse_kdml(self.kdml) if self.kdml else None
 
     def noting(self, notice: Notice) -> "Prediction":
-        """A copy with this notice. An error takes the answer with it, and so does a failure that left none."""
+        """A copy with this notice. It becomes an error if the notice is one, or if a failed call left no answer."""
         result = msgspec.structs.replace(self, retry=self.retry or notice.kind == "retry")
         if notice.kind != "error" and notice.text not in self.warnings:
             result.warnings = [*self.warnings, notice.text]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -17,11 +17,11 @@ from sfcw.fields.source import NamedBackend
 from sfcw.languages import Lang, language
 from sfcw.lexicon import KnowledgeBases
 from sfcw.llm.usage import Usage
-from sfcw.pipeline.answers import Unreviewed, after_review, held_to
+from sfcw.pipeline.answers import Unreviewed, after_review, with_min_confidence
 from sfcw.pipeline.choose import choose
 from sfcw.pipeline.resolve import Item, Resolver, WordOrRow, may_name_babelnet
 from sfcw.pipeline.score import score
-from sfcw.pipeline.second_process import helped
+from sfcw.pipeline.second_process import with_second_process
 from sfcw.pipeline.toolkit import Toolkit
 from sfcw.prediction import Prediction
 from sfcw.scorers import ScorerContext
@@ -40,7 +40,9 @@ if TYPE_CHECKING:
 
 __all__ = ["Item", "Predictor", "WordOrRow"]
 
-T = TypeVar("T")
+_Stage = Callable[[list[Case], Toolkit], Sequence[Case | Prediction]]
+_CasesByLanguage = dict[str, dict[int, Case]]
+"""Each language's cases, by their places in a batch."""
 
 _BATCH = 2048
 # These change how a run goes, not what it answers.
@@ -62,6 +64,7 @@ class Predictor:
         """The calls, cache hits and tokens so far, with those of every predictor made by `with_options`."""
         self._configure(options)
         if options.provider or options.review or options.replay or options.dry_run or options.prompts_out:
+            # Making the providers checks their settings, and a recording may fill some in.
             self.options = self._providers.options
 
     @property
@@ -92,9 +95,7 @@ class Predictor:
         predictions: list[Prediction] = []
         unread = iter(rows)
         while items := list(islice(unread, _BATCH)):
-            if waiting := [row for row, item in enumerate(items) if self.may_wait([item])]:
-                gathered = dict(zip(waiting, self.prefetch([items[n] for n in waiting], explain=explain), strict=True))
-                items = [gathered.get(row, item) for row, item in enumerate(items)]
+            items = self._prefetch_where_needed(items, explain)
             scored = score(items) if score else self.score(items, explain=explain)
             predictions += self._review(items, scored) if self.options.review else scored
         return predictions
@@ -114,8 +115,12 @@ class Predictor:
             from sfcw.pipeline.gather import Gatherer
 
             provider = NamedBackend(name, self._providers.backend(name))
-            explain = self.options.explain if explain is None else explain
-            items = self._by_language(items, lambda cases, own: Gatherer(provider, own).gather(cases, explain=explain))
+            explains = self.options.explain if explain is None else explain
+
+            def gather(cases: list[Case], toolkit: Toolkit) -> list[Case]:
+                return Gatherer(provider, toolkit).gather(cases, explain=explains)
+
+            items = self._run(gather, _by_language(items), items)
         if self.options.review:
             return [replace(c, to_review=True) if isinstance(c, Case) and c.is_open else c for c in items]
         return items
@@ -124,12 +129,13 @@ class Predictor:
         """Answers rows, or what `prefetch` made of them, and asks no provider."""
         explain = self.options.explain if explain is None else explain
         read = self._read(items)
-        due = self._choose(read if explain else self._recall(read))
-        scored = iter(score([item for item in due if isinstance(item, Case)], cache(self.toolkit), explain=explain))
-        answers = [next(scored) if isinstance(item, Case) else item for item in due]
-        for lang, places in ({} if explain else _unchosen(read)).items():
-            new = {place: case.row for place, case in places.items() if isinstance(due[place], Case)}
-            self.toolkit(lang).memory.keep_answers(list(new.values()), [answers[place] for place in new])
+        if explain:
+            return self._score(self._choose(read), explain=True)
+        recalled = self._recall(read)
+        answers = self._score(self._choose(recalled), explain=False)
+        for lang, cases in _by_language(recalled, unchosen_only=True).items():
+            rows = [case.row for case in cases.values()]
+            self.toolkit(lang).memory.keep_answers(rows, [answers[place] for place in cases])
         return answers
 
     def recall(self, rows: Sequence[Item]) -> list[Prediction] | None:
@@ -150,7 +156,7 @@ class Predictor:
             self._providers.broker.stop()
 
     def prepare(self, lang: str = "en", *, contexts: bool = True) -> None:
-        """Fetches, indexes and loads now all that this language needs. Without `contexts`, not what sentences do."""
+        """Fetches, indexes and loads all that a language needs. `contexts` adds what rows with sentences need."""
         self.toolkit(lang).prepare(lang, contexts=contexts)
         if language(lang).dictionaries and self.options.backend != "none" and self.toolkit(lang).other_lexicon:
             other = language(lang).other  # whose scorer reads the dictionaries' glosses
@@ -178,8 +184,8 @@ class Predictor:
         return digest(settings, files, self.knowledge.version, self._providers.llms, __version__)
 
     def toolkit(self, lang: str) -> Toolkit:
-        """That of the lexicon which answers this language. It is made anew once the user's own senses change."""
-        with helped("senses", language(lang).hownet, self.options):
+        """The toolkit of the lexicon that answers this language. It is remade when the user's own senses change."""
+        with with_second_process("senses", language(lang).hownet, self.options):
             lexicon = self.knowledge.lexicon(language(lang).hownet)
         found = self._toolkits.get(lexicon.lang)
         if found is None or found.lexicon is not lexicon:
@@ -190,27 +196,30 @@ class Predictor:
         return found
 
     pipeline = toolkit
-    """The name under which plug-ins know it."""
+    """An earlier name of `toolkit`, which plug-ins may use."""
 
     def _read(self, items: Iterable[Item]) -> list[Case | Prediction]:
         self.knowledge.refresh()
         resolver = Resolver(cache(self.toolkit), self.options.lang, lambda row: self._providers.babelnet.describe(row))
         return [item if isinstance(item, Case | Prediction) else resolver.resolve(item) for item in items]
 
+    def _prefetch_where_needed(self, items: list[Item], explain: bool | None) -> list[Item]:
+        waiting = {place: item for place, item in enumerate(items) if self.may_wait([item])}
+        if not waiting:
+            return items
+        gathered = dict(zip(waiting, self.prefetch(waiting.values(), explain=explain), strict=True))
+        return [gathered.get(place, item) for place, item in enumerate(items)]
+
     def _recall(self, items: Sequence[Case | Prediction]) -> list[Case | Prediction]:
-        found = list(items)
-        for lang, cases in _unchosen(items).items():
-            answers = self.toolkit(lang).memory.answers([case.row for case in cases.values()])
-            for place, answer in zip(cases, answers, strict=True):
-                found[place] = answer or found[place]
-        return found
+        return self._run(_answered_from_memory, _by_language(items, unchosen_only=True), items)
 
     def _choose(self, items: Sequence[Case | Prediction]) -> list[Case | Prediction]:
-        chosen = list(items)
-        for lang, cases in _unchosen(items).items():
-            for place, case in zip(cases, choose(list(cases.values()), self.toolkit(lang)), strict=True):
-                chosen[place] = case
-        return chosen
+        return self._run(choose, _by_language(items, unchosen_only=True), items)
+
+    def _score(self, items: Sequence[Case | Prediction], *, explain: bool) -> list[Prediction]:
+        cases = [item for item in items if isinstance(item, Case)]
+        scored = iter(score(cases, cache(self.toolkit), explain=explain))
+        return [next(scored) if isinstance(item, Case) else item for item in items]
 
     def _review(self, items: Sequence[Item], scored: Sequence[Prediction]) -> list[Prediction]:
         from sfcw.pipeline.review import Draft
@@ -224,7 +233,9 @@ class Predictor:
         for toolkit, own in drafts.items():
             reviewer = toolkit.context.shared(self._reviewer)
             for row, reviewed in zip(own, reviewer.review(list(own.values())), strict=True):
-                results[row] = held_to(self.options.min_confidence, after_review(own[row].prediction, reviewed))
+                results[row] = with_min_confidence(
+                    self.options.min_confidence, after_review(own[row].prediction, reviewed)
+                )
         return results
 
     def _reviewer(self, context: ScorerContext) -> "Reviewer":
@@ -232,16 +243,13 @@ class Predictor:
 
         return Reviewer(self._providers.reviewer(), context)
 
-    def _by_language(
-        self, items: Sequence[Case | Prediction], stage: Callable[[list[Case], Toolkit], list[T]]
-    ) -> list[T | Prediction]:
-        """Takes each language's cases through a stage together, and keeps the rows in order."""
-        cases: dict[str, list[Case]] = {}
-        for item in items:
-            if isinstance(item, Case):
-                cases.setdefault(item.query.lang, []).append(item)
-        done = {lang: iter(stage(own, self.toolkit(lang))) for lang, own in cases.items()}
-        return [next(done[item.query.lang]) if isinstance(item, Case) else item for item in items]
+    def _run(self, stage: _Stage, due: _CasesByLanguage, items: Sequence[Case | Prediction]) -> list[Case | Prediction]:
+        """The items, with each case that is `due` replaced by what the stage made of it."""
+        results = list(items)
+        for lang, cases in due.items():
+            for place, result in zip(cases, stage(list(cases.values()), self.toolkit(lang)), strict=True):
+                results[place] = result
+        return results
 
     @cached_property
     def _providers(self) -> "Providers":
@@ -268,10 +276,14 @@ class Predictor:
                 raise UsageError(f"unknown parameter {name!r}; name it after its scorer, as in sfcw.threshold")
 
 
-def _unchosen(items: Sequence[Case | Prediction]) -> dict[str, dict[int, Case]]:
-    """Each language's cases whose sense is still to be chosen, by their places."""
-    cases: dict[str, dict[int, Case]] = {}
+def _by_language(items: Sequence[Case | Prediction], *, unchosen_only: bool = False) -> _CasesByLanguage:
+    cases: _CasesByLanguage = {}
     for place, item in enumerate(items):
-        if isinstance(item, Case) and not item.given:
+        if isinstance(item, Case) and not (unchosen_only and item.given):
             cases.setdefault(item.query.lang, {})[place] = item
     return cases
+
+
+def _answered_from_memory(cases: list[Case], toolkit: Toolkit) -> list[Case | Prediction]:
+    answers = toolkit.memory.answers([case.row for case in cases])
+    return [answer or case for case, answer in zip(cases, answers, strict=True)]

@@ -20,8 +20,9 @@ MAX_FIELD_WORDS = 200
 _LIMITS = dict.fromkeys(["word", "synset", "babelnet", "pos", "lang"], MAX_WORD_LENGTH)
 _LIMITS |= dict.fromkeys(["definition", "context"], MAX_DEFINITION_LENGTH)
 _LIMITS["sense"] = 2 * MAX_WORD_LENGTH
-_WORD_LISTS = {"synonym": "synonyms", "taxonomic": "hypernyms", "translation": "translations"}
-KEYS = frozenset({"id", *_LIMITS, *_WORD_LISTS.values()})
+FIELD_COLUMNS = {"synonym": "synonyms", "taxonomic": "hypernyms", "translation": "translations"}
+"""The kinds of field that a row can give, and the key that holds each."""
+KEYS = frozenset({"id", *_LIMITS, *FIELD_COLUMNS.values()})
 COLUMNS = KEYS | {"extra", "typed"}
 SENSE_ID = re.compile(r"[a-z]{2}:.+:\+?[0-9a-z-]+", re.DOTALL)
 _POS_LABEL = re.compile(r"(?<![A-Za-z.])(n|v|vt|vi|a|adj|ad|adv|prep|conj|pron|int)\.(?![a-z]\.)(?:\s*[&/])?")
@@ -50,40 +51,30 @@ class Query(msgspec.Struct, frozen=True, kw_only=True):
 
     def given(self, kind: str) -> tuple[str, ...] | None:
         """The row's own words for this kind of field."""
-        return getattr(self, _WORD_LISTS[kind]) if kind in _WORD_LISTS else None
+        return getattr(self, FIELD_COLUMNS[kind]) if kind in FIELD_COLUMNS else None
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any], lang: str | None = None) -> "Query":
         """`lang` serves a row that names no language; without either, the script decides."""
         cells = _cells(row)
         texts = {name: checked_text(cells[name], name, _LIMITS[name]) or None for name in cells if name in _LIMITS}
-        word = texts.get("word") or ""
-        ids = [found for name in ("synset", "babelnet") if (found := texts.get(name))]
-        if SENSE_ID.fullmatch(word):
-            word, texts["sense"] = "", word
-        if (texts.get("sense") or "").startswith("wn:"):
-            ids.append(texts.pop("sense") or "")
-        if word and looks_like_id(word):
-            word, ids = "", [*ids, word]
-        if not (word or ids or texts.get("sense")):
-            raise RowError("the row has neither a word nor a synset")
-        by_kind = {found.startswith("bn:"): found for found in map(require_id, reversed(ids))}
-        pos, own_lang = texts.get("pos"), texts.get("lang") or (texts.get("sense") or "")[:2]
-        # A result shows these only as they were typed.
+        word, sense, synset, babelnet = _subject(texts)
+        pos, own_lang = texts.get("pos"), texts.get("lang") or (sense or "")[:2]
+        # A result has its lists of words only under `typed`, so they are read from there if it is fed back in.
         lists = _typed({}, row) | cells
         return cls(
             word=word,
             lang=language_of(word, parse_language(own_lang) if own_lang else lang),
             definition=texts.get("definition"),
             pos=parse_pos(pos) if pos else _labelled_pos(lists.get("translations")),
-            synset=by_kind.get(False),
-            babelnet=by_kind.get(True),
-            sense=texts.get("sense"),
+            synset=synset,
+            babelnet=babelnet,
+            sense=sense,
             context=_with_word(texts.get("context"), word),
             id=row_id(cells),
             extra=other_columns(row),
             typed=_typed(cells, row),
-            **{name: _words(lists[name], name) for name in _WORD_LISTS.values() if not _is_empty(lists.get(name))},
+            **{name: _words(lists[name], name) for name in FIELD_COLUMNS.values() if not _is_empty(lists.get(name))},
         )
 
 
@@ -94,7 +85,9 @@ def as_row(item: Any) -> Any:
 
 def row_id(row: Mapping[str, Any]) -> str | int | None:
     value = row.get("id")
-    return value if type(value) in (str, int) else None if _is_empty(value) else str(value)
+    if _is_empty(value):
+        return None
+    return value if type(value) in (str, int) else str(value)
 
 
 def other_columns(row: Mapping[str, Any]) -> dict[str, Any]:
@@ -112,6 +105,29 @@ def failed_row(row: Mapping[str, Any], error: str) -> Prediction:
     names = ("word", "definition", "synset", "babelnet")
     texts: dict[str, Any] = {name: _plain(row[name]) for name in names if isinstance(row.get(name), str)}
     return Prediction(id=row_id(row), extra=other_columns(row), typed=typed, status="error", error=error, **texts)
+
+
+def _subject(texts: Mapping[str, str | None]) -> tuple[str, str | None, str | None, str | None]:
+    """The row's word, sense id, WordNet id and BabelNet id. Any id may also stand in the place of the word."""
+    word, sense = texts.get("word") or "", texts.get("sense")
+    ids = [found for name in ("synset", "babelnet") if (found := texts.get(name))]
+    if SENSE_ID.fullmatch(word):
+        word, sense = "", word
+    if sense and sense.startswith("wn:"):
+        ids.append(sense)
+        sense = None
+    if word and looks_like_id(word):
+        ids.append(word)
+        word = ""
+    if not (word or ids or sense):
+        raise RowError("the row has neither a word nor a synset")
+    synset = babelnet = None
+    for found in map(require_id, reversed(ids)):  # The first of each kind wins.
+        if found.startswith("bn:"):
+            babelnet = found
+        else:
+            synset = found
+    return word, sense, synset, babelnet
 
 
 def _typed(cells: Mapping[str, Any], row: Mapping[str, Any]) -> dict[str, Any]:
@@ -166,7 +182,7 @@ def checked_text(value: object, name: str, limit: int = MAX_WORD_LENGTH) -> str:
 
 
 def _with_word(sentence: str | None, word: str) -> str | None:
-    """A dictionary's example has a tilde in place of its word."""
+    """Puts the word back where a dictionary's example has a tilde for it."""
     if not (sentence and word) or word.lower() in sentence.lower():
         return sentence
     filled = _TILDE.sub(lambda _: word, sentence)

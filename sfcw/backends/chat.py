@@ -97,7 +97,7 @@ class LlmBackend:
             return question, {}
         if has_entries and question.defines and query.context:
             return question, {}  # No stored field was written with the sentence in view.
-        if has_entries and not question.kinds and (self._options.scorer == "sfcw" or not question.defines):
+        if has_entries and not question.kinds and (self._options.scorer_reads_only_fields or not question.defines):
             return None, {}
         prompts = {kind: self._field_prompt(query, kind) for kind in TASKS}
         if stored := {kind: prompt for kind, prompt in prompts.items() if self.broker.stored(self.client, prompt)}:
@@ -120,7 +120,7 @@ class LlmBackend:
     @cached_property
     def _is_field_by_field(self) -> bool:
         has_only_entries = self._is_closed("synonyms.v1") and not self._is_closed(entry.TEMPLATE)
-        return (self._options.scorer == "sfcw" or bool(self._own_template)) and not has_only_entries
+        return (self._options.scorer_reads_only_fields or bool(self._own_template)) and not has_only_entries
 
     def _is_closed(self, template: str) -> bool:
         """Whether the recording being replayed never had this template."""

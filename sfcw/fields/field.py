@@ -43,7 +43,7 @@ class Case(msgspec.Struct, frozen=True):
     given: Query | None = None
     """The row. None until its sense has been chosen."""
     senses: tuple[Sense, ...] = ()
-    """Those of the row's word, likeliest first."""
+    """The senses of the row's word, likeliest first."""
     is_listed: bool = False
     """Whether the row means the first of them."""
     is_in_doubt: bool = False
@@ -58,8 +58,9 @@ class Case(msgspec.Struct, frozen=True):
     provider: str | None = None
     """The backend that was asked in place of the thesaurus."""
     fields: Mapping[FieldKind, Field] = {}
-    """Its answers, as words alone."""
+    """The provider's answers, as words alone."""
     unasked: frozenset[FieldKind] = frozenset()
+    """The kinds of field that the provider can still be asked for."""
     to_review: bool = False
 
     @property

@@ -12,7 +12,7 @@ from sfcw.lexicon.splitting import definition_terms, parts_of
 from sfcw.query import Query
 
 MAX_MEMBERS = 30
-"""A field's first annotated words, in the order given, are all that count: comparing them costs their square."""
+"""Only so many of a field's annotated words count, the first ones, since every pair of them is compared."""
 _UNGIVEN = {kind: Field(kind, "none") for kind in get_args(FieldKind)}
 
 
@@ -44,7 +44,7 @@ class UnaskedError(Exception):
 
 
 class FieldSource:
-    """Calls nobody. Its parts are opened by the first field that needs them."""
+    """Never waits on a network. A lexicon or a thesaurus is opened by the first field that needs it."""
 
     def __init__(
         self,
@@ -91,7 +91,8 @@ class FieldSource:
     def field(self, case: Case, kind: FieldKind, backend: str, words: Sequence[str]) -> Field:
         """The words other than the case's own, each once, with the senses that it may see."""
         members: list[Member] = []
-        listed, seen, pos = [], {case.key}, case.query.pos
+        listed: list[str] = []
+        seen, pos = {case.key}, case.query.pos
         hides = case.hidden and kind != "translation"
         for word in words:
             key, member = self._member(word, pos, kind)
@@ -125,5 +126,7 @@ class FieldSource:
 
     def _look_up(self, word: str, pos: Pos | None, kind: FieldKind) -> tuple[str, Member | None]:
         key, lexicon = word_key(word), self.lexicon_of(kind)
-        senses = (self._senses_of if lexicon is self._lexicon else lexicon.senses_of)(key, pos) if lexicon else ()
+        if not lexicon:
+            return key, None
+        senses = self._senses_of(key, pos) if lexicon is self._lexicon else lexicon.senses_of(key, pos)
         return key, Member(word, senses, kind) if senses else None

@@ -15,12 +15,14 @@ from sfcw.senses.evidence.part_of_speech import can_be
 from sfcw.senses.sense import Sense
 from sfcw.senses.sources.annotations import rules_out
 
+MEANT, WHOLE_WORD = "meant", "whole word"
+"""The keys of the opinions on a row's own sense and on its word as a whole. Those on other senses are their ids."""
 _LIKELY_NAME = 0.1
 """Any word may be a name, so those senses are listed only if they have this chance."""
 
 
 class Unreviewed(Prediction, kw_only=True):
-    """One that a reviewer is yet to see, and that `--min-confidence` has not been applied to."""
+    """A prediction that a reviewer is yet to see, and that `--min-confidence` has not been applied to."""
 
     neighbours: Sequence[int] = ()
 
@@ -29,39 +31,29 @@ class Unreviewed(Prediction, kw_only=True):
 
 
 def answer(case: Case, opinions: Mapping[str, Opinion], toolkit: Toolkit) -> Prediction:
-    own, options = opinions.get("meant"), toolkit.options
-    if own and case.senses and not (case.is_listed or case.row.definition) and _contradicts(own, case):
+    own, options = opinions.get(MEANT), toolkit.options
+    if own and _is_ruled_out(own, case):
         case = replace(case, is_listed=True, is_in_doubt=True, definition_source=case.senses[0].defined_by)
         own = opinions.get(case.senses[0].id)
-    first = _completed(case.meant or _unlisted(case), own, toolkit)
-    others = [_completed(sense, opinions.get(sense.id), toolkit) for sense in case.senses[case.is_listed :]]
-    result, notices = _blank(case, toolkit), list(case.notices)
-    if case.senses:
-        shown = [s for s in others if s.source != "names" or s.chance >= _LIKELY_NAME]
-        result.senses = [_listed(sense, options.depth) for sense in (first, *shown) if sense.sememes]
-    if first.sememes:
-        result.status, result.origin = "predicted" if first.origin == "predicted" else "known", first.origin
-        result.kdml, result.sememes = _cut(first.kdml, first.sememes, options.depth)
-        result.confidence = confidence_among([first, *others]) if case.is_in_doubt and case.meant else first.confidence
-        result.ranking = list(own.verdict.ranking) if own else _ranking([first, *others])
+    result = _with_senses(case, own, opinions, toolkit)
     if own:
         result.scorer, result.central = own.scorer, own.verdict.central
         result.alternatives = _alternatives(own.verdict.alternatives, result.kdml, options.depth)
-        notices += map(Notice, own.verdict.warnings)
-    if whole := opinions.get("whole word"):
+    if whole := opinions.get(WHOLE_WORD):
         result.ranking = list(whole.verdict.ranking) or result.ranking
     del result.ranking[options.top :]
     if not case.is_known:
         result.backend = _backend_that_answered(case, result, toolkit)
-    for notice in sorted(_sense_notices(case, toolkit) + notices, key=lambda notice: notice.kind == "note"):
+    notices = [*_sense_notices(case, toolkit), *case.notices, *map(Notice, own.verdict.warnings if own else ())]
+    for notice in sorted(notices, key=lambda notice: notice.kind == "note"):
         result = result.noting(notice)
     if case.to_review:
         return Unreviewed(**asdict(result), neighbours=own.verdict.neighbours if own else ())
-    return held_to(options.min_confidence, result)
+    return with_min_confidence(options.min_confidence, result)
 
 
 def after_review(before: Prediction, reviewed: Prediction) -> Prediction:
-    """A reviewer's tree is that of the first sense too."""
+    """Gives the reviewer's tree to the first of the result's `senses` too."""
     if not (reviewed.reviewed and before.senses):
         return reviewed
     facts = {name: getattr(reviewed, name) for name in KnownSense.__struct_fields__ if name != "chance"}
@@ -69,7 +61,7 @@ def after_review(before: Prediction, reviewed: Prediction) -> Prediction:
     return replace(reviewed, senses=[own, *before.senses[bool(before.sememes) :]])
 
 
-def held_to(least: float, prediction: Prediction) -> Prediction:
+def with_min_confidence(least: float, prediction: Prediction) -> Prediction:
     if prediction.confidence is None or prediction.confidence >= least:
         return prediction
     return prediction.unanswered("abstained").noting(Notice(f"confidence is below {least}"))
@@ -84,15 +76,47 @@ def confidence_among(senses: Sequence[Sense]) -> float | None:
     return round(min(first.confidence * shared, NEARLY_SURE), 4)
 
 
-def _contradicts(opinion: Opinion, case: Case) -> bool:
-    """Whether a word was predicted as a verb and came out as a thing. Its listed sense is then the better answer."""
-    return bool(opinion.verdict.kdml) and rules_out(parse_kdml(opinion.verdict.kdml or "").root, case.row.pos)
+def _is_ruled_out(opinion: Opinion, case: Case) -> bool:
+    """Whether an undefined new sense got a tree that its part of speech rules out, as a thing for a verb.
+
+    The word's likeliest listed sense is then the better answer.
+    """
+    if case.is_listed or case.row.definition or not (case.senses and opinion.verdict.kdml):
+        return False
+    return rules_out(parse_kdml(opinion.verdict.kdml).root, case.row.pos)
+
+
+def _with_senses(case: Case, own: Opinion | None, opinions: Mapping[str, Opinion], toolkit: Toolkit) -> Prediction:
+    """A result with the word's senses, and with the tree, confidence and ranking of the one that is meant."""
+    first = _completed(case.meant or _unlisted(case), own, toolkit)
+    others = [_completed(sense, opinions.get(sense.id), toolkit) for sense in case.senses[case.is_listed :]]
+    result, depth = _blank(case, toolkit), toolkit.options.depth
+    if case.senses:
+        shown = [sense for sense in others if sense.source != "names" or sense.chance >= _LIKELY_NAME]
+        result.senses = [_listed(sense, depth) for sense in (first, *shown) if sense.sememes]
+    if first.sememes:
+        result.status = "predicted" if first.origin == "predicted" else "known"
+        result.origin = first.origin
+        result.kdml, result.sememes = _cut(first.kdml, first.sememes, depth)
+        result.confidence = confidence_among([first, *others]) if case.is_in_doubt and case.meant else first.confidence
+        result.ranking = list(own.verdict.ranking) if own else _ranking([first, *others])
+    return result
 
 
 def _unlisted(case: Case) -> Sense:
-    row, chance = case.row, max(1 - sum(sense.chance for sense in case.senses), 0)
-    facts = {"pos": row.pos, "definition": row.definition, "synset": row.synset, "chance": chance}
-    return Sense(lang=row.lang, lemma="", tag="", source="knowledge", words=(), **facts)  # type: ignore[arg-type]
+    """The sense of a row that means none of those listed."""
+    row = case.row
+    return Sense(
+        lang=row.lang,
+        lemma="",
+        tag="",
+        source="knowledge",
+        words=(),
+        pos=row.pos,
+        definition=row.definition,
+        synset=row.synset,
+        chance=max(1 - sum(sense.chance for sense in case.senses), 0),
+    )
 
 
 def _blank(case: Case, toolkit: Toolkit) -> Prediction:
@@ -116,7 +140,7 @@ def _blank(case: Case, toolkit: Toolkit) -> Prediction:
 
 
 def _completed(sense: Sense, opinion: Opinion | None, toolkit: Toolkit) -> Sense:
-    """With a scorer's sememes, and a tree for them if any knowledge base has trees."""
+    """The sense with a scorer's sememes, and a tree for them if any knowledge base has trees."""
     if not opinion:
         return sense
     verdict = opinion.verdict

@@ -9,6 +9,7 @@ from sfcw.fields import Case, Query
 from sfcw.languages import HAN, HOWNET, language, word_key
 from sfcw.pipeline.toolkit import Toolkit
 from sfcw.prediction import Notice
+from sfcw.query import FIELD_COLUMNS
 from sfcw.senses.evidence.part_of_speech import can_be
 from sfcw.senses.ranker import Ranking
 from sfcw.senses.sense import Sense
@@ -32,23 +33,15 @@ def _chosen(case: Case, ranking: Ranking, toolkit: Toolkit) -> Case:
         senses, warnings = (), tuple(toolkit.ranker.senses_for(row).warnings)
     case = replace(case, notices=(*case.notices, *map(Notice, warnings)), is_in_doubt=bool(hints and senses))
     if not senses:
-        is_described = row.definition or row.synonyms or row.translations
-        advice = None if is_described else suggestion(row, toolkit.ranker.inventory)
-        return unlisted(case.noting(Notice(advice)) if advice else case, (), toolkit)
-    # The paper's scorer, given all that the paper gives it, does as the paper does. Its protocol depends on that.
-    is_paper = toolkit.options.scorer == "sfcw" and row.definition and (row.synonyms or row.hypernyms)
-    if is_paper and senses[0].origin != "checked" and _can_be_scored(row, toolkit):
+        return _new_word(case, toolkit)
+    if senses[0].origin != "checked" and _goes_by_own_fields(row, toolkit):
         return unlisted(case, senses, toolkit)
     if row.pos and not row.sense and not can_be(senses[0], row.pos):
         is_possible = any(can_be(sense, row.pos) for sense in senses)
         which = "the likeliest sense is not" if is_possible else "no listed sense of this word is"
         case = case.noting(Notice(f"{which} {_POS_NAMES[row.pos]}"))
         if not is_possible and not row.definition and hints in ((), ("sentence",)):
-            halved = [replace(sense, chance=sense.chance / 2) for sense in senses]
-            # English makes a verb of any noun. A Chinese word's listed senses already cover the classes it can have.
-            if any(sense.pos_is_guess for sense in senses if sense.source != "names"):
-                return meaning(replace(case, is_in_doubt=True), halved, toolkit)
-            return unlisted(replace(case, is_in_doubt=False), halved, toolkit)
+            return _in_new_part_of_speech(case, senses, toolkit)
     if fits_nothing:
         case = case.noting(Notice(f"no listed sense of this word fits the {' and the '.join(hints)}"))
         # A sentence does not say what a new sense means, so the likeliest listed one is the best guess.
@@ -57,19 +50,47 @@ def _chosen(case: Case, ranking: Ranking, toolkit: Toolkit) -> Case:
     return meaning(case, senses, toolkit)
 
 
+def _new_word(case: Case, toolkit: Toolkit) -> Case:
+    row = case.row
+    is_described = row.definition or row.synonyms or row.translations
+    if not is_described and (advice := suggestion(row, toolkit.ranker.inventory)):
+        case = case.noting(Notice(advice))
+    return unlisted(case, (), toolkit)
+
+
+def _goes_by_own_fields(row: Query, toolkit: Toolkit) -> bool:
+    """Whether the row has all that a scorer of fields needs, so that the word's listed senses are passed over."""
+    has_fields = bool(row.definition and (row.synonyms or row.hypernyms))
+    return has_fields and toolkit.options.scorer_reads_only_fields and _can_be_scored(row, toolkit)
+
+
+def _in_new_part_of_speech(case: Case, senses: Sequence[Sense], toolkit: Toolkit) -> Case:
+    """English makes a verb of any noun, so the sense is taken for a new one.
+
+    A Chinese word's parts of speech are only guessed, and its listed senses already cover those that it can have.
+    """
+    halved = [replace(sense, chance=sense.chance / 2) for sense in senses]
+    if any(sense.pos_is_guess for sense in senses if sense.source != "names"):
+        return meaning(replace(case, is_in_doubt=True), halved, toolkit)
+    return unlisted(replace(case, is_in_doubt=False), halved, toolkit)
+
+
 def meaning(case: Case, senses: Sequence[Sense], toolkit: Toolkit) -> Case:
     """The case of a row that means the first of these senses."""
     row, first, lexicon = case.row, senses[0], toolkit.lexicon
     if toolkit.options.ignore_known and first.synset and row.lang not in HOWNET:
         case = replace(case, hidden=frozenset(lexicon.by_id.get(first.synset, ())))
-        senses = [first := replace(first, kdml=None, sememes=())]
-    source = "input" if row.definition and case.definition_source == "input" else first.definition and first.defined_by
+        first = replace(first, kdml=None, sememes=())
+        senses = [first]
+    is_own_definition = row.definition and case.definition_source == "input"
+    source = "input" if is_own_definition else first.definition and first.defined_by
     case = replace(case, given=row, senses=(*senses,), is_listed=True, definition_source=source or None)
     if first.sememes:
         return replace(case, query=replace(row, lang=lexicon.lang) if row.lang not in HOWNET else row, by_gloss=None)
     if first.synset:
         synset = toolkit.thesauri.wordnet.require(first.synset)
-        # A word is no part of its own fields, so one that is annotated without an id must stay a synonym.
+        # A query's own word is left out of its fields. So a word that is annotated without an id is not the one
+        # asked about, and its annotation counts as a synonym's.
         word = min(synset.words, key=lambda word: any(not lexicon.senses[n].synset for n in lexicon.look_up(word)))
         query = Query(word=word, definition=synset.gloss, pos=synset.pos, synset=synset.id)
         return _asking(case, _with_fields_of(row, query))
@@ -77,7 +98,7 @@ def meaning(case: Case, senses: Sequence[Sense], toolkit: Toolkit) -> Case:
 
 
 def _query_for(sense: Sense) -> Query:
-    """A note's gloss is in the word's own language. With no synonym known, what it is a kind of stands in for one."""
+    """A note's gloss is preferred, being in the word's language. Notes have no synonyms, so a hypernym stands in."""
     note = sense.note if sense.note and sense.note.gloss else None
     return Query(
         word=[*sense.spellings, sense.lemma][0],
@@ -100,7 +121,7 @@ def unlisted(case: Case, senses: Sequence[Sense], toolkit: Toolkit) -> Case:
 
 
 def in_english(query: Query, word: str) -> Query:
-    """Words of a third language are no evidence to a scorer."""
+    """The query under an English word, without the sentence and fields that an English scorer cannot read."""
     return replace(query, word=word, lang="en", context=None, synonyms=None, hypernyms=None, translations=None)
 
 
@@ -133,17 +154,15 @@ def _can_be_scored(row: Query, toolkit: Toolkit) -> bool:
 
 
 def _equivalent(definition: str) -> str | None:
-    """A bilingual dictionary's gloss mostly begins with one."""
+    """The word or short phrase with which a bilingual dictionary's gloss mostly begins."""
     phrase = _AROUND_AN_EQUIVALENT.sub("", _AROUND_AN_EQUIVALENT.sub("", definition)).strip()
     return phrase if len(HAN.findall(phrase) or phrase.split()) <= _LONGEST_EQUIVALENT else None
 
 
 def _with_fields_of(row: Query, query: Query) -> Query:
-    own = (
-        {name: getattr(row, name) for name in ("synonyms", "hypernyms", "translations")}
-        if row.lang == query.lang
-        else {}
-    )
+    if row.lang != query.lang:
+        return query
+    own = {name: getattr(row, name) for name in FIELD_COLUMNS.values()}
     return replace(query, **{name: words for name, words in own.items() if words is not None})
 
 

@@ -16,12 +16,12 @@ from sfcw.prediction import Notice
 from sfcw.senses.sense import Sense
 
 _KINDS: tuple[FieldKind, ...] = get_args(FieldKind)
-_SYNONYMS: tuple[FieldKind, ...] = ("synonym",)
 
 
 class Gatherer:
     def __init__(self, provider: NamedBackend, toolkit: Toolkit) -> None:
-        (self._name, self._backend), self._toolkit = provider, toolkit
+        self._name, self._backend = provider
+        self._toolkit = toolkit
 
     def gather(self, cases: Sequence[Case], *, explain: bool) -> list[Case]:
         """Cases that have been here before are left as they are."""
@@ -47,12 +47,14 @@ class Gatherer:
             return None
         options, fields = self._toolkit.options, self._toolkit.context.fields
         read = getattr(self._toolkit.scorer(options.scorer), "gather", None)
-        has_fallback = options.fallback not in ("none", options.scorer)
         try:
             if read:
                 read(cases)
-            for kind in _KINDS if explain or not read else _SYNONYMS if has_fallback else ():
-                fields.gather(cases, kind)
+            if explain or not read:
+                for kind in _KINDS:
+                    fields.gather(cases, kind)
+            elif options.fallback not in ("none", options.scorer):
+                fields.gather(cases, "synonym")
         except UnaskedError as wanted:
             return wanted
         return None
@@ -91,8 +93,9 @@ class Gatherer:
         case = _without_stand_ins(self._with_meaning(case, entry))
         if entry.cut_short:
             case = case.noting(Notice("the reply was cut off by the model's token limit"))
-        for kind, words in entry.fields.items() if case.is_open else ():
-            case = self._with_field(case, kind, words)
+        if case.is_open:
+            for kind, words in entry.fields.items():
+                case = self._with_field(case, kind, words)
         return case
 
     def _with_meaning(self, case: Case, entry: Entry) -> Case:
@@ -115,7 +118,7 @@ class Gatherer:
 
 
 def _without_stand_ins(case: Case) -> Case:
-    """A note's kind only stands in for the synonyms and hypernyms that a provider gives."""
+    """Drops the synonym and hypernyms that were taken from a note, so that the provider is asked for real ones."""
     if not (case.provider and case.meant and case.meant.note and not case.meant.synset):
         return case
     return replace(case, query=replace(case.query, synonyms=case.row.synonyms, hypernyms=case.row.hypernyms))
@@ -130,7 +133,7 @@ def _needs_describing(case: Case) -> bool:
 
 
 def _offered(case: Case) -> Sequence[Sense]:
-    """Those among which a sentence is to choose, or of which the first is to be described."""
+    """The senses among which a sentence is to choose, or of which the first is to be described."""
     return case.senses if case.is_listed or case.row.context else ()
 
 

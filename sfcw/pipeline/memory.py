@@ -6,7 +6,8 @@ or sentence is kept.
 
 import os
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import OrderedDict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from hashlib import blake2b
@@ -32,11 +33,14 @@ T = TypeVar("T")
 
 SUFFIX = ".answers"
 _FILES_KEPT = 8
+_RECENT_OPINIONS = 1 << 13
 _IMPORTED_AT = time.time_ns()
-_READING_OR_WAITING = ("encoding", "sheet", "offline", "starter_fallback", "explain")
+_OPTIONS_WITHOUT_EFFECT = ("encoding", "sheet", "offline", "starter_fallback", "explain")
 
 
 class Opinion(NamedTuple):
+    """A verdict, with the name of the scorer that gave it."""
+
     scorer: str
     verdict: Verdict
 
@@ -51,13 +55,14 @@ def key_of(*values: object) -> bytes:
 
 
 class Memory:
-    """For one lexicon. It holds nothing where a plug-in or the user's own model has a say, since those may change."""
+    """For one lexicon. Nothing goes to disk if a plug-in or the user's own model is in use, since those may change."""
 
     def __init__(self, lexicon: Lexicon, knowledge: KnowledgeBases, resources: Resources, options: Options) -> None:
         self._lexicon, self._knowledge, self._resources, self._options = lexicon, knowledge, resources, options
         defaults = Options()
         is_built_in = options.scorer == defaults.scorer and options.fallback in (defaults.fallback, "none")
-        self.is_in_use = is_built_in and options.vectors in (None, "none") and not options.ignore_known
+        self.uses_disk = is_built_in and options.vectors in (None, "none") and not options.ignore_known
+        self._recent: OrderedDict[bytes, Opinion | None] = OrderedDict()
 
     def answers(self, rows: Sequence[Query]) -> list[Prediction | None]:
         keys = list(map(_key_if_bare, rows))
@@ -72,26 +77,37 @@ class Memory:
         keyed = ((key, answer) for row, answer in zip(rows, answers, strict=True) if (key := _key_if_bare(row)))
         self._keep({key: replace(answer, id=None, extra={}, typed={}) for key, answer in keyed})
 
-    def opinions(self, keys: Sequence[bytes]) -> dict[bytes, Opinion | None]:
-        return {key: _OPINIONS.decode(value) for key, value in self._recall(keys).items()}
+    def opinions(self, keys: Collection[bytes]) -> dict[bytes, Opinion | None]:
+        """Those that this process has met lately, or that are on disk."""
+        recent = {key: self._recent[key] for key in keys if key in self._recent}
+        stored = self._recall([key for key in keys if key not in recent])
+        decoded = {key: _OPINIONS.decode(value) for key, value in stored.items()}
+        self._keep_recent(decoded)
+        return recent | decoded
 
     def keep_opinions(self, opinions: Mapping[bytes, Opinion | None]) -> None:
         self._keep(opinions)
+        self._keep_recent(opinions)
 
     def remembered(self, name: str, shape: type[T], work_out: Callable[[], T]) -> T:
-        """Anything else that depends on no more than the settings and the data."""
+        """The stored result of `work_out`, which must depend on nothing but the settings and the data."""
         if found := self._recall([key := key_of(name)]):
             return msgspec.msgpack.decode(found[key], type=shape)
         self._keep({key: (value := work_out())})
         return value
 
+    def _keep_recent(self, opinions: Mapping[bytes, Opinion | None]) -> None:
+        self._recent.update(opinions)
+        while len(self._recent) > _RECENT_OPINIONS:
+            self._recent.popitem(last=False)
+
     def _recall(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
-        return self._memo.recall(keys) if keys and self.is_in_use and self._memo else {}
+        return self._memo.recall(keys) if keys and self.uses_disk and self._memo else {}
 
     def _keep(self, values: Mapping[bytes, object]) -> None:
         # What was predicted without a download is worse than what the next run may predict.
         has_failed = self._resources.has_failed or self._knowledge.has_failed
-        if values and self.is_in_use and not has_failed and self._memo:
+        if values and self.uses_disk and not has_failed and self._memo:
             is_new = not self._memo.file.exists()
             self._memo.keep({key: _encode(value) for key, value in values.items()})
             if is_new:
@@ -99,10 +115,10 @@ class Memory:
 
     @cached_property
     def _memo(self) -> "Memo | None":
-        """None if a file has changed since the run began, which may have read either version."""
+        """None if a file has changed since the run began, because the run may have read either version."""
         from sfcw.storage.memo import Memo
 
-        options = replace(self._options.for_scoring(), **{n: getattr(Options(), n) for n in _READING_OR_WAITING})
+        options = replace(self._options.for_scoring(), **{n: getattr(Options(), n) for n in _OPTIONS_WITHOUT_EFFECT})
         named = filter(None, (options.thesaurus, options.notes, options.weights, *options.dictionary, *options.kb))
         files = {str(f.resolve()): _changed_at(f) for name in named if (f := Path(name).expanduser()).exists()}
         if max(files.values(), default=0) > self._knowledge.opened_at or max(_installation()) > _IMPORTED_AT:
@@ -119,7 +135,7 @@ def _key_if_bare(row: Query) -> bytes | None:
 
 
 def _delete_outdated(newest: Path) -> None:
-    """Those of the same settings and older data, and all but the latest few of other settings."""
+    """Deletes the files of the same settings and older data, and all but the latest few of other settings."""
     from sfcw.storage.memo import Memo
 
     with suppress(FileNotFoundError):  # Another process is doing the same.
@@ -131,7 +147,7 @@ def _delete_outdated(newest: Path) -> None:
 
 @cache
 def _installation() -> list[int]:
-    """When each file of the package last changed, as a checkout's do within a version, and when any library did."""
+    """When each of sfcw's files, and the folder of libraries, last changed. A checkout changes within a version."""
     libraries = str(Path(msgspec.__file__).parents[1])
     return sorted(map(_changed_at, [libraries, *_files(str(Path(__file__).parents[1]))]))
 
@@ -145,6 +161,6 @@ def _files(folder: str) -> Iterator[str]:
 
 
 def _changed_at(file: str | Path) -> int:
-    """A copy may keep its original's time of writing."""
+    """The time of writing is not enough, since a copy may keep its original's."""
     status = os.stat(file)  # noqa: PTH116 (making a Path of each file would take longer than this)
     return max(status.st_mtime_ns, status.st_ctime_ns)

@@ -1,11 +1,13 @@
 """Makes one verdict of two: that on a word's spelling, and that on its definition in HowNet's other language."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from sfcw.pipeline.memory import Opinion
 from sfcw.prediction import Alternative, RankedSememe
+from sfcw.scorers import Verdict
 from sfcw.sememes import parse_kdml
 
 _ALTERNATIVES = 7
@@ -14,7 +16,7 @@ _ALTERNATIVES = 7
 def combined(spelling: Opinion | None, gloss: Opinion | None, *, is_main_sense: bool) -> Opinion | None:
     """The tree, of those that either proposes, that best fits their sememes' chances together.
 
-    Each has a say by the square of its confidence. A spelling speaks of its word's main sense, and of no other.
+    A spelling is evidence only for its word's main sense, so for any other the gloss decides alone.
     """
     if not (spelling and gloss and is_main_sense):
         return gloss or spelling
@@ -23,11 +25,7 @@ def combined(spelling: Opinion | None, gloss: Opinion | None, *, is_main_sense: 
         return spelling
     if not all(verdict.confidence for verdict in verdicts):
         return gloss
-    says = [(verdict.confidence or 0) ** 2 for verdict in verdicts]
-    chances: dict[str, float] = defaultdict(float)
-    for verdict, say in zip(verdicts, says, strict=True):
-        for ranked in verdict.ranking:
-            chances[ranked.sememe] += ranked.score * say / sum(says)
+    chances = _pooled_chances(verdicts)
 
     def expected_f1(kdml: str) -> float:
         sememes = parse_kdml(kdml).sememes
@@ -46,3 +44,13 @@ def combined(spelling: Opinion | None, gloss: Opinion | None, *, is_main_sense: 
         warnings=[*spelling.verdict.warnings, *gloss.verdict.warnings],
     )
     return Opinion(spelling.scorer, verdict)
+
+
+def _pooled_chances(verdicts: Sequence[Verdict]) -> dict[str, float]:
+    """Each sememe's mean score, where a verdict weighs as the square of its confidence."""
+    weights = [(verdict.confidence or 0) ** 2 for verdict in verdicts]
+    chances: dict[str, float] = defaultdict(float)
+    for verdict, weight in zip(verdicts, weights, strict=True):
+        for ranked in verdict.ranking:
+            chances[ranked.sememe] += ranked.score * weight / sum(weights)
+    return chances

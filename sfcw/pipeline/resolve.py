@@ -67,10 +67,8 @@ class Resolver:
             return failed_row(values, notice.text).noting(notice)
 
     def _case(self, row: Query) -> Case:
-        case, toolkit = (
-            Case(row, word_key(row.word), definition_source=row.definition and "input"),
-            self._toolkit(row.lang),
-        )
+        case = Case(row, word_key(row.word), definition_source=row.definition and "input")
+        toolkit = self._toolkit(row.lang)
         if row.sense and not toolkit.options.ignore_known:
             return self._of_sense(case)
         if row.synset or row.babelnet:
@@ -82,7 +80,8 @@ class Resolver:
         return case
 
     def _of_sense(self, case: Case) -> Case:
-        row, (lang, lemma, tag) = case.row, SenseId.parse(case.row.sense or "")
+        row = case.row
+        lang, lemma, tag = SenseId.parse(row.sense or "")
         toolkit = self._toolkit(lang)
         is_its_word = case.key in ("", word_key(lemma))
         # Notes may give `Apple` a sense that `apple` lacks.
@@ -101,14 +100,10 @@ class Resolver:
         has_word = bool(case.row.word)
         row = self._described(case.row if has_word else replace(case.row, lang="en"))
         toolkit = self._toolkit("en" if row.synset else row.lang)
-        lexicon, key = toolkit.lexicon, word_key(row.word)
+        key = word_key(row.word)
         case = Case(row, key, given=row, definition_source=case.definition_source or (row.definition and "sense"))
         if toolkit.options.ignore_known:
-            if row.lang not in HOWNET and row.synset:
-                query = in_english(row, toolkit.thesauri.wordnet.require(row.synset).words[0])
-                case = replace(case, query=query, key=word_key(query.word))
-            lexicon = self._toolkit(case.query.lang).lexicon
-            return replace(case, hidden=frozenset(own_senses(lexicon, case.key, row.synset, row.babelnet)))
+            return self._with_synset_hidden(case, toolkit)
         if has_word and row.synset and toolkit.options.lexicon:
             # The user may have corrected the synset for this word alone.
             own = self._toolkit(row.lang)
@@ -117,16 +112,23 @@ class Resolver:
                 return meaning(case, found.senses[:1], own)
         for own in dict.fromkeys([self._toolkit(row.lang), toolkit]):
             if numbers := _by_id(own.lexicon, row.synset, row.babelnet):
-                senses = [
-                    with_tree(sense, own.lexicon) for sense in annotated_senses(own.lexicon, numbers, row.lang, key)
-                ]
+                annotated = annotated_senses(own.lexicon, numbers, row.lang, key)
+                senses = [with_tree(sense, own.lexicon) for sense in annotated]
                 return meaning(case, given(senses, senses[0]), own)
         if not row.synset:
             return case
         return meaning(case, synset_senses(toolkit.thesauri.wordnet.require(row.synset), None, row.lang, key), toolkit)
 
+    def _with_synset_hidden(self, case: Case, toolkit: Toolkit) -> Case:
+        row = case.row
+        if row.lang not in HOWNET and row.synset:
+            query = in_english(row, toolkit.thesauri.wordnet.require(row.synset).words[0])
+            case = replace(case, query=query, key=word_key(query.word))
+        lexicon = self._toolkit(case.query.lang).lexicon
+        return replace(case, hidden=frozenset(own_senses(lexicon, case.key, row.synset, row.babelnet)))
+
     def _described(self, query: Query) -> Query:
-        """With the word, gloss, part of speech and other id of the synset that it names."""
+        """The query with the word, gloss, part of speech and other id of the synset that it names."""
         toolkit = self._toolkit(query.lang)
         if known := toolkit.lexicon.by_id.get(query.synset or query.babelnet or ""):
             sense = toolkit.lexicon.senses[known[0]]
@@ -139,10 +141,9 @@ class Resolver:
                 babelnet=query.babelnet or sense.babelnet,
             )
         thesauri, synset = toolkit.thesauri, query.synset
-        if not synset and (
-            ids := Resources(thesauri.resources).optional(catalogue.BABELNET_IDS, lambda: thesauri.wordnet_ids)
-        ):
-            synset = ids.get(query.babelnet or "")
+        if not synset:
+            ids = Resources(thesauri.resources).optional(catalogue.BABELNET_IDS, lambda: thesauri.wordnet_ids)
+            synset = ids.get(query.babelnet or "") if ids else None
         if not synset:
             return query if query.word and query.definition else self._ask_babelnet(query)
         found = thesauri.wordnet.require(synset)

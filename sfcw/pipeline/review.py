@@ -43,7 +43,8 @@ class Reviewer:
         self._context, self._lexicon, self._options = context, context.lexicon, context.options
 
     def review(self, drafts: Sequence[Draft]) -> list[Prediction]:
-        results, prompts = [draft.prediction for draft in drafts], {}
+        results = [draft.prediction for draft in drafts]
+        prompts: dict[int, Prompt] = {}
         for row, draft in enumerate(drafts):
             prediction = draft.prediction
             if draft.case.awaits_replies:
@@ -99,7 +100,7 @@ class Reviewer:
         return sorted(words, key=lambda word: mentioned.isdisjoint(keys[word].split()))[:_WORDS_SHOWN]
 
     def _neighbours(self, draft: Draft) -> list[AnnotatedSense]:
-        """The scorer's, and then those of the row's fields."""
+        """The nearest senses that the scorer found, and then those of the row's fields."""
         fields = (self._context.fields.gather([draft.case], kind)[0] for kind in ("synonym", "taxonomic"))
         numbers = [*draft.neighbours, *(member.senses[0] for field in fields for member in field.members)]
         return [self._lexicon.senses[number] for number in list(dict.fromkeys(numbers))[:_NEIGHBOURS_SHOWN]]
@@ -117,7 +118,8 @@ class Reviewer:
     def _after(self, answer: Reply | CallError, prompt: Prompt, prediction: Prediction) -> Prediction:
         if isinstance(answer, CallError):
             return prediction.noting(Notice.of(answer, "the review"))
-        candidates, (pick, written) = read_prompt(prompt.text)[1], parse_review(answer.text)
+        _, candidates = read_prompt(prompt.text)
+        pick, written = parse_review(answer.text)
         tree = parse_kdml(candidates[pick - 1]) if pick and pick <= len(candidates) else None
         if written:
             try:
@@ -176,7 +178,7 @@ class Reviewer:
 
 
 def _calibrated(prediction: Prediction, outcome: str) -> float | None:
-    """A scorer that gives no confidence leaves nothing to calibrate. One that abstained had none at all."""
+    """A scorer that gives no confidence leaves nothing to calibrate. If it abstained, its confidence counts as 0."""
     if prediction.confidence is None and prediction.kdml:
         return None
     return round(min(_INTERCEPTS[outcome] + _SLOPE * (prediction.confidence or 0), NEARLY_SURE), 4)

@@ -1,12 +1,12 @@
 """The fourth stage: a scorer's verdict on each sense that needs one. It only computes, so any process can run it."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import get_args
 
 from sfcw.fields import Case, Field, FieldKind
+from sfcw.grouping import grouped
 from sfcw.languages import language, word_key
-from sfcw.pipeline.answers import answer
+from sfcw.pipeline.answers import MEANT, WHOLE_WORD, answer
 from sfcw.pipeline.choose import meaning
 from sfcw.pipeline.memory import Opinion, key_of
 from sfcw.pipeline.opinions import combined
@@ -18,34 +18,30 @@ from sfcw.senses.sense import Sense
 SENSES_PREDICTED = 8
 """Beside its annotated senses, a result lists at most so many of the word's others."""
 _LIKELY = 0.1
-_REMEMBERED = 1 << 13
+"""If hints chose the sense, another sense gets a tree only if it has this chance."""
 
 Toolkits = Callable[[str], Toolkit]
 
 
 def score(cases: Sequence[Case], toolkits: Toolkits, *, explain: bool) -> list[Prediction]:
     questions = [_questions(case, toolkits(case.query.lang)) for case in cases]
-    asked = [question for own in questions for question in own.values()]
-    glossed = [_by_gloss(case, toolkits) for case in asked]
-    own, by_gloss = _opinions(asked, toolkits, explain), iter(_opinions([*filter(None, glossed)], toolkits, explain))
-    opinions = (
-        combined(opinion, next(by_gloss), is_main_sense=_is_main_sense(case)) if gloss else opinion
-        for case, opinion, gloss in zip(asked, own, glossed, strict=True)
-    )
+    opinions = iter(_combined_opinions([asked for own in questions for asked in own.values()], toolkits, explain))
     predictions = []
-    for case, places in zip(cases, questions, strict=True):
+    for case, own in zip(cases, questions, strict=True):
         toolkit = toolkits(case.query.lang)
-        found = {place: opinion for place, opinion in zip(places, opinions, strict=False) if opinion}
-        predictions.append(prediction := answer(case, found, toolkit))
+        found = {name: opinion for name in own if (opinion := next(opinions))}
+        prediction = answer(case, found, toolkit)
         if explain and case.is_open:
-            evidence = list(found["meant"].verdict.evidence) if "meant" in found else []
+            evidence = list(found[MEANT].verdict.evidence) if MEANT in found else []
             prediction.explanation = Explanation(_explained_fields(case, toolkit), evidence)
+        predictions.append(prediction)
     return predictions
 
 
 def _questions(case: Case, toolkit: Toolkit) -> dict[str, Case]:
-    """What is to be scored: the sense that is `meant`, others by their ids, and perhaps the `whole word`."""
-    questions, row, lexicon = {"meant": case} if case.is_open else {}, case.row, toolkit.lexicon
+    """What is to be scored: the sense that is `MEANT`, others under their ids, and perhaps the `WHOLE_WORD`."""
+    row, lexicon = case.row, toolkit.lexicon
+    questions = {MEANT: case} if case.is_open else {}
     others = [sense for sense in case.senses[case.is_listed :] if not sense.sememes and _is_shown(sense, case)]
     # A sense that the user added takes no other's place.
     for sense in others[: SENSES_PREDICTED + bool(case.meant and case.meant.is_addition)]:
@@ -55,7 +51,7 @@ def _questions(case: Case, toolkit: Toolkit) -> dict[str, Case]:
     is_bare = case.senses and not (case.is_in_doubt or row.definition or row.synset or row.babelnet or row.sense)
     if is_bare and row.lang == lexicon.lang and not lexicon.has_trees and word_key(row.word) not in lexicon:
         # A lexicon of sets merges a word's senses, so the ranking of one that it lacks should cover them all.
-        questions["whole word"] = Case(row, word_key(row.word))
+        questions[WHOLE_WORD] = Case(row, word_key(row.word))
     return questions
 
 
@@ -65,6 +61,15 @@ def _is_shown(sense: Sense, case: Case) -> bool:
         return sense.chance >= _LIKELY
     is_fine_grained = sense.synset and language(sense.lang).in_wordnet
     return not is_fine_grained or sense is next((other for other in case.senses if not other.is_addition), None)
+
+
+def _combined_opinions(cases: Sequence[Case], toolkits: Toolkits, explain: bool) -> list[Opinion | None]:
+    """A case that is defined in HowNet's other language is put to that language's scorer as well."""
+    glossed = {place: gloss for place, case in enumerate(cases) if (gloss := _by_gloss(case, toolkits))}
+    opinions = _opinions(cases, toolkits, explain)
+    for place, on_gloss in zip(glossed, _opinions(list(glossed.values()), toolkits, explain), strict=True):
+        opinions[place] = combined(opinions[place], on_gloss, is_main_sense=_is_main_sense(cases[place]))
+    return opinions
 
 
 def _by_gloss(case: Case, toolkits: Toolkits) -> Case | None:
@@ -80,30 +85,26 @@ def _is_main_sense(case: Case) -> bool:
 
 
 def _opinions(cases: Sequence[Case], toolkits: Toolkits, explain: bool) -> list[Opinion | None]:
-    by_toolkit: dict[Toolkit, list[Case]] = defaultdict(list)
-    for case in cases:
-        by_toolkit[toolkits(case.query.lang)].append(case)
+    by_toolkit = grouped((toolkits(case.query.lang), case) for case in cases)
     found = {toolkit: iter(_recalled_or_scored(own, toolkit, explain)) for toolkit, own in by_toolkit.items()}
     return [next(found[toolkits(case.query.lang)]) for case in cases]
 
 
 def _recalled_or_scored(cases: Sequence[Case], toolkit: Toolkit, explain: bool) -> list[Opinion | None]:
     """A listed sense is scored once, however many rows and runs mean it."""
-    keys = [place if explain else _key(case) or place for place, case in enumerate(cases)]
-    lasting = {key for key in keys if isinstance(key, bytes)}
-    recalled = {key: toolkit.opinions[key] for key in lasting if key in toolkit.opinions}
-    recalled |= toolkit.memory.opinions([*lasting - recalled.keys()])
+    if explain:
+        return _score(cases, toolkit, explain)
+    # A case that has no lasting key goes under its place.
+    keys = [_lasting_key(case) or place for place, case in enumerate(cases)]
+    recalled = toolkit.memory.opinions({key for key in keys if isinstance(key, bytes)})
     due = {key: case for key, case in zip(keys, cases, strict=True) if key not in recalled}
-    found = dict(zip(due, _score(list(due.values()), toolkit, explain), strict=True))
-    new = {key: found[key] for key in lasting - recalled.keys()}
-    toolkit.memory.keep_opinions(new)
-    toolkit.opinions.update(recalled | new)
-    while len(toolkit.opinions) > _REMEMBERED:
-        toolkit.opinions.popitem(last=False)
-    return [recalled[key] if isinstance(key, bytes) and key in recalled else found[key] for key in keys]
+    scored = dict(zip(due, _score(list(due.values()), toolkit, explain), strict=True))
+    toolkit.memory.keep_opinions({key: opinion for key, opinion in scored.items() if isinstance(key, bytes)})
+    opinions = scored | recalled
+    return [opinions[key] for key in keys]
 
 
-def _key(case: Case) -> bytes | None:
+def _lasting_key(case: Case) -> bytes | None:
     """None unless the sense is listed, and is all that there is to go by."""
     if not case.is_listed or case.hidden or case.provider:
         return None
@@ -132,8 +133,7 @@ def _explained(field: Field, case: Case, toolkit: Toolkit) -> ExplainedField:
     source = toolkit.context.fields
     centres = toolkit.other_centres if field.kind == "translation" else toolkit.context.centres
     if centres is None:
-        return ExplainedField(
-            field.kind, field.backend, [FieldWord(word, None, False, []) for word in field.words], None
-        )
+        words = [FieldWord(word, None, False, []) for word in field.words]
+        return ExplainedField(field.kind, field.backend, words, None)
     annotated = {word for word in field.words if source.field(case, field.kind, field.backend, [word]).members}
     return centres.explain(field, annotated)

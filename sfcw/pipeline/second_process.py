@@ -20,20 +20,20 @@ from sfcw.settings.options import Options
 Job = Literal["senses", "scorer"]
 
 
-def helped(job: Job, lang: Lang, options: Options) -> AbstractContextManager[None]:
+def with_second_process(job: Job, lang: Lang, options: Options) -> AbstractContextManager[None]:
     """Starts the second process if, within this block, an index of the language's main knowledge base is built.
 
-    Only the default sources are helped with, since they need no settings to be passed on.
+    It starts only for the default sources, since those need no settings to be passed on.
     """
     if options.kb or options.thesaurus or options.backend == "none" or hasattr(sys, "frozen"):
         return nullcontext()
     start = cache(partial(_start, job, lang, *(["--offline"] if options.offline else [])))
 
-    def notice(resource: Resource) -> None:
+    def start_if_main(resource: Resource) -> None:
         if resource.title.endswith(HOWNET[lang].knowledge[0]):
             start()
 
-    return on_building(notice)
+    return on_building(start_if_main)
 
 
 def _start(*arguments: str) -> None:

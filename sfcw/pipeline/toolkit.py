@@ -1,6 +1,5 @@
 """What the stages use for one of HowNet's languages."""
 
-from collections import OrderedDict
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import cached_property
@@ -11,8 +10,8 @@ from sfcw.fields.source import NamedBackend
 from sfcw.fields.thesaurus import ThesaurusBackend
 from sfcw.languages import HOWNET
 from sfcw.lexicon import KnowledgeBases, Lexicon
-from sfcw.pipeline.memory import Memory, Opinion
-from sfcw.pipeline.second_process import helped
+from sfcw.pipeline.memory import Memory
+from sfcw.pipeline.second_process import with_second_process
 from sfcw.resources import Resources, catalogue
 from sfcw.resources.progress import expecting
 from sfcw.scorers import Scorer, ScorerContext
@@ -32,8 +31,6 @@ class Toolkit:
     def __init__(self, lexicon: Lexicon, knowledge: KnowledgeBases, thesauri: Thesauri, options: Options) -> None:
         self.lexicon, self.knowledge, self.thesauri, self.options = lexicon, knowledge, thesauri, options
         self.ranker = Ranker(Inventory(lexicon, knowledge, thesauri, options))
-        self.opinions: OrderedDict[bytes, Opinion | None] = OrderedDict()
-        """On the listed senses that were predicted last."""
         self.memory = Memory(lexicon, knowledge, thesauri.resources, options)
         self._language = HOWNET[lexicon.lang]
         self._scorers: dict[str, Scorer] = {}
@@ -47,21 +44,24 @@ class Toolkit:
     def over(self, lexicon: Lexicon, other_lexicon: Lexicon | None = None) -> "Toolkit":
         """The same settings and backends, with other lexicons."""
         other = Toolkit(lexicon, self.knowledge, self.thesauri, self.options)
-        other.other_lexicon, other.memory.is_in_use = other_lexicon, False
+        other.other_lexicon = other_lexicon
+        other.memory.uses_disk = False
         return other
 
     def prepare(self, lang: str, *, contexts: bool) -> None:
         """Fetches, indexes and loads all that a row of this language can need."""
         with expecting(catalogue.SCORER), expecting(catalogue.TOPICS if contexts else catalogue.NOTES):
-            for name in {self.options.scorer, self.options.fallback} - {"none"} if len(self.lexicon) else ():
-                self.scorer(name)
+            if len(self.lexicon):
+                for name in {self.options.scorer, self.options.fallback} - {"none"}:
+                    self.scorer(name)
             _ = self.warnings
             self.ranker.prepare(lang, contexts=contexts)
 
     def scorer(self, name: str) -> Scorer:
         if name not in self._scorers:
-            help_ = helped("scorer", self.lexicon.lang, self.options) if name == _BILINGUAL_SCORER else nullcontext()
-            with expecting(catalogue.SCORER), help_:
+            is_bilingual = name == _BILINGUAL_SCORER
+            second = with_second_process("scorer", self.lexicon.lang, self.options) if is_bilingual else nullcontext()
+            with expecting(catalogue.SCORER), second:
                 scorer: Scorer = registry.load("scorers", name)(self.context)
                 getattr(scorer, "prepare", lambda: None)()
             self._scorers[name] = scorer
@@ -76,6 +76,7 @@ class Toolkit:
 
     @cached_property
     def other_lexicon(self) -> Lexicon | None:
+        # Only a scorer that reads it is the worse for its absence, so for any other the warning is kept apart.
         resources = self._resources if self.options.scorer == _BILINGUAL_SCORER else Resources(self._resources)
         return self.ranker.inventory.lexicon_of(self._language.other, resources)
 
@@ -85,8 +86,11 @@ class Toolkit:
 
     @cached_property
     def warnings(self) -> list[str]:
-        """What every scored row has to do without. It is found by opening it, and not from what earlier rows needed."""
-        _ = self.thesaurus, self.options.scorer == _BILINGUAL_SCORER and (self.other_lexicon, self._dictionaries)
+        """The missing resources that every scored row has to do without."""
+        # They are all opened now, so that a row's warnings do not depend on what earlier rows needed.
+        _ = self.thesaurus
+        if self.options.scorer == _BILINGUAL_SCORER:
+            _ = self.other_lexicon, self._dictionaries
         return [*sorted(self._resources.warnings), *filter(None, [self.knowledge.shortfall(self.lexicon.lang)])]
 
     @cached_property

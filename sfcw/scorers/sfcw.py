@@ -13,6 +13,10 @@ _ALTERNATIVES = 5
 
 
 class Sfcw:
+    reads_only_fields = True
+    """As in the paper, a defined row with fields is scored from those even if its word is listed, and an LLM is asked
+    for one field at a time. The paper's protocol depends on both."""
+
     def __init__(self, context: ScorerContext) -> None:
         self._context = context
         self._selection: Selection = registry.load("selections", context.centres.parameters.selection)

@@ -4,6 +4,8 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
+DEFAULT_SCORER = "fusion"
+
 Positive = Annotated[int, Meta(ge=1)]
 Probability = Annotated[float, Meta(ge=0, le=1)]
 
@@ -66,7 +68,7 @@ class ScoringOptions(KnowledgeOptions, frozen=True, kw_only=True):
             "NAME|none",
         ),
     ] = None
-    scorer: Annotated[str, Flag("fusion, sfcw, aspsw, spsw, sps, spwe or a plug-in", "NAME")] = "fusion"
+    scorer: Annotated[str, Flag("fusion, sfcw, aspsw, spsw, sps, spwe or a plug-in", "NAME")] = DEFAULT_SCORER
     fallback: Annotated[str, Flag("the scorer for words on which the first abstains", "NAME|none")] = "aspsw"
     vectors: Annotated[str | None, Flag("an embedding model, or a word2vec or GloVe file", "MODEL|FILE|none")] = None
     weights: Annotated[str | None, Flag("fusion's weights, from `sfcw fit`", "FILE")] = None

@@ -8,7 +8,8 @@ import msgspec
 
 from sfcw.errors import RowError, UsageError
 from sfcw.languages import parse_language
-from sfcw.settings.groups import LlmOptions
+from sfcw.settings import registry
+from sfcw.settings.groups import DEFAULT_SCORER, LlmOptions
 from sfcw.storage.folders import settings_file
 
 T = TypeVar("T")
@@ -42,6 +43,13 @@ class Options(LlmOptions, frozen=True, kw_only=True):
         """The backend, unless it is one that calls nobody."""
         return _main_llm(self.backend, None)
 
+    @property
+    def scorer_reads_only_fields(self) -> bool:
+        """What the scorer's class says in `reads_only_fields`. The default does not, and is slow to import."""
+        if self.scorer == DEFAULT_SCORER:
+            return False
+        return getattr(registry.load("scorers", self.scorer), "reads_only_fields", False)
+
     def for_scoring(self) -> Self:
         """For a process that only scores, and so needs no key, address, preset, recording or reply cache."""
         no_llm = {name: getattr(LlmOptions(), name) for name in LlmOptions.__annotations__ if name != "parts"}
@@ -49,7 +57,7 @@ class Options(LlmOptions, frozen=True, kw_only=True):
 
     @classmethod
     def load(cls, **given: Any) -> Self:
-        """The defaults, under the user's settings file, under what is `given` and not None."""
+        """What is `given` and not None overrides the user's settings file, which overrides the defaults."""
         defaults = read_settings().get("defaults", {})
         _convert(_as_plain(defaults), cls, f"[defaults] in {settings_file()}")
         given = {name: value for name, value in given.items() if value is not None}
@@ -89,7 +97,9 @@ def read_settings() -> dict[str, Any]:
 
 
 def _overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    before, after = (_main_llm(each.get("backend"), each.get("reviewer")) for each in (base, {**base, **changes}))
+    merged = {**base, **changes}
+    before = _main_llm(base.get("backend"), base.get("reviewer"))
+    after = _main_llm(merged.get("backend"), merged.get("reviewer"))
     # A model and an address belong to the LLM that they were set for; another's key must not go there.
     kept = _without(base, *_OF_THE_MAIN_LLM) if before and after and before != after else base
     return {**kept, **({"review": True} if changes.get("reviewer") else {}), **changes}
