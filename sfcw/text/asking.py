@@ -12,10 +12,8 @@ from sfcw.llm.tasks.passage import Choice, Doubt, parse_passage, passage_prompt
 from sfcw.prediction import Notice
 from sfcw.query import Query
 from sfcw.senses.sense import Sense
-from sfcw.text.uses import Reading, Use
+from sfcw.text.uses import SURE, Reading, Use
 
-SURE = 0.95
-"""A word is not asked about if its likeliest tree has this chance."""
 MOST_SENSES = 16
 """How many of a word's likeliest senses are offered."""
 _LIKELY_NAME = 0.01

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
@@ -37,15 +37,16 @@ def stretches(text: str, stated: str | None, dictionary: Dictionary) -> Iterator
         if stated or script != "en":
             yield Stretch(start, end, as_stated(script, stated))
         else:
-            for each in _by_sentence(text[start:end], _SENTENCE_ENDS, lambda said: _latin_language(said, dictionary)):
+            for each in _latin_stretches(text[start:end], dictionary):
                 yield Stretch(start + each.start, start + each.end, each.lang)
 
 
 def as_stated(script: str, stated: str | None) -> str:
-    """English and Chinese claim only their own scripts. Any other language claims all but Chinese."""
-    if not stated or stated in HOWNET or (script == "zh" and not language(stated).uses_han):
+    """English and Chinese claim only their own scripts, and others the Latin one too. An unknown one may have any."""
+    if not stated or stated in HOWNET:
         return script
-    return stated
+    is_claimed = language(stated).uses_han if script == "zh" else script == "en" or stated not in LANGUAGES
+    return stated if is_claimed else script
 
 
 def language_of_text(text: str) -> str:
@@ -77,11 +78,13 @@ def why_untagged(lang: str, need: str = "--lang") -> str:
     return f"It seems to be in the language {lang!r}, which needs --lang and a wordnet of your own"
 
 
-def _by_sentence(text: str, ends: re.Pattern[str], tell: Callable[[str], str | None]) -> Iterator[Stretch]:
+def _by_sentence(
+    text: str, ends: re.Pattern[str], tell: Callable[[str], str | None], usual: str = "en"
+) -> Iterator[Stretch]:
     """A sentence that tells nothing goes with the one before it, or at the start with the one after."""
     spans = list(pairwise(sorted({0, *(end.end() for end in ends.finditer(text)), len(text)})))
     told = [tell(text[start:end]) for start, end in spans]
-    lang, sentences = next(filter(None, told), "en"), []
+    lang, sentences = next(filter(None, told), usual), []
     for (start, end), own in zip(spans, told, strict=True):
         sentences.append(Stretch(start, end, lang := own or lang))
     for lang, group in groupby(sentences, lambda sentence: sentence.lang):
@@ -93,6 +96,14 @@ def _script_of(sentence: str) -> str | None:
     return language_of_text(sentence) if _LETTER.search(sentence) else None
 
 
+def _latin_stretches(text: str, dictionary: Dictionary) -> Iterable[Stretch]:
+    """WordNet has every word of `Das ist gut`, so it has no say in a passage that is plainly not English."""
+    found = list(_by_sentence(text, _SENTENCE_ENDS, lambda sentence: _latin_language(sentence, dictionary)))
+    is_mixed = len(found) > 1 and not _ONLY_ENGLISH.search(text)
+    usual = (_identified(text) if is_mixed else _latin_language(text, dictionary)) or "en"
+    return found if usual == "en" else _by_sentence(text, _SENTENCE_ENDS, _identified, usual)
+
+
 def _latin_language(sentence: str, dictionary: Dictionary) -> str | None:
     """The identifier is slow, and errs on short English, so it sees only what the dictionary cannot explain."""
     if _ONLY_ENGLISH.search(sentence):
@@ -100,11 +111,11 @@ def _latin_language(sentence: str, dictionary: Dictionary) -> str | None:
     words = [word.lower() for place, word in enumerate(_WORD.findall(sentence)) if not place or word.islower()]
     if len(words) < _FEWEST_WORDS:
         return None
-    strange = sum(not _is_english(word, dictionary) for word in words)
+    strange = sum(not is_english(word, dictionary) for word in words)
     return _identified(sentence) if strange > 1 and 3 * strange >= len(words) else "en"
 
 
-def _is_english(word: str, dictionary: Dictionary) -> bool:
+def is_english(word: str, dictionary: Dictionary) -> bool:
     if word in STOP_WORDS or is_function_word(word, "en"):
         return True
     # WordNet has most pairs of letters, as abbreviations.

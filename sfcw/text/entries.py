@@ -181,7 +181,7 @@ def _are_apart(run: Sequence[Token], sentence: Sentence) -> bool:
     for token, after in pairwise(run):
         if (gap := sentence.text[token.end : after.start]) and (
             "\t" in gap
-            or not {"-", "–", "—"}.isdisjoint((token.text, after.text))
+            or (gap != "\n" and not {"-", "–", "—"}.isdisjoint((token.text, after.text)))
             or (gap != "\n" and not sentence.lines and HAN.match(after.text))
         ):
             return True

@@ -22,7 +22,6 @@ from sfcw.text.readers.formats import Format
 from sfcw.text.tagger import Tagger, numbered
 from sfcw.text.tagging import TaggedPassage, Tagging
 from sfcw.text.untagged import Leftovers
-from sfcw.text.words import TaggedWord, Untagged
 from sfcw.text.writing import write_words
 
 FORMATS = (".jsonl", ".ndjson", ".conllu", ".csv", ".tsv", ".xlsx", ".parquet")
@@ -31,12 +30,7 @@ _ALONE = Crew(workers=1)
 _encode_lines = msgspec.json.Encoder().encode_lines
 
 
-class _Left(msgspec.Struct):
-    untagged: list[Untagged]
-
-
 _decode = msgspec.json.Decoder(TaggedPassage).decode
-_decode_left = msgspec.json.Decoder(_Left).decode_lines
 
 
 def tag_file(
@@ -60,13 +54,9 @@ def tag_file(
         text = Corpus(copy, name, predictor.options, columns or {}, segmented, format)
         # Reading is quick, and finds a fault in the last line before any work is done.
         count, is_conllu = sum(1 for _ in text.passages()), text.format == "conllu"
-        left = Leftovers()
 
         def results(done: int, earlier: Iterator[bytes | None]) -> Generator[Written, None, None]:
-            for written in Tagging(tagger, crew, suffix == ".conllu").results(text.passages(), done, earlier):
-                left.add(each for line in _decode_left(written.lines) for each in line.untagged)
-                yield written
-            left.warn()
+            return Tagging(tagger, crew, suffix == ".conllu").results(text.passages(), done, earlier)
 
         if predictor.options.dry_run:
             deque(results(0, iter(())), maxlen=0)
@@ -94,23 +84,30 @@ def _format_of(file: Path) -> str:
 
 
 def _as_words(results: Iterable[Written]) -> Generator[Written, None, None]:
-    before = 0
+    before, left = 0, Leftovers()
     for lines, outcomes in results:
-        sentences = list(_sentences(lines.splitlines()))
+        sentences = [words for each in _passages(lines.splitlines(), left) for words in each.sentences]
         yield Written(_encode_lines(numbered(sentences, before + 1)), outcomes)
         before += len(sentences)
+    left.warn()
 
 
-def _sentences(lines: Iterable[bytes]) -> Iterator[list[TaggedWord]]:
-    return (words for line in lines for words in _decode(line).sentences)
+def _passages(lines: Iterable[bytes], left: Leftovers) -> Iterator[TaggedPassage]:
+    for passage in map(_decode, lines):
+        left.add(passage.untagged)
+        yield passage
 
 
 def _writer(suffix: str, *, adds_ids: bool) -> LinesWriter:
+    """It sees the whole journal, so it also tells of what was left before an interruption."""
+
     def write(lines: Iterable[bytes], stream: BinaryIO) -> None:
+        tagged = _passages(lines, left := Leftovers())
         if suffix == ".conllu":
-            blocks = enumerate((block for line in lines for block in _decode(line).conllu), 1)
+            blocks = enumerate((block for passage in tagged for block in passage.conllu), 1)
             stream.writelines((f"# sent_id = {n}\n{block}" if adds_ids else block).encode() for n, block in blocks)
         else:
-            write_words(suffix, numbered(_sentences(lines)), stream)
+            write_words(suffix, numbered(words for passage in tagged for words in passage.sentences), stream)
+        left.warn()
 
     return write

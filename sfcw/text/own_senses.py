@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from sfcw.senses.ranker import by_chance
 from sfcw.senses.sense import Sense
 from sfcw.text.dictionary import Dictionary
-from sfcw.text.uses import Use
+from sfcw.text.uses import SURE, Use
 
 
 def with_own_term(use: Use, dictionary: Dictionary) -> Use:
-    """A sentence decides only if the user's sense is defined, and the word was ambiguous already.
+    """It loses only if it is defined, the word was ambiguous already, and the text leaves no doubt of another sense.
 
     A correction merely takes the place of the sense that it corrects.
     """
@@ -23,7 +23,11 @@ def with_own_term(use: Use, dictionary: Dictionary) -> Use:
         return use
     rivals = sum(sense.source != "names" for sense in senses) - len(own)
     if rivals > 1 and all(sense.definition for sense in own):
-        return use._replace(senses=_without_restated(senses, own, dictionary))
+        senses = _without_restated(senses, own, dictionary)
+        mine = next(sense for sense in senses if sense.id in {each.id for each in own})
+        if mine.chance >= (1 - SURE) * (mine.chance + senses[0].chance):
+            senses = [mine, *(sense for sense in senses if sense is not mine)]
+        return use._replace(senses=senses)
     total = sum(sense.chance for sense in own)
     first = [replace(sense, chance=sense.chance / total if total else 1 / len(own)) for sense in own]
     return use._replace(senses=first + [replace(sense, chance=0.0) for sense in senses if sense not in own])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from sfcw.grouping import grouped
 from sfcw.languages import HOWNET, LANGUAGES, word_key
 from sfcw.text.cutting import Span, cut
-from sfcw.text.detection import stretches, why_untagged
+from sfcw.text.detection import is_english, stretches, why_untagged
 from sfcw.text.dictionary import Dictionary
 from sfcw.text.naming import find_names
 from sfcw.text.passages import Passage
@@ -24,6 +24,7 @@ _STRAIGHT = str.maketrans("‘’ʼ´“”", "''''\"\"")
 _SPACE = re.compile(r"[\s\u200b\ufeff]")
 _WITH_STOP = re.compile(r"\w*[A-Z]\.")
 """spaCy leaves the full stop on `5G.` and `vitamin C.`, as it would on an initial."""
+_BROKEN = re.compile(r"\b([^\W\d_]+)[-\xad]\r?\n(?=([a-z]+))")
 _UNSPACED = re.compile(r"\S+")
 # spaCy calls these verbs. Universal Dependencies, and the English model, do not.
 _CHINESE = {"VA": "ADJ", "VC": "AUX"}
@@ -44,7 +45,7 @@ def parse(
     parsed = {}
     for code, own in grouped((code, part) for _, code, part in parts).items():
         name = model if model and code == lang else small_model(code)
-        is_needed = code == lang if lang else code in HOWNET
+        is_needed = code == lang if lang else code in HOWNET and not any(map(is_installed, map(small_model, HOWNET)))
         if is_needed or (code in LANGUAGES and is_installed(name)):
             parsed[code] = _parsed(own, code, pipeline(name), dictionary)
         else:
@@ -96,13 +97,26 @@ def _prepared(passage: Passage, nlp: "Language", dictionary: Dictionary) -> tupl
     from spacy.tokens import Doc
 
     if nlp.lang != "zh":
-        return nlp.make_doc(_SPACE.sub(" ", passage.text.translate(_STRAIGHT))), ()
+        return _unwrapped(passage.text.translate(_STRAIGHT), nlp, dictionary)
 
     def segmenter(text: str) -> list[str]:
         return [piece for token in nlp.make_doc(text) for piece in (token.text, token.whitespace_)]
 
     words, spans = cut(passage.text, None if passage.segmented else segmenter, dictionary)
     return Doc(nlp.vocab, words=words, spaces=[False] * len(words)), spans
+
+
+def _unwrapped(text: str, nlp: "Language", dictionary: Dictionary) -> tuple["Doc", Sequence[Span]]:
+    """A word that is broken at a line's end is put together, with its hyphen unless it is listed without."""
+    dropped = set[int]()
+    for found in _BROKEN.finditer(text) if nlp.lang == "en" else ():
+        is_listed = is_english(word_key(found[1] + found[2]), dictionary)
+        dropped.update(range(found.end(1) + (not is_listed), found.start(2)))
+    if not dropped:
+        return nlp.make_doc(_SPACE.sub(" ", text)), ()
+    places = [at for at in range(len(text)) if at not in dropped]
+    doc = nlp.make_doc(_SPACE.sub(" ", "".join(text[at] for at in places)))
+    return doc, [(places[token.idx], places[token.idx + len(token) - 1] + 1) for token in doc]
 
 
 def _unread(passages: Sequence[Passage], lang: str, model: str) -> Iterator[list[Sentence]]:

@@ -5,19 +5,20 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TextIO
 
+from sfcw.languages import HAN
 from sfcw.text.words import Sentence, Token
 
 LONGEST = 3_000
 
 _LONGEST_ITEM = 30
-"""In characters. No one wraps prose into lines this short."""
+"""In letters, and a Chinese character is as wide as two. No one wraps prose into lines this short."""
 
 _FULL_STOP = r"""[.!?。！？…]["'”’」』)）]*"""
 _BULLET = r"[^\S\n]*(?:[-–*+#>]+[^\S\n]|[•·▪●◦]|\(?\d{1,3}[.)][^\S\n]|\d{1,3}、)"
 # A line that ends in mid-sentence was wrapped, and goes on, unless an item of a list follows.
 _END = re.compile(rf"(?:{_FULL_STOP}[^\S\n]*\n|\n[^\S\n]*\n)\s*|\n(?={_BULLET})")
 _LESSER_ENDS = (re.compile(r"(?s).*(?:[.!?]\s|[。！？])"), re.compile(r"(?s).*\n"), re.compile(r"(?s).*[\s，；]"))
-_ENDED = re.compile(_FULL_STOP)
+_PROSE = re.compile(rf"{_FULL_STOP}|\w-$")
 _LINE_END = re.compile(r"\n\s*")
 
 
@@ -68,6 +69,8 @@ def passages(text: TextIO, document: str | None = None, *, segmented: bool = Fal
 
 
 def _item_ends(text: str, segmented: bool) -> list[int]:
-    """Short lines that end no sentence are a list. Segmented text is never wrapped."""
-    is_list = "\n" in text and not _ENDED.search(text) and max(map(len, text.split("\n"))) <= _LONGEST_ITEM
-    return [end.end() for end in _LINE_END.finditer(text)] if is_list or segmented else []
+    """Neighbouring short lines that end no sentence are a list. Segmented text is never wrapped."""
+    lines = _LINE_END.split(text)
+    is_short = [len(line) + len(HAN.findall(line)) <= _LONGEST_ITEM and not _PROSE.search(line) for line in lines]
+    in_list = {at for first, pair in enumerate(pairwise(is_short)) if all(pair) for at in (first - 1, first, first + 1)}
+    return [end.end() for at, end in enumerate(_LINE_END.finditer(text)) if segmented or at in in_list]

@@ -9,6 +9,9 @@ from sfcw.senses.sense import Sense
 from sfcw.text.entries import Headword
 from sfcw.text.words import Sentence, Token
 
+SURE = 0.95
+"""A chance that leaves no doubt. No LLM is asked about such a word."""
+
 
 class Use(NamedTuple):
     """One occurrence of an entry."""

@@ -238,6 +238,8 @@ def test_prose_that_resembles_a_format_is_prose(folder, prose):
         ("a.csv", "id,text\n1,Go\n2,Go, eat\n", "line 3: more cells"),
         ("a.jsonl", '{"text": "Go"}\n{"text": \n', "line 2: not a line of JSON"),
         ("a.jsonl", '// exported\n{"text": "Go"}\n', "line 1: not a line of JSON"),
+        ("a.jsonl", '{"text": "Go"}\n{"id": 5}\n', "line 2: the row has no text"),
+        ("a.txt", "from os import path\nx = 1\n", "a program"),
         ("a.json", '{\n "data": []\n}', "no list of texts"),
         ("a.jsonl", '{"text": ["Go"]}\n', "line 1: the row has no text"),
     ],
@@ -265,3 +267,25 @@ def test_a_stated_format_overrules_the_guess(folder):
 
 def test_help_offers_only_what_applies(sfcw):
     assert sfcw("tag", "in.conllu", "--explain").status == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "prose"),
+    [
+        ("a.md", "From US$5 for bread to US$20.", None),
+        ("a.md", "It costs $5 and a room 20$ a night.", None),
+        ("a.md", "So $2x + y$ is $a$ sum.", "So is sum."),
+        ("a.csv", "text\nI paid a<b and left &amp; then c>d", "I paid a<b and left & then c>d"),
+        ("a.csv", "text\nOne<br>Type <your name> <a href=x>here</a>", "One Type <your name> here"),
+        ("a.html", "<p>Use <code>x</p><p>The rest.</p>", "Use The rest."),
+        ("a.txt", "Type this.\nfrom os import path\nThen run it.", None),
+        ("a.txt", "<John> hello </b>", None),
+        ("a.txt", '["Hello," she said, "come in."]', None),
+    ],
+)
+def test_prose_that_resembles_markup_is_kept(folder, name, content, prose):
+    assert " ".join(each.text for each in read(folder, name, content)).split() == (prose or content).split()
+
+
+def test_a_row_without_an_id_takes_no_other_rows(folder):
+    assert [each.document for each in read(folder, "a.csv", "id,text\n,Go\n1,Eat\n")] == ["row 1", "1"]

@@ -84,3 +84,20 @@ def test_the_users_sense_takes_the_place_of_one_that_it_restates(tagger, sfcw):
     assert sfcw(*add, "--lexicon", "mine.jsonl").status == 0
     words = Tagger(lexicon="mine.jsonl").tag("We store our files in the cloud. A dark cloud brought rain.")
     assert roots(words, "cloud") == ["computer|电脑", "CloudMist|云雾"]
+
+
+def test_the_users_sense_wins_where_the_sentence_says_little(tagger, sfcw):
+    add = ("lexicon", "add", "cell", "{machine|机器}", "-d", "a group of machines that make one part", "--pos", "n")
+    assert sfcw(*add, "--lexicon", "mine.jsonl").status == 0
+    assert roots(Tagger(lexicon="mine.jsonl").tag("The cell is ready today."), "cell") == ["machine|机器"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bonjour tout le monde. Je suis content. Il fait beau. Elle mange du pain.",
+        "Der Arzt kommt. Das ist gut. Er isst Brot.",
+    ],
+)
+def test_short_sentences_have_the_language_of_their_passage(tagger, text):
+    assert [word.text for word in tagger.tag(text) if word.lang == "en"] == []

@@ -74,9 +74,18 @@ def test_segmented_text_keeps_its_own_spaces(tagger):
     ]
 
 
-@pytest.mark.parametrize("text", ["- ice\n- cream\n", "1. ice\n2. cream\n", "ice\ncream\n", "We like ice\tcream."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- ice\n- cream\n",
+        "1. ice\n2. cream\n",
+        "ice\ncream\n",
+        "We like ice\tcream.",
+        "A list of things for the long weekend trip:\nice\ncream\nAnd so on.",
+    ],
+)
 def test_items_of_a_list_are_not_joined(tagger, text):
-    assert texts(tagger.tag(text))[-2:] == ["ice", "cream"]
+    assert {"ice", "cream"} <= set(texts(tagger.tag(text)))
 
 
 def test_the_users_terms_win_whatever_they_are_made_of(spacy, sfcw, folder):
@@ -123,3 +132,19 @@ def test_a_second_run_of_the_component_leaves_nothing_of_the_first(spacy):
     assert doc[1]._.kdml == "{human|人}"
     doc[1].pos_ = "X"
     assert [token._.kdml for token in component(doc)] == [None, None, "{eat|吃}", None]
+
+
+def test_a_word_that_is_broken_at_a_line_end_is_one_word(tagger):
+    text = "The doc-\ntor ate ice-\ncream."
+    found = [(text[word.start : word.end], word.sense.split(":")[1]) for word in tagger.tag(text)]
+    assert found == [("doc-\ntor", "doctor"), ("ate", "eat"), ("ice-\ncream", "ice cream")]
+
+
+def test_a_line_whose_model_is_missing_is_left(tagger, monkeypatch):
+    monkeypatch.setattr("sfcw.text.parsing.is_installed", lambda model: model.startswith("en"))
+    words = tagger.tag("The doctor ate.\n\n医生来了。")
+    assert (texts(words), texts(words.untagged)) == (["doctor", "ate"], ["医生来了。"])
+
+
+def test_a_stated_language_claims_no_third_script(tagger):
+    assert [each.lang for each in tagger.tag("Спасибо большое.", "fr").untagged] == ["ru"]

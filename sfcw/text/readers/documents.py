@@ -33,7 +33,7 @@ class Document(NamedTuple):
     def passages(self, segmented: bool) -> Iterator[Passage]:
         """Texts that were scraped often keep some of their HTML."""
         if _HTML.search(self.text):
-            return passages_of(html_pieces(self.text), self.id, segmented=segmented)
+            return passages_of(html_pieces(self.text, is_mostly_text=True), self.id, segmented=segmented)
         return passages(io.StringIO(self.text), self.id, segmented=segmented)
 
 
@@ -46,7 +46,7 @@ class TextColumns(Columns):
             raise UsageError(f"--column cannot set {unknown[0]!r} for a text; it sets text and id")
         if wanted.get("text") == "":
             raise UsageError("--column text= needs the heading or the number of the column to tag")
-        self.wanted, self._note = wanted, note
+        self.wanted, self._note, self._had_text = wanted, note, False
 
     def meaning(self, heading: object) -> str | None:
         plain = _plain(str(heading))
@@ -61,9 +61,11 @@ class TextColumns(Columns):
         if (at := self._position("id", headings, place)) is not None:
             names[at] = "document"
         if (at := self._position("text", headings, place)) is None:
+            if self._had_text:
+                return names  # The fault is in one object, whose line `documents` will name.
             problem = f"{place}: no column of text among {_listed(headings)}"
             raise ColumnError(problem, "name it with --column text=NAME, or text=2 if there is no header", headings)
-        names[at] = "text"
+        names[at], self._had_text = "text", True
         return names
 
     def checked_names(self, headings: Sequence[str], place: str) -> list[str]:
@@ -87,13 +89,15 @@ class TextColumns(Columns):
 
 
 def documents(rows: Iterable[Row]) -> Iterator[Document]:
-    """One that has no id is known by its number, from 1."""
+    """One that has no id is known by its number, from 1. Among others' ids that is `row 3`, since one may be 3."""
+    has_ids = False
     for number, row in enumerate(rows, 1):
         with row.reading() as values:
             if "text" not in values or isinstance(text := values["text"], list | dict):
                 raise InputError("the row has no text, or has a list or an object in its place")
-            own = values.get("document")
-            yield Document(str(number) if own in (None, "") else as_text(own), "" if text is None else as_text(text))
+            own, has_ids = values.get("document"), has_ids or "document" in values
+            name = as_text(own) if own not in (None, "") else f"row {number}" if has_ids else str(number)
+            yield Document(name, "" if text is None else as_text(text))
 
 
 def cell_rows(table: Table, columns: TextColumns) -> Iterator[Row]:

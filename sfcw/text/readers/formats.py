@@ -20,7 +20,7 @@ _ENDINGS: dict[Format, str] = {
     "table": ".csv .tsv",
 }
 _SIGNS: dict[Format, str] = {
-    "json": r'\A\s*(?:\[\s*)?\{\s*"|\A\s*\[\s*"[^\n]*"\s*[,\]]',
+    "json": r'\A\s*(?:\[\s*)?\{\s*"|\A\s*\[\s*"(?:[^"\\\n]|\\.)*"\s*[,\]]',
     "semeval": r"\A\s*<(?s:.*?)<(?:wf|instance) [^<>]*\b(?:lemma|pos)=",
     "html": r"(?i)\A\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?s:.*?)-->\s*)?<(?:!doctype html|(?:html|head|body|meta)[\s>])"
     r"|\A\s*<(p|div|h\d|article|section|ul|table)[\s>](?s:.*)</\1>",
@@ -30,18 +30,21 @@ _MARKDOWN = (r"(?m)^#{1,6} \S", r"\]\((?:https?://|[\w./#-]+\))", r"(?m)^```", r
 _HEADER = re.compile(r'(?:"?\w[\w .:-]{0,29}"?)?(?:([,;\t|])"?\w[\w .:-]{0,29}(?<![.:])"?)+')
 
 _OTHER_SIGNS = {
-    "XML, but not SemEval's": r"\A\s*(?:<\?xml|<!DOCTYPE|<([A-Za-z][\w:.-]*)(?:\s+[\w:-]+=[^<>]*)?>(?s:.*)</[\w:]+>)",
+    "XML, but not SemEval's": r"\A\s*(?:<\?xml|<!DOCTYPE|<[A-Za-z][\w:.-]*\s+[\w:-]+=[^<>]*>(?s:.*)</[\w:]+>"
+    r"|<([A-Za-z][\w:.-]*)>(?:\s*<|(?s:.*)</\1>))",
     "LaTeX": r"(?m)^\\(?:documentclass|usepackage|begin\{\w+\}|section\{)",
     "a treebank in brackets": r"\A\s*\( ?(?:\(|ROOT\b|TOP\b|S\b|IP\b)[^\n]*\s*\([A-Z]",
     "a word a line with its labels": r"(?m)(?:^\S+[ \t](?:\S+[ \t]){0,3}(?:O|[BIES]-[A-Z]+)\n+){6}"
     r"|\A(?:\S+\t(?:[A-Z$]{2,5}|[^\w\s]+)(?:\t\S+)?\n+){6}",
-    "a program": r"\A#!/|\A<\?php|(?m:^(?:#include [<\"]|from [\w.]+ import |def \w+\(.*\):$))",
+    "a program": r"\A#!/|\A<\?php",
 }
 _OTHER_ENDINGS = {
     "a program": ".py .js .ts .c .cpp .h .java .rs .go .sh .css .sql",
     "a file of settings": ".yaml .yml .toml .ini",
     "LaTeX": ".tex .bib",
 }
+_CODE = re.compile(r"(?m)^(?:#include [<\"]|from [\w.]+ import |def \w+\(.*\):$)")
+_PROSE = re.compile(r"(?m)^\w.*[.!?。！？]$")
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 
 
@@ -81,6 +84,8 @@ def _refuse_by_ending(name: str) -> None:
 def _refuse_by_content(beginning: str, name: str) -> None:
     if 20 * len(_CONTROL.findall(beginning)) > len(beginning) + 20:
         raise _refusal(name, "binary data")
+    if len(_CODE.findall(beginning)) > len(_PROSE.findall(beginning)):
+        raise _refusal(name, "a program")
     for kind, sign in _OTHER_SIGNS.items():
         if re.search(sign, beginning):
             raise _refusal(name, kind)

@@ -13,18 +13,25 @@ _INLINE = (
 )
 _WITHIN_WORDS = frozenset([*_INLINE.split(), "wbr", "rt", "rp"])
 _BETWEEN_WORDS = frozenset(["code", "kbd", "samp", "var", "tt", "math", "svg", "img", "sup"])
+_BLOCKS = "article blockquote body dd div dl dt h1 h2 h3 h4 h5 h6 li ol p section table td th tr ul"
+_IN_A_LINE = _BETWEEN_WORDS - {"math", "svg"}
 _NOT_PROSE = (_BETWEEN_WORDS - {"img"}) | {"script", "style", "template", "noscript", "pre", "rt", "rp"}
+_ELEMENTS = "|".join([*_WITHIN_WORDS, *_NOT_PROSE, *_BLOCKS.split(), "br", "hr", "img"])
+_STRAY_BRACKET = re.compile(rf"(?i)<(?!!|/?(?:{_ELEMENTS})\s*/?>|/?[\w:-]+\s+[\w:-]+=)")
 _REFERENCE = re.compile(r"(&#?\w+;?)")
 
 _MARKDOWN_SPANS = frozenset(["Emphasis", "Strong", "Strikethrough", "Link", "Image"])
 _MARKDOWN_WORDS = frozenset(["Code", "InlineMath", "DisplayMath", "SoftBreak"])
+_PRICE = re.compile(r"\$\d[\d.,]*\w*\W* [^\W\d]{2}|\$[^$]*\$\d")
+"""What stands between two prices is no formula."""
 
 
-def html_pieces(source: str, offset: int = 0) -> list[Piece]:
-    """`offset` is where `source` begins in its file."""
+def html_pieces(source: str, offset: int = 0, *, is_mostly_text: bool = False) -> list[Piece]:
+    """`offset` is where `source` begins in its file. In what `is_mostly_text`, `<your name>` is no tag."""
     parser = _Html(source, offset)
     # The parser would not say how long a reference such as `&amp;` was, and is slow on tags that never close.
-    closed, mark, rest = source.replace("&", "_").rpartition(">")
+    shown = _STRAY_BRACKET.sub("_", source) if is_mostly_text else source
+    closed, mark, rest = shown.replace("&", "_").rpartition(">")
     parser.feed(closed + mark + rest.replace("<", "_"))
     parser.close()
     return parser.pieces
@@ -46,6 +53,9 @@ class _Html(HTMLParser):
     def handle_endtag(self, tag: str) -> None:
         # The end tag of a pronunciation may be left out.
         if tag == self._hidden_by or (self._hidden_by in ("rt", "rp") and tag in ("ruby", "rb", "rt", "rp")):
+            self._hidden_by = None
+        # What is left open in a line ends with its paragraph.
+        if self._hidden_by in _IN_A_LINE and tag in _BLOCKS.split():
             self._hidden_by = None
         if self._hidden_by or tag in _WITHIN_WORDS:
             return
@@ -79,6 +89,8 @@ def markdown_pieces(source: str, *, indents_code: bool = True) -> Iterator[Piece
             continue
         elif kind == "Text":
             yield Piece(value, start, end)
+        elif kind == "InlineMath" and _PRICE.match(source, start, end + 1):
+            yield Piece(source[start:end], start, end)
         elif kind in _MARKDOWN_WORDS:
             yield Piece("\n" if kind == "SoftBreak" else " ", start, start + 1)
         elif kind == "HardBreak" or (kind == "InlineHtml" and value.lower().startswith("<br")):
