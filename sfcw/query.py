@@ -26,6 +26,7 @@ KEYS = frozenset({"id", *_LIMITS, *FIELD_COLUMNS.values()})
 COLUMNS = KEYS | {"extra", "typed"}
 SENSE_ID = re.compile(r"[a-z]{2}:.+:\+?[0-9a-z-]+", re.DOTALL)
 _POS_LABEL = re.compile(r"(?<![A-Za-z.])(n|v|vt|vi|a|adj|ad|adv|prep|conj|pron|int)\.(?![a-z]\.)(?:\s*[&/])?")
+_GLOSS_LABEL = re.compile(rf"^\s*(?:{_POS_LABEL.pattern}\s*)+(?=[^\x00-\x7f])")
 _REMARK = re.compile(r"[(（\[【<〈][^()（）\[\]【】<>]*[)）\]】>〉]|^\s*(?:\d+[.)]\s|[①-⑳]|to (?=\w))")
 _TILDE = re.compile(r"(?<![~～〜])[~～〜](?![~～〜]|\s*\d)")
 _SEPARATOR = re.compile("[,，、;；\n]")
@@ -61,19 +62,21 @@ class Query(msgspec.Struct, frozen=True, kw_only=True):
         word, sense, synset, babelnet = _subject(texts)
         pos, own_lang = texts.get("pos"), texts.get("lang") or (sense or "")[:2]
         # A result has its lists of words only under `typed`, so they are read from there if it is fed back in.
-        lists = _typed({}, row) | cells
+        lists, typed = _typed({}, row) | cells, _typed(cells, row)
+        definition = texts.get("definition")
+        labelled = _labelled_pos(lists.get("translations")) or _gloss_pos(typed.get("definition"))
         return cls(
             word=word,
             lang=language_of(word, parse_language(own_lang) if own_lang else lang),
-            definition=texts.get("definition"),
-            pos=parse_pos(pos) if pos else _labelled_pos(lists.get("translations")),
+            definition=_GLOSS_LABEL.sub("", definition) if definition and _gloss_pos(definition) else definition,
+            pos=parse_pos(pos) if pos else labelled,
             synset=synset,
             babelnet=babelnet,
             sense=sense,
             context=_with_word(texts.get("context"), word),
             id=row_id(cells),
             extra=other_columns(row),
-            typed=_typed(cells, row),
+            typed=typed,
             **{name: _words(lists[name], name) for name in FIELD_COLUMNS.values() if not _is_empty(lists.get(name))},
         )
 
@@ -194,6 +197,11 @@ def _labelled_pos(translations: object) -> Pos | None:
     labels = _POS_LABEL.findall(str(translations)[:MAX_DEFINITION_LENGTH]) if translations else ()
     classes = {parse_pos(label) for label in labels}
     return classes.pop() if len(classes) == 1 else None
+
+
+def _gloss_pos(definition: object) -> Pos | None:
+    """The same, from a label before a Chinese gloss. In English, `a.` may as well number the first sense."""
+    return _labelled_pos(definition) if isinstance(definition, str) and _GLOSS_LABEL.match(definition) else None
 
 
 def _words(value: object, name: str) -> tuple[str, ...] | None:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from sfcw.tables.columns import SUBJECTS, Columns
 from sfcw.tables.delimited import split_lines
-from sfcw.tables.glosses import gloss_kind
+from sfcw.tables.glosses import column_kind, is_sound
 from sfcw.tables.header import HEADER_WITHIN, Line, filled_lines, mostly
 from sfcw.tables.shapes import other_than_word
 
@@ -49,19 +49,19 @@ def _separator(named: str, sample: Sequence[str]) -> str:
 
 
 def _headings(settings: Mapping[str, str], separator: str, top: Sequence[Line], columns: Columns) -> list[str]:
-    """Unless the fields have names that say more, the front is the word and the back its gloss."""
+    """Unless the fields have names that say more, the front is the word and the next that is no sound its gloss."""
     own = settings["columns"].split(separator) if "columns" in settings else []
     width = max(len(own), *(len(line.cells) for line in top))
     special = {at: key.split()[0] for key, at in settings.items() if key.endswith(" column")}
     headings = [special.get(str(at + 1)) or "".join(own[at : at + 1]) or f"field {at + 1}" for at in range(width)]
-    fields = [at for at in range(width) if str(at + 1) not in special][:2]
+    fields = [at for at in range(width) if str(at + 1) not in special]
+    cells = {at: [line.cells[at] if at < len(line.cells) else "" for line in top] for at in fields}
     meanings = set(map(columns.meaning, own))
-    sides = [[line.cells[at] if at < len(line.cells) else "" for at in fields] for line in top]
-    if fields and meanings.isdisjoint(SUBJECTS) and not mostly(other_than_word(each[0]) for each in sides):
+    if fields and meanings.isdisjoint(SUBJECTS) and not mostly(map(other_than_word, cells[fields[0]])):
         headings[fields[0]] = "word"
-        if len(fields) == 2 and not columns.meaning(headings[fields[1]]) and "definition" not in meanings:
-            are_translations = mostly(gloss_kind(*each) == "translations" for each in sides)
-            headings[fields[1]] = "translations" if are_translations else "definition"
+        back = next((at for at in fields[1:] if mostly(not is_sound(cell) for cell in cells[at] if cell)), None)
+        if back and not columns.meaning(headings[back]) and "definition" not in meanings:
+            headings[back] = column_kind(zip(cells[fields[0]], cells[back], strict=True))
     return headings
 
 

@@ -28,6 +28,9 @@ SUBJECTS = frozenset({"word", "synset", "babelnet"})
 """The columns that can say what a row is about."""
 
 _MEANINGS = {other: name for name, others in _OTHER_NAMES.items() for other in (name, *others.split())}
+_LANGUAGE = "中文|汉语|漢語|英文|英语|英語|chinese|english|zh|cn|en"
+_IN_A_LANGUAGE = re.compile(f"^(?:{_LANGUAGE})|(?:in)?(?:{_LANGUAGE})$")
+_GLOSS_NAMES = ("意思", "含义", "含義", "译文", "譯文")
 _LAST_RESORT = "explanation"
 _MOST_FOUND = 1000  # Each line of JSON may bring new keys.
 
@@ -114,6 +117,16 @@ class Columns:
             advice = f"choose with --column {choice}"
             raise ColumnError(f"{place}: both {first!r} and {second!r} could be the {name} column", advice, headings)
         return best[0]
+
+
+def is_language_name(heading: str) -> bool:
+    return bool(re.fullmatch(_LANGUAGE, _plain(heading)))
+
+
+def names_a_gloss(heading: str) -> bool:
+    """Such as `中文释义` or `Meaning (English)`. Only its cells tell whether it has definitions or translations."""
+    name = _IN_A_LANGUAGE.sub("", plain := _plain(heading))
+    return name in _GLOSS_NAMES or (name != plain and _MEANINGS.get(name) in ("definition", "translations"))
 
 
 def unused_name(name: str, taken: set[str]) -> str:

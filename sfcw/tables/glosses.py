@@ -1,94 +1,192 @@
 """Lists as learners type them, such as `12. kettle [ˈketl] n.水壶` or `kettle: a pot for boiling water`."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from sfcw.languages import HAN
-from sfcw.tables.columns import Columns
+from sfcw.tables.columns import SUBJECTS, Columns, is_language_name
 from sfcw.tables.header import mostly
 from sfcw.tables.rows import Row, named_values
-from sfcw.tables.shapes import is_wordy, other_than_word
+from sfcw.tables.shapes import GAP, is_comment, is_section, is_wordy, other_than_word, shown
 
 _HAN = HAN.pattern
-# A spreadsheet may have saved the line with another separator, and with quotes.
-_GAP = r'[\s,;|"]*+'
+_GAP = f"(?:{GAP})?+"
 _CLASS = r"(?:n|v|vt|vi|a|adj|ad|adv|prep|conj|pron|int|interj|num|art|aux|abbr)"
 _LABEL = rf"(?:{_CLASS}\.(?![a-z]\.)(?:\s*[&/,]?\s*{_CLASS}\.)*|[(（](?:{_CLASS}|noun|verb|adjective|adverb)\.?[)）])"
 _SYLLABLE = r"(?:[zcs]h|[b-df-hj-np-tw-z])?[aeiouüv]{1,3}(?:ng|n|r)?"
-_TONED = r"[a-zü']*+[āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ][^\s,;|\"]*+|(?:[a-zü:]++[1-5])++"
+_TONED = r"[a-zü']*+[āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ][\w']*+|(?:[a-zü:]++[1-5])++"
 
 _TAG = "NOUN|VERB|ADJ|ADV|PROPN|NN[SP]?|VB[DGNPZ]?|JJ|RB|n|v|vt|vi|adj|adv"
 _IPA = "[\u0250-\u02ffæθðŋ]"
 _ACCENT = "[英美]"
 # What may come after the word, and so shows where it ends.
 _AFTER_WORD = (
-    rf"(?P<colon>\s*(?::\s|：|=(?={_HAN}))|\s+[-–—=]+\s|  (?=\s*+[a-z]))",
-    rf"[\s_/](?P<tag>{_TAG})$",
-    rf'(?=(?:[\s,;|"]{_GAP})?(?:\[|/[^/]*{_IPA})|[\s,;|"]{_GAP}(?:/|{_LABEL}))',
-    rf"(?<=[a-z.]{{2}})(?=(?:\s+|\s*[(（]){_HAN})|(?<=[a-z]{{3}})(?={_HAN})",
-    rf"(?<={_HAN})(?=\s+[^\W\d\u3400-\u9fff]|\s*[(（][a-z]|\s+{_HAN}\S{{6,}}$)",
+    rf"(?P<colon>\s*(?::\s|：|=(?={_HAN}))|\s+[-–—=]+\s|  (?=\s*+[a-z]))",  # kettle: a pot
+    rf"(?:[\s_/](?=(?:{_TAG})$)|(?<={_HAN})/(?=[a-z]))(?P<tag>[A-Za-z]{{1,5}})$",  # kettle_NN, 漂亮/a
+    rf"(?={_GAP}(?:\[|/[^/\[\s]*{_IPA})|{GAP}(?:/|{_LABEL}))",  # kettle [ˈketl], kettle n.
+    rf"(?<=[a-z.]{{2}})(?=(?:\s+|\s*[(（]){_HAN})",  # kettle 水壶
+    rf"(?<={_HAN})(?=\s+[^\W\d\u3400-\u9fff]|\s*[(（](?:[a-z]|{_TONED})|\s+{_HAN}\S{{6,}}$)",  # 水壶 kettle
     "$",
 )
 
-_MARKER = re.compile(r'"?(?:(\d{1,9})(?:[.)]\s+|[.)](?=[^\W\d])|[、．）]\s*| +(?=[^\W\d]{2}))|[-•]\s+|\*\s*)')
-_WORD = re.compile(rf'"?(?:【(?P<bracketed>[^】]+)】|(?P<word>[^\t,;|"\[/]+?)(?:{"|".join(_AFTER_WORD)}))')
+_MARKER = re.compile(r'"?(?:(\d{1,9})(?:[.)]\s+|[.)](?=[^\W\d])|[、．）]\s*)|[-•]\s+|\*(?!\*)\s*)')
+_BARE_NUMBER = re.compile(r'\s*"?(\d{1,9}) +(?=[^\W\d]{2})')
+_BOLD = re.compile(r"\*\*([^*]+)\*\*")
+_LETTER = r'(?:[^\t,;|"\[/]|(?<=[a-z.])/(?=[a-z]))'
+_WORD = re.compile(rf'"?(?:【(?P<bracketed>[^】]+)】|(?P<word>{_LETTER}+?)(?:{"|".join(_AFTER_WORD)}))')
+_TOUCHING = re.compile(rf"(?<=[a-z]{{2}})(?={_HAN})")
 _SOUND = re.compile(
     rf"{_GAP}(?:{_ACCENT}?\s*\[([^\[\]]+)\](?:\s*{_ACCENT}\s*\[[^\[\]]+\])?|/([^/]+)/"
     rf"|[(（]?((?:{_TONED})(?: (?:{_TONED}))*)[)）]?)"
 )
+_CONTINUATION = re.compile(rf"(?!a\.\s*[A-Za-z]){_LABEL}\s*\S|{_ACCENT}?\s*[\[/][^\]/]*{_IPA}")
 _BRACKETED = re.compile(r"[(（]([^()（）]+)[)）]")
 _LABELLED = re.compile(rf"({_LABEL}){_GAP}(.*)")
 _ANY_LABEL = re.compile(rf"(?<![A-Za-z.]){_LABEL}")
 _PIECES = re.compile(rf"[,;，；、/]|{_LABEL}|[(（\[][^)）\]]*[)）\]]")
+_SAYS_SOMETHING = re.compile(rf"{_HAN}|[^\W\d_]{{2}}")
+_SEPARATOR = re.compile("[\t,;|]")
 _AROUND = ' \t\u3000,;|":：-–—'
 _LONGEST = 4000
+_TOP_LINES = 5
+_NO_ACCIDENT = 10
+"""So many lines of one shape are the list's layout, and not a run of odd words."""
+
+Entry = dict[str, str]
 
 
-def is_glossed(sample: Sequence[str]) -> bool:
-    """Whether most lines have more than a word, and no other line has cells, as a table's header would."""
-    entries = [(line, _entry(line)) for line in map(str.strip, sample)]
-    has_cells = any(re.search("[\t,;|]", line.strip(_AROUND)) for line, entry in entries[:5] if not entry)
-    # By itself, `20 questions` is a word.
-    if len(entries) == 1 and len(entries[0][1] or ()) < 3 and not other_than_word(sample[0]):
-        return False
-    return not has_cells and mostly(entry for _, entry in entries)
+class Style(NamedTuple):
+    """What only the whole list shows, since by themselves `24 hours` and `wifi密码` are words."""
+
+    has_bare_numbers: bool = False
+    has_touching_glosses: bool = False
+
+    def entry(self, line: str) -> Entry | None:
+        """None for a bare word, and for a line of another shape."""
+        marker = _MARKER.match(line) or (_BARE_NUMBER.match(line) if self.has_bare_numbers else None)
+        text = _BOLD.sub(r"\1", line[marker.end() :] if marker else line)
+        entry = _parts(text)
+        if self.has_touching_glosses and len(entry or ()) < 2:
+            entry = _parts(_TOUCHING.sub(" ", text, count=1))
+        if not entry or not (marker or len(entry) > 1):
+            return None
+        return {"number": marker[1]} | entry if marker and marker[1] else entry
+
+    def rows(self, lines: Iterable[str], name: str, note: Callable[[str], object]) -> Iterator[Row]:
+        has_begun = False
+        for number, line in _joined(lines):
+            place, entry = f"{name}, line {number}", self.entry(line)
+            if not has_begun:
+                if not entry and _is_title(line):
+                    note(f"{place}: {shown(line)} is taken for a title")
+                    continue
+                if entry:
+                    has_begun = True
+                    if len(entry) > 1:
+                        note(how_read(place, entry))
+            yield Row(place, named_values((entry or {"word": line}).items()))
 
 
-def glossed_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
-    for number, line in enumerate(map(str.strip, lines), 1):
-        if line.strip(_AROUND) and not (number == 1 and _is_header(line)):
-            yield Row(f"{name}, line {number}", named_values((_entry(line) or {"word": line}).items()))
+def glossed_style(sample: Sequence[str], columns: Columns) -> Style | None:
+    """None unless most lines have more than a word, and none at the top is a table's header."""
+    lines = [line for _, line in _joined(sample) if not is_comment(line) and not is_section(line)]
+    style = Style(_has_bare_numbers(sample))
+    if len(lines) >= _NO_ACCIDENT and mostly(map(_TOUCHING.search, lines)):
+        style = style._replace(has_touching_glosses=True)
+    entries = [style.entry(line) for line in lines]
+    if not mostly(entries) or _has_header(lines, entries, columns):
+        return None
+    # Where the other words have glosses, so has this one.
+    has_glosses = mostly(entry and "translations" in entry for entry in entries)
+    return style._replace(has_touching_glosses=True) if has_glosses else style
+
+
+def lone_entry(line: str) -> Entry | None:
+    """The parts of a line that has a gloss, in a list whose other lines have none."""
+    entry = Style().entry(line.strip()) or {}
+    is_sure = len(entry.keys() - {"number"}) > 1 and (other_than_word(line) or _ANY_LABEL.search(line))
+    return entry if is_sure and (len(entry) > 2 or "pos" not in entry) else None
+
+
+def how_read(place: str, entry: Entry) -> str:
+    parts = ", ".join(f"{name} {shown(value)}" for name, value in entry.items())
+    return f"{place} is read as {parts}, and so are lines like it"
 
 
 def gloss_kind(word: str, gloss: str) -> str:
-    """Short pieces in the other language are translations."""
+    """Short pieces in the other language are translations. A mark, such as the level `B2`, says nothing of a sense."""
+    if not _SAYS_SOMETHING.search(gloss):
+        return "remarks"
     is_foreign = bool(HAN.search(word)) != bool(HAN.search(gloss))
     return "translations" if is_foreign and not any(map(is_wordy, _PIECES.split(gloss))) else "definition"
 
 
-def _is_header(line: str) -> bool:
+def column_kind(glossed: Iterable[tuple[str, str]]) -> str:
+    """What a column of glosses holds, given each after its word."""
+    are_translations = mostly(gloss_kind(word, gloss) == "translations" for word, gloss in glossed if gloss)
+    return "translations" if are_translations else "definition"
+
+
+def is_sound(text: str) -> bool:
+    return bool(_SOUND.fullmatch(text) or (re.search(_IPA, text) and not HAN.search(text) and not is_wordy(text)))
+
+
+def _joined(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The filled lines with their numbers. One that begins with a sound or a label goes on from the one above."""
+    start, text = 0, ""
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if text and len(text) < _LONGEST and _CONTINUATION.match(line):
+            text += f" {line}"
+        elif line.strip(_AROUND):
+            if text:
+                yield start, text
+            start, text = number, line
+    if text:
+        yield start, text
+
+
+def _has_bare_numbers(sample: Sequence[str]) -> bool:
+    """The lines are numbered, or are counted as by `uniq -c`."""
+    found = [match for line in sample if (match := _BARE_NUMBER.match(line))]
+    counts_up = mostly(int(second[1]) == int(first[1]) + 1 for first, second in pairwise(found))
+    is_layout = counts_up or len(found) >= _NO_ACCIDENT or any(match[0][0].isspace() for match in found)
+    return is_layout and 2 * len(found) > len(sample)
+
+
+def _has_header(lines: Sequence[str], entries: Sequence[Entry | None], columns: Columns) -> bool:
+    """A line with a comma is a title, unless it has a heading or the entries are in columns too."""
+    cells = [cell.strip(_AROUND) for cell in _SEPARATOR.split(lines[0].strip(_AROUND))]
+    names_words = any(columns.meaning(cell) in SUBJECTS for cell in cells) or all(map(is_language_name, cells))
+    if columns.is_certain(lines[0]) or (len(cells) > 1 and names_words):
+        return True
+    pairs = list(zip(lines, entries, strict=True))
+    after_words = (line.partition(entry["word"])[2].lstrip('"') for line, entry in pairs if entry)
+    are_columns = mostly(map(_SEPARATOR.match, after_words))
+    return are_columns and any(_SEPARATOR.search(line.strip(_AROUND)) for line, e in pairs[:_TOP_LINES] if not e)
+
+
+def _is_title(line: str) -> bool:
+    """Of a line above the first entry, which may also be a word that lacks its gloss."""
+    if is_comment(line) or is_section(line):
+        return False
     first, *others = map(Columns().meaning, line.split())
-    return first == "word" and any(others) and not _entry(line)
+    return (first == "word" and any(others)) or (bool(others) and not line.islower()) or is_wordy(line)
 
 
-def _entry(line: str) -> dict[str, str] | None:
-    """None for a bare word, and for a line of another shape."""
-    marker = _MARKER.match(line)
-    text = line[marker.end() :] if marker else line
+def _parts(text: str) -> Entry | None:
     if len(text) > _LONGEST or not (found := _WORD.match(text[:250])):
         return None
     word, rest = (found["bracketed"] or found["word"]).strip(), text[found.end() :]
-    if other_than_word(word):
-        return None
-    entry = {"number": marker[1], "word": word} if marker and marker[1] else {"word": word}
-    entry |= {"pos": found["tag"]} if found["tag"] else _said_of(word, rest)
+    said = {"pos": found["tag"]} if found["tag"] else _said_of(word, rest)
     # `name: mine` is a setting, and `Star Wars: Andor` a title.
-    is_slight = found["colon"] and list(entry)[-2:] == ["word", "definition"] and not _is_gloss(entry["definition"])
-    has_cells = any("\t" in value for value in entry.values())
-    return None if is_slight or has_cells or not (marker or len(entry) > 1) else entry
+    is_slight = found["colon"] and said.keys() <= {"definition", "remarks"} and not _is_gloss(rest.strip())
+    has_cells = any("\t" in value for value in said.values())
+    return None if is_slight or has_cells or other_than_word(word) else {"word": word} | said
 
 
-def _said_of(word: str, rest: str) -> dict[str, str]:
+def _said_of(word: str, rest: str) -> Entry:
     said = {}
     if (sound := _SOUND.match(rest)) and (HAN.search(word) or not sound[3]):
         said["pronunciation"], rest = sound[1] or sound[2] or sound[3], rest[sound.end() :]
@@ -104,4 +202,4 @@ def _said_of(word: str, rest: str) -> dict[str, str]:
 
 
 def _is_gloss(text: str) -> bool:
-    return bool(HAN.search(text)) or (" " in text and not text.istitle())
+    return bool(HAN.search(text) or _ANY_LABEL.match(text)) or (" " in text and not text.istitle())

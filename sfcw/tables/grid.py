@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
 from sfcw.tables.columns import SUBJECTS, ColumnError, Columns, unused_name
+from sfcw.tables.glosses import lone_entry
 from sfcw.tables.header import Header, Line, below_title, filled_lines, find_header, is_filled, mostly, top_of
 from sfcw.tables.rows import Row, named_values
-from sfcw.tables.shapes import check_list, is_wordy, other_than_word
+from sfcw.tables.shapes import check_list, is_comment, is_wordy, other_than_word
 
 Note = Callable[[str], object]
 """Tells the user of something in a file that was not read as a row, or was read in one of two ways."""
@@ -65,7 +66,7 @@ def _missing_header(top: Sequence[Line], columns: Columns, place: str, note: Not
     first = top[0]
     if not columns.chosen and first.filled <= 1 and not mostly(line.filled > 1 for line in top):
         if columns.need_subject:
-            check_list([(f"{place} {line.number}", str(line.cells[line.indent])) for line in top], note)
+            _check_words([(f"{place} {line.number}", str(line.cells[line.indent])) for line in top])
         if columns.meaning(word := first.cells[first.indent]) in SUBJECTS:
             note(f"{place} {first.number}: {word!r} is read as a word; delete it if it is a heading")
         return [""] * first.indent + ["word"]
@@ -74,12 +75,18 @@ def _missing_header(top: Sequence[Line], columns: Columns, place: str, note: Not
     if columns.chosen:
         columns.checked_names(headings, f"{place} {first.number}")
     if columns.need_subject and mostly(_is_sentence(line) for line in top):
-        check_list([(f"{place} {line.number}", ", ".join(map(str, line.cells))) for line in top], note)
+        check_list([(f"{place} {line.number}", ", ".join(map(str, line.cells))) for line in top])
     raise ColumnError(
         f"{place} {first.number}: no header names a column of words ({', '.join(map(repr, headings[:8]))})",
         "say which it is with --column word=NAME, or --column word=1 if there is no header",
         headings,
     )
+
+
+def _check_words(lines: Sequence[tuple[str, str]]) -> None:
+    """Comments and glosses are taken out of a list later, so they do not count against it."""
+    said = [(place, text) for place, text in lines if not is_comment(text)] or lines
+    check_list([(place, (lone_entry(text) or {}).get("word", text)) for place, text in said])
 
 
 def _is_sentence(line: Line) -> bool:

@@ -5,7 +5,7 @@ from itertools import islice
 from statistics import median_low
 from typing import Any, NamedTuple
 
-from sfcw.tables.columns import SUBJECTS, Columns
+from sfcw.tables.columns import RECOGNISED, SUBJECTS, Columns
 
 HEADER_WITHIN = 30
 """How many filled lines are searched for the header."""
@@ -92,7 +92,12 @@ def _is_header(top: Sequence[Line], position: int, meanings: set[str | None], co
         return False
     is_widest, is_near = all(title.filled < line.filled for title in above), position <= _TITLE_LINES
     if len(meanings) > 1:
-        return is_widest or is_near
+        # Below two lines like itself, `term,gloss` is a row.
+        is_among_rows = (
+            position > 1 and line.number == above[-1].number + 1 and above[-2].reach == above[-1].reach >= line.reach
+        )
+        is_exact = sum(str(cell).strip().lower() in RECOGNISED for cell in line.cells) > 1
+        return is_widest or (is_near and (is_exact or not is_among_rows))
     # A line as wide as the rows is their header, though it has a blank heading, or a row has a note beside it.
     if max(title.reach for title in above) >= max(_usual_reach(below or [line]), line.indent + 2):
         return False

@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -19,7 +19,7 @@ from sfcw.resources.indexes import warn_on_every_opening
 from sfcw.tables.anki import DIRECTIVE, anki_lines
 from sfcw.tables.columns import Columns
 from sfcw.tables.delimited import delimited_lines
-from sfcw.tables.glosses import glossed_rows, is_glossed
+from sfcw.tables.glosses import glossed_style
 from sfcw.tables.grid import Note, grid_rows
 from sfcw.tables.header import Line, filled_lines, mostly
 from sfcw.tables.objects import json_rows
@@ -27,10 +27,12 @@ from sfcw.tables.parquet import parquet_rows
 from sfcw.tables.records import RECORD_LINE, record_rows
 from sfcw.tables.results import as_first_asked
 from sfcw.tables.rows import Row
+from sfcw.tables.shapes import shown
+from sfcw.tables.sifting import sifted
 from sfcw.tables.survey import checked_questions, surveyed
 from sfcw.tables.tagsets import reading_pku_tags
 from sfcw.tables.text import open_text
-from sfcw.tables.wordlists import is_rime, line_format, rime_rows
+from sfcw.tables.wordlists import has_marked_lines, is_rime, line_format, rime_rows
 
 TableInput = Path | str | bytes
 """A file, `-` for standard input, or a file's content."""
@@ -42,6 +44,7 @@ _FENCE = re.compile(r"```\w*\s*")  # Around what was copied from a chat.
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE(?! html)|!--|LexicalResource|lift|martif|tbx|TEI)\b", re.IGNORECASE)
 _HTML = re.compile(r"\s*<(!DOCTYPE )?html\b", re.IGNORECASE)
 _SAMPLE_LINES = 100
+_TITLE_LINES = 3
 _MOST_UNPACKED_UPLOAD = 100 << 20
 
 
@@ -83,35 +86,56 @@ class Table:
 
     def _rows(self) -> Iterator[Row]:
         self.columns.found = {}
+        if self.is_parquet():
+            return parquet_rows(self.file, self.columns, self.name)
         if self.is_workbook():
-            yield from grid_rows(self.lines(), self.columns, f"{self.name}, row", self._note_once)
-        elif self.is_parquet():
-            yield from parquet_rows(self.file, self.columns, self.name)
-        else:
-            with open_text(self.file, self.name, self.encoding) as text:
-                yield from self._text_rows(text)
+            place = f"{self.name}, row"
+            return self._sifted(grid_rows(self.lines(), self.columns, place, self._note_once))
+        sample = [line for line in islice(self._text(), _SAMPLE_LINES) if not line.isspace()] or [""]
+        if (rows := self._structured_rows(sample)) is not None:
+            return rows
+        title = sample[: _title_length(sample, self.columns)]
+        if title:
+            self._note_once(f"{self.name}: {shown(title[0])} is taken for a title")
+        return self._sifted(self._line_rows(sample[len(title) :], _without(title, self._text())))
 
-    def _text_rows(self, text: Iterator[str]) -> Iterator[Row]:
-        sample = list(islice(text, _SAMPLE_LINES))
-        lines, columns, name = chain(sample, text), self.columns, self.name
-        filled = [line for line in sample if not line.isspace()] or [""]
-        if _FENCE.fullmatch(filled[0]):
-            return self._text_rows("\n" if _FENCE.fullmatch(line) else line for line in lines)
-        if _XML.match(filled[0]):
+    def _text(self) -> Iterator[str]:
+        with open_text(self.file, self.name, self.encoding) as text:
+            top = list(islice(text, _SAMPLE_LINES))
+            if _FENCE.fullmatch(next((line for line in top if not line.isspace()), "")):
+                yield from ("\n" if _FENCE.fullmatch(line) else line for line in chain(top, text))
+            else:
+                yield from chain(top, text)
+
+    def _structured_rows(self, sample: list[str]) -> Iterator[Row] | None:
+        """None unless the text is in a format that programs write."""
+        if _HTML.match(sample[0]):
+            raise InputError(f"{self.name} is a web page; copy its words into a text file or a spreadsheet")
+        if _XML.match(sample[0]):
             from sfcw.tables.dictionaries import dictionary_rows
 
-            return dictionary_rows(lines, name)
-        if _HTML.match(filled[0]):
-            raise InputError(f"{name} is a web page; copy its words into a text file or a spreadsheet")
-        if (rows := json_rows(filled, lines, columns, name)) is not None:
+            if self.columns.chosen:
+                raise InputError(f"{self.name} is XML, which has no columns to choose; leave out --column")
+            return dictionary_rows(self._text(), self.name)
+        if (rows := json_rows(sample, self._text(), self.columns, self.name)) is not None:
             return rows
-        if mostly(map(RECORD_LINE.match, filled)):
-            return record_rows(lines, name)
-        is_anki = DIRECTIVE.match(filled[0])
-        if not (is_anki or columns.chosen) and (read := _headless_reader(filled, columns)):
-            return read(lines, name)
+        return record_rows(self._text(), self.name) if mostly(map(RECORD_LINE.match, sample)) else None
+
+    def _line_rows(self, sample: list[str], lines: Iterator[str]) -> Iterator[Row]:
+        columns, name = self.columns, self.name
+        is_anki = DIRECTIVE.match(sample[0])
+        if not (is_anki or columns.chosen):
+            if is_rime(sample):
+                return rime_rows(lines, name)
+            if known := line_format(sample):
+                return known.rows(lines, name)
+            if style := glossed_style(sample, columns):
+                return style.rows(lines, name, self._note_once)
         grid = (anki_lines if is_anki else delimited_lines)(lines, columns)
         return grid_rows(grid, columns, f"{name}, line", self._note_once)
+
+    def _sifted(self, rows: Iterator[Row]) -> Iterator[Row]:
+        return sifted(rows, self.columns, self._note_once) if self.columns.need_subject else rows
 
     def _note_once(self, message: str) -> None:
         if message not in self._noted:
@@ -119,13 +143,24 @@ class Table:
             self.note(message)
 
 
-def _headless_reader(sample: list[str], columns: Columns) -> Callable[[Iterable[str], str], Iterator[Row]] | None:
-    """The reader of a format that has an entry on each line, and no header."""
-    if is_rime(sample):
-        return rime_rows
-    if known := line_format(sample):
-        return known.rows
-    return glossed_rows if is_glossed(sample) and not columns.is_certain(sample[0]) else None
+def _title_length(sample: list[str], columns: Columns) -> int:
+    """How many lines stand above a format that begins with marks of its own."""
+    for length, line in enumerate(sample[: _TITLE_LINES + 1]):
+        if DIRECTIVE.match(line) or has_marked_lines(sample[length:]):
+            return length
+        if line_format([line]) or any(map(columns.meaning, re.split("[\t,;|]", line))):
+            break
+    return 0
+
+
+def _without(title: list[str], lines: Iterator[str]) -> Iterator[str]:
+    """The title's lines are left empty, so that the others keep their numbers."""
+    for _ in title:
+        for line in lines:
+            yield "\n"
+            if not line.isspace():
+                break
+    yield from lines
 
 
 @contextmanager

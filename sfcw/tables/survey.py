@@ -1,35 +1,41 @@
 """Checks what a table's headings say against its first rows, and says how the table was read."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from sfcw.errors import RowError
+from sfcw.grouping import grouped
 from sfcw.languages import parse_language
-from sfcw.tables.columns import RECOGNISED, SUBJECTS, Columns, unused_name
+from sfcw.tables.columns import RECOGNISED, SUBJECTS, Columns, is_language_name, names_a_gloss, unused_name
+from sfcw.tables.glosses import column_kind
 from sfcw.tables.grid import Note
 from sfcw.tables.header import mostly
 from sfcw.tables.results import is_result
-from sfcw.tables.rows import Row
+from sfcw.tables.rows import Row, named_values
 from sfcw.tables.shapes import is_wordy
 
 _SAMPLE_ROWS = 100
 _NOT_IN_LATIN_LETTERS = ("zh", "ja", "ko", "ru", "ar")
+_DEAD_LANGUAGE = re.compile(r"(old|middle|ancient|proto)\b|(\w+ )?latin$|sanskrit|拉丁|梵|古", re.IGNORECASE)
 _MOST_NAMED = 12
 _ASKING = {*SUBJECTS, "sense", "status"}
 
 
 def surveyed(rows: Iterator[Row], columns: Columns, name: str, note: Note) -> Iterator[Row]:
-    """The rows, without what is switched off, and without a `Language` that is not that of the words."""
+    """The rows, without what is switched off or is no `Language` of the words, and with a column of glosses read."""
     sample = list(islice(rows, _SAMPLE_ROWS))
     # A dictionary's format has no headings by which its values could have been left out.
-    aside = {} if columns.found else {key: f"{key} (2)" for key in columns.off}
+    renamed = {} if columns.found else {key: f"{key} (2)" for key in columns.off}
     heading = columns.found.get("lang", "lang")
     if heading != "lang" and "lang" not in columns.chosen and (odd := _odd_language(sample)):
         note(f"{name}: {heading!r} is not read as the words' language, since it has {odd}")
-        aside["lang"] = unused_name(heading, set(columns.found))
-        columns.found = {aside.get(key, key): each for key, each in columns.found.items()}
+        renamed["lang"] = unused_name(heading, set(columns.found))
+    if columns.need_subject and not any(is_result(row.values) for row in sample[:1]):
+        renamed |= _gloss_columns(sample, columns)
+    columns.found = {renamed.get(key, key): each for key, each in columns.found.items()}
     rows = chain(sample, rows)
-    return (_set_aside(row, aside) for row in rows) if aside else rows
+    return (_renamed(row, renamed) for row in rows) if renamed else rows
 
 
 def checked_questions(rows: Iterator[Row], columns: Columns, name: str, note: Note) -> Iterator[Row]:
@@ -60,23 +66,44 @@ def described(found: Mapping[str, str]) -> str:
     return f"Columns read: {', '.join(read)}" + f". Only copied: {', '.join(unread[:_MOST_NAMED])}{more}" * bool(unread)
 
 
+def _gloss_columns(sample: Sequence[Row], columns: Columns) -> dict[str, str]:
+    """What each column such as `中文释义` holds, unless another column has that. `Chinese` can only translate."""
+    kinds: dict[str, str] = {}
+    for key, heading in columns.found.items():
+        if key not in RECOGNISED and ((is_gloss := names_a_gloss(heading)) or is_language_name(heading)):
+            pairs = [(row.values.get("word"), row.values.get(key)) for row in sample]
+            glossed = [(word, cell) for word, cell in pairs if word and cell and isinstance(cell, str)]
+            kind = column_kind((str(word), cell) for word, cell in glossed)
+            is_free = kind not in (*columns.found, *columns.off, *kinds.values())
+            if glossed and is_free and (is_gloss or kind == "translations"):
+                kinds[key] = kind
+    return kinds
+
+
 def _odd_language(sample: Sequence[Row]) -> str | None:
-    """An example, if a third of the cells, and at least two, cannot be their words' language, as origins cannot."""
-    pairs = [(str(row.values.get("word", "")), str(row.values["lang"])) for row in sample if "lang" in row.values]
-    odd = [f"{lang!r} beside {word!r}" for word, lang in pairs if not _may_be_in(word, lang)]
-    return odd[0] if len(odd) > 1 and 3 * len(odd) >= len(pairs) else None
+    """An example of what shows that a column has origins: a dead language, or one whose words are in another script.
+
+    A language that sfcw merely lacks shows it only if there are several, and a third of those that are not English.
+    """
+    values = (row.values for row in sample if "lang" in row.values)
+    words = grouped((str(each["lang"]), str(each.get("word", ""))) for each in values)
+    unknown, foreign = [], 0
+    for lang, own in words.items():
+        try:
+            code = parse_language(lang)
+        except RowError:
+            code = None
+            unknown += [f"{lang!r} beside {word!r}" for word in own]
+        is_transcribed = code in _NOT_IN_LATIN_LETTERS and all(word.isascii() and word.islower() for word in own)
+        if is_transcribed or _DEAD_LANGUAGE.match(lang):
+            return f"{lang!r} beside {own[0]!r}"
+        foreign += len(own) * (code != "en")
+    return unknown[0] if len(unknown) > 1 and 3 * len(unknown) >= foreign else None
 
 
-def _may_be_in(word: str, lang: str) -> bool:
-    try:
-        return parse_language(lang) not in _NOT_IN_LATIN_LETTERS or not (word.isascii() and word.islower())
-    except RowError:
-        return False
-
-
-def _set_aside(row: Row, headings: Mapping[str, str]) -> Row:
-    """The row with these values under headings that mean nothing, as they were typed."""
+def _renamed(row: Row, names: Mapping[str, str]) -> Row:
+    """The row with these values under other names, each read anew as it was typed."""
     typed = dict(row.values.get("typed", {}))
-    values = {headings.get(key, key): value for key, value in row.values.items() if key != "typed"}
-    values |= {heading: typed.pop(key) for key, heading in headings.items() if key in typed}
-    return row._replace(values=values | {"typed": typed} if typed else values)
+    cells = [(names.get(key, key), typed.pop(key, cell) if key in names else cell) for key, cell in row.values.items()]
+    cells += [(name, typed.pop(key)) for key, name in names.items() if key in typed]
+    return row._replace(values=named_values([*(cell for cell in cells if cell[0] != "typed"), ("typed", typed)]))

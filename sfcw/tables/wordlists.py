@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 
 from sfcw.languages import HAN
 from sfcw.tables.rows import Row, named_values
+from sfcw.tables.shapes import GAP
 from sfcw.tables.tagsets import PKU
 
 Values = dict[str, Any]
 
-# A spreadsheet may have saved these with another separator, and with quotes.
-_GAP = r'[\s,;|"]++'
 _TOKEN = r'[^\s,;|"]++'
 _TAG = "|".join([*PKU, "n", "v", "a", "x"])
 _ASIDE = re.compile(r"\([^()]*\)|^\s*(to|an?|the) ")
@@ -66,24 +65,22 @@ def _groups(entry: re.Match[str]) -> list[Values]:
 
 _CEDICT = LineFormat(
     re.compile(
-        rf'"?(?P<traditional>{_TOKEN}){_GAP}(?P<simplified>{_TOKEN}){_GAP}'
-        rf'\[+(?P<pinyin>[^\[\]]*)\]+{_GAP}/(?P<glosses>.*)/[\s,;|"]*'
+        rf'"?(?P<traditional>{_TOKEN}){GAP}(?P<simplified>{_TOKEN}){GAP}'
+        rf'\[+(?P<pinyin>[^\[\]]*)\]+{GAP}/(?P<glosses>.*)/[\s,;|"]*'
     ),
     _cedict_senses,
 )
 _SYNSETS = LineFormat(
     re.compile(
-        rf'"?(?P<synset>[nvar]\d{{8}}|\d{{8}}-[nvasr])(?:{_GAP}(?P<kind>(?:\w+:)?(?:lemma|def|exe)(?::\w+)?)(?={_GAP}))?'
-        rf'(?:{_GAP}(?P<label>.*?)"?)?'
+        rf'"?(?P<synset>[nvar]\d{{8}}|\d{{8}}-[nvasr])(?:{GAP}(?P<kind>(?:\w+:)?(?:lemma|def|exe)(?::\w+)?)(?={GAP}))?'
+        rf'(?:{GAP}(?P<label>.*?)"?)?'
     ),
     _groups,
 )
 _COUNTED = LineFormat(
-    re.compile(rf'"?([^\t,;|"]{{1,200}}?)(?=[\s,;|"])(?:{_GAP}(\d{{1,15}}))?(?:{_GAP}({_TAG}))?[,;|"]*'), _counted_word
+    re.compile(rf'"?([^\t,;|"]{{1,200}}?)(?=[\s,;|"])(?:{GAP}(\d{{1,15}}))?(?:{GAP}({_TAG}))?[,;|"]*'), _counted_word
 )
-_SOGOU = LineFormat(
-    re.compile(rf"\"?(?P<pinyin>(?:'[a-z]+)+){_GAP}(?P<word>{HAN.pattern}[^\s,;|\"]*)[,;|\"]*"), _groups
-)
+_SOGOU = LineFormat(re.compile(rf"\"?(?P<pinyin>(?:'[a-z]+)+){GAP}(?P<word>{HAN.pattern}[^\s,;|\"]*)[,;|\"]*"), _groups)
 _RIME = LineFormat(
     re.compile(r'"?(?P<word>[^\t,;|"#]+)(?:[\t,;|"]+(?P<code>[^\t,;|"]*))??(?:[\t,;|"]+(?P<weight>[\d.%]+))?[\t,;|"]*'),
     _groups,
@@ -119,6 +116,14 @@ def line_format(sample: Sequence[str]) -> LineFormat | None:
     plain = {found[1] for found in counted if found[1].isalpha() and found[1].islower()}
     is_english = counts == len(lines) >= (2 if len(plain) == counts else _SURELY_COUNTS)
     return _COUNTED if is_chinese or is_english else None
+
+
+def has_marked_lines(sample: Sequence[str]) -> bool:
+    """Whether the lines are all in a format that no list of words or table could be taken for."""
+    lines = [text for line in sample if not _is_blank(text := line.strip())]
+    patterns = (_CEDICT.pattern, _SYNSETS.pattern, _SOGOU.pattern)
+    has_parts = bool(lines) and all(re.search(GAP, line.strip(',;|"')) for line in lines)
+    return has_parts and any(all(map(pattern.fullmatch, lines)) for pattern in patterns)
 
 
 def _is_blank(line: str) -> bool:

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import time
 import zipfile
 
@@ -98,6 +99,11 @@ def test_tbx(saved, text):
     ]
 
 
+def test_xml_has_no_columns_to_choose():
+    with pytest.raises(InputError, match="no columns to choose"):
+        read(LMF, word="Lemma")
+
+
 def test_xml_reads_no_other_file(tmp_path):
     (other := tmp_path / "other.txt").write_text("private")
     entry = '<entry><lexical-unit><form lang="en"><text>&x;</text></form></lexical-unit></entry>'
@@ -117,6 +123,7 @@ def test_anki(saved, named, gap):
 
 def test_the_sides_of_an_anki_note():
     assert read("#html:false\notter\t水獭\n") == [{"word": "otter", "translations": "水獭"}]
+    assert only(read("#html:true\notter\t[ˈɒtə]\t[sound:o.mp3]\t水獭\n"), "translations") == [("水獭",)]
     assert read("#columns:Gloss\tTerm\na pet\tcat\n") == [{"definition": "a pet", "word": "cat"}]
     questions = "#separator:tab\nWhich animal builds a dam?\tbeaver\n"
     with pytest.raises(ColumnError, match="'field 1', 'field 2'"):
@@ -140,7 +147,12 @@ def test_the_sides_of_an_anki_note():
         ("  12 otter", {"number": "12"}),
         ("otter_NOUN", {"pos": "NOUN"}),
         ("otter n", {"pos": "n"}),
-        ("otter水獭", {"translations": "水獭"}),
+        ("- **otter**: an animal that swims", {"definition": "an animal that swims"}),
+        ("otter n. B2", {"pos": "n.", "remarks": "B2"}),
+        ("otter\nn. 水獭", {"pos": "n.", "translations": "水獭"}),
+        ("otter [ˈɒtə] n.水獭\n  vt.捕鱼", {"pronunciation": "ˈɒtə", "translations": "n.水獭 vt.捕鱼"}),
+        ("水獭（shuǐ tǎ）：一种动物", {"pronunciation": "shuǐ tǎ", "definition": "一种动物"}),
+        ("水獭/a", {"pos": "a"}),
         ("otter/ˈɒtə/水獭", {"pronunciation": "ˈɒtə", "translations": "水獭"}),
         ("otter 英[ˈɒtə] 美[ˈɑtər] n.水獭", {"pronunciation": "ˈɒtə", "pos": "n.", "translations": "水獭"}),
         ("otter   an animal", {"definition": "an animal"}),
@@ -156,6 +168,66 @@ def test_the_sides_of_an_anki_note():
 def test_a_word_with_its_sound_and_gloss(line, values):
     word = "水獭" if "水獭" in line[:3] else "otter"
     assert read(f"{line}\n{line}\nmink\n") == [{"word": word, **values}] * 2 + [{"word": "mink"}]
+
+
+def test_the_whole_list_shows_what_one_line_cannot():
+    assert only(read("1 otter\n2 mink\n"), "number", "word") == [("1", "otter"), ("2", "mink")]
+    assert only(read("otter水獭\n" * 10), "word", "translations") == [("otter", "水獭")] * 10
+    text = "otter n.水獭\ngo去\nlook after sb./sth. 照顾\ncolour/color [ˈkʌlə] n.颜色\n"
+    rows = read(text, notes := [])
+    assert [row["word"] for row in rows] == ["otter", "go", "look after sb./sth.", "colour/color"]
+    assert "line 1 is read as word 'otter', pos 'n.', translations '水獭'" in notes[0]
+
+
+def test_a_gloss_or_an_odd_line_is_found_anywhere_in_a_list():
+    rows = read("cat\n" * 200 + "otter n.水獭\n<b>x</b>\n", notes := [])
+    assert only(rows[-2:], "word", "translations") == [("otter", "水獭"), ("<b>x</b>", None)]
+    assert "line 202: '<b>x</b>' looks like markup" in notes[1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Unit 1\notter n.水獭\nUnit 2: Farms\nmink n.貂\n",
+        "Animals, level 4\notter n.水獭\nmink n.貂\n",
+        "第一课\notter\n第二课\nmink\n",
+        "# Animals\n\n- otter\n- mink\n",
+        "# for the pilot\n# 2026\notter\nmink\n",
+        "No,word,pos\nLesson 7,,\n1,otter,n\n2,mink,n\n",
+        'word,count\notter,3\nmink,1200\nTotal,"1,203"\n',
+        "词语,备注\notter,\nmink,\n合计,2\n",
+        "My deck\n\n#separator:tab\notter\t水獭\nmink\t貂\n",
+    ],
+)
+def test_headings_and_totals_are_no_words_and_are_named(saved, text):
+    assert only(read(saved(text), notes := []), "word") == [("otter",), ("mink",)]
+    assert any(re.search("taken for a (heading|title|total)", note) for note in notes)
+
+
+@pytest.mark.parametrize("text", ["word,count\ncat,9\ndog,8\ntotal,5\n", "id,word\n1,cat\n2,dog\n3,total\n"])
+def test_total_is_a_word_where_it_adds_nothing_up(text):
+    assert only(read(text), "word") == [("cat",), ("dog",), ("total",)]
+
+
+def test_a_title_above_a_wordnet():
+    assert only(read("My wordnet\n# Mine\tcmn\tnone\twordnet\n02084071-n\tcmn:lemma\t狗\n"), "synset") == [
+        ("02084071-n",)
+    ]
+    assert len(read("cat\n02084071-n\n")) == 2
+
+
+def test_a_column_of_glosses_is_known_by_its_language_and_its_cells():
+    assert only(read("单词,中文释义\nbat,n. 球棒\n"), "translations") == [("n. 球棒",)]
+    text = "word,Meaning (English),中文,English\nbat,a club,球棒,UK\n"
+    assert read(text) == [{"word": "bat", "definition": "a club", "translations": "球棒", "English": "UK"}]
+    assert only(read(text, translations=""), "translations", "中文") == [(None, "球棒")]
+
+
+def test_a_header_in_two_scripts_is_no_word_with_its_gloss():
+    assert read("word\t释义\notter\t水獭\n") == [{"word": "otter", "definition": "水獭"}]
+    assert read("词语\tcontext\n水獭\tan otter\n") == [{"word": "水獭", "context": "an otter"}]
+    with pytest.raises(ColumnError, match="'English', '中文'"):
+        read("English\t中文\notter\t水獭\n")
 
 
 def test_a_header_wins_over_the_look_of_the_rows():
@@ -210,10 +282,11 @@ def zipped(part):
         ("cat 0.12 0.50\ndog 0.31 0.07\n", "something beside it"),
         ("医生 大夫\n护士 看护\n", "something beside it"),
         ("猫、狗、水獭\n", "running text"),
+        ("cat\nan animal that purrs\n\ndog\nan animal that barks\n", "definition of the line above"),
         ("cat/SM\ndog/SM\n", "something beside it"),
         ("\\lx cat\n\\ps n\n", "markup or code"),
     ],
-    ids=range(23),
+    ids=range(24),
 )
 def test_anything_else_is_refused_with_its_cause(content, cause):
     with pytest.raises(InputError, match=cause):
@@ -227,7 +300,11 @@ def test_anything_else_is_refused_with_its_cause(content, cause):
         ["a bird in the hand", "kill two birds with one stone", "C++", "TCP/IP", "and/or", "R&D", "1.5", "#hashtag"],
         ["Star Wars: Andor", "Dr. Who", "e.g.", "St. John's wort", "vitamin A.", "U.S.A.", "bank (river)"],
         ["20 questions"],
-        ["iphone手机"],
+        ["24 hours", "7 Up", "401 plan"],
+        ["wifi密码", "app软件", "iphone手机"],
+        ["cat", "dog", "Chapter 11", "Unit 731", "total"],
+        ["dog%1:05:00::", "cat%1:05:00::"],
+        ["第一天性", "第三者"],
         ["channel 4", "channel 5"],
         ["三天打鱼，两天晒网", "中华人民共和国", "画蛇添足"],
     ],
@@ -269,6 +346,14 @@ def test_the_question_is_about_the_real_header_and_no_row_is_lost(text, headings
         assert [row["word"] for row in read(text, word=choice)] == ["word", "cat", "dog"]
 
 
+def test_a_row_of_words_that_could_be_headings_is_no_header():
+    text = "Item,Kind\nkettle,tool\nword,language\nnurse,job\n"
+    with pytest.raises(ColumnError, match="'Item', 'Kind'"):
+        read(text)
+    assert only(read(text, word="#1"), "word") == [("kettle",), ("word",), ("nurse",)]
+    assert only(read("Author,Ann\nYear,2024\nword,pos\ncat,n\n"), "word") == [("cat",)]
+
+
 def test_equal_headings_are_told_apart_by_place():
     text = "Pets\nword,gloss,gloss\ncat,猫,a pet\n"
     with pytest.raises(ColumnError, match="--column 'definition=#2'"):
@@ -291,6 +376,8 @@ def test_a_column_of_origins_is_not_the_words_language():
     rows = read(origins, notes := [])
     assert only(rows, "lang", "Language") == [(None, " French"), (None, "Chinese"), (None, "Latin")]
     assert "'Chinese' beside 'tofu'" in notes[0]
+    for origin in ("Chinese", "Latin"):
+        assert "lang" not in read(f"Word,Language\ntea,{origin}\n" + "cat,English\n" * 9)[0]
     assert read(origins, lang="Language")[1]["lang"] == "Chinese"
     assert only(read("Word,Language\nchien,French\n豆腐,Chinese\n"), "lang") == [("French",), ("Chinese",)]
 
@@ -308,6 +395,13 @@ def test_the_command_says_how_it_read_the_columns(sfcw, tmp_path):
 def test_an_explanation_is_the_definition_unless_there_is_another():
     assert read("word,Explanation\ncat,a pet\n") == [{"word": "cat", "definition": "a pet"}]
     assert read("word,Explanation,Gloss\ncat,why,a pet\n")[0]["definition"] == "a pet"
+
+
+def test_a_label_before_a_gloss_is_its_part_of_speech():
+    rows = [{"word": "bat", "definition": text} for text in ("n. 球棒", "a. a club; b. an animal")]
+    labelled, lettered = Predictor(kb="starter", backend="none").predict_many(rows)
+    assert (labelled.pos, labelled.definition, labelled.typed["definition"]) == ("n", "球棒", "n. 球棒")
+    assert lettered.definition == rows[1]["definition"]
 
 
 def test_a_tilde_in_a_sentence_stands_for_the_word():
