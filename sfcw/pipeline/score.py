@@ -45,8 +45,10 @@ def _questions(case: Case, toolkit: Toolkit) -> dict[str, Case]:
     others = [sense for sense in case.senses[case.is_listed :] if not sense.sememes and _is_shown(sense, case)]
     # A sense that the user added takes no other's place.
     for sense in others[: SENSES_PREDICTED + bool(case.meant and case.meant.is_addition)]:
-        bare = Query(word=row.word, lang=row.lang)
-        if (other := meaning(Case(bare, case.key), [sense, *case.senses], toolkit)).is_open:
+        # The likeliest listed sense may yet become the answer.
+        to_review = case.to_review and sense is case.senses[0]
+        bare = Case(Query(word=row.word, lang=row.lang), case.key, to_review=to_review)
+        if (other := meaning(bare, [sense, *case.senses], toolkit)).is_open:
             questions[sense.id] = other
     is_bare = case.senses and not (case.is_in_doubt or row.definition or row.synset or row.babelnet or row.sense)
     if is_bare and row.lang == lexicon.lang and not lexicon.has_trees and word_key(row.word) not in lexicon:
@@ -105,8 +107,8 @@ def _recalled_or_scored(cases: Sequence[Case], toolkit: Toolkit, explain: bool) 
 
 
 def _lasting_key(case: Case) -> bytes | None:
-    """None unless the sense is listed, and is all that there is to go by."""
-    if not case.is_listed or case.hidden or case.provider:
+    """None unless the sense is listed and is all that there is to go by. A kept opinion has nothing for a reviewer."""
+    if not case.is_listed or case.hidden or case.provider or case.to_review:
         return None
     query = case.query
     said = (query.definition, query.pos, query.synset, query.synonyms, query.hypernyms, query.translations)

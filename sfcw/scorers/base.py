@@ -31,7 +31,7 @@ class Verdict(msgspec.Struct, frozen=True, kw_only=True):
     evidence: Sequence[Evidence] = ()
     warnings: Sequence[str] = ()
     neighbours: Sequence[int] = ()
-    """The nearest annotated senses, nearest first, for a reviewer to see."""
+    """The nearest annotated senses, nearest first, if the case is `to_review`."""
 
 
 @dataclass

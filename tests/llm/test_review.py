@@ -169,3 +169,31 @@ def test_the_primer_uses_real_sememes(lang):
     sememes = re.findall(r'[{"](\w+\|\w+)', text)
     assert len(sememes) > 10
     assert [sememe for sememe in sememes if sememe not in hownet_taxonomy()] == []
+
+
+def test_the_reviewer_sees_the_same_neighbours_when_a_worker_scores(predictor, server):
+    server.answer = lambda request: "PICK: 1"
+    rows = [{"word": "whacker", "definition": "a thing for hitting"}]
+    here = predictor(kb="starter", scorer="fusion", review_below=1)
+    here.predict_many(rows, score=Predictor(here.options.for_scoring()).score)
+    predictor(kb="starter", scorer="fusion", review_below=1, model="another").predict_many(rows)
+    by_worker, in_process = server.requests
+    assert by_worker.prompt == in_process.prompt
+
+
+def test_a_remembered_sense_still_has_neighbours_for_its_reviewer(predictor, settings, tmp_path):
+    (tmp_path / "words.tsv").write_text("word\tdefinition\nwhacker\ta thing for hitting\n", "utf-8")
+    settings.update(kb="starter", scorer="fusion", ignore_known=False, dictionary=tmp_path / "words.tsv")
+    assert predictor(reviewer=None, model=None, base_url=None).predict("whacker").sense
+    reviewing = predictor()
+    (draft,) = reviewing.score(reviewing.prefetch(["whacker"]))
+    assert draft.neighbours
+
+
+def test_neighbours_in_the_other_language_are_not_taken_for_the_words_own(predictor):
+    reviewing = predictor(scorer="fusion", ignore_known=False)
+    cases = reviewing.prefetch([{"word": "gizmo", "definition": "电表"}])
+    (draft,) = reviewing.score(cases)
+    assert cases[0].by_gloss
+    assert draft.kdml
+    assert not draft.neighbours

@@ -77,7 +77,7 @@ def verdicts(batch: Batch, steps: StepOutputs, *, explain: bool) -> Iterator[Ver
             alternatives=[Alternative(*other) for other in others],
             evidence=_evidence(batch, steps.sense_votes, row, in_answer) if explain else (),
             warnings=batch.data.search.warnings,
-            neighbours=_neighbours(batch, row) if options.review else (),
+            neighbours=_neighbours(batch, row) if batch.cases[row].to_review else (),
         )
 
 
