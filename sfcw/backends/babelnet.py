@@ -45,7 +45,7 @@ class _Lemma(msgspec.Struct, rename="camel"):
 
     @property
     def is_good(self) -> bool:
-        """Aliases and machine translations are not."""
+        """False for an alias or a machine translation."""
         return isinstance(self.lemma, _Quality) and self.lemma.type == "HIGH_QUALITY"
 
 
@@ -62,13 +62,14 @@ class _Synset(msgspec.Struct):
     senses: list[_BabelSense] | None = None
     glosses: list[_Gloss] = []
     message: str = ""
-    """All that an error has."""
+    """An error comes as this alone."""
 
     def lemmas(self, language: str) -> list[str]:
         # Wikipedia's redirections are mostly misspellings and sub-topics.
         found = (sense.properties for sense in self.senses or () if not sense.properties.source.startswith("WIKIRED"))
         own = [lemma for lemma in found if lemma.language == language]
-        titles = (lemma.full_lemma.replace("_", " ") for lemma in [lemma for lemma in own if lemma.is_good] or own)
+        best = [lemma for lemma in own if lemma.is_good] or own
+        titles = (lemma.full_lemma.replace("_", " ") for lemma in best)
         return list(dict.fromkeys(title.partition(" (")[0] for title in titles))
 
     def gloss(self, language: str) -> str | None:
@@ -139,9 +140,9 @@ class BabelNet(Provider):
             response = error
         with response:
             body: bytes = response.read()
-        text = (gzip.decompress(body) if response.headers["Content-Encoding"] == "gzip" else body).decode(
-            errors="replace"
-        )
+        if response.headers["Content-Encoding"] == "gzip":
+            body = gzip.decompress(body)
+        text = body.decode(errors="replace")
         try:
             answer = msgspec.json.decode(text, type=_Synset | list[object])
         except msgspec.DecodeError:

@@ -34,7 +34,7 @@ class LlmBackend:
 
     def fields(self, queries: Sequence[Query], kind: FieldKind) -> list[Sequence[str] | CallError]:
         """The paper's way: a call for each field."""
-        if self._is_closed(f"{TASKS[kind]}.v1"):
+        if self._recording_lacks(f"{TASKS[kind]}.v1"):
             return [[] for _ in queries]
         answers = self.broker.ask(self.client, [self._field_prompt(query, kind) for query in queries])
         return [
@@ -50,32 +50,30 @@ class LlmBackend:
         A query's `senses` are its word's. Its sentence chooses among them; without one, the first is described.
         """
         listed = senses or [()] * len(queries)
-        paid_for = [self._as_paid_for(*row) for row in zip(queries, listed, strict=True)]
-        plans = [self._plan(*row) for row in paid_for]
+        questions = [self._question_and_offer(query, own) for query, own in zip(queries, listed, strict=True)]
+        plans = [self._plan(question, offered) for question, offered in questions]
         answers = iter(self.broker.ask(self.client, [entry_prompt(question) for question, _ in plans if question]))
         entries: list[Entry | CallError] = []
-        for (question, fields), (_, offered), own in zip(plans, paid_for, listed, strict=True):
+        for (question, fields), (_, offered), own in zip(plans, questions, listed, strict=True):
             if not question:
                 entries.append(Entry(fields, cut_short=any(isinstance(words, CutShort) for words in fields.values())))
             elif isinstance(answer := next(answers), CallError):
                 entries.append(answer)
             else:
-                parsed = parse_entry(answer, question)
-                # A word that has senses is scored as one of them, and needs no English stand-in.
-                english = None if offered and not parsed.definition else parsed.english
-                meant = offered[parsed.sense or 0] if offered and not parsed.definition else None
-                is_picked = meant and (parsed.sense is not None or meant is not own[0])
-                place = own.index(meant) if meant and is_picked else None
-                entries.append(parsed._replace(fields={**fields, **parsed.fields}, english=english, sense=place))
+                entries.append(_completed(parse_entry(answer, question), fields, offered, own))
         return entries
 
-    def _as_paid_for(self, query: Query, senses: Sequence[Sense]) -> tuple[Question, Sequence[Sense]]:
-        """What to ask, and the senses that it offers. A row is not paid for again because its word has gained some."""
+    def _question_and_offer(self, query: Query, senses: Sequence[Sense]) -> tuple[Question, Sequence[Sense]]:
+        """What to ask, and the senses that it offers.
+
+        A question whose reply is stored is preferred, so a row is not paid for again when its word gains senses.
+        """
         question = self._question(query, senses)
         if query.definition or not senses:
             return question, senses
         plain = [sense for sense in senses if sense.source in ("knowledge", "wordnet", "grammar")]
-        for offered in (senses, plain, *([] if query.context else ([sense] for sense in plain))):
+        singles = [] if query.context else [[sense] for sense in plain]
+        for offered in (senses, plain, *singles):
             if self.broker.stored(self.client, entry_prompt(earlier := self._question(query, offered))):
                 return earlier, offered
         # A run that asked for one field a call recorded its picks with no fields.
@@ -87,12 +85,12 @@ class LlmBackend:
 
     @cached_property
     def _recorded_offers(self) -> dict[str, list[str]]:
-        """A recording's pick means the sense that it was shown, however the word's senses are listed now."""
+        """The senses that each recorded question offered. Its pick means one of those, whatever is listed now."""
         return dict(map(split_offer, self.broker.recording.of(self.client, "sense"))) if self._options.replay else {}
 
     def _plan(self, question: Question, senses: Sequence[Sense]) -> tuple[Question | None, _Fields]:
         """What to ask, if anything, and the fields that need no asking."""
-        query, has_entries = question.query, not self._is_closed(entry.TEMPLATE)
+        query, has_entries = question.query, not self._recording_lacks(entry.TEMPLATE)
         if query.lang not in HOWNET:
             return question, {}
         if has_entries and question.defines and query.context:
@@ -108,22 +106,22 @@ class LlmBackend:
         return None, _NO_FIELDS if any(sense.sememes for sense in senses) else {}
 
     def _plan_around(self, stored: dict[FieldKind, Prompt], question: Question) -> tuple[Question | None, _Fields]:
-        """Fields that were paid for one at a time are not paid for again. Parts and translations are worth no call."""
+        """Fields that were paid for one at a time are not paid for again. Only synonyms or hypernyms justify a call."""
         if self.broker.stored(self.client, entry_prompt(question)):
             return question, {}
         answers = zip(stored, self.broker.ask(self.client, list(stored.values())), strict=True)
         fields = {kind: _words(answer, question.query.word) for kind, answer in answers if isinstance(answer, Reply)}
         lacking = [kind for kind in question.kinds if kind not in stored]
-        asks = ("synonym" in lacking or "taxonomic" in lacking) and not self._is_closed(entry.TEMPLATE)
-        return question._replace(kinds=lacking) if asks else None, _NO_FIELDS | fields
+        asks = ("synonym" in lacking or "taxonomic" in lacking) and not self._recording_lacks(entry.TEMPLATE)
+        return (question._replace(kinds=lacking) if asks else None), _NO_FIELDS | fields
 
     @cached_property
     def _is_field_by_field(self) -> bool:
-        has_only_entries = self._is_closed("synonyms.v1") and not self._is_closed(entry.TEMPLATE)
+        has_only_entries = self._recording_lacks("synonyms.v1") and not self._recording_lacks(entry.TEMPLATE)
         return (self._options.scorer_reads_only_fields or bool(self._own_template)) and not has_only_entries
 
-    def _is_closed(self, template: str) -> bool:
-        """Whether the recording being replayed never had this template."""
+    def _recording_lacks(self, template: str) -> bool:
+        """Whether a recording is being replayed that never had this template."""
         return self.broker.never_recorded(self.client, "synonyms", template)
 
     def _question(self, query: Query, senses: Sequence[Sense]) -> Question:
@@ -140,13 +138,24 @@ class LlmBackend:
 
 
 def as_offered(sense: Sense) -> str:
-    """A sense that is no synset may have no gloss, or one that was matched to its sememes by a guess."""
+    """A sense as a model is shown it. Unless it is a synset, its gloss may be missing or wrong, so sememes follow."""
     sememes = "" if sense.synset and sense.definition else sense.kdml or ", ".join(sense.sememes)
     return f"{sense.definition or ''} {sememes}"
 
 
+def _completed(parsed: Entry, stored: _Fields, offered: Sequence[Sense], own: Sequence[Sense]) -> Entry:
+    """Adds the stored fields, and turns a pick among the senses that were offered into one among the word's own."""
+    fields = {**stored, **parsed.fields}
+    if parsed.definition or not offered:
+        return parsed._replace(fields=fields, sense=None)
+    meant = offered[parsed.sense or 0]
+    is_picked = parsed.sense is not None or meant is not own[0]
+    # The word is scored as this sense, and needs no English stand-in.
+    return parsed._replace(fields=fields, english=None, sense=own.index(meant) if is_picked else None)
+
+
 def _likeness(shown: str, sense: Sense) -> float:
-    return f1(*({*re.findall(r"\w+", text)} for text in (shown, as_offered(sense))))
+    return f1(set(re.findall(r"\w+", shown)), set(re.findall(r"\w+", as_offered(sense))))
 
 
 def _words(reply: Reply, headword: str) -> Sequence[str]:

@@ -38,10 +38,9 @@ def load_backend(name: str, context: BackendContext) -> Backend:
     context = replace(context, name=name)
     # A replay needs neither the preset nor the plug-in that made the recording.
     is_replayed = context.options.replay and (is_llm(name) or name not in backend_names())
-    made: Backend | ChatBackend = (ChatBackend if is_replayed else registry.load("backends", _client_of(name)))(context)
-    if not isinstance(made, ChatBackend):
-        return made
-    return LlmBackend(made, context.broker)
+    factory = ChatBackend if is_replayed else registry.load("backends", _client_of(name))
+    made: Backend | ChatBackend = factory(context)
+    return LlmBackend(made, context.broker) if isinstance(made, ChatBackend) else made
 
 
 def _client_of(name: str) -> str:

@@ -121,9 +121,9 @@ class _Kit(WorkerPlugin):
             raise SfcwError(f"a worker has sfcw {_VERSION}; install {self._version} on each")
         become_worker()
         for name, content in self._downloads.items():
-            _keep(downloads_folder() / name, content)
+            _write_once(downloads_folder() / name, content)
         received = indexes_folder().with_name("received")
-        paths = {name: str(_keep(received / copy, self._contents[name])) for name, copy in self._copies.items()}
+        paths = {name: str(_write_once(received / copy, self._contents[name])) for name, copy in self._copies.items()}
         moved = {option: paths[name] for option in _FILE_OPTIONS if (name := getattr(self._options, option)) in paths}
         lists = {option: [paths.get(n, n) for n in getattr(self._options, option)] for option in ("kb", "dictionary")}
         return worker_predictor(self._options.replace(**lists, **moved))
@@ -135,8 +135,8 @@ def _do(kit: str, parcel: _Parcel[T]) -> T:
     return plugin.do(parcel.work)
 
 
-def _keep(file: Path, content: bytes) -> Path:
-    """Writes the file once, though several workers may share the folder."""
+def _write_once(file: Path, content: bytes) -> Path:
+    """Several workers may share the folder."""
     file.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(indexes_folder().with_name("received.lock")):
         if not file.exists():

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from sfcw.bulk.crew import Crew, cores, in_order, one_state
+from sfcw.bulk.crew import Crew, cores, fixed_lexicon, in_order
 from sfcw.bulk.tally import OUTCOMES, Outcome
 from sfcw.bulk.work import Pending, Workers, finished
 from sfcw.errors import RowError
@@ -25,7 +25,7 @@ from sfcw.query import Query, failed_row
 from sfcw.tables import Row
 
 ROWS_PER_WORKER = 1000
-"""Fewer do not repay the start of a process."""
+"""A process is worth starting only for this many rows."""
 
 # A crash loses the chunks under way, which are two for each worker.
 _CHUNK_SECONDS = 0.5
@@ -60,7 +60,7 @@ class Coordinator:
 
     def results(self, rows: Iterable[Row], earlier: Iterable[bytes | None] = ()) -> Generator[Written, None, None]:
         tasks: Iterator[Task] = zip(rows, chain(earlier, repeat(None)), strict=False)
-        with one_state(self._predictor):
+        with fixed_lexicon(self._predictor):
             # No worker is started, and no model loaded, for as long as this machine has answered every row before.
             while chunk := list(islice(tasks, _LARGEST_CHUNK)):
                 if (answers := self._predictor.recall(_items(chunk))) is None:
@@ -84,16 +84,17 @@ class Coordinator:
         if self._predictor.options.review:
             deque(self.results(rows), maxlen=0)
         else:
-            deque(map(self._predictor.prefetch, map(_items, self._chunks((row, None) for row in rows))), maxlen=0)
+            for chunk in self._chunks((row, None) for row in rows):
+                self._predictor.prefetch(_items(chunk))
 
     def _start(self, items: list[Item], workers: Workers, threads: Executor) -> Pending[_Scored]:
         """A chunk that may wait on a network goes through the stages here, and visits a worker to be scored."""
         if not self._predictor.may_wait(items):
-            return workers.submit(partial(_score, items, True))
+            return workers.submit(partial(_score, items, as_lines=True))
         seconds: list[float] = []
 
         def score(gathered: list[Item]) -> list[Prediction]:
-            results, taken = workers.submit(partial(_score, gathered, False)).result()
+            results, taken = workers.submit(partial(_score, gathered, as_lines=False)).result()
             assert isinstance(results, list)
             seconds.append(taken)
             return results
@@ -102,9 +103,9 @@ class Coordinator:
             return _Scored(self._predictor.predict_many(items, score=score), sum(seconds))
 
         # One chunk at a time needs no thread, and a dry run writes its prompts in the order of the rows.
-        return (
-            finished(predict()) if workers.capacity == 1 or self._predictor.options.dry_run else threads.submit(predict)
-        )
+        if workers.capacity == 1 or self._predictor.options.dry_run:
+            return finished(predict())
+        return threads.submit(predict)
 
     def _prepare(self, tasks: Sequence[Task]) -> None:
         contexts: dict[str, bool] = {}
@@ -121,16 +122,17 @@ class Coordinator:
             # Replies are cached as they come, so a chunk that keeps the provider busy risks nothing by being slow.
             wanted = _CALLS_PER_SLOT * options.concurrency if options.provider or options.review else self._chunk_size
             chunk = []
-            for task in islice(tasks, _LARGEST_CHUNK):
-                chunk.append(task)
-                if not (wanted := wanted - (task[1] is None)):
+            for row, kept in islice(tasks, _LARGEST_CHUNK):
+                chunk.append((row, kept))
+                wanted -= kept is None
+                if not wanted:
                     break
             if not chunk:
                 return
             yield chunk
 
     def _resize_chunks(self, scored: int, seconds: float) -> None:
-        """They grow by steps, since a stretch of known words says little of the rows that follow."""
+        """Chunks grow by steps, since a stretch of known words says little of the rows that follow."""
         if scored:
             fitting = min(int(scored * _CHUNK_SECONDS / max(seconds, 1e-6)), 4 * self._chunk_size)
             if fitting >= _SCORED_AT_ONCE // 8:
@@ -163,10 +165,10 @@ def _items(chunk: Sequence[Task]) -> list[Item]:
     return [failed_row(row.values, row.problem) if row.problem else row.values for row, kept in chunk if kept is None]
 
 
-def _score(items: Sequence[Item], is_last_stage: bool, predictor: Predictor) -> _Scored:
+def _score(items: Sequence[Item], predictor: Predictor, *, as_lines: bool) -> _Scored:
     started = time.perf_counter()
     results = predictor.score(items)
-    return _Scored(_as_lines(results) if is_last_stage else results, time.perf_counter() - started)
+    return _Scored(_as_lines(results) if as_lines else results, time.perf_counter() - started)
 
 
 def _as_lines(results: bytes | list[Prediction]) -> bytes:
@@ -175,7 +177,7 @@ def _as_lines(results: bytes | list[Prediction]) -> bytes:
 
 @contextmanager
 def _threads() -> Iterator[Executor]:
-    """On Ctrl-C they are not waited for, since their calls are about to be dropped."""
+    """On Ctrl-C the threads are not waited for, since their calls are about to be dropped."""
     threads = ThreadPoolExecutor(_MOST_THREADS, "sfcw-chunk")
     try:
         yield threads

@@ -29,11 +29,11 @@ class Crew:
 
     @contextmanager
     def open(self, predictor: Predictor, worthwhile: int, prepare: Callable[[], object]) -> Iterator[Workers]:
-        """`worthwhile` is how many processes the job would repay.
+        """`worthwhile` is how many processes the job is large enough for.
 
         `prepare` builds the indexes here, with every core and a progress bar, and not in one worker while others wait.
         """
-        with one_state(predictor):
+        with fixed_lexicon(predictor):
             if self.scheduler:
                 try:
                     from sfcw.bulk.cluster import open_cluster
@@ -80,10 +80,11 @@ def cores() -> int:
 
 
 @contextmanager
-def one_state(predictor: Predictor) -> Iterator[None]:
+def fixed_lexicon(predictor: Predictor) -> Iterator[None]:
     """A run answers from the user's lexicon as it was at the start."""
     predictor.knowledge.refresh()
-    before, predictor.knowledge.follows_changes = predictor.knowledge.follows_changes, False
+    before = predictor.knowledge.follows_changes
+    predictor.knowledge.follows_changes = False
     try:
         yield
     finally:

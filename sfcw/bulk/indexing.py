@@ -17,7 +17,7 @@ def for_senses(lang: str, options: Options) -> None:
 
 
 def for_scorer(lang: str, options: Options) -> None:
-    """English draws on the Chinese annotations. Those are so many that looking their words up is half of the work."""
+    """For Chinese, the channels that look words up, which are half of the work. For English, the Chinese lexicon."""
     if lang == "zh":
         from sfcw.scorers.search import Search
 

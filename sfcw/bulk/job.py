@@ -35,7 +35,7 @@ class Job:
     run: Callable[[], Run]
     count: Callable[[], int]
     results: Callable[[int, Iterator[bytes | None]], Generator[Written, None, None]]
-    """Given how many items to skip, and for each later one the earlier line that may be kept."""
+    """Called with how many items to skip and, for each later one, the line of an earlier run that may be kept."""
     write: LinesWriter | None = None
     """None if the lines are the output."""
     unit: str = "row"
@@ -77,8 +77,9 @@ def annotate(
 def run_job(job: Job, output: Path | str | None, *, force: bool) -> Tally:
     """Goes on from where the same run stopped. Without `output`, the lines go to standard output."""
     if (file := output_file(output)) is None:
-        return _drain(job, Tally(), iter(()), sys.stdout.buffer.write)
-    if file.exists() and Path(job.source).expanduser().exists() and file.samefile(Path(job.source).expanduser()):
+        return _write_results(job, Tally(), iter(()), sys.stdout.buffer.write)
+    source = Path(job.source).expanduser()
+    if file.exists() and source.exists() and file.samefile(source):
         raise UsageError(f"{file} is the input; choose another name for the output")
     destination = Output(file, job.run(), job.write, force=force)
     if finished := destination.finished():
@@ -88,7 +89,7 @@ def run_job(job: Job, output: Path | str | None, *, force: bool) -> Tally:
         journal = destination.journal
         if (tally := journal.resume()).rows:
             _log.info("Going on after %s %s", job.unit, f"{tally.rows:,}")
-        destination.publish(_drain(job, tally, journal.reusable(), journal.append))
+        destination.publish(_write_results(job, tally, journal.reusable(), journal.append))
     return tally
 
 
@@ -99,7 +100,7 @@ def _results_writer(file: Path) -> LinesWriter | None:
     return lambda lines, stream: write(Repeatable(lambda: map(decode, lines)), stream)
 
 
-def _drain(job: Job, tally: Tally, earlier: Iterator[bytes | None], write: Callable[[bytes], object]) -> Tally:
+def _write_results(job: Job, tally: Tally, earlier: Iterator[bytes | None], write: Callable[[bytes], object]) -> Tally:
     with _progress(job, tally.rows) as advance, closing(job.results(tally.rows, earlier)) as results:
         for lines, outcomes in results:
             write(lines)

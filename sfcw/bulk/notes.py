@@ -24,7 +24,8 @@ class NotesReport:
 
 def write_notes_on(rows: Iterable[Row], predictor: Predictor, *, is_brief: bool = False) -> NotesReport:
     """Every row is read before any call is paid for."""
-    llm, report, words = predictor.llm(), NotesReport(), list(dict.fromkeys(_word(row, predictor) for row in rows))
+    llm, report = predictor.llm(), NotesReport()
+    words = list(dict.fromkeys(_word(row, predictor) for row in rows))
     for start in progress(range(0, len(words), _AT_ONCE), "Writing notes"):
         requests = [request_for(*word, predictor, is_brief=is_brief) for word in words[start : start + _AT_ONCE]]
         for request, answer in zip(requests, llm.broker.ask(llm.client, [*map(notes_prompt, requests)]), strict=True):
@@ -40,7 +41,7 @@ def write_notes_on(rows: Iterable[Row], predictor: Predictor, *, is_brief: bool 
 
 
 def request_for(word: str, lang: str, predictor: Predictor, *, is_brief: bool = False) -> NotesRequest:
-    """A form of another word has that word's notes, and a traditional character its simplified one's."""
+    """Without the senses that it has only as an inflected or traditional form of another word, which has the notes."""
     listed = predictor.toolkit(lang).ranker.inventory.senses(word, lang).senses
     own = list({sense.synset or sense.tag: sense for sense in reversed(listed) if not sense.inflected_as}.values())
     spelt = [sense for sense in own if word in sense.words or not is_set(sense)]

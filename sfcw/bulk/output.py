@@ -62,8 +62,9 @@ class Output:
 
         self._require_free()
         self._folder.mkdir(exist_ok=True)
+        lock = FileLock(self._folder / "lock")
         try:
-            held = (lock := FileLock(self._folder / "lock")).acquire(blocking=False)
+            held = lock.acquire(blocking=False)
         except Timeout:
             raise SfcwError(f"another sfcw is writing {self._name}; wait for it, or stop it") from None
         with held:
@@ -84,7 +85,7 @@ class Output:
             self._write(Repeatable(lambda: progress(iter(self.journal), "Writing", tally.rows)), stream)
             stream.flush()
             self._require_free()
-            # Without its receipt the file only counts as someone else's, which loses nothing.
+            # If this fails, a later run only refuses to replace the file, so nothing is lost.
             with suppress(OSError):
                 receipt = self._receipt(Path(stream.name))
                 receipt.parent.mkdir(parents=True, exist_ok=True)
@@ -121,7 +122,7 @@ class Output:
         return _read(self._receipt(self._file), Tally) if self._file.is_file() else None
 
     def _receipt(self, content: Path) -> Path:
-        """Named after the run and the file's stamp, which moving keeps and editing changes."""
+        """Named after the run and the file's size and time, which moving keeps and editing changes."""
         stamp = content.stat()
         name = digest(self._run, bytes(self._file), stamp.st_size, stamp.st_mtime_ns)
         return indexes_folder().with_name("receipts") / f"{name}.json"

@@ -23,9 +23,10 @@ _predictor: Predictor
 
 @contextmanager
 def open_pool(options: Options, size: int) -> Iterator[Workers]:
-    size, options = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size, options.for_scoring()
+    if sys.platform == "win32":
+        size = min(size, _MOST_ON_WINDOWS)
     # Not forked: the threads of ONNX and OpenMP do not survive that.
-    executor = ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _start_worker, (options,))
+    executor = ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _start_worker, (options.for_scoring(),))
     try:
         # A process starts with its first task, and can import while this one opens the indexes.
         with _ctrl_c_held():

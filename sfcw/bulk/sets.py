@@ -17,7 +17,7 @@ SetsByWord = dict[str, list[AnnotatedSense]]
 
 _CHUNK = 2000
 _CHUNKS_PER_WORKER = 8
-"""Fewer do not repay the start of a process."""
+"""A process is worth starting only for this many chunks."""
 
 
 def listed_sets(predictor: Predictor, lexicon: Lexicon) -> SetsByWord:

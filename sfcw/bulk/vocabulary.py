@@ -33,7 +33,8 @@ def open_vocabulary(source: Path | str, columns: Mapping[str, str], predictor: P
         yield _WordNet(predictor.thesauri)
     else:
         with open_table(source, columns, encoding=predictor.options.encoding, sheet=predictor.options.sheet) as table:
-            yield (file := _File(table))
+            file = _File(table)
+            yield file
             # What is left unread, such as a second sheet, is mentioned even by a run that had nothing to do.
             if not file.was_read:
                 next(file.rows(), None)
