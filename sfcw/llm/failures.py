@@ -19,10 +19,12 @@ _WEB_PAGE = re.compile(r"<!doctype html|<html", re.IGNORECASE)
 # Several providers report these with status 400, or like a passing rate limit.
 _NO_CREDIT = re.compile(
     r"insufficient_quota|credit balance is too low|insufficient balance|api usage limits|spend(?:ing)? (?:limit|cap)"
-    r"|quotaId\W+\w*PerDay",
+    r"|quotaId\W+\w*PerDay|arrearage|余额不足|欠费",
     re.IGNORECASE,
 )
-_FILTERED = re.compile(r"content_filter|content_policy_violation|content exists risk", re.IGNORECASE)
+_FILTERED = re.compile(
+    r"content_filter|content_policy_violation|content exists risk|data_?inspection_?failed", re.IGNORECASE
+)
 _BAD_KEY = re.compile(r"api[ _]key[ _](?:not valid|invalid)|(?:valid|incorrect) api key", re.IGNORECASE)
 _BAD_MODEL = re.compile(r"model_not_found|invalid model|model\b.{0,80}\bnot (?:exist|found)", re.IGNORECASE)
 _BAD_SETTING = re.compile(
@@ -33,6 +35,7 @@ _BAD_REGION = re.compile(
     r"(?:location|country|region|territory)(?: is)? not supported|unsupported_country", re.IGNORECASE
 )
 _MESSAGE = re.compile(r"""["']message["']: ?(["'])((?:\\.|[^\\])*?)\1""")
+_ESCAPE = re.compile(r"\\u(?!00[0-9]|d[89a-f])([0-9a-f]{4})", re.IGNORECASE)
 _RETRY_DELAY = re.compile(r"retryDelay\W+([\d.]+)s")
 _PASSWORD_OR_QUERY = re.compile(r"(?<=://)[^/\s]*@|(?<=\S)\?[^\s=]+=[^\s'\")]*")
 
@@ -79,10 +82,16 @@ def finished_reply(who: object, text: object, finish: object, refusal: object, t
         raise RefusalError(f"{who} refused to answer: {refusal or finish}")
     if ending.startswith(_INTERRUPTIONS):
         raise TransientError(f"{who} was interrupted ({finish}); run again later")
+    if isinstance(text, list):
+        # A reasoning model's content may be blocks, of which only some are the answer.
+        blocks = (block for block in text if isinstance(block, dict) and block.get("type") == "text")
+        text = "".join(str(block.get("text") or "") for block in blocks)
     return Reply(text if isinstance(text, str) else "", *tokens, truncated=ending in ("length", "max_tokens"))
 
 
 def from_status(who: object, status: int, body: str, headers: Mapping[str, str]) -> SfcwError:
+    # Some servers write a message in Chinese as JSON's escapes.
+    body = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), body)
     said = "a web page" if _WEB_PAGE.search(body) else found[2] if (found := _MESSAGE.search(body)) else body
     detail = f"HTTP {status}: {said}"
     if status == 402 or _NO_CREDIT.search(body):

@@ -1,6 +1,7 @@
 """Models on the Hugging Face Hub, kept in its own cache."""
 
 import logging
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -37,7 +38,9 @@ def model_file(model: str, file: str, revision: str | None, *, offline: bool) ->
         target.parent.mkdir(parents=True, exist_ok=True)
         with writing(target, force=True) as stream:
             url = hf_hub_url(model, file, revision=commit)
-            download(url, stream, step, constants.HF_HUB_DOWNLOAD_TIMEOUT, build_hf_headers())
+            # The hub's own client trusts these, and requests does not look at them.
+            trusted = os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR") or True
+            download(url, stream, step, constants.HF_HUB_DOWNLOAD_TIMEOUT, build_hf_headers(), verify=trusted)
             if found.size not in (None, stream.tell()):
                 raise OSError(0, "it arrived with the wrong size")
         if not revision:

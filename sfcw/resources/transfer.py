@@ -18,7 +18,9 @@ class StalledError(OSError):
     """A server went silent, now or a short while ago."""
 
 
-def download(url: str, stream: BinaryIO, step: Step, timeout: float, headers: Mapping[str, str] = {}) -> None:
+def download(
+    url: str, stream: BinaryIO, step: Step, timeout: float, headers: Mapping[str, str] = {}, **options: Any
+) -> None:
     """`timeout` is for silence. A connection that breaks is taken up again, as long as each one gets further."""
     import pooch
     import requests
@@ -33,7 +35,7 @@ def download(url: str, stream: BinaryIO, step: Step, timeout: float, headers: Ma
         settings = {"timeout": timeout, "headers": {**headers, **rest}, "hooks": {"response": rewind_unless_resumed}}
         step.reset()
         try:
-            pooch.HTTPDownloader(progressbar=step, **settings)(url, stream, None)
+            pooch.HTTPDownloader(progressbar=step, **settings, **options)(url, stream, None)
             return
         except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
             if stream.tell() <= had:

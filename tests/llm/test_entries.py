@@ -113,12 +113,19 @@ def test_output_is_structured_where_the_provider_can(predictor, server, backend,
         failure(400, "Json mode is not enabled for this model"),
         failure(400, 'Unknown name "additionalProperties": Cannot find field.'),
         failure(422, "Input should be 'text'"),
+        failure(501, "Not implemented"),
     ],
 )
 def test_a_server_without_structured_output_is_asked_plainly(predictor, server, refusal):
     server.answer = lambda request: refusal if "response_format" in request.body else json.dumps(ENTRY)
     assert {result.status for result in predictor(concurrency=1).predict_many(["whacker", "basher"])} == {"predicted"}
     assert len(server.requests) == 3
+
+
+def test_a_server_error_brings_a_try_without_the_schema_but_does_not_end_its_use(predictor, server):
+    server.answer = lambda request: failure(500) if "response_format" in request.body else json.dumps(ENTRY)
+    assert {result.status for result in predictor(concurrency=1).predict_many(["whacker", "basher"])} == {"predicted"}
+    assert ["response_format" in request.body for request in server.requests] == [True, False] * 2
 
 
 @pytest.mark.parametrize(("kind", "tries"), [("too_long", 2), ("content_filter", 1)])

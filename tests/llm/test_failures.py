@@ -21,6 +21,7 @@ def gemini_limit(quota):
 
 
 GEMINI_FILTER = Response(200, {"choices": [{"index": 0, "finish_reason": "content_filter: PROHIBITED_CONTENT"}]})
+QWEN_FILTER = failure(400, "Input data may contain inappropriate content.", "data_inspection_failed")
 AZURE_FILTER = failure(400, "The response was filtered", "content_filter")
 
 
@@ -45,6 +46,8 @@ def breaking(server, how):
         (failure(404, "The model does not exist"), "not a known model or address"),
         (failure(429, "You exceeded your current quota", "insufficient_quota"), "no credit or quota"),
         (failure(402, "Insufficient Balance"), "no credit or quota"),
+        (failure(429, "余额不足或无可用资源包,请充值。", "1113"), "no credit or quota.*余额不足"),
+        (failure(400, "Access denied", "Arrearage"), "no credit or quota"),
         (gemini_limit("Day"), "no credit or quota"),
         (failure(400, "You have reached your specified API usage limits."), "no credit or quota"),
         (failure(400, "Unsupported parameter: 'max_tokens'"), "rejects a setting"),
@@ -144,7 +147,7 @@ def test_a_late_reply_is_hung_up_on(predictor, server):
     assert server.hung_up.wait(20)
 
 
-@pytest.mark.parametrize("response", [GEMINI_FILTER, AZURE_FILTER, completion("")])
+@pytest.mark.parametrize("response", [GEMINI_FILTER, AZURE_FILTER, QWEN_FILTER, completion("")])
 def test_many_refusals_in_a_row_are_no_outage(predictor, server, response):
     server.answer = lambda request: response
     made = predictor(concurrency=1, parameters={"sfcw.fields": "synonym"})
@@ -170,6 +173,19 @@ def test_an_address_with_a_query_works_and_its_secrets_reach_nothing(sfcw, predi
     sfcw("cache", "export", home / "replies.jsonl")
     told = failed.to_json() + (home / "replies.jsonl").read_text()
     assert [secret for secret in ("top-secret", "pass-word", "x9z") if secret in told] == []
+
+
+def test_an_error_sent_with_status_200_is_read(predictor, server):
+    server.answer = lambda request: Response(200, {"error": {"code": 401, "message": "No auth"}})
+    with pytest.raises(BackendError, match=r"did not accept the key.*No auth"):
+        predictor().predict_many(ROWS)
+
+
+def test_content_may_be_blocks(predictor, server):
+    server.answer = lambda request: completion(
+        [{"type": "thinking", "text": "dog"}, {"type": "text", "text": "hammer"}]
+    )
+    assert predictor().predict_many(ROWS)[0].central.word == "hammer"
 
 
 def test_ollama_is_told_not_to_think(predictor, server):

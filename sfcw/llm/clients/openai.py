@@ -17,6 +17,7 @@ from sfcw.llm.records import Prompt, Reply
 
 NO_KEY = "none"
 """Clients insist on a key, even for a server that ignores it."""
+_MAY_REJECT_A_SCHEMA = (400, 422, 500, 501)
 
 
 class _Message(msgspec.Struct):
@@ -32,7 +33,8 @@ class _Choice(msgspec.Struct):
 class _Completion(msgspec.Struct):
     """The client checks nothing, and any part may be missing."""
 
-    choices: list[_Choice]
+    choices: list[_Choice] | None = None
+    error: Any = None
     usage: Any = None
 
 
@@ -76,12 +78,14 @@ class OpenAIBackend(ChatBackend):
 
         try:
             reply = self._complete(prompt.text, **_json_request(prompt, self._structured))
-        except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-            if isinstance(self.failure(error), RefusalError):
+        except openai.APIStatusError as error:
+            if error.status_code not in _MAY_REJECT_A_SCHEMA or isinstance(self.failure(error), RefusalError):
                 raise
             # Servers reject a schema in any words. Only an answer without it shows that it was the cause.
             reply = self._complete(prompt.text)
-            self._structured = "none"
+            # A server error may have passed by itself.
+            if error.status_code != 500:
+                self._structured = "none"
             return reply
         if reply.text.strip() or reply.truncated or self._structured != "json_object":
             return reply
@@ -101,6 +105,11 @@ class OpenAIBackend(ChatBackend):
             raise timed_out(self.identity)
         # Unlike msgspec, json takes NaN and half of a surrogate pair.
         completion = msgspec.convert(json.loads(body.decode(errors="replace")), _Completion)
+        if completion.error and not completion.choices:
+            # A gateway that has already sent status 200 puts the real one in the body.
+            code = completion.error.get("code") if isinstance(completion.error, dict) else None
+            status = code if isinstance(code, int) and 400 <= code < 600 else 400
+            raise from_status(self.identity, status, body.decode(errors="replace"), {})
         if not completion.choices:
             raise not_a_reply(self.identity)
         choice, usage = completion.choices[0], completion.usage if isinstance(completion.usage, dict) else {}
