@@ -70,7 +70,7 @@ def _function(node: Node) -> str:
     """A function word is not itself negated, or a result: it says that something else is."""
     if _mark(node) == _NEGATION:
         return "negation"
-    return role_words(node.role).meaning if node.role and node.label == "?" else _phrase(node)
+    return role_words(node.role).meaning.partition(";")[0] if node.role and node.label == "?" else _phrase(node)
 
 
 def _phrase(node: Node) -> str:

@@ -82,6 +82,25 @@ def test_a_list_outlasts_a_reload_and_its_place_a_visit_to_another_tab(page):
     assert page.evaluate("scrollY") == 900
 
 
+def test_a_tab_keeps_its_list_however_many_another_reads(page):
+    upload(page, "word\ndog\n")
+    expect(words(page)).to_have_text(["dog"])
+    other = page.context.new_page()
+    other.goto(page.url)
+    for number in range(6):
+        upload(other, "word\nman\n", f"{number}.csv")
+        expect(other.locator(".results h2")).to_have_text(f"{number}.csv")
+    page.reload()
+    expect(words(page)).to_have_text(["dog"])
+
+
+def test_a_first_row_with_a_definition_is_not_offered_as_the_header(page):
+    upload(page, "dog\tan animal that barks\nman\ta grown male person\n", "cards.txt")
+    page.get_by_label("What “dog” holds").select_option("word")
+    page.get_by_role("button", name="Read the file again").click()
+    expect(words(page)).to_have_count(2)
+
+
 def test_an_encoding_holds_for_one_file(page):
     page.get_by_text("Sheet and encoding").click()
     page.get_by_label("Encoding").fill("big5")

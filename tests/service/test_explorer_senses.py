@@ -101,7 +101,7 @@ def test_many_senses_are_a_compact_list_that_the_keyboard_walks(ask):
 def test_a_mended_word_keeps_its_details_and_a_new_word_leaves_them_out(ask):
     page = ask(**MEDIC)
     word, answered = page.get_by_label("Word or synset"), page.locator(".answer h2")
-    for mended in ("medic", "mdeic", "Mdeics"):
+    for mended in ("mdeik", "Mdeiks", "Mdeics"):
         word.clear()
         word.press_sequentially(f"{mended}\n")
         expect(answered).to_have_text(mended)
@@ -116,6 +116,15 @@ def test_a_mended_word_keeps_its_details_and_a_new_word_leaves_them_out(ask):
     page.keyboard.press("Enter")
     expect(answered).to_have_text("dog")
     assert asked(page) == {"word": "dog"}
+
+
+def test_a_real_word_is_no_slip_of_one_that_is_spelt_alike(ask):
+    page = ask(word="cat", definition="a small animal that purrs")
+    page.get_by_label("Word or synset").fill("car")
+    expect(page.get_by_text("were for “cat”, and will be left out")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.locator(".answer h2")).to_have_text("car")
+    assert asked(page) == {"word": "car"}
 
 
 def test_an_opened_sense_leaves_the_address_when_the_word_changes(ask):

@@ -22,6 +22,7 @@ READINGS = {
     "{able|能:scope={swim|游}}": "It means able to swim.",
     "{hot|热:degree={over|超}}": "It means excessively hot.",
     "{FuncWord|功能词:adjunct={neg|否}}": "A FuncWord that marks negation.",
+    "{FuncWord|功能词:TimeBefore={?}}": "A FuncWord that marks what it precedes.",
     "{part|部件:PartPosition={leg|腿},whole={bird|禽}}": "A kind of part of bird, serving as the leg.",
     "{tool|用具:domain={medical|医},{measure|测量:content={water|水},instrument={~}}}": (
         "A kind of tool, in the field of medical, which is used for measure (with the content water)."

@@ -2,6 +2,8 @@
 
 import { html, listed, options } from "./dom.js";
 
+/** In words. A longer cell is a definition, so its row is no header. */
+const LONGEST_HEADING = 3;
 const MEANINGS = {
   "": "—",
   word: "the word",
@@ -53,6 +55,7 @@ function columnPicker(columns, { mayBeData, isData, read }) {
   );
   columns.forEach(([, meaning], place) => (selects[place].value = meaning ?? ""));
   const noHeader = html("input", { type: "checkbox" });
+  noHeader.checked = Boolean(mayBeData) && headings.some((heading) => heading.split(/\s+/).length > LONGEST_HEADING);
 
   function isRepeated(heading) {
     return headings.indexOf(heading) !== headings.lastIndexOf(heading);

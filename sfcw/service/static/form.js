@@ -15,11 +15,13 @@ export const ROW_KEYS = ["word", "lang", ...OF_THE_SENSE];
 export function queryForm(form, methods, languages) {
   const fields = form.elements;
   const [more, leftOut] = [form.querySelector("details"), form.querySelector(".left-out")];
-  let [asked, isKept] = [{}, false];
+  let [asked, isKept, isListed] = [{}, false, false];
 
-  /** What described the last word does not describe the next, unless that is the same word mended. */
+  /** What described the last word does not describe the next, unless it was a slip that is now mended. */
   function unwanted() {
-    if (isKept || !asked.word || isSlip(asked.word, fields.word.value)) return [];
+    const [before, after] = [asked.word, fields.word.value].map((word) => word?.trim().toLowerCase());
+    // A word that has senses is no slip, or "unhappy" would keep the definition of "happy".
+    if (isKept || !before || before === after || (!isListed && isSlip(before, after))) return [];
     const names = READ_FROM_SCRIPT.includes(asked.lang) ? [...OF_THE_SENSE, "lang"] : OF_THE_SENSE;
     return names.filter((name) => asked[name] && fields[name].value === asked[name]);
   }
@@ -55,12 +57,19 @@ export function queryForm(form, methods, languages) {
   });
   const fill = bindForm(form);
 
-  return (state) => {
-    fill(state);
-    [asked, isKept] = [state, false];
-    markUnwanted();
-    fields.word.required = !state.synset;
-    more.open = [...more.querySelectorAll("input")].some(({ value }) => value);
+  return {
+    fill(state) {
+      fill(state);
+      [asked, isKept, isListed] = [state, false, false];
+      markUnwanted();
+      fields.word.required = !state.synset;
+      more.open = [...more.querySelectorAll("input")].some(({ value }) => value);
+    },
+    /** Takes the result for what was last filled in. */
+    heed({ senses, synset }) {
+      isListed = senses.length > 0 || Boolean(synset);
+      markUnwanted();
+    },
   };
 }
 
@@ -70,7 +79,7 @@ const usesHan = (lang) => !lang || SCRIPTS_WITH_HAN.includes(new Intl.Locale(lan
 
 /** Whether the words differ in one short stretch, which is letters swapped or no longer than what they share. */
 function isSlip(before, after) {
-  const [old, mended] = [before, after].map((word) => [...word.trim().toLowerCase()]);
+  const [old, mended] = [before, after].map((word) => [...word]);
   let shared = 0;
   for (const end of [0, -1]) {
     for (; old.length && old.at(end) === mended.at(end); shared++) {

@@ -3,15 +3,19 @@
 import { makeRow } from "./rows.js";
 
 const [KEY, STORE] = ["sfcw-list", "lists"];
-// A tab that was closed leaves its list behind, so only the latest few stay.
-const MOST_HELD = 5;
+// A tab that was closed leaves its list behind, until the next is held after so long.
+const HELD_MILLISECONDS = 24 * 60 * 60 * 1000;
 
+/** A list's key is the time at which it was held. */
 export async function holdList({ rows, ...about }) {
+  const [previous, id] = [Number(sessionStorage.getItem(KEY)), Date.now()];
   sessionStorage.removeItem(KEY);
-  const lines = rows.map(({ line }) => line);
-  const id = await withStore("readwrite", (store) => store.add({ ...about, lines }));
+  await withStore("readwrite", (store) => {
+    store.delete(previous);
+    store.delete(IDBKeyRange.upperBound(id - HELD_MILLISECONDS));
+    return store.add({ ...about, lines: rows.map(({ line }) => line) }, id);
+  });
   sessionStorage.setItem(KEY, id);
-  await withStore("readwrite", (store) => store.delete(IDBKeyRange.upperBound(id - MOST_HELD)));
 }
 
 export async function heldList() {
@@ -23,7 +27,7 @@ export async function heldList() {
 function withStore(mode, ask) {
   return new Promise((resolve, reject) => {
     const opening = indexedDB.open(KEY);
-    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE, { autoIncrement: true });
+    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
     opening.onerror = () => reject(opening.error);
     opening.onsuccess = () => {
       const transaction = opening.result.transaction(STORE, mode);

@@ -26,7 +26,7 @@ export function predictView(section, about) {
   const form = section.querySelector("form");
   const outlet = new Outlet(section.querySelector(".outlet"));
   const methods = methodsOf(about);
-  const fillForm = queryForm(form, methods, about.languages);
+  const query = queryForm(form, methods, about.languages);
   const hasChinese = about.knowledge.some(({ lang, senses }) => lang === "zh" && senses);
   const examples = EXAMPLES.filter(({ word }) => hasChinese || !hasHan(word));
   const links = examples.map((example) => link(example, { class: "chip" }, example.word));
@@ -39,6 +39,8 @@ export function predictView(section, about) {
     const mayCost = chosen.some(({ costs }) => costs) || /bn:/i.test(`${state.word} ${state.synset}`.normalize("NFKC"));
     if (mayCost && !wasAskedHere()) return notice("This may call a provider, so it waits for you to press Predict.");
     const asked = chosen.map((method) => ask(state, method, signal));
+    // A failure is shown below.
+    asked[0]?.then(({ result }) => signal.aborted || query.heed(result)).catch(() => {});
     if (asked.length === 1) return alone(await asked[0], about);
     return sideBySide(await Promise.allSettled(asked));
   }
@@ -46,7 +48,7 @@ export function predictView(section, about) {
   return async (state) => {
     const [visit, { method, versus }] = [currentVisit(), state];
     const placeInSenses = document.activeElement.closest(".glosses")?.scrollTop;
-    fillForm(state);
+    query.fill(state);
     for (const [place, example] of examples.entries())
       links[place].href = link({ ...example, method, versus }, {}).href;
     await outlet.load((signal) => answers(state, signal), visit);
