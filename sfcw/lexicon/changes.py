@@ -14,7 +14,7 @@ from sfcw.languages import Pos
 from sfcw.storage.files import Versioned, replacing
 
 FORMAT = 2
-"""Only adds keys to format 1. They go into a sense's id, so a release that ignored them would lose track of senses."""
+"""Format 2 only adds keys. They are part of a sense's id, so an older release must refuse them, not ignore them."""
 HINTS = ("context", "translations", "synonyms", "hypernyms")
 
 _LINE_START = b'{"format":'
@@ -65,8 +65,9 @@ class Change(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     target: str | None = None
     """The id of the change that is undone, or of the user's own sense that is removed or replaced."""
     table: str | None = None
-    """Stands for the result that it was imported from, with a digest of what its `row` asked and was told."""
+    """The name of the result that it was imported from."""
     row: str | None = None
+    """A digest of that row's input and of sfcw's answer, by which a second import recognises the row."""
 
 
 def read_bytes(file: Path) -> bytes:
@@ -79,8 +80,9 @@ def read_bytes(file: Path) -> bytes:
 
 
 def changes_in(text: bytes, name: str) -> Iterator[Change]:
-    """Each once: where an editor has changed every line's ending, git's merge has the whole file twice."""
-    decode, seen = msgspec.json.Decoder(Change).decode, set[Change]()
+    """Repeated lines are skipped: if an editor has changed the line endings, git's merge has the whole file twice."""
+    decode = msgspec.json.Decoder(Change).decode
+    seen: set[Change] = set()
     *lines, last = (line.lstrip(_BYTE_ORDER_MARK) for line in text.split(b"\n"))
     for number, line in enumerate(lines if is_torn(last) else [*lines, last], 1):
         if line.strip() and not line.startswith(_CONFLICT_MARKS):
@@ -103,7 +105,7 @@ def append(file: Path, changes: Sequence[Change]) -> None:
     with file.open("a+b", buffering=0) as stream:
         size = _end_last_line(stream)
         if len(changes) > 1:
-            # Half a line is ignored, but half of the lines would count.
+            # A crash while appending could leave only some of the lines, so the whole file is replaced.
             stream.close()
             with replacing(file) as copy:
                 copy.writelines([file.read_bytes(), lines])
@@ -132,7 +134,7 @@ def _end_last_line(stream: FileIO) -> int:
 
 
 def is_torn(last_line: bytes) -> bool:
-    """Whether a writer has not finished this line, or was killed in it. It was never acknowledged."""
+    """Whether the line is still being written, or its writer was killed. Nobody was told that it was saved."""
     if not (last_line.startswith(_LINE_START) or _LINE_START.startswith(last_line)):
         return False
     try:
@@ -144,7 +146,8 @@ def is_torn(last_line: bytes) -> bool:
 
 def in_force(changes: Sequence[Change]) -> list[Change]:
     """Those that are not undone. An undo that is itself undone counts for nothing."""
-    undone, kept = set[str | None](), []
+    undone: set[str | None] = set()
+    kept = []
     for change in reversed(changes):
         if change.id not in undone:
             kept.append(change)

@@ -18,7 +18,7 @@ from sfcw.sememes.tree import REFERENCES
 _ROLES = {role.lower(): role for role in ROLES}
 _SUGGESTIONS = 3
 _MOST_PROBLEMS = 10
-"""Each takes a search of all the names."""
+"""No more are reported, since the suggestions for each take a search of all the names."""
 
 Kind = Literal["sememe", "role"]
 Meant = Callable[[str], list[str]]
@@ -36,7 +36,7 @@ class Problem(msgspec.Struct, frozen=True):
     def of(cls, kind: Kind, name: str, meant: Meant | None = None) -> "Problem":
         nearest = nearest_names(name, ROLES if kind == "role" else hownet_taxonomy())
         if meant and kind == "sememe" and "|" not in name and not hownet_taxonomy().find(name):
-            # A slip may be a word too, so the nearest spelling keeps a place. Without data it is all there is.
+            # The name may be a misspelling that happens to be a word, so one suggestion is left for its spelling.
             with suppress(SfcwError):
                 nearest = list(dict.fromkeys(meant(name)[: _SUGGESTIONS - 1] + nearest))
         return cls(kind, name, tuple(nearest[:_SUGGESTIONS]))
@@ -66,7 +66,8 @@ def check_tree(kdml: str) -> CheckedTree:
     taxonomy = hownet_taxonomy()
 
     def checked(node: Node) -> Node:
-        label, role = full_name(node.label), node.role and _ROLES.get(node.role.lower(), node.role)
+        label = full_name(node.label)
+        role = node.role and _ROLES.get(node.role.lower(), node.role)
         if role and role.lower() not in _ROLES:
             unknown["role", role] = None
         if label not in REFERENCES:

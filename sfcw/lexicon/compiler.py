@@ -20,10 +20,12 @@ _Numbers = Mapping[str, Sequence[int]]
 
 
 def compile_lexicon(entries: Iterable[RankedSense], writer: IndexWriter, *, grows: bool = False) -> None:
+    """`grows` is for a file that a user adds to. Its senses are also written in two layers: see `settled_count`."""
     by_language: dict[str, list[RankedSense]] = defaultdict(list, {EMPTY: []})
     for entry in _distinct(entries):
         by_language[entry.sense.lang].append(entry)
-    parts, trees = [], Counter[tuple[str, tuple[str, ...]]]()
+    parts: list[str] = []
+    trees: Counter[tuple[str, tuple[str, ...]]] = Counter()
     for lang, own in by_language.items():
         senses, by_word = [entry.sense for entry in own], _by_word(own)
         trees.update((sense.kdml, sense.sememes) for sense in senses if sense.kdml)
@@ -38,7 +40,10 @@ def compile_lexicon(entries: Iterable[RankedSense], writer: IndexWriter, *, grow
 
 
 def settled_count(senses: int) -> int:
-    """How many of a growing file's senses are in its large layer, which changes once in some hundreds of additions."""
+    """How many of a growing file's senses go in its "settled" layer. The rest go in a small "tail".
+
+    Adding a sense then seldom changes the settled layer, so what was computed from that can be kept.
+    """
     return max(senses - 1, 0) // _SETTLING * _SETTLING
 
 

@@ -1,4 +1,4 @@
-"""What a person means by keeping a tree for one of sfcw's answers, in a table or on the page."""
+"""Turns a tree that a person accepted or edited, in a table or on the page, into a sense for their lexicon."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
@@ -25,7 +25,7 @@ class Edit(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     """A tree to keep, with a `definition` and a `pos` if the user gave those. An empty one clears it.
 
     `scope` makes it a `new` sense, or puts it in the place of the answer's sense for this `word` or its whole `synset`.
-    Without one, only a sense that the row named, or whose tree is accepted, gives way. `replace` stands for `word`.
+    Without a scope, a sense is replaced only if the row named it or its tree is accepted. `replace` means scope `word`.
     """
 
     kdml: str = ""
@@ -46,9 +46,9 @@ def propose(answer: Prediction, edit: Edit, draft: Draft, check: Check, own: Use
 
     `own` is the user's sense that is on show, where that is no longer the answer's.
     """
-    said, own = typed_facts(answer), own or own_sense(answer, draft)
-    edited = {name: text.strip() for name in ("definition", "pos") if (text := getattr(edit, name)) is not None}
-    edited["kdml"] = edit.kdml
+    said = typed_facts(answer)
+    own = own or own_sense(answer, draft)
+    edited = _edited_facts(edit)
     scope = edit.scope or ("word" if edit.replace else _usual_scope(answer, edit, own))
     if scope == "new":
         return Proposal(check(said | edited))
@@ -57,12 +57,20 @@ def propose(answer: Prediction, edit: Edit, draft: Draft, check: Check, own: Use
     if scope == "synset" and not (answer.synset or answer.babelnet):
         raise InputError("this sense has no synset")
     ids = {"synset": answer.synset, "babelnet": answer.babelnet} if scope == "synset" else {}
-    if own is None:
-        facts = {"definition": answer.definition, "pos": answer.pos} | said | edited | ids | {"word": _lemma(answer)}
-        return Proposal(
-            replace(check(facts), replaces=answer.synset or answer.babelnet if ids else replaced_name(answer))
-        )
-    kept, own_id = {name: fact for name, fact in asdict(own).items() if fact}, own.synset or own.babelnet
+    if own is not None:
+        return _correcting_own(own, answer, edit, ids, check)
+    facts = {"definition": answer.definition, "pos": answer.pos} | said | edited | ids | {"word": _lemma(answer)}
+    replaced = (answer.synset or answer.babelnet) if ids else replaced_name(answer)
+    return Proposal(replace(check(facts), replaces=replaced))
+
+
+def _correcting_own(
+    own: UserSense, answer: Prediction, edit: Edit, ids: dict[str, str | None], check: Check
+) -> Proposal:
+    """For an edit of the user's own sense. `ids` is empty unless the edit is meant for the answer's whole synset."""
+    said, edited = typed_facts(answer), _edited_facts(edit)
+    kept = {name: fact for name, fact in asdict(own).items() if fact}
+    own_id = own.synset or own.babelnet
     if (own_id or not ids) and _changes_nothing(edited, own):
         return Proposal(own, own.id)
     if own_id and not ids and (edit.scope or edit.replace or word_key(_lemma(answer)) != word_key(own.word)):
@@ -71,11 +79,20 @@ def propose(answer: Prediction, edit: Edit, draft: Draft, check: Check, own: Use
         return Proposal(replace(check(facts), replaces=own_id))
     # The row only fills in what the user's sense lacks.
     sense = check(said | kept | edited | ids | {"word": own.word})
-    return Proposal(replace(sense, replaces=answer.synset or answer.babelnet if ids else own.replaces), own.id)
+    replaced = (answer.synset or answer.babelnet) if ids else own.replaces
+    return Proposal(replace(sense, replaces=replaced), own.id)
+
+
+def _edited_facts(edit: Edit) -> dict[str, str]:
+    texts = {name: text.strip() for name in ("definition", "pos") if (text := getattr(edit, name)) is not None}
+    return texts | {"kdml": edit.kdml}
 
 
 def beside_twin(proposal: Proposal, definition: str | None, draft: Draft) -> Proposal:
-    """A listed sense is replaced once. With the same tree again, only a `definition` that was typed makes a new one."""
+    """Adjusts a proposal whose listed sense the user has already replaced with the same tree: its "twin".
+
+    If they typed another `definition`, it becomes a new sense beside the twin. Otherwise it is the twin itself.
+    """
     sense, target = proposal
     twin = None if target else next((rival for rival in draft.rivals(sense) if rival.kdml == sense.kdml), None)
     if twin is None:
@@ -86,7 +103,7 @@ def beside_twin(proposal: Proposal, definition: str | None, draft: Draft) -> Pro
 
 
 def present(proposal: Proposal, draft: Draft) -> UserSense | None:
-    """The sense that makes this proposal needless. A listed sense is accepted once, in however many sentences."""
+    """The user's sense that already says what is proposed, even if it was accepted in another sentence."""
     sense, target = proposal
     if target and target != sense.id and target in draft.senses:
         return None
@@ -107,7 +124,10 @@ def typed_facts(answer: Prediction) -> dict[str, Any]:
 
 
 def own_sense(answer: Prediction | KnownSense, draft: Draft, word: str = "") -> UserSense | None:
-    """The user's sense that an answer shows, even if it is gone by now. Only one without a synset has its own id."""
+    """The user's sense that an answer shows, even if it has since been changed or removed.
+
+    The answer's tag is that sense's id, unless the sense has a synset. Then it is found by its synset and its tree.
+    """
     if answer.origin != "checked":
         return None
     if isinstance(answer, Prediction):
@@ -126,7 +146,7 @@ def own_sense(answer: Prediction | KnownSense, draft: Draft, word: str = "") -> 
 
 
 def replaced_name(answer: Prediction | KnownSense) -> str | None:
-    """How a lexicon names a listed sense. Results of earlier releases have no ids."""
+    """What goes in `replaces` for a listed sense: its id, its synset or, from a result that has neither, its tree."""
     if answer.sense or answer.synset or answer.origin not in ("annotated", "derived"):
         return answer.sense or answer.synset
     return answer.kdml or str(Tree.flat(answer.sememes))
@@ -176,6 +196,6 @@ def _tag(answer: Prediction | KnownSense) -> str:
 
 
 def _lemma(answer: Prediction) -> str:
-    """The sense of `banks` is one of `bank`."""
+    """The word that the answer's sense belongs to: `bank`, if the row's word is `banks`."""
     word, lemma = answer.word or "", SenseId.parse(answer.sense or "").lemma
     return lemma if lemma and word_key(lemma) != word_key(word) else word

@@ -18,9 +18,9 @@ ALL = ""
 """In `Habits`, stands for all sememes, and for all their uses."""
 
 _EXPECTED = 40
-"""A use's absence says something only where it would be expected so many times."""
+"""A use counts as unheard of only if, at the rate of all sememes, this one would have had it so many times."""
 _STRAY = 0.005
-"""So small a share of the expected uses is more likely the annotators' slips than a habit."""
+"""Uses that are no more than this share of the expected number are taken for annotators' slips."""
 _A_WORD_CLASS = {"n": "a noun", "v": "a verb", "a": "an adjective", "r": "an adverb"}
 _WORD = re.compile(r"\w+")
 
@@ -62,7 +62,8 @@ def quick_doubts(sense: UserSense, others: Iterable[UserSense]) -> list[Doubt]:
 
 @lru_cache(1 << 16)
 def tree_doubts(kdml: str, pos: Pos | None) -> tuple[Doubt, ...]:
-    tree, doubts = parse_kdml(kdml), []
+    tree = parse_kdml(kdml)
+    doubts = []
     if pos and _is_unheard_of(_habits().heads, tree.root, pos):
         doubts.append(Doubt("root", f"{tree.root} is hardly ever the root of {_A_WORD_CLASS[pos]}"))
     doubts += [Doubt("role", f"{parent} hardly ever takes the role {role}") for parent, role in _odd_roles(tree)]
@@ -70,18 +71,19 @@ def tree_doubts(kdml: str, pos: Pos | None) -> tuple[Doubt, ...]:
 
 
 def definition_doubts(sense: Defined, others: Iterable[Defined]) -> list[Doubt]:
-    """About the first of the others that is defined like this one. Synonyms may be, if they have one tree."""
+    """A doubt if one of the others has the same definition. Another word that also has the same tree is a synonym."""
     key = definition_key(sense)
     for other in others if key else ():
         is_rival = other.kdml != sense.kdml or other.name == sense.name
         if is_rival and (sense.pos == other.pos or not (sense.pos and other.pos)) and definition_key(other) == key:
             whose = "another of its senses" if other.name == sense.name else f"a sense of {other.name!r}"
-            return [Doubt("definition", f"{whose} has the same definition{f', with {other.kdml}' * bool(other.kdml)}")]
+            with_tree = f", with {other.kdml}" if other.kdml else ""
+            return [Doubt("definition", f"{whose} has the same definition{with_tree}")]
     return []
 
 
 def definition_key(sense: Defined) -> str | None:
-    """Letter case, spacing and punctuation make no other definition."""
+    """The same for definitions that differ only in letter case, spacing and punctuation."""
     words = _words(sense.definition or "")
     return f"{sense.lang} {words}" if words else None
 
@@ -102,12 +104,13 @@ def _odd_roles(tree: Tree) -> Iterator[tuple[str, str]]:
 
 
 def _is_unheard_of(counts: Counts, sememe: str, use: str) -> bool:
-    """A sememe that has been seen too seldom to tell is judged by its kind."""
+    """A sememe that has been seen too seldom to tell is judged by its nearest ancestor that has been seen enough."""
     rate = counts[ALL].get(use, 0) / counts[ALL][ALL]
     for kind in hownet_taxonomy().lineage(sememe):
         uses = counts.get(kind, {})
-        seen, expected = uses.get(use, 0), rate * uses.get(ALL, 0)
-        # One use is no habit, and may be the very entry that is being checked.
+        seen = uses.get(use, 0)
+        expected = rate * uses.get(ALL, 0)
+        # One use is discounted, since it may be the very entry that is being checked.
         if seen - 1 > _STRAY * expected:
             return False
         if expected >= _EXPECTED:

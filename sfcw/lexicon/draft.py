@@ -17,7 +17,8 @@ class Draft:
     """The file is read only if a step depends on it, so adding to a large lexicon stays quick."""
 
     def __init__(self, read_log: Callable[[], list[Change]], author: str) -> None:
-        self._read_log, self.lines = read_log, list[Change]()
+        self._read_log = read_log
+        self.lines: list[Change] = []
         self._stamp = FORMAT, secrets.token_hex(4), datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), author
 
     @cached_property
@@ -59,7 +60,7 @@ class Draft:
         return self.write("add", sense=sense, target=target, **details)
 
     def undo(self, change: str) -> Change:
-        """Refuses one that a later change builds on, since the sense that it replaced would stand beside that one's."""
+        """Refuses a change that a later one builds on, since that would leave two senses in the place of one."""
         added = set[str | None]()
         for each in self.standing:
             if each.id == change and each.action == "add" and each.sense:
@@ -72,12 +73,13 @@ class Draft:
         return line
 
     def _later_rival(self, undone: str) -> str | None:
-        """The later change whose sense has the place of one that comes back."""
+        """The id of a later change that replaced the same sense as one that this undo brings back."""
         before, after = (
             {sense.id for rivals in rivalries(with_former_ids(log)) for sense in rivals}
             for log in (self.log, self.log + self.lines)
         )
-        new, since = after - before, takewhile(lambda each: each.id != undone, reversed(self.standing))
+        new = after - before
+        since = takewhile(lambda each: each.id != undone, reversed(self.standing))
         return next((each.id for each in since if each.action == "add" and each.sense and each.sense.id in new), None)
 
     def remove(self, sense: UserSense) -> Change:
@@ -85,12 +87,13 @@ class Draft:
         return self.write("remove", sense=sense, target=sense.id)
 
     def write(self, action: Any, **details: Any) -> Change:
-        """A step that expects nothing."""
+        """Adds a step without checking it for conflicts."""
         self.lines.append(line := Change(*self._stamp, action, **details))
+        # These two are kept up to date only once they have been computed, which reads the file.
         if "senses" in vars(self):
             apply(line, self.senses)
         if line.sense and "_by_name" in vars(self):
-            _file(line.sense, self._by_name)
+            _list_by_name(line.sense, self._by_name)
         return line
 
     @cached_property
@@ -98,7 +101,7 @@ class Draft:
         by_name: dict[str, dict[str, UserSense]] = {}
         for change in self.log + self.lines:
             if change.sense:
-                _file(change.sense, by_name)
+                _list_by_name(change.sense, by_name)
         return by_name
 
     def _expect(self, sense_id: str, word: str) -> None:
@@ -107,6 +110,6 @@ class Draft:
             raise ConflictError(f"that sense of {word!r} has since been changed or removed; the word now has {now}")
 
 
-def _file(sense: UserSense, by_name: dict[str, dict[str, UserSense]]) -> None:
+def _list_by_name(sense: UserSense, by_name: dict[str, dict[str, UserSense]]) -> None:
     for name in filter(None, (sense.word, sense.synset, sense.babelnet)):
         by_name.setdefault(word_key(name), {})[sense.id] = sense

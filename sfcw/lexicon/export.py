@@ -3,10 +3,10 @@
 import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from sfcw.errors import InputError
 from sfcw.languages import word_key
@@ -30,7 +30,8 @@ class Export:
     """A row for each word of each sense. Writers may go through it twice."""
 
     def __init__(self, lexicons: Sequence[Lexicon], listed: Listed | None = None) -> None:
-        self._lexicons, self._listed = lexicons, listed and cache(listed)
+        self._lexicons = lexicons
+        self._listed = listed and cache(listed)
 
     def __iter__(self) -> Iterator[Prediction]:
         for lexicon in self._lexicons:
@@ -73,7 +74,7 @@ def _row(word: str | None, sense: AnnotatedSense, rank: int, lexicon: Lexicon) -
 
 
 def own_row(sense: UserSense, name: str) -> Prediction:
-    """All of it counts as typed, since all of it is the user's."""
+    """One of the user's senses as a row. Every cell is marked as typed, so that an import keeps them all."""
     keys = "word", "definition", "pos", "lang", "synset", "babelnet"
     facts: dict[str, Any] = {key: getattr(sense, key) or None for key in keys}
     hints = {key: list(hint) if isinstance(hint, tuple) else hint for key in HINTS if (hint := getattr(sense, key))}
@@ -91,9 +92,13 @@ def own_row(sense: UserSense, name: str) -> Prediction:
     )
 
 
+def _output(file: Path | None, *, force: bool) -> AbstractContextManager[BinaryIO]:
+    return writing(file, force=force) if file else nullcontext(sys.stdout.buffer)
+
+
 def write_own(senses: Sequence[UserSense], name: str, file: Path | None, *, force: bool) -> None:
     write = writer_for(file) if file else WRITERS[".jsonl"]
-    with writing(file, force=force) if file else nullcontext(sys.stdout.buffer) as stream:
+    with _output(file, force=force) as stream:
         if not senses:
             raise InputError(f"{name} has no words")
         write([own_row(sense, name) for sense in senses], stream)
@@ -113,11 +118,12 @@ def write_export(
     write = writer_for(file) if file else WRITERS[".jsonl"]
     if write is write_records:
         write = partial(write_records, illustrate=illustrate)
-    with writing(file, force=force) if file else nullcontext(sys.stdout.buffer) as stream:
+    with _output(file, force=force) as stream:
         opened = list(lexicons)
         if not (senses := sum(map(len, opened))):
             names = dict.fromkeys(name for lexicon in opened for name in lexicon.names)
-            raise InputError(f"{' and '.join(names) or 'HowNet'} has no words{' in this language' * (len(opened) < 2)}")
+            where = " in this language" if len(opened) < 2 else ""
+            raise InputError(f"{' and '.join(names) or 'HowNet'} has no words{where}")
         write(Export(opened, listed), stream)
     if file:
         _log.info("Wrote %s entries to %s", f"{senses:,}", file)

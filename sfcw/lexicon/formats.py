@@ -73,7 +73,7 @@ def _is_hownet_2000(line: str) -> bool:
 
 
 def _has_flat_sets(file: Path) -> bool:
-    """In 2000, braces marked a function word's set. A file is of trees only if every definition can be one."""
+    """Whether any definition is a set. In HowNet 2000 a function word's set has braces too, but commas and no colon."""
     definitions = (found[3] for _, line in _lines(file) if (found := _WORD_ROW_2000.fullmatch(line)))
     return any(not _is_tree(each) or ("," in each and ":" not in each) for each in definitions)
 
@@ -117,7 +117,8 @@ def _words_and_sets(file: Path) -> Iterator[Row]:
     pairs = list(_pairs(_lines(file)))
     # A dictionary of Chinese has a few words in other scripts, such as DNA.
     is_chinese = sum(bool(HAN.search(word)) for (_, word), _ in pairs) > 0.9 * len(pairs)
-    name, lang = file.name, "zh" if is_chinese else None
+    name = file.name
+    lang = "zh" if is_chinese else None
     for (number, word), (_, line) in pairs:
         # One missing line would turn every later word into a sememe.
         if not (sememes := _set_of(line)):
@@ -142,6 +143,7 @@ def _pairs(lines: Iterator[_Line]) -> Iterator[tuple[_Line, _Line]]:
 
 
 def _alternates(head: list[_Line]) -> bool:
+    """Whether a line with a word is followed by a line of its sememes, as in hownet.txt."""
     pairs = [(word, sememes) for (_, word), (_, sememes) in _pairs(iter(head)) if sememes]
     # A whole row of a table may read as sememes: `fish`, a tab, `fish|鱼`.
     rows = [word for word, _ in pairs if re.search("[\t,;|]", word)]
@@ -151,7 +153,7 @@ def _alternates(head: list[_Line]) -> bool:
 
 
 def _names_sememes(line: str) -> bool:
-    """The first name and half of all will do, since some have been renamed over the years."""
+    """Whether the first name and at least half of all are sememes. The rest may have been renamed over the years."""
     found = [bool(hownet_taxonomy().find(name)) for name in split_sememes(line) or [line]]
     return found[0] and 2 * sum(found) >= len(found)
 

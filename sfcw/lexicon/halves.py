@@ -38,7 +38,11 @@ def completed_names(sets: Sequence[WordSet], taxonomy: Taxonomy) -> list[tuple[s
 
 
 def _rivals(sememes: list[str], taxonomy: Taxonomy) -> list[str]:
-    """Siblings are one sememe spelt twice, or a slip such as `Brunei|乌干达`, whose English half has another owner."""
+    """Those of the sememes with one half that are worth choosing between.
+
+    If all have one parent, they are one sememe spelt twice, or one is a slip such as `Brunei|乌干达`. Then only the one
+    whose English half is least ambiguous is kept.
+    """
     # `aspect|体` and its like name grammatical features, which words are not defined by.
     sememes = [sememe for sememe in sememes if taxonomy.parent(sememe) != "Secondary Feature"] or sememes
     if len({taxonomy.parent(sememe) for sememe in sememes}) > 1:
@@ -75,6 +79,7 @@ def _clustered(words: list[list[str]], seeds: Mapping[str, _Shares]) -> list[str
     chosen = [""] * len(words)
     for _ in range(_ROUNDS):
         placed = list(zip(words, chosen, strict=True))
-        sizes, counts = Counter(chosen), Counter((name, feature) for word, name in placed for feature in word)
+        sizes = Counter(chosen)
+        counts = Counter((name, feature) for word, name in placed for feature in word)
         chosen = [max(seeds, key=partial(likelihood, word, own)) for word, own in placed]
     return chosen

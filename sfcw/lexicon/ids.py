@@ -33,7 +33,7 @@ def text_tag(text: str) -> str:
 
 
 def tag_named(name: str) -> str:
-    """The tag in a sense's id or a synset's. A tree stands for itself."""
+    """The tag in a sense's id or a synset's. A tree has none, and is returned as it is."""
     return name if name.startswith("{") else SenseId.parse(name).tag
 
 

@@ -26,7 +26,7 @@ NAMES = ("babelsememe", "babelsememe-sets", "hownet", "hownet-senses", "openhown
 _LANGUAGE_OF = {"babelsememe": "en", "babelsememe-sets": "en", "starter": "en", "hownet": "zh", "hownet-senses": "zh"}
 ONLY_SETS = ("hownet", "hownet-senses")
 _REFINEMENT = "hownet-senses"
-"""As a default it is done without if need be, since `hownet` has nearly all of its words."""
+"""Unless the user named it, a run goes on if this cannot be fetched, since `hownet` has nearly all of its words."""
 _ENOUGH_SENSES = 1000
 _STARTER = Source("starter", Path(__file__).with_name("data") / "starter.tsv")
 _log = logging.getLogger(__name__)
@@ -38,7 +38,8 @@ class KnowledgeBases:
     def __init__(self, options: Options, thesauri: Thesauri) -> None:
         self._options, self._thesauri = options, thesauri
         self._sources = {name: _source(name) for name in options.kb}
-        self.opened_at, self._own = time.time_ns(), None
+        self.opened_at = time.time_ns()
+        self._own = None
         if options.lexicon:
             from sfcw.lexicon.snapshot import Snapshot
 
@@ -77,8 +78,8 @@ class KnowledgeBases:
             if (found := self._lexicons.get((lang, False))) is not None:
                 return found
             is_named = bool(self._sources) or not (fall_back and self._options.starter_fallback)
-            resource, open_it = self.resource(lang), partial(self._stack, lang)
-            found = Resources(self._resources[lang]).optional(resource, open_it, is_named=is_named)
+            open_it = partial(self._stack, lang)
+            found = Resources(self._resources[lang]).optional(self.resource(lang), open_it, is_named=is_named)
             return self._stack(lang, is_starter=True) if found is None else found
 
     def resource(self, lang: Lang) -> Resource:
@@ -103,7 +104,7 @@ class KnowledgeBases:
         chosen = {_LANGUAGE_OF[name] for name in self._sources if name in _LANGUAGE_OF}
         if len(lexicon) and (not chosen or lang in chosen):
             return None
-        content = f"only {len(lexicon)} senses" if len(lexicon) > 1 else "only one sense" if lexicon else "no words"
+        content = {0: "no words", 1: "only one sense"}.get(len(lexicon), f"only {len(lexicon)} senses")
         main = next(name for name in HOWNET[lang].knowledge if name != _REFINEMENT)
         repair = f"; add --kb {main}" if self._sources else ""
         verb = "have" if len(lexicon.names) > 1 else "has"
@@ -116,7 +117,7 @@ class KnowledgeBases:
             if is_starter:
                 self._warn_once("Using the small starter lexicon")
             sources = [_STARTER] if is_starter else self.sources(lang)
-            # These have neither words nor trees for the other language, which need not wait for them.
+            # HowNet's sets have neither words nor trees for English, so an English run does not open them.
             serving = [s for s in sources if s.identity not in ONLY_SETS or _LANGUAGE_OF[s.identity] == lang]
             opened = {source.identity: self._opened(source, lang) for source in serving or sources}
             layers = [layer for layer in opened.values() if layer is not None]

@@ -14,7 +14,7 @@ from sfcw.languages.inflection import regular_bases
 from sfcw.lexicon.compiler import EMPTY, compile_lexicon
 from sfcw.lexicon.sense import AnnotatedSense, RankedSense
 from sfcw.lexicon.structure import CountedTree, TreeFitter
-from sfcw.lexicon.table import SenseNumbers, SenseTable
+from sfcw.lexicon.table import SenseTable
 from sfcw.resources import Resource, catalogue, open_index
 from sfcw.sememes import Tree, parse_kdml
 from sfcw.storage.index import Index, IndexWriter
@@ -38,7 +38,10 @@ class Annotation(NamedTuple):
 
 
 class Lexicon(ABC):
-    """Senses are numbered, and so are their distinct annotations, which many senses share. A lexicon never changes."""
+    """Senses are numbered, and so are their distinct annotations, which many senses share. A lexicon never changes.
+
+    For the indexes that are derived from it, `identity` says which sources it has, and `version` what they hold.
+    """
 
     by_word: SenseTable
     """Senses by `word_key`."""
@@ -59,7 +62,7 @@ class Lexicon(ABC):
     @cached_property
     @abstractmethod
     def layers(self) -> "list[Lexicon]":
-        """The parts that have indexes of their own, the largest source first. End to end, they have these senses."""
+        """The parts that have indexes of their own, the largest source first. Their senses, joined, are `senses`."""
 
     @cached_property
     @abstractmethod
@@ -67,7 +70,8 @@ class Lexicon(ABC):
 
     @cached_property
     @abstractmethod
-    def annotation_of(self) -> list[int]: ...
+    def annotation_of(self) -> list[int]:
+        """For each sense, its number in `annotations`. It is decoded whole, so read a few senses from `senses`."""
 
     @cached_property
     @abstractmethod
@@ -121,7 +125,8 @@ class Lexicon(ABC):
         self, resource: Resource, identity: object, version: object, build: Callable[[IndexWriter], None]
     ) -> Index:
         """An index of something computed from these senses, rebuilt when they change."""
-        resource, is_slow = resource.of(" and ".join(self.names)), len(self) > _QUICK
+        resource = resource.of(" and ".join(self.names))
+        is_slow = len(self) > _QUICK
         return open_index(resource, (self.identity, identity), (self.version, version), build, announce=is_slow)
 
     @cached_property
@@ -156,12 +161,13 @@ class Layer(Lexicon):
     """One language of one source, read from the source's index. Its version is a digest of its own senses."""
 
     def __init__(self, name: str, lang: Lang, index: Index, identity: object, part: str | None = None) -> None:
-        self.index, self._parts = index, index.value("parts", list[str])
+        self.index = index
+        self._parts = index.value("parts", list[str])
         self._part = part or (lang if lang in self._parts else EMPTY)
         senses = index.records(f"{self._part}.senses", AnnotatedSense)
         super().__init__([name], lang, senses, (identity, part or lang), self._value("version", str))
-        self.by_word = SenseTable(index.records(f"{self._part}.by_word", SenseNumbers), {})
-        self.by_id = SenseTable(index.records(f"{self._part}.by_id", SenseNumbers), {})
+        self.by_word = SenseTable.read(index, f"{self._part}.by_word")
+        self.by_id = SenseTable.read(index, f"{self._part}.by_id")
         self.tree_count = self._value("tree_count", int)
 
     @cached_property

@@ -14,12 +14,12 @@ Descended = tuple[UserSense, tuple[str, ...]]
 
 def with_former_ids(changes: Sequence[Change]) -> list[Descended]:
     senses, former = senses_after(changes), former_ids(in_force(changes))
-    # A sense that was added again answers to its own id.
+    # If an old version was added again, its id is its own once more, and no longer a former id of the newer one.
     return [(sense, tuple(old for old in former.get(key, ()) if old not in senses)) for key, sense in senses.items()]
 
 
 def former_ids(standing: Iterable[Change]) -> dict[str, tuple[str, ...]]:
-    """An id follows from the content, so each correction gives a sense a new one."""
+    """Each sense's earlier ids, by its id. An id is a digest of the content, so each correction makes a new one."""
     former: dict[str, tuple[str, ...]] = {}
     for _, group in groupby(standing, key=lambda change: change.id):
         steps = list(group)
@@ -27,19 +27,20 @@ def former_ids(standing: Iterable[Change]) -> dict[str, tuple[str, ...]]:
         pairs = [(steps[0].target, steps[-1])] if steps[0].action == "remove" else [(s.target, s) for s in steps]
         for old, step in pairs:
             if step.action == "add" and step.sense and (old or former):
-                new, line = step.sense.id, (*former.get(old, ()), old) if old else ()
-                former[new] = line[: line.index(new)] if new in line else line
+                new = step.sense.id
+                earlier = (*former.get(old, ()), old) if old else ()
+                former[new] = earlier[: earlier.index(new)] if new in earlier else earlier
     return former
 
 
 def place_taken(sense: UserSense) -> tuple[str, ...]:
-    """A listed sense has one place in each of its words, and one as a whole synset."""
+    """Equal for two senses that replace the same listed sense, both for the same word or both for its whole synset."""
     reach = "" if sense.synset or sense.babelnet else word_key(sense.word)
     return sense.lang, reach, tag_named(sense.replaces or "")
 
 
 def rivalries(senses: Iterable[Descended]) -> list[list[UserSense]]:
-    """The groups of senses that took one place. Only a merge makes any, since a second replacement is refused."""
+    """The groups of senses that replace the same one. sfcw refuses a second replacement, so only git makes any."""
     heirs = (
         (place_taken(own) if own.replaces else former[:1], own) for own, former in senses if own.replaces or former
     )

@@ -1,4 +1,4 @@
-"""What sources change in each other: an earlier knowledge base overrides a later one, and the user's senses add."""
+"""Combines sources: an earlier knowledge base overrides a later one, and the user's senses go on top of them all."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,7 +17,7 @@ from sfcw.sememes.sets import f1
 
 _Numbers = dict[str, list[int]]
 _PLAINLY_MEANT = 0.6
-"""The least F1 between a tree that is no longer listed and the set that it stood for."""
+"""A tree in `replaces` is taken to name a set of sememes if their F1 is at least this."""
 
 
 class Overlay(msgspec.Struct, frozen=True):
@@ -29,7 +29,10 @@ class Overlay(msgspec.Struct, frozen=True):
 
 
 def overlay_of(bases: Sequence[Lexicon], own: Lexicon | None, starts: Mapping[Lexicon, int]) -> Overlay:
-    """`starts` has the number of each source's first sense. Of the source at 0, only what others touch is read."""
+    """`starts` has the number of each source's first sense.
+
+    The largest source starts at 0. Only those of its words and ids that another source also has are read.
+    """
     largest = min(starts, key=starts.__getitem__)
     others = [source for source in starts if source is not largest or source is own]
     keys = dict.fromkeys(key for source in others for key in source.by_word)
@@ -38,18 +41,18 @@ def overlay_of(bases: Sequence[Lexicon], own: Lexicon | None, starts: Mapping[Le
         keys |= dict.fromkeys(map(word_key, sense.words))
         ids |= dict.fromkeys(sense.ids)
 
-    def share(source: Lexicon) -> _Share:
-        return _Share(source, starts[source], keys, ids)
+    def excerpt(source: Lexicon) -> _Excerpt:
+        return _Excerpt(source, starts[source], keys, ids)
 
     merged = _Merged()
     for base in filter(len, bases):
-        merged.add_below(share(base))
+        merged.add_below(excerpt(base))
     if own:
-        merged.add_above(share(own))
+        merged.add_above(excerpt(own))
     return Overlay(merged.ranked(merged.by_word, keys), merged.ranked(merged.by_id, ids), merged.changed)
 
 
-class _Share:
+class _Excerpt:
     """A source's senses under some words and ids, numbered as in the combination."""
 
     def __init__(self, source: Lexicon, start: int, keys: Iterable[str], ids: Iterable[str]) -> None:
@@ -68,27 +71,31 @@ class _Merged:
         self.changed: dict[int, AnnotatedSense] = {}
         self._senses: dict[int, AnnotatedSense] = {}
 
-    def add_below(self, later: _Share) -> None:
+    def add_below(self, later: _Excerpt) -> None:
+        """Adds a knowledge base, but for the words and synsets that those added before it already have."""
         self._senses |= later.senses
         overriding = {
             number: earlier
             for number, sense in later.senses.items()
-            if (earlier := next(filter(None, (self._firm(self.by_id.get(found, ())) for found in sense.ids)), None))
+            if (
+                earlier := next(filter(None, (self._annotated(self.by_id.get(found, ())) for found in sense.ids)), None)
+            )
         }
         for key, numbers in later.by_word.items():
-            rivals = [self._senses[number] for number in self._firm(self.by_word[key])]
+            rivals = [self._senses[number] for number in self._annotated(self.by_word[key])]
             for number in numbers:
                 if any(_covers(rival, later.senses[number]) for rival in rivals):
                     self._drop_word(number, key)
                 else:
                     self.by_word[key] += overriding.get(number, [number])
         for found, numbers in later.by_id.items():
-            if not self._firm(self.by_id[found]):
+            if not self._annotated(self.by_id[found]):
                 self.by_id[found] += [serving for number in numbers for serving in overriding.get(number, [number])]
         for number, earlier in overriding.items():
             self._hand_over(number, earlier)
 
-    def add_above(self, own: _Share) -> None:
+    def add_above(self, own: _Excerpt) -> None:
+        """Adds the user's senses. Each takes the place of the one that it replaces, or else goes first."""
         self._senses |= own.senses
         for key, numbers in own.by_word.items():
             senses = [self._senses[number] for number in self.by_word[key]]
@@ -110,12 +117,13 @@ class _Merged:
 
         return {name: tuple(rank(numbers) if len(numbers := table[name]) > 1 else numbers) for name in names}
 
-    def _firm(self, numbers: Iterable[int]) -> list[int]:
+    def _annotated(self, numbers: Iterable[int]) -> list[int]:
         return [number for number in numbers if not self._senses[number].is_unchecked]
 
     def _replaced_by(self, heir: AnnotatedSense, tags: Mapping[int, str]) -> list[int]:
-        """The senses that one of the user's names, or that it repeats as they accepted it."""
-        name, senses = heir.own and heir.own.replaces, {number: self._senses[number] for number in tags}
+        """The listed senses that the user's sense names in `replaces` or, if it names none, that it repeats."""
+        name = heir.own and heir.own.replaces
+        senses = {number: self._senses[number] for number in tags}
         if not name:
             return [number for number, sense in senses.items() if _meaning(sense) == _meaning(heir)]
         named = [n for n, sense in senses.items() if name in (sense.kdml, *sense.ids) or tags[n] == tag_named(name)]
@@ -123,7 +131,8 @@ class _Merged:
 
     def _supersede(self, number: int, key: str, heirs: list[int], tag: str) -> None:
         """A correction takes the sense's place: for one word, or for all of them if it is that very synset."""
-        sense, places = self._senses[number], [(self.by_word, key)]
+        sense = self._senses[number]
+        places = [(self.by_word, key)]
         if whole := [heir for heir in heirs if any(found in sense.ids for found in self._senses[heir].ids)]:
             # A correction for this word alone does not reach the synset's others.
             heirs = whole
@@ -170,7 +179,10 @@ def _covers(earlier: AnnotatedSense, later: AnnotatedSense) -> bool:
 
 
 def _sets_meant(kdml: str, senses: Mapping[int, AnnotatedSense]) -> list[int]:
-    """A set is named by any tree of its sememes. sfcw 0.2 split sets in its own way, so its trees may only be near."""
+    """The sets that a tree in `replaces` stands for: those with just its sememes, or else the one nearest to it.
+
+    A lexicon of sfcw 0.2 may name a tree that is only near, since that release split a word's sememes in another way.
+    """
     tree = parse_kdml(kdml)
     sets = {number: sense.sememes for number, sense in senses.items() if not sense.kdml and tree.root in sense.sememes}
     fits = {number: f1(tree.sememes, sememes) for number, sememes in sets.items()}

@@ -55,7 +55,7 @@ def read_entries(file: Path, thesauri: Thesauri) -> list[RankedSense]:
 
 
 def entries_of_rows(rows: "Iterable[Row]", thesauri: Thesauri, *, lenient: bool) -> list[RankedSense]:
-    """`lenient` is for HowNet's own records. They are not the user's work, so a bad one stops no others."""
+    """`lenient` is for HowNet's own records, which the user cannot mend: a bad one gets a warning, not an error."""
     reader = _Reader(thesauri)
     faults: dict[str, str] = {}
     for place, values, problem in rows:
@@ -103,47 +103,35 @@ class _Reader:
             if values.get("lang") not in (None, *HOWNET) and not values.get("synset"):
                 continue
             sense, places = self.entry(values, place)
-            origin, confidence = _standing(values)
+            origin, confidence = _origin_and_confidence(values)
             self.entries.append(RankedSense(replace(sense, origin=origin, confidence=confidence), places))
 
     def entry(self, row: Mapping[str, Any], place: str) -> RankedSense:
         """What the row leaves out comes from its synset, if it names one."""
-        try:
-            cells = msgspec.convert(row, _Cells)
-        except msgspec.ValidationError as error:
-            raise InputError(str(error).replace("`$.", "`")) from None
+        cells = _cells(row)
         kdml, sememes, unknown = check_tree(cells.kdml) if cells.kdml else _check_set(cells.sememes or ())
         for name in unknown:
             self._first_used.setdefault(name, place)
-        word, definition = _text(cells.word), _text(cells.definition) or None
-        ids = list(map(require_id, filter(None, (cells.synset, cells.babelnet))))
-        if word and looks_like_id(word):
-            word, ids = "", [*ids, require_id(word)]
-        if not word and not ids:
-            raise InputError("the row has neither a word nor a synset")
+        word, wordnet, babelnet = _word_and_ids(cells)
+        definition = _text(cells.definition) or None
         code = _language(cells.lang) if cells.lang else hownet_language_of(word)
         lang = language(code).hownet
         if code != lang:
             # HowNet has no such language, so the word is reached through its synset alone.
-            if not ids:
+            if not (wordnet or babelnet):
                 raise InputError(f"{word!r} is neither English nor Chinese, so it needs a synset")
             word = ""
-        babelnet = wordnet = None
-        for found in reversed(ids):
-            babelnet, wordnet = (found, wordnet) if found.startswith("bn:") else (babelnet, found)
         is_complete = bool(word) or (row.get("status") == "known" and code == lang)
         if not is_complete and babelnet and not wordnet:
             wordnet = self._thesauri.wordnet_ids.get(babelnet)
         if not wordnet or (is_complete and wordnet.startswith("wn:")):
             # An id ends with its part of speech.
-            pos = _pos(named) if (named := cells.pos or (wordnet or babelnet or "")[-1:]) else None
-            extra = row.get("extra")
-            own = extra if isinstance(extra, dict) else row  # JSON Lines keep the other columns apart.
-            merged = not kdml and own.get(MERGED_COLUMN) in (True, "true", "True", "TRUE")
-            sense = AnnotatedSense(
-                (word,) if word else (), lang, sememes, kdml, pos, definition, wordnet, babelnet, merged=merged
-            )
-            return RankedSense(sense, _rank(own[RANK_COLUMN]) if word and RANK_COLUMN in own else ())
+            pos = parse_pos(named) if (named := cells.pos or (wordnet or babelnet or "")[-1:]) else None
+            others = _other_columns(row)
+            merged = not kdml and others.get(MERGED_COLUMN) in (True, "true", "True", "TRUE")
+            spelt = (word,) if word else ()
+            sense = AnnotatedSense(spelt, lang, sememes, kdml, pos, definition, wordnet, babelnet, merged=merged)
+            return RankedSense(sense, _rank(others[RANK_COLUMN]) if word and RANK_COLUMN in others else ())
         synset = self._thesauri.wordnet.require(wordnet)
         words = (word,) if word else synset.words
         sense = AnnotatedSense(words, lang, sememes, kdml, synset.pos, definition or synset.gloss, synset.id, babelnet)
@@ -158,12 +146,42 @@ class _Reader:
                 yield f"{place}: {Problem.of(kind, name)}; it is kept as written"
 
     def _places(self, words: Iterable[str], synset: str) -> tuple[int, ...]:
-        number, senses = self._thesauri.wordnet.number(synset), map(self._synsets_of, words)
+        """For each word, the synset's place among the word's synsets, which WordNet lists commonest first."""
+        number = self._thesauri.wordnet.number(synset)
+        senses = map(self._synsets_of, words)
         return tuple([found.index(number) if number in found else len(found) for found in senses])
 
 
 _language = cache(parse_language)
-_pos = cache(parse_pos)
+
+
+def _cells(row: Mapping[str, Any]) -> _Cells:
+    try:
+        return msgspec.convert(row, _Cells)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error).replace("`$.", "`")) from None
+
+
+def _other_columns(row: Mapping[str, Any]) -> Mapping[str, Any]:
+    """JSON Lines keep them under `extra`."""
+    return extra if isinstance(extra := row.get("extra"), dict) else row
+
+
+def _word_and_ids(cells: _Cells) -> tuple[str, str | None, str | None]:
+    """The word, the WordNet id and the BabelNet id. An id counts in any of the three columns."""
+    word = _text(cells.word)
+    ids = list(map(require_id, filter(None, (cells.synset, cells.babelnet))))
+    if word and looks_like_id(word):
+        word, ids = "", [*ids, require_id(word)]
+    if not word and not ids:
+        raise InputError("the row has neither a word nor a synset")
+    wordnet = babelnet = None
+    for found in ids:
+        if found.startswith("bn:"):
+            babelnet = babelnet or found
+        else:
+            wordnet = wordnet or found
+    return word, wordnet, babelnet
 
 
 @lru_cache(1 << 16)
@@ -190,7 +208,7 @@ def _renamed(name: str) -> str | None:
 
 
 def _without_variants(entries: list[RankedSense]) -> list[RankedSense]:
-    """hownet.txt has entries for traditional characters, which mostly say only that they are characters."""
+    """Drops hownet.txt's entry for a traditional character, which says little, if the simplified one has an entry."""
     characters = {sense.words[0] for sense, _ in entries if sense.merged and len(sense.words[0]) == 1}
     variants = {each for each in characters if not each.isascii() and each != word_key(each) in characters}
     return [entry for entry in entries if not (entry.sense.merged and entry.sense.words[0] in variants)]
@@ -207,7 +225,7 @@ def _with_full_names(entries: list[RankedSense]) -> list[RankedSense]:
     return entries
 
 
-def _standing(row: Mapping[str, Any]) -> tuple[Origin, float | None]:
+def _origin_and_confidence(row: Mapping[str, Any]) -> tuple[Origin, float | None]:
     origin: Origin = row.get("origin") or "annotated"
     if origin not in get_args(Origin):
         raise InputError(f"unknown origin {origin!r}; use {', '.join(get_args(Origin))}")

@@ -20,7 +20,7 @@ _YES = {"x", "y", "yes", "true", "1", "1.0", "ok", "accept", "accepted", "checke
 _NO = {"n", "no", "false", "0", "0.0", "reject", "rejected", "✗", "否", "错"}
 
 Judgement = Literal["edited", "accepted", "rejected", "unchecked", "unanswered", "outdated"]
-_AGAIN = re.compile(r"(.+) \((\d+)\)")
+_REPEATED_HEADING = re.compile(r"(.+) \((\d+)\)")
 
 
 class ResultRow(NamedTuple):
@@ -34,7 +34,7 @@ class ResultRow(NamedTuple):
 
 
 def as_result(row: Mapping[str, Any]) -> dict[str, Any] | None:
-    """The row under a result's own headings, however they have been restyled. None if it is no result."""
+    """The row with headings such as `Original KDML` spelt as sfcw spells them. None if it is no result of sfcw's."""
     extra = row.get("extra")
     cells = {**extra, **row} if isinstance(extra, dict) else row
     if isinstance(extra, dict) and "kdml" in extra and "original_kdml" not in row:
@@ -49,17 +49,20 @@ def as_result(row: Mapping[str, Any]) -> dict[str, Any] | None:
 
 
 def cell(row: Mapping[str, Any], name: str) -> Any:
-    """JSON Lines keep the user's own columns apart."""
+    """The row's cell of this name, which JSON Lines may keep under `extra`."""
     return row.get(name) or (extra.get(name) if isinstance(extra := row.get("extra"), dict) else None)
 
 
 def judged(row: Mapping[str, Any]) -> ResultRow:
-    senses, mark = decoded_senses(row.get("senses")), _mark(row)
+    """What the person did with the row: edited its tree, accepted it, rejected it, or nothing."""
+    senses = decoded_senses(row.get("senses"))
+    mark = _mark(row)
     others = [{"word": row.get("word"), "lang": row.get("lang"), "status": "known"} | sense for sense in senses[1:]]
     offered = _offered(row)
     if mark is False or not (row.get("kdml") or row.get("sememes")):
         return ResultRow("rejected" if mark is False else "unanswered", {}, others)
-    is_edited, is_outdated = _is_edited(row, offered), False
+    is_edited = _is_edited(row, offered)
+    is_outdated = False
     if _has_other_sememes(row, offered, is_edited=is_edited):
         row, is_edited = {**row, "kdml": None}, True
     for earlier in () if is_edited else _earlier_answers(row):
@@ -69,17 +72,20 @@ def judged(row: Mapping[str, Any]) -> ResultRow:
                 # sfcw has again given the tree that the user corrected.
                 row, is_edited = {**row, "kdml": earlier["kdml"]}, True
     if not (is_edited or (mark and not is_outdated)):
-        origin = row.get("origin") or (
-            "predicted" if row.get("status") == "predicted" or row.get("scorer") else "annotated"
-        )
+        was_predicted = row.get("status") == "predicted" or row.get("scorer")
+        origin = row.get("origin") or ("predicted" if was_predicted else "annotated")
         return ResultRow("outdated" if mark else "unchecked", {**row, "origin": origin}, others, offered)
     values = {**row, "origin": "checked", "confidence": 1.0}
     return ResultRow("edited" if is_edited else "accepted", values, others, offered if is_edited else row.get("kdml"))
 
 
 def apart_from_synset(row: ResultRow, thesauri: Thesauri) -> ResultRow:
-    """For a knowledge base. A row may have got a sense that it is not: a corrected `EV` is not the electron volt."""
-    values, senses = row.values, decoded_senses(row.values.get("senses")) if row.judgement == "edited" else []
+    """Takes the synset off an edited row if sfcw may have chosen it wrongly, so that the edit changes only that word.
+
+    Someone who corrects the tree of `EV` to that of a car does not mean to redefine WordNet's electron volt.
+    """
+    values = row.values
+    senses = decoded_senses(values.get("senses")) if row.judgement == "edited" else []
     if not (senses and (synset := values.get("synset") and thesauri.wordnet.get(str(values["synset"])))):
         return row
     is_its_word = values.get("word") in synset.words or not language(values.get("lang") or "en").in_wordnet
@@ -121,11 +127,11 @@ def _offered(row: Mapping[str, Any]) -> str | None:
 
 
 def _earlier_answers(row: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """A table that is predicted again carries its old cells along, as `kdml (2)`, but `accept` keeps its name."""
+    """The cells of earlier runs. A result that is predicted again keeps them under headings such as `kdml (2)`."""
     extra = row.get("extra")
     answers = {"": dict(extra) if isinstance(extra, dict) else {}}
     for heading, value in {**answers[""], **row}.items():
-        if found := _AGAIN.fullmatch(heading):
+        if found := _REPEATED_HEADING.fullmatch(heading):
             answers.setdefault(found[2], {})[found[1]] = value
     return [answer for answer in answers.values() if answer.get("kdml")]
 
@@ -138,7 +144,10 @@ def is_same_tree(one: object, other: object) -> bool:
 
 
 def _has_other_sememes(row: Mapping[str, Any], offered: str | None, *, is_edited: bool) -> bool:
-    """Whether the correction is in `sememes`. Before results had an `origin`, those could differ from the tree's."""
+    """Whether the person edited `sememes` instead of the tree.
+
+    An old result, which has no `origin`, cannot tell: its sememes could differ from its tree's as sfcw wrote them.
+    """
     listed, kdml = row.get("sememes"), row.get("kdml")
     if not (offered and listed and isinstance(listed, list) and row.get("origin")):
         return False
@@ -157,12 +166,13 @@ def _is_edited(row: Mapping[str, Any], offered: object) -> bool:
         return False
     if offered or "original_kdml" in row:
         return not is_same_tree(kdml, offered)
-    # With no copy of the tree, its sememes tell. Before results had an `origin`, the set was chosen apart from it.
+    # With no copy of the original tree, it was edited if its sememes are not the row's.
     if not isinstance(listed := row.get("sememes"), list):
         return False
     sememes = set(check_tree(kdml).sememes)
     if row.get("origin"):
         return sememes != set(map(str, listed))
+    # In an old result, which has no `origin`, sfcw's own tree may also use any sememe of the ranking.
     ranking = row.get("ranking")
     ranked = ranking if isinstance(ranking, str) else msgspec.json.encode(ranking).decode()
     return any(sememe not in listed and sememe not in ranked for sememe in sememes)

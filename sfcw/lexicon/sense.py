@@ -44,7 +44,7 @@ class AnnotatedSense(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def is_unchecked(self) -> bool:
-        """A prediction, from a result that was given as a knowledge base. It outranks nothing."""
+        """Whether it is a prediction, from a result that was given as a knowledge base. It overrides nothing."""
         return self.origin == "predicted"
 
     def as_known(self) -> KnownSense:
@@ -54,7 +54,7 @@ class AnnotatedSense(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
 
 def foreign_id(lang: str, word: str) -> str:
-    """Finds the user's senses of a word in a language that HowNet lacks. It is no word of the lexicon that has them."""
+    """The key in `by_id` for a user's word in a third language, which `by_word` would take for an English one."""
     return f"word:{lang}:{word_key(word)}"
 
 

@@ -50,7 +50,7 @@ class Snapshot:
 
     @cached_property
     def _indexes(self) -> dict[str, Index]:
-        """The tail's index names the version of the settled one, so that a file seen before is not decoded."""
+        """One for each layer. The tail's stores the settled one's version, so a known file need not be parsed."""
 
         def build_tail(writer: IndexWriter) -> None:
             settled, tail = self._parts

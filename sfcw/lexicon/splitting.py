@@ -10,7 +10,8 @@ from sfcw.lexicon import Lexicon
 
 _TERMS_READ = 40
 _SHORTEST_EMBEDDED = 4
-_LONGEST_ENDING, _SHORTEST_STEM = 4, 3
+_LONGEST_ENDING = 4
+_SHORTEST_STEM = 3
 _CLAUSE = re.compile("[;:；。，]")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 
@@ -31,7 +32,9 @@ def embedded_words(key: str, lexicon: Lexicon) -> list[str]:
     cuts = range(_SHORTEST_EMBEDDED, len(key) - 1)
     first = next((key[:cut] for cut in reversed(cuts) if key[:cut] in lexicon), None)
     last = next((key[-cut:] for cut in reversed(cuts) if key[-cut:] in lexicon), None)
-    return [first, last or ""] if first else [last] if last else []
+    if first:
+        return [first, last or ""]
+    return [last] if last else []
 
 
 def stems_and_endings(key: str, lexicon: Lexicon) -> list[tuple[str, str]]:
@@ -39,7 +42,11 @@ def stems_and_endings(key: str, lexicon: Lexicon) -> list[tuple[str, str]]:
     found = []
     for length in range(1, min(_LONGEST_ENDING, len(key) - _SHORTEST_STEM) + 1):
         stem = key[:-length]
-        spellings = (stem, f"{stem}e", stem[:-1] if stem[-1] == stem[-2] else f"{stem[:-1]}y" * (stem[-1] == "i"))
+        spellings = [stem, f"{stem}e"]
+        if stem[-1] == stem[-2]:
+            spellings.append(stem[:-1])
+        elif stem[-1] == "i":
+            spellings.append(f"{stem[:-1]}y")
         found += [(word, key[-length:]) for word in spellings if word != key and word in lexicon][:1]
     return found
 

@@ -20,7 +20,7 @@ _UNKNOWN_ROLE = "RelateTo"
 
 
 class TreeFitter:
-    """A group of trees is an integer with a bit for each. The smallest and commonest trees have the lowest bits."""
+    """For speed, a group of trees is an integer with a bit for each. Small and common trees have the lowest bits."""
 
     def __init__(self, trees: Iterable[CountedTree]) -> None:
         self._trees = sorted(trees, key=lambda tree: (len(tree[1]), -tree[2]))
@@ -53,7 +53,7 @@ class TreeFitter:
 
     def _sharing(self, sememes: Iterable[str]) -> list[int]:
         """The trees with the most of these sememes, then those with one fewer, and so on down to one."""
-        at_least = [-1]
+        at_least = [-1]  # Item n is the group with at least n of the sememes so far. -1 has every bit set.
         for sememe in sememes:
             containing = self._groups(sememe)[0]
             at_least = [-1, *(more | fewer & containing for fewer, more in pairwise([*at_least, 0]))]
@@ -72,7 +72,8 @@ class TreeFitter:
 
     def _graft(self, tree: Tree, missing: Collection[str], sharing: list[int]) -> tuple[str, Node]:
         """A sememe of the tree, and a branch of missing ones to put under it."""
-        present, homeless = {path[-1] for path, _ in tree.roots[0].walk()}, []
+        present = {path[-1] for path, _ in tree.roots[0].walk()}
+        homeless = []
         for sememe in missing:
             containing, rooted, _ = self._groups(sememe)
             donors = (number for group in sharing for number in _members(group & containing & ~rooted))
@@ -84,7 +85,7 @@ class TreeFitter:
                         homeless.append((path[-2] in missing, len(path), node))
         if not homeless:
             return tree.root, Node(next(iter(missing)), _UNKNOWN_ROLE)
-        # One whose usual parent is missing too waits for it.
+        # None has its usual parent in the tree. One whose parent is among the missing goes last, to be put under it.
         return tree.root, min(homeless, key=lambda found: found[:2])[2].keeping(missing)
 
     def _find_groups(self, sememe: str) -> tuple[int, int, float]:

@@ -1,31 +1,39 @@
-"""Senses by word or by id, decoded a shard at a time: one look-up reads little, and many decode nothing twice."""
+"""The numbers of a lexicon's senses, by word or by id."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 from typing import Any
 
-from sfcw.storage.index import IndexWriter, Records
-from sfcw.storage.keyed import bucket_of, write_keyed
+from sfcw.storage.index import Index, IndexWriter
+from sfcw.storage.keyed import Keyed, bucket_of, write_keyed
 
 SenseNumbers = dict[str, tuple[int, ...]]
 
-_SHARD_SIZE = 256
+_BUCKET_SIZE = 256
 
 
 class SenseTable(Mapping[str, tuple[int, ...]]):
-    """`changes` take the place of what the shards say. A name with no senses there is gone."""
+    """A `Keyed` table with `changes` laid over it. A name whose change is empty has been removed.
 
-    def __init__(self, shards: Records[SenseNumbers], changes: SenseNumbers) -> None:
-        self._shards, self._changes = shards, changes
-        self._found, self._unread = changes.copy(), set(range(len(shards)))
+    Splitting text asks it about very many strings, so its buckets are large, and each is kept once it is decoded.
+    """
+
+    def __init__(self, stored: Keyed[tuple[int, ...]], changes: SenseNumbers) -> None:
+        self._stored, self._changes = stored, changes
+        self._found = changes.copy()
+        self._unread = set(range(stored.size))
+
+    @classmethod
+    def read(cls, index: Index, part: str) -> "SenseTable":
+        return cls(Keyed(index, part, tuple[int, ...]), {})
 
     def changed(self, changes: SenseNumbers) -> "SenseTable":
-        return SenseTable(self._shards, self._changes | changes) if changes else self
+        return SenseTable(self._stored, self._changes | changes) if changes else self
 
     def get(self, name: str, default: Any = None) -> Any:
-        if self._unread and (number := bucket_of(name, len(self._shards))) in self._unread:
-            shard = self._shards[number]
-            self._found.update(shard | {name: self._changes[name] for name in shard.keys() & self._changes.keys()})
+        if self._unread and (number := bucket_of(name, self._stored.size)) in self._unread:
+            bucket = self._stored.buckets[number]
+            self._found.update(bucket | {name: self._changes[name] for name in bucket.keys() & self._changes.keys()})
             self._unread.discard(number)
         return self._found.get(name) or default
 
@@ -39,15 +47,15 @@ class SenseTable(Mapping[str, tuple[int, ...]]):
         return self.get(name) is not None
 
     def __iter__(self) -> Iterator[str]:
-        yield from (name for shard in self._shards for name in shard if name not in self._changes)
+        yield from (name for bucket in self._stored.buckets for name in bucket if name not in self._changes)
         yield from (name for name, senses in self._changes.items() if senses)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
     def __bool__(self) -> bool:
-        return bool(len(self._shards) or self._changes)
+        return bool(self._stored.size or self._changes)
 
 
 def write_table(writer: IndexWriter, part: str, table: Mapping[str, Sequence[int]]) -> None:
-    write_keyed(writer, part, table, ceil(len(table) / _SHARD_SIZE))
+    write_keyed(writer, part, table, ceil(len(table) / _BUCKET_SIZE))

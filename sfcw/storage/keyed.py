@@ -1,26 +1,26 @@
-"""A dictionary inside an index, of which a look-up decodes only a few entries."""
+"""The hash table that indexes use. Each bucket is a record, so a look-up decodes only that bucket."""
 
 from collections.abc import Iterator, Mapping
 from typing import Generic, TypeVar
 from zlib import crc32
 
-from sfcw.storage.index import Index, IndexWriter
+from sfcw.storage.index import Index, IndexWriter, Records
 
 T = TypeVar("T")
 
 
 class Keyed(Generic[T]):
-    """A hash table whose buckets are records."""
+    """Reads what `write_keyed` wrote."""
 
     def __init__(self, index: Index, name: str, shape: type[T]) -> None:
-        self._buckets = index.records(name, dict[str, shape])  # type: ignore[valid-type]
-        self._size = len(self._buckets)
+        self.buckets: Records[dict[str, T]] = index.records(name, dict[str, shape])  # type: ignore[valid-type]
+        self.size = len(self.buckets)
 
     def get(self, key: str) -> T | None:
-        return self._buckets[bucket_of(key, self._size)].get(key)
+        return self.buckets[bucket_of(key, self.size)].get(key)
 
     def items(self) -> Iterator[tuple[str, T]]:
-        return (item for bucket in self._buckets for item in bucket.items())
+        return (item for bucket in self.buckets for item in bucket.items())
 
 
 def write_keyed(writer: IndexWriter, name: str, values: Mapping[str, object], size: int | None = None) -> None:
