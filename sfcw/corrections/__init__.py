@@ -1,1 +1,1 @@
-"""Writing to the user's lexicon. It stands above the predictor, which tells it the senses that a word has."""
+"""Writing to the user's lexicon. It is apart from `lexicon` because it asks the predictor for a word's senses."""

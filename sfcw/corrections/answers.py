@@ -1,4 +1,4 @@
-"""What sfcw itself says of a word, so that a correction can be held against it."""
+"""Predictors with and without the user's lexicon, for comparing a correction with what sfcw itself answers."""
 
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +15,8 @@ class Answers:
     """No LLM is asked, and nothing is opened until it is needed."""
 
     def __init__(self, lexicon: Path, options: Options) -> None:
-        self._lexicon, self._options = lexicon, options.for_scoring().replace(lexicon=None, review=False)
+        self._lexicon = lexicon
+        self._options = options.for_scoring().replace(lexicon=None, review=False)
 
     @cached_property
     def without_own(self) -> "Predictor":

@@ -9,8 +9,8 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from sfcw.corrections.answers import Answers
-from sfcw.corrections.cut import is_reworded, with_filled, with_offers
 from sfcw.corrections.naming import is_number
+from sfcw.corrections.recovery import is_reworded, with_filled, with_offers
 from sfcw.corrections.rows import answer_in, as_results, replaced_in, written_facts
 from sfcw.errors import InputError
 from sfcw.grouping import grouped
@@ -35,7 +35,8 @@ _REASONS = {
 _AS_ANSWERED = "just as sfcw answers; to keep one, put x in a column `accept`"
 _LIKE_A_RESULT = "with cells like sfcw's, such as `confidence` or `sememes`; to keep one, put x in a column `accept`"
 _SAME_TREE = "with only the definition or part of speech changed; to keep one, put x in a column `accept`"
-_PRESENT, _SUPERSEDED = "already there", "since replaced or removed in the lexicon"
+_PRESENT = "already there"
+_SUPERSEDED = "since replaced or removed in the lexicon"
 
 
 class ImportReport(msgspec.Struct, frozen=True):
@@ -49,7 +50,7 @@ class ImportReport(msgspec.Struct, frozen=True):
 class _Wanted(NamedTuple):
     proposal: Proposal
     row: str | None = None
-    """Stands for what was asked and what sfcw answered, which stay the same however the row is corrected."""
+    """A digest of the row's input and sfcw's answer. It identifies the row, however that is corrected later."""
     predicted: str | None = None
     confidence: float | None = None
     definition: str | None = None
@@ -61,16 +62,18 @@ class _Wanted(NamedTuple):
 class Import:
     def __init__(self, lexicon: "UserLexicon", draft: Draft, table: str, answers: Answers) -> None:
         self._lexicon, self._draft, self._table = lexicon, draft, table
-        self._answers, self._naming = answers, lexicon.naming(draft)
+        self._answers = answers
+        self._naming = lexicon.naming(draft)
         self._report = ImportReport(draft.lines)
 
     def take(self, rows: Sequence[Row]) -> ImportReport:
-        """Every row is read before any is taken, since a sense that one row still has is not another's to replace."""
-        due, claimed = [], set[str]()
+        """All rows are read before any is added, so that no row replaces a sense which another row still shows."""
+        due = []
+        claimed: set[str] = set()
         was_result = any(change.table == self._table and change.predicted for change in self._draft.standing)
         results = with_offers(rows, as_results(rows), self._answers, was_result=was_result)
         for (place, values, problem), result in zip(rows, results, strict=True):
-            with self._at(place):
+            with self._noting_problems(place):
                 if problem:
                     raise InputError(problem)
                 if isinstance(wanted := self._read(values, result), str):
@@ -81,7 +84,7 @@ class Import:
                 else:
                     due.append((place, wanted))
         for place, wanted in due:
-            with self._at(place):
+            with self._noting_problems(place):
                 self._take(place, wanted, claimed)
         return self._report
 
@@ -93,19 +96,22 @@ class Import:
         if row.judgement in ("edited", "accepted"):
             result = with_filled(result, self._answers)
             return self._corrected(result, row, *answer_in(result, row.offered))
-        if row.judgement == "unchecked" and result.get("origin") == "checked":
-            # An answer that came from a lexicon lists senses, and nobody has checked that it fits this row.
+        if row.judgement != "unchecked":
+            return _REASONS[row.judgement]
+        if result.get("origin") == "checked":
+            # A row of a lexicon's export is copied. An answer from a lexicon is not: sfcw chose that sense for the row.
             is_answer = decoded_senses(result.get("senses")) or result.get("sense")
             return _REASONS["unchecked"] if is_answer else self._copied(result)
-        if row.judgement == "unchecked" and result.get("senses") and answer_in(result, row.offered)[1] != Edit():
+        if result.get("senses") and answer_in(result, row.offered)[1] != Edit():
             return _SAME_TREE
-        if row.judgement == "unchecked" and "original_kdml" in result.keys() - values.keys():
+        if "original_kdml" in result and "original_kdml" not in values:
             return _AS_ANSWERED
-        if row.judgement == "unchecked" and not (row.offered or result.get("status") or result.get("origin")):
+        if not (row.offered or result.get("status") or result.get("origin")):
             return _LIKE_A_RESULT
-        return _REASONS[row.judgement]
+        return _REASONS["unchecked"]
 
     def _written(self, values: Mapping[str, Any]) -> _Wanted:
+        """For a row that the user wrote from scratch."""
         sense = self._lexicon.checked(written_facts(values))
         if not (name := replaced_in(values)):
             return _Wanted(Proposal(sense))
@@ -113,21 +119,26 @@ class Import:
         return _Wanted(self._replacing(sense, name, values, row), row, definition=sense.definition)
 
     def _copied(self, values: Mapping[str, Any]) -> _Wanted:
-        sense, name = self._lexicon.checked(written_facts(values)), replaced_in(values)
+        """For a row that was exported from a lexicon."""
+        sense = self._lexicon.checked(written_facts(values))
+        name = replaced_in(values)
         if is_number(name):
             return self._written(values)
-        return _Wanted(self._naming.on_trust(sense, name) if name else Proposal(sense), is_copy=True)
+        return _Wanted(self._naming.unverified(sense, name) if name else Proposal(sense), is_copy=True)
 
     def _corrected(self, values: Mapping[str, Any], row: ResultRow, answer: Prediction, edit: Edit) -> _Wanted:
+        """For a row of a result whose tree was edited or accepted."""
         tree = self._lexicon.tree_of(row.values)
         named = replaced_in(values)
         edit = replace(edit, kdml=tree, scope="new" if named or is_reworded(answer, self._answers) else None)
         if row.judgement == "accepted":
             answer = replace(answer, kdml=tree)
-        said, proposal = typed_facts(answer), propose(answer, edit, self._draft, self._lexicon.checked)
-        asked = digest([said, str(values.get("id") or ""), row.offered, *[named] * is_number(named)])[:10]
+        said = typed_facts(answer)
+        proposal = propose(answer, edit, self._draft, self._lexicon.checked)
+        number = [named] if is_number(named) else []
+        asked = digest([said, str(values.get("id") or ""), row.offered, *number])[:10]
         if named and answer.origin == "checked" and not is_number(named):
-            proposal = self._naming.on_trust(proposal.sense, named)
+            proposal = self._naming.unverified(proposal.sense, named)
         elif named:
             proposal = self._replacing(proposal.sense, named, values, asked if is_number(named) else None)
         if named:
@@ -137,24 +148,24 @@ class Import:
         return _Wanted(proposal, asked, row.offered, answer.confidence, definition, is_copy)
 
     def _of_shown_rival(self, proposal: Proposal, answer: Prediction, edit: Edit, sememes: object) -> Proposal:
-        """A row that shows the user's replacement of the sense that it names corrects that replacement."""
+        """If the sense in `replaces` is already replaced, and the row shows the replacement, the edit is to that."""
         sense, draft = proposal.sense, self._draft
         shown = [
             rival
             for rival in draft.rivals_ever(sense)
-            # An export in JSON Lines has no copy of the tree, but its sememes tell.
+            # An export in JSON Lines has no copy of the original tree, so its sememes are compared instead.
             if (rival.kdml == answer.kdml if answer.kdml else list(check_tree(rival.kdml).sememes) == sememes)
         ]
         if proposal.target or answer.origin != "checked" or not shown:
             return proposal
         own = max(shown, key=lambda rival: rival.id in draft.senses)
-        # An export's cells are the sense itself, while an answer's may be those of its row.
+        # In an export, these cells describe the sense. In an answer they may be the input, so only an edit counts.
         names = [name for name in ("definition", "pos") if getattr(edit, name) or not answer.senses]
         facts = {name: getattr(sense, name) or getattr(own, name) for name in names}
         return Proposal(replace(own, kdml=sense.kdml, **facts), own.id)
 
     def _replacing(self, sense: UserSense, name: str, values: Mapping[str, Any], row: str | None) -> Proposal:
-        """A name means what it did when its row first came in, though the word's senses are numbered anew since."""
+        """A row that is imported again replaces the same sense as before, even if the senses' numbers have changed."""
         for change in self._by_row.get(row, ()):
             if change.table == self._table and change.sense:
                 return Proposal(replace(sense, replaces=change.sense.replaces))
@@ -167,44 +178,57 @@ class Import:
             return found
         if wanted.row:
             alike = [change.sense for change in self._earlier(wanted) if change.sense]
-            return next((old for old in alike if old.id in self._unnamed and old.kdml == sense.kdml), None)
+            return next((old for old in alike if old.id in self._of_format_1 and old.kdml == sense.kdml), None)
         if wanted.proposal.target:
             return None
         return next((old for old in draft.of_word(sense.name) if _repeats(sense, old)), None)
 
     def _take(self, place: str, wanted: _Wanted, claimed: set[str]) -> None:
+        proposal = wanted.proposal
+        if wanted.row:
+            proposal = beside_twin(proposal, wanted.definition, self._draft)
+        if present(proposal, self._draft):
+            self._leave(place, _PRESENT)
+        elif self._is_superseded(proposal.sense, wanted):
+            self._leave(place, _SUPERSEDED)
+        elif wanted.row:
+            self._add_correction(proposal, wanted, claimed)
+        else:
+            self._add_plain(proposal, is_copy=wanted.is_copy)
+
+    def _is_superseded(self, sense: UserSense, wanted: _Wanted) -> bool:
+        """An old copy of the table must not bring back what a newer one, or the user, has replaced or removed."""
+        earlier = self._earlier(wanted) if wanted.row else []
+        if any(change.sense and change.sense.id == sense.id for change in earlier):
+            return True
+        return wanted.is_copy and self._was_put_aside(sense)
+
+    def _add_plain(self, proposal: Proposal, *, is_copy: bool) -> None:
+        sense, target = proposal
+        # After a git merge, an export may have two senses in the place of one. `add` would refuse the second.
+        if is_copy and not target and all(rival.id not in self._added for rival in self._draft.rivals(sense)):
+            self._draft.write("add", sense=sense)
+        else:
+            self._draft.add(sense, target)
+
+    def _add_correction(self, proposal: Proposal, wanted: _Wanted, claimed: set[str]) -> None:
+        """It replaces the sense that the same row added in an earlier import, if there is one."""
         draft = self._draft
-        sense, target = proposal = (
-            beside_twin(wanted.proposal, wanted.definition, draft) if wanted.row else wanted.proposal
-        )
-        if present(proposal, draft):
-            return self._leave(place, _PRESENT)
-        earlier = [(change, change.sense) for change in self._earlier(wanted) if change.sense] if wanted.row else []
-        # An old copy of the table must not bring back what a newer one, or the user, has put aside.
-        if any(old.id == sense.id for _, old in earlier) or (wanted.is_copy and self._was_put_aside(sense)):
-            return self._leave(place, _SUPERSEDED)
-        if not wanted.row:
-            # After a merge, an export may have two senses in the place of one.
-            is_exported = wanted.is_copy and all(rival.id not in self._added for rival in draft.rivals(sense))
-            if is_exported and not target:
-                draft.write("add", sense=sense)
-            else:
-                draft.add(sense, target)
-            return None
+        sense, target = proposal
+        earlier = [(change, change.sense) for change in self._earlier(wanted) if change.sense]
         # Format 1 did not name the table.
         own = [old for change, old in earlier if change.table in (self._table, None) and old.id in draft.senses]
         if target not in draft.senses:
             target = next((old.id for old in own if old.id not in claimed and not _is_another(sense, old)), target)
         details = {"predicted": wanted.predicted, "confidence": wanted.confidence}
         draft.add(sense, target, table=self._table, row=wanted.row, **details)
-        return None
 
     def _was_put_aside(self, sense: UserSense) -> bool:
         gone = (old for key, old in self._draft.ever(sense.name).items() if key not in self._draft.senses)
         return any(old.id in self._added and _repeats(sense, old) for old in gone)
 
     def _earlier(self, wanted: _Wanted) -> list[Change]:
-        """The changes that this same row has made. Format 1 kept no sentences, so there only the tree can tell."""
+        """The changes that this same row has made. Format 1 kept no digest, so its changes go by word and tree."""
         sense = wanted.proposal.sense
         is_plain = not any(getattr(sense, name) for name in HINTS)
         old = [
@@ -229,8 +253,8 @@ class Import:
         return {change.sense.id for change in self._draft.standing if change.action == "add" and change.sense}
 
     @cached_property
-    def _unnamed(self) -> set[str]:
-        """The senses of format 1, which the same row would not give again."""
+    def _of_format_1(self) -> set[str]:
+        """The senses that were added in format 1. The same row would now give a sense with another id."""
         added = {change.sense.id for change in self._draft.standing if change.format == 1 and change.sense}
         return added & self._draft.senses.keys()
 
@@ -238,7 +262,7 @@ class Import:
         self._report.left.setdefault(reason, []).append(place)
 
     @contextmanager
-    def _at(self, place: str) -> Iterator[None]:
+    def _noting_problems(self, place: str) -> Iterator[None]:
         try:
             yield
         except InputError as error:
@@ -253,7 +277,7 @@ def _shown(values: Mapping[str, Any]) -> list[KnownSense]:
 
 
 def _is_another(sense: UserSense, old: UserSense) -> bool:
-    """With both another definition and another tree, it may be someone else's copy of the row."""
+    """Whether both the definition and the tree differ, as when two people have filled in copies of one table."""
     is_redefined = bool(sense.definition and old.definition and sense.definition != old.definition)
     return is_redefined and sense.kdml != old.kdml and not (sense.replaces and sense.replaces == old.replaces)
 

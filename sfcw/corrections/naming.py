@@ -34,7 +34,7 @@ class Naming:
             if not 0 < int(name) <= len(senses):
                 raise InputError(f"{word!r} has no sense {name}; {'its row' if shown else 'sfcw'} lists {len(senses)}")
             return self._in_place_of(senses[int(name) - 1], sense, word)
-        proposal = self.on_trust(sense, name)
+        proposal = self.unverified(sense, name)
         wanted = proposal.sense.replaces
         # The draft refuses a sense that is already replaced, and says what stands in its place.
         if proposal.target or wanted in (sense.synset, sense.babelnet) or self._draft.rivals(proposal.sense):
@@ -51,8 +51,8 @@ class Naming:
                 return proposal if is_synset else self._in_place_of(found[0], sense, word)
         raise InputError(f"{word!r} has no sense {name!r} in the knowledge bases in use; `sfcw predict` lists its own")
 
-    def on_trust(self, sense: UserSense, name: str) -> Proposal:
-        """For a name that a lexicon wrote, perhaps with other knowledge bases."""
+    def unverified(self, sense: UserSense, name: str) -> Proposal:
+        """Like `replacing`, without checking that the sense is listed: an export may be from other knowledge bases."""
         key = name if name.isalnum() else tag_named(name)
         if own := self._draft.ever(sense.name).get(key) or self._draft.senses.get(key):
             if self._words(own).isdisjoint(self._words(sense)):
@@ -66,7 +66,7 @@ class Naming:
         return {word_key(name) for name in names if name}
 
     def _listings(self, word: str, lang: str, shown: Sequence[KnownSense]) -> Iterator[Sequence[KnownSense]]:
-        """The last has the senses that the user has already replaced."""
+        """The word's senses as its row shows them, as they are now, and as they were before the user replaced any."""
         if shown:
             yield shown
         yield self._answers.with_own.predict(word, lang=lang).senses

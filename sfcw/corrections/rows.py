@@ -15,9 +15,10 @@ from sfcw.tables.results import FILLABLE, typed_heading
 from sfcw.thesauri.ids import synset_id
 
 
-def _is_sfcws(row: Mapping[str, Any]) -> bool:
+def _looks_like_result(row: Mapping[str, Any]) -> bool:
     """Whether a row with neither `status` nor `origin` still has a cell that looks like a result's."""
-    sememes, filled = row.get("sememes"), str(row.get("filled")).split("; ")
+    sememes = row.get("sememes")
+    filled = str(row.get("filled")).split("; ")
     return bool(
         confidence_in(row) is not None
         or SENSE_ID.fullmatch(str(row.get("sense")))
@@ -29,9 +30,14 @@ def _is_sfcws(row: Mapping[str, Any]) -> bool:
 
 
 def as_results(rows: Sequence[Row]) -> list[dict[str, Any] | None]:
-    """Each row as a result, or None if it is all the user's own. One cell of sfcw's marks a table that was cut down."""
+    """Each row as a result, or None if it is all the user's own.
+
+    If any row has a cell that looks like sfcw's, the whole table is taken for a result with some columns deleted.
+    """
     results = [as_result(row.values) for row in rows]
-    cut = [row.values for row, result in zip(rows, results, strict=True) if not result and _is_sfcws(row.values)]
+    cut = [
+        row.values for row, result in zip(rows, results, strict=True) if not result and _looks_like_result(row.values)
+    ]
     if not cut:
         return results
     # Where sfcw gave no sememes, the tree is the user's.
@@ -40,28 +46,25 @@ def as_results(rows: Sequence[Row]) -> list[dict[str, Any] | None]:
 
 
 def written_facts(row: Mapping[str, Any]) -> dict[str, Any]:
-    """A row that is all the user's own. A result in JSON has its lists of words only as they were typed."""
-    return {name: typed for name in HINTS if (typed := _typed(row).get(name))} | _filled_cells(row)
+    """The row's cells that are not empty, with the hints that a result in JSON keeps under `typed`."""
+    return {name: typed for name in HINTS if (typed := _typed(row).get(name))} | _without_blanks(row)
 
 
 def answer_in(row: Mapping[str, Any], offered: str | None) -> tuple[Prediction, Edit]:
     """The answer as sfcw gave it, and what the user has since typed over its definition and part of speech."""
-    cells, senses = written_facts(row), decoded_senses(row.get("senses"))
-    first, filled = senses[0] if senses else {}, _filled(row)
-    changed = {name for name in filled if name in first and cells.get(name) != first[name]}
-    if not (senses or cells.get("sense") or cells.get("synset")):
-        # With no listed sense to compare it with, a definition may be the user's.
-        changed |= filled & {"definition"}
-    typed = {name: cells[name] for name in (*FILLABLE, *HINTS) if name in cells and name not in filled}
-    if as_typed := row.get(typed_heading("word")) or _typed(row).get("word"):
-        typed["word"] = as_typed
+    cells = written_facts(row)
+    senses = decoded_senses(row.get("senses"))
+    changed = _typed_over(cells, senses, _filled_by_sfcw(row))
+    typed = _input_of(row, cells)
+    first = senses[0] if senses else {}
     shown = cells | first
+    # An id that the user gave, in the input or over sfcw's, says which of the row's senses is meant.
     for name in ("synset", "sense"):
         if name in cells and (name in changed or name in typed):
             typed[name] = named = synset_id(str(cells[name])) or cells[name]
             listed = (sense for sense in senses if sense.get(name) == named)
             shown = next(listed, {name: named} if name in changed else shown)
-    word, lang, pos = (str(cells.get(name, "")) for name in ("word", "lang", "pos"))
+    word, lang = (str(cells.get(name, "")) for name in ("word", "lang"))
     answer = Prediction(
         word=word,
         lang=language_of(word, parse_language(lang) if lang else None),
@@ -79,15 +82,41 @@ def answer_in(row: Mapping[str, Any], offered: str | None) -> tuple[Prediction, 
         confidence=confidence_in(row),
         senses=[KnownSense(s.get("kdml"), [], s.get("pos"), s.get("definition"), s.get("synset")) for s in senses],
     )
-    return answer, Edit(
-        definition=str(cells.get("definition", "")) if "definition" in changed else None,
-        pos=(pos and parse_pos(pos)) or "" if "pos" in changed else None,
-    )
+    return answer, _edit(cells, changed)
+
+
+def _typed_over(cells: Mapping[str, Any], senses: Sequence[Mapping[str, Any]], filled: set[str]) -> set[str]:
+    """Of the cells that sfcw filled in, those that no longer agree with the row's first sense."""
+    first = senses[0] if senses else {}
+    changed = {name for name in filled if name in first and cells.get(name) != first[name]}
+    if not (senses or cells.get("sense") or cells.get("synset")):
+        # With no listed sense to compare it with, a definition may be the user's.
+        changed |= filled & {"definition"}
+    return changed
+
+
+def _input_of(row: Mapping[str, Any], cells: Mapping[str, Any]) -> dict[str, Any]:
+    """What the row said before sfcw answered it."""
+    filled = _filled_by_sfcw(row)
+    typed = {name: cells[name] for name in (*FILLABLE, *HINTS) if name in cells and name not in filled}
+    if as_typed := row.get(typed_heading("word")) or _typed(row).get("word"):
+        typed["word"] = as_typed
+    return typed
+
+
+def _edit(cells: Mapping[str, Any], changed: set[str]) -> Edit:
+    edit = Edit()
+    if "definition" in changed:
+        edit.definition = str(cells.get("definition", ""))
+    if "pos" in changed:
+        pos = str(cells.get("pos", ""))
+        edit.pos = (pos and parse_pos(pos)) or ""
+    return edit
 
 
 def replaced_in(row: Mapping[str, Any]) -> str:
     """What the column `replaces` names, in any letter case. A spreadsheet may have made 2.0 of 2."""
-    cells = _filled_cells(extra if isinstance(extra := row.get("extra"), dict) else {}) | _filled_cells(row)
+    cells = _without_blanks(extra if isinstance(extra := row.get("extra"), dict) else {}) | _without_blanks(row)
     names = (str(value) for heading, value in cells.items() if heading.strip().lower() == "replaces")
     return next(names, "").strip().removesuffix(".0")
 
@@ -97,15 +126,16 @@ def has_input(row: Mapping[str, Any]) -> bool:
     return not _typed(row).keys().isdisjoint({"word", "synset", "babelnet", "sense"})
 
 
-def _filled(row: Mapping[str, Any]) -> set[str]:
-    """The cells that sfcw filled in. Where that is no longer said, an id beside a word is taken to be sfcw's."""
+def _filled_by_sfcw(row: Mapping[str, Any]) -> set[str]:
+    """If the column `filled` has been deleted, an id beside a word is taken to be sfcw's."""
     if "filled" in row:
         # Earlier releases did not list a `sense` that the input had left empty.
         left_empty = {"sense"} if row.get(typed_heading("sense"), "-") in (None, "") else set()
         return set(str(row["filled"]).split("; ")) | left_empty
     if has_input(row):
         return set(FILLABLE) - _typed(row).keys()
-    source, is_listed = cell(row, "definition_source"), row.get("sense") or row.get("synset")
+    source = cell(row, "definition_source")
+    is_listed = row.get("sense") or row.get("synset")
     filled = {"sense", "synset", "babelnet"} if row.get("word") else set[str]()
     return filled | ({"definition"} if source != "input" and (source or is_listed) else set())
 
@@ -114,5 +144,5 @@ def _typed(row: Mapping[str, Any]) -> dict[str, Any]:
     return nonempty(typed) if isinstance(typed := row.get("typed"), dict) else {}
 
 
-def _filled_cells(row: Mapping[str, Any]) -> dict[str, Any]:
+def _without_blanks(row: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in row.items() if value not in (None, "")}

@@ -51,7 +51,8 @@ class UserLexicon:
         options: Options | None = None,
         **settings: Any,
     ) -> None:
-        self.file, self.author = Path(file).expanduser().resolve(), author or _login()
+        self.file = Path(file).expanduser().resolve()
+        self.author = author or _login()
         self._keep_unknown = keep_unknown
         self._options = options.replace(**settings) if options else Options.load(**settings)
 
@@ -69,9 +70,12 @@ class UserLexicon:
         changes = changes_in(read_bytes(self.file), self.file.name)
         if word is None:
             return list(changes)
-        key, found, ids = word_key(word), [], set[str | None]()
+        key = word_key(word)
+        found = []
+        ids: set[str | None] = set()
         for change in changes:
-            if word_key(change.sense.word) == key if change.sense else change.target in ids:
+            # An undo has no sense of its own, and belongs to the word of the change that it undoes.
+            if (word_key(change.sense.word) == key) if change.sense else (change.target in ids):
                 found.append(change)
                 ids.add(change.id)
         return found
@@ -150,7 +154,7 @@ class UserLexicon:
             raise InputError(f"cannot write {self.file}: name a file in a folder that exists")
         with FileLock(self.file.with_name(f".{self.file.name}.lock")):
             if self.file.exists():
-                # Nothing is appended to a file of another kind.
+                # Raises unless the first line is a change, so that nothing is appended to a file of another kind.
                 with self.file.open("rb") as stream:
                     next(changes_in(stream.readline(_LONGEST_LINE), self.file.name), None)
             yield (draft := Draft(self.log, self.author))
@@ -166,7 +170,8 @@ class UserLexicon:
         """The sense that a row describes, or an `InputError` that says what is wrong with it."""
         if any(isinstance(cell, str) and len(cell) > MAX_TEXT for cell in map(row.get, ("word", "definition"))):
             raise InputError(f"a word or a definition may have {MAX_TEXT:,} characters")
-        kdml, lang = self.tree_of(row), row.get("lang") and parse_language(str(row["lang"]))
+        kdml = self.tree_of(row)
+        lang = row.get("lang") and parse_language(str(row["lang"]))
         is_foreign = lang and lang not in HOWNET and not (row.get("synset") or row.get("babelnet"))
         sense = sense_of_row({**row, "lang": "en"} if is_foreign else row, self.thesauri)
         facts = sense.pos, sense.definition, sense.synset, sense.babelnet
@@ -204,7 +209,7 @@ class UserLexicon:
 
 
 def _table_name(table: Path, folder: Path) -> str:
-    """Tells apart two files of one name. The lexicon is shared, so a folder outside its own is only a digest."""
+    """The table's path from the lexicon's folder. Other people may read the lexicon, so a path outside it is hashed."""
     table = table.expanduser().resolve()
     if table.is_relative_to(folder):
         return table.relative_to(folder).as_posix()
@@ -217,7 +222,8 @@ def _let_git_merge(file: Path) -> None:
         return
     attributes = file.with_name(".gitattributes")
     pattern = re.sub(r"[\[*?\\]", r"\\\g<0>", file.name).replace(" ", "[[:space:]]")
-    rule, rules = os.fsencode(f"/{pattern} merge=union"), read_bytes(attributes)
+    rule = os.fsencode(f"/{pattern} merge=union")
+    rules = read_bytes(attributes)
     if rule not in rules:
         with attributes.open("ab") as stream:
             stream.write((b"\n" if rules and not rules.endswith(b"\n") else b"") + rule + b"\n")

@@ -1,4 +1,4 @@
-"""A result that was cut down or typed over no longer says what sfcw wrote in it, so sfcw is asked again."""
+"""Recovers what sfcw wrote in a result whose columns were deleted or typed over, by predicting its rows again."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,7 @@ Cells = dict[str, Any]
 
 _SAMPLE = 100
 _BEYOND_CHANCE = 3
-"""A person may well write one or two trees just as sfcw does."""
+"""Fewer trees than this that equal sfcw's do not show that a table is a result: a person may write the same ones."""
 _log = logging.getLogger(__name__)
 
 
@@ -33,14 +33,16 @@ class _Offer(NamedTuple):
     is_kept: bool
     """Whether the row has this very tree."""
     has_gloss: bool
+    """Whether the row's definition is a listed sense's gloss."""
 
 
 def with_offers(
     rows: Sequence[Row], results: Sequence[Cells | None], answers: Answers, *, was_result: bool
 ) -> list[Cells | None]:
-    """Gives `original_kdml` back to each row that had one. A table is a result if half of its trees are sfcw's.
+    """`results`, with the column `original_kdml` restored where it seems to have been deleted.
 
-    In any other, a row is still sfcw's if it has sfcw's answer to the letter.
+    If half of a sample of the trees are sfcw's answers, the table is a result, and every row gets it. In any other
+    table, only those rows get it that are marked as accepted, or have sfcw's answer to the letter.
     """
     restored = list(results)
     cut = {n: cells for n, row in enumerate(rows) if _lacks_offer(cells := results[n] or row.values)}
@@ -65,21 +67,26 @@ def with_offers(
 
 
 def _is_spelt_out(kdml: object) -> bool:
-    """As sfcw writes a tree, with both halves of each name."""
+    """Whether the tree is spelt as sfcw writes one, with both halves of each name."""
     with suppress(InputError):
         return check_tree(str(kdml)).kdml == kdml
     return False
 
 
 def with_filled(row: Cells, answers: Answers) -> Cells:
-    """A definition is sfcw's if it is a listed sense's gloss, word for word. Any other is the user's."""
+    """Restores the column `filled`, which lists the cells that sfcw filled in.
+
+    A definition is sfcw's if it is a listed sense's gloss, word for word. Any other is the user's.
+    """
     is_said = has_input(row) or any(cell(row, name) for name in ("filled", "definition_source", "senses"))
     if is_said or not row.get("definition"):
         return row
     with suppress(DataError):
         (senses,) = answers.with_own.rank_senses([_asked(row, "word", "lang", "sense", "synset")])
         if sense := _glossed(row, senses):
-            filled = ["definition", "sense", "synset", "babelnet", *["pos"] * (row.get("pos") == sense.pos)]
+            filled = ["definition", "sense", "synset", "babelnet"]
+            if row.get("pos") == sense.pos:
+                filled.append("pos")
             ids = {"sense": row.get("sense") or sense.id, "synset": row.get("synset") or sense.synset}
             return row | ids | {"filled": "; ".join(filled)} if row.get("word") else row
         if senses:
@@ -88,7 +95,7 @@ def with_filled(row: Cells, answers: Answers) -> Cells:
 
 
 def is_reworded(answer: Prediction, answers: Answers) -> bool:
-    """Whether the row's word was typed over, so that the sense on show is another word's. `banks` has `bank`'s."""
+    """Whether the row's word was typed over, so that its sense is of neither that word nor its base form."""
     lemma = word_key(SenseId.parse(answer.sense or "").lemma)
     if lemma in ("", word_key(answer.word or "")) or "sense" in answer.typed:
         return False
@@ -105,7 +112,7 @@ def _lacks_offer(row: Mapping[str, Any]) -> bool:
 
 
 def _offers(rows: Sequence[Mapping[str, Any]], answers: Answers) -> list[_Offer]:
-    """The result may have been made with the lexicon or without it, and its part of speech typed or filled in."""
+    """sfcw's tree for each row. The first run may or may not have had the lexicon and `pos`, so all are tried."""
     listed = answers.without_own.rank_senses(_asked(row, "word", "lang") for row in rows)
     glossed = list(map(_glossed, rows, listed))
     asked = [
