@@ -28,11 +28,12 @@ class Clause(NamedTuple):
 
 
 class Language:
-    """As it stands, one whose words a wordnet takes to synsets, which the English lexicon then answers."""
+    """The defaults suit a language that HowNet lacks: its wordnet gives synsets, which the English lexicon answers."""
 
     hownet: Lang = "en"
+    """The language of the lexicon that answers its words."""
     other: Lang = "zh"
-    """That of its translations."""
+    """The language that its words are translated into."""
     knowledge: tuple[str, ...] = ("babelsememe",)
     thesaurus = "wordnet"
     in_wordnet = False
@@ -46,7 +47,8 @@ class Language:
     """Words that tell a neighbour's part of speech, each with the name of its class."""
 
     def __init__(self, code: str, name: str, aliases: str = "", *, uses_han: bool = False) -> None:
-        self.code, self.name, self.aliases, self.uses_han = code, name, aliases.split(), uses_han
+        self.code, self.name, self.uses_han = code, name, uses_han
+        self.aliases = aliases.split()
 
     @property
     def is_annotated(self) -> bool:
@@ -63,7 +65,7 @@ def classes_by_word(**classes: str) -> Mapping[str, str]:
 
 
 class HowNetLanguage(Language, ABC):
-    """One whose compounds and definitions can be read as annotated words."""
+    """English or Chinese, whose compounds and definitions can be split into annotated words."""
 
     joiner: str
     longest_phrase: int

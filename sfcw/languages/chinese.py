@@ -15,9 +15,12 @@ _CLOSING = re.compile(
 
 
 class Chinese(HowNetLanguage):
-    hownet, other = "zh", "en"
-    knowledge, thesaurus = ("hownet-senses", "hownet", "babelsememe"), "cilin"
-    dictionaries, has_case = ("cedict", "definitions"), False
+    hownet = "zh"
+    other = "en"
+    knowledge = ("hownet-senses", "hownet", "babelsememe")
+    thesaurus = "cilin"
+    dictionaries = ("cedict", "definitions")
+    has_case = False
     word_classes = classes_by_word(
         de="的 之",
         aspect="了 着 过 得",
@@ -29,7 +32,8 @@ class Chinese(HowNetLanguage):
         adverb="就 都 也 还 又 才 再 要 会 能 想 地",
         coverb="在 把 被 给 对 从 和 与 是",
     )
-    joiner, longest_phrase = "", 6
+    joiner = ""
+    longest_phrase = 6
     sememe_half = -1
 
     def parts(self, key: str, vocabulary: KnownWords) -> list[str]:

@@ -53,7 +53,7 @@ def script_language(text: str) -> Lang:
 
 
 def language_of(word: str, stated: str | None = None) -> str:
-    """The stated language, or else the script's. A third script is never English or Chinese, whatever is stated."""
+    """The stated language, or else the script's. A word in Cyrillic or kana, say, is never English or Chinese."""
     if word.isascii() or (stated and stated not in HOWNET):
         return stated or "en"
     if _ONLY_HAN.fullmatch(word):

@@ -40,7 +40,9 @@ _FORMS: dict[Pos, re.Pattern[str]] = {
 
 
 class English(HowNetLanguage):
-    joiner, longest_phrase, stop_words = " ", 3, STOP_WORDS
+    joiner = " "
+    longest_phrase = 3
+    stop_words = STOP_WORDS
     sememe_half = 0
     adds_endings = in_wordnet = has_default_model = True
     word_classes = classes_by_word(
@@ -61,7 +63,8 @@ class English(HowNetLanguage):
 
     def parts(self, key: str, vocabulary: KnownWords) -> list[str]:
         if len(units := key.split()) == 1:
-            return [base for base in [vocabulary.base_form(key)] if base and base != key]
+            base = vocabulary.base_form(key)
+            return [base] if base and base != key else []
         return [part for part in self.segment(units, vocabulary, whole=False) if part not in STOP_WORDS]
 
     def read_clause(self, clause: str, pos: Pos | None, vocabulary: KnownWords, *, is_first: bool) -> Clause:

@@ -18,18 +18,21 @@ _BY_LAST_LETTER = {ending[-1]: [rule for rule in _RULES if rule[1][-1] == ending
 def regular_bases(key: str) -> Iterator[tuple[str, Pos]]:
     """What a word might be a regular form of, and as which part of speech. Only a dictionary can tell which."""
     for pos, ending, replacement in _BY_LAST_LETTER.get(key[-1:], ()):
-        stem, base = key[: -len(ending)], key[: -len(ending)] + replacement
-        # An ending that begins with a vowel follows a syllable: `bing` is no form of `be`, nor `wing` of `we`.
-        is_whole = ending not in ("ed", "ing", "er", "est") or not _VOWELS.isdisjoint(stem)
-        if key.endswith(ending) and len(base) > 1 and is_whole:
-            if replacement or ending == "s":
-                if not key.endswith("ss"):
-                    yield base, pos
-                continue
-            if not _would_double(base):
+        if not key.endswith(ending):
+            continue
+        stem = key[: -len(ending)]
+        base = stem + replacement
+        # Before these endings the stem needs a vowel: `bing` is no form of `be`, nor `wing` of `we`.
+        if len(base) < 2 or (ending in ("ed", "ing", "er", "est") and _VOWELS.isdisjoint(stem)):
+            continue
+        if replacement or ending == "s":
+            if not key.endswith("ss"):
                 yield base, pos
-            if base[-1] == base[-2]:
-                yield base[:-1], pos
+            continue
+        if not _would_double(base):
+            yield base, pos
+        if base[-1] == base[-2]:
+            yield base[:-1], pos
 
 
 def _would_double(base: str) -> bool:

@@ -23,11 +23,11 @@ def word_key(word: str) -> str:
 
 
 def simplified_in_place(text: str) -> str:
-    """With each character where it was, so that offsets into one hold for the other."""
+    """The text in simplified characters, each in the place of the original, so that offsets stay valid."""
     simple = _simplifier()(text)
     if len(simple) != len(text):
         simple = "".join(_simplifier()(character)[:1] or character for character in text)
-    # Taiwan writes 著 for 着 too. Its other rules would spoil what is already simplified.
+    # Taiwan writes 著 for 着 too. Only that is taken from OpenCC's Taiwanese rules, which spoil simplified text.
     if "著" in simple and simple != text and len(taiwanese := _simplifier("tw2s")(text)) == len(text):
         return "".join(other if own == "著" else own for own, other in zip(simple, taiwanese, strict=True))
     return simple

@@ -1,4 +1,4 @@
-"""What a run needs: each data set, index and model is declared here, and only here is it prepared or done without."""
+"""Declares each data set, index and model, fetches or builds it, and decides whether a run can go on without it."""
 
 from sfcw.resources.catalogue import Resource
 from sfcw.resources.indexes import open_index

@@ -15,7 +15,7 @@ class Resource(NamedTuple):
     """About how long it takes to build from the default sources, for the progress bar."""
     needs: tuple["Resource", ...] = ()
     without: str | None = None
-    """What a result says when it had to do without. None if sfcw cannot."""
+    """The warning in a result that was made without it. None if it is required."""
 
     def of(self, source: str) -> "Resource":
         return self._replace(title=self.title.format(source))

@@ -95,7 +95,7 @@ def _look_up(model: str, file: str, revision: str | None) -> "HfFileMetadata":
 
 
 def _folder(model: str) -> Path:
-    """The layout is documented, and importing the hub's own look-up is a fifth of the time that one word takes."""
+    """The model's folder in the hub's cache. The hub's own function for this is slow to import."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
     return Path(HF_HUB_CACHE, f"models--{model.replace('/', '--')}")

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from sfcw.storage.index import Index, IndexWriter, digest
 
 _LASTING = "on_every_opening"
 _FORMAT = 4
-"""Of the file's own layout. Each resource has a version for its content."""
+"""The version of an index file's layout. Each resource has another for its content."""
 _log = logging.getLogger(__name__)
 _on_building: ContextVar[Callable[[Resource], None] | None] = ContextVar("on_building", default=None)
 
@@ -36,35 +36,43 @@ def open_index(
 
     `fetch` gets the sources ready, so that a build which cannot begin is not announced.
     """
-    title, family = resource.title, f"{resource.name}-{digest(resource.title, identity)}"
+    family = f"{resource.name}-{digest(resource.title, identity)}"
     file = indexes_folder() / f"{family}-{digest(_FORMAT, resource.version, version)}.index"
     if index := _open_if_whole(file):
         return index
-    from filelock import FileLock, Timeout
-
-    file.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(file.with_name(f"{family}.lock"))
-    try:
-        held = lock.acquire(blocking=False)
-    except Timeout:
-        with preparing(title, resource.name, announce=False):
-            held = lock.acquire()
-    with held:
-        if index := _open_if_whole(file):
+    with _locked(file.with_name(f"{family}.lock"), resource):
+        if index := _open_if_whole(file):  # Another process built it meanwhile.
             return index
         fetch()
         if tell := _on_building.get():
             tell(resource)
         _delete(file.parent.glob(f"{family}-*.part"))
-        step = preparing(title, resource.name, announce=announce)
-        with step, writing(file, force=True) as stream, _lasting_warnings() as warnings:
-            writer = IndexWriter(stream)
-            with collection_paused():
-                build(writer)
-            writer.value(_LASTING, warnings)
-            writer.finish()
+        with preparing(resource.title, resource.name, announce=announce):
+            _write(file, build)
         _delete(outdated for outdated in file.parent.glob(f"{family}-*.index") if outdated != file)
         return Index(file)
+
+
+def _locked(file: Path, resource: Resource) -> AbstractContextManager[object]:
+    """Takes the lock, and shows progress while another process holds it."""
+    from filelock import FileLock, Timeout
+
+    file.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(file)
+    try:
+        return lock.acquire(blocking=False)
+    except Timeout:
+        with preparing(resource.title, resource.name, announce=False):
+            return lock.acquire()
+
+
+def _write(file: Path, build: Callable[[IndexWriter], None]) -> None:
+    with writing(file, force=True) as stream, _lasting_warnings() as warnings:
+        writer = IndexWriter(stream)
+        with collection_paused():
+            build(writer)
+        writer.value(_LASTING, warnings)
+        writer.finish()
 
 
 @contextmanager
@@ -83,7 +91,7 @@ def warn_on_every_opening(message: str) -> None:
 
 
 def remove_indexes() -> None:
-    """All that is derived. A lock may be held, and stays."""
+    """Empties the folder of indexes, but for the lock files, which another process may be holding."""
     _delete(file for file in indexes_folder().glob("*") if file.is_file() and file.suffix != ".lock")
 
 

@@ -25,7 +25,7 @@ def is_terminal() -> bool:
 
 @dataclass
 class Step:
-    """A download or a build. One that knows its size counts its way through it, as pooch expects of a bar."""
+    """A download or a build. `total`, `update`, `reset` and `close` are what pooch expects of a progress bar."""
 
     title: str
     resource: str = ""
@@ -50,7 +50,7 @@ class Step:
 
 
 class _Preparation:
-    """One bar for all the steps of a run. It leaves the screen between them, so that output never meets it."""
+    """One bar for all the steps of a run. It is erased between them, so that it does not mix with output."""
 
     def __init__(self) -> None:
         self.steps: list[Step] = []
@@ -75,7 +75,7 @@ class _Preparation:
             self.steps.remove(step)
 
     def _seconds_left(self, step: Step) -> float:
-        """Those of this step, and of all that the resources being opened are declared to need and have yet to get."""
+        """For this step, and for each index that the resources being opened need and that is not yet built."""
         usual = {needed.name: needed.seconds for each in self.expected for needed in each.with_needs()}
         own = step.seconds_left(usual.pop(step.resource, 1))
         return own + sum(seconds for name, seconds in usual.items() if not was_built(name))
@@ -87,7 +87,8 @@ class _Preparation:
             return
         with tqdm(total=1, leave=False, delay=1e-9, mininterval=0, bar_format="Preparing |{bar:20}| {desc}") as bar:
             while not ended.is_set():
-                step, spent = [first, *self.steps][-1], self._seconds + time.monotonic() - first.began
+                step = [first, *self.steps][-1]
+                spent = self._seconds + time.monotonic() - first.began
                 left = self._seconds_left(step)
                 bar.set_description_str(f"about {tqdm.format_interval(left + 1)} left: {step.title}", refresh=False)
                 bar.miniters = 0

@@ -19,7 +19,7 @@ class Resources:
         self._failures: dict[Resource, DataError] = run._failures if run else {}
         self._logged: set[str] = run._logged if run else set()
         self.warnings: dict[str, None] = {}
-        """What a result should say of all that was done without."""
+        """One for each resource that could not be had. It is a dict to keep their order."""
 
     @property
     def has_failed(self) -> bool:

@@ -44,7 +44,7 @@ def download(
 
 @contextmanager
 def minding_stalls(url: str, *timeouts: float) -> Iterator[None]:
-    """Raises `StalledError` for a time-out, and at once if the same server had one lately under the same settings."""
+    """Turns a time-out into a `StalledError`. For an hour after, the server is not tried with the same settings."""
     from urllib.request import getproxies
 
     host = urlsplit(url).hostname
@@ -68,7 +68,7 @@ def forget_stalls() -> None:
 
 
 def cause_of(error: Exception) -> str:
-    """Not the text of an HTTP client's error, which holds the address, and so perhaps a mirror's password."""
+    """A short reason for a message. An HTTP client's own text has the address, and so perhaps a mirror's password."""
     if isinstance(error, StalledError):
         return str(error)
     status = getattr(getattr(error, "response", None), "status_code", None)

@@ -78,7 +78,9 @@ def _edge(from_x: float, from_y: float, x: float, y: float, role: str | None) ->
 
 
 def _box(node: Node, x: float, y: float, path: str) -> str:
-    width, (name, note), is_root = _box_width(node), _lines(node), "." not in path
+    width = _box_width(node)
+    name, note = _lines(node)
+    is_root = "." not in path
     outline = f'x="{x - width / 2:g}" y="{y:g}" width="{width:g}"'
     place = f'data-path="{path}" data-role="{escape(node.role or "")}"'
     if node.label in REFERENCES:
@@ -123,4 +125,6 @@ def _text_width(text: str, size: int) -> int:
 def _ems(character: str) -> float:
     if unicodedata.east_asian_width(character) in "WF" or character in "mwMW":
         return 1.0
-    return 0.38 if character in "fijlrtI " else 0.76 if character.isupper() else 0.64
+    if character in "fijlrtI ":
+        return 0.38
+    return 0.76 if character.isupper() else 0.64

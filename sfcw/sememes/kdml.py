@@ -12,9 +12,9 @@ MAX_LENGTH = 10_000
 _TOKEN = re.compile(r'"[^"]*"|[{}:,=;"]|[^{}:,=;"\s][^{}:,=;"]*')
 _PUNCTUATION = frozenset(["", *'{}:,=;"'])
 _OPENING = ("{", '"')
-# What a Chinese keyboard or a word processor makes of them.
+# KDML's punctuation as a Chinese keyboard or a word processor writes it.
 _MISTYPED = re.compile("[｛｝：，＝；＂“”～＄？]")
-_AS_TYPED = str.maketrans(_MISTYPED.pattern[1:-1], '{}:,=;"""~$?')
+_TO_ASCII = str.maketrans(_MISTYPED.pattern[1:-1], '{}:,=;"""~$?')
 
 
 @lru_cache(1 << 14)
@@ -22,7 +22,7 @@ def parse_kdml(text: str) -> Tree:
     """The tree that `text` spells. `_` and a space in a name are the same, and a leading `=` is ignored."""
     if len(text) > MAX_LENGTH:
         raise KdmlError(f"longer than the limit of {MAX_LENGTH:,} characters", MAX_LENGTH + 1)
-    return _Parser(text.translate(_AS_TYPED) if _MISTYPED.search(text) else text).definition()
+    return _Parser(text.translate(_TO_ASCII) if _MISTYPED.search(text) else text).definition()
 
 
 @lru_cache(1 << 13)
@@ -35,7 +35,8 @@ class _Parser:
     """`_tokens` has those not yet read, the next one last. The empty token stands for the end."""
 
     def __init__(self, text: str) -> None:
-        self._text, self._tokens = text, ["", *reversed(_TOKEN.findall(text))]
+        self._text = text
+        self._tokens = ["", *reversed(_TOKEN.findall(text))]
 
     def definition(self) -> Tree:
         self._accept("=")

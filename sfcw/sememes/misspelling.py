@@ -5,18 +5,19 @@ from difflib import get_close_matches
 
 from sfcw.grouping import grouped
 
-_SLIP = 0.8
-"""How like a name a text must be, if it may as well be a word."""
-_IN_LETTERS, _IN_CHARACTERS = 0.7, 0.5
-"""The same for what must be a name. One wrong character of a Chinese word is half of it."""
+# The least likeness to a name, from 0 to 1, at which the name is suggested.
+_IF_MAYBE_A_WORD = 0.8
+_IN_LETTERS = 0.7
+_IN_CHARACTERS = 0.5
+"""One wrong character of a Chinese word is half of it."""
 
 
 def nearest_names(text: str, names: Iterable[str], *, may_be_word: bool = False) -> list[str]:
     """Those that share a half with the text, or else those spelt most like one of its halves."""
 
     def close_to(half: str) -> list[str]:
-        cutoff = _SLIP if may_be_word else _IN_LETTERS if half.isascii() else _IN_CHARACTERS
-        return get_close_matches(half, named, cutoff=cutoff)
+        cutoff = _IN_LETTERS if half.isascii() else _IN_CHARACTERS
+        return get_close_matches(half, named, cutoff=_IF_MAYBE_A_WORD if may_be_word else cutoff)
 
     named = grouped((half, name) for name in names for half in name.lower().split("|"))
     halves = [half.strip() for half in text.lower().split("|")[:2]]

@@ -47,7 +47,7 @@ class Links(NamedTuple):
 class Thesaurus:
     """Read from its compiled index, and opening one decodes nothing. Its `version` changes with the content.
 
-    As it stands, it is a dictionary: a row may mean any of its word's concepts.
+    This base class serves as a plain dictionary: it gives no fields, and a row may mean any of its word's concepts.
     """
 
     kinds: tuple[str, ...] = ()
@@ -90,7 +90,7 @@ class Thesaurus:
 
     def field(self, match: Match, kind: str) -> list[str]:
         """The words of the match's semantic field, closest first."""
-        # A word from each concept in turn, so that every sense is heard before the field is full.
+        # A word from each concept in turn, so that a field which is cut short still has words of every sense.
         fields = [self._field(number, kind) for number in match.concepts]
         return list(filter(None, chain.from_iterable(zip_longest(*fields))))
 
@@ -102,7 +102,7 @@ class Thesaurus:
         return Links(np.zeros(len(self) + 1, np.int32), np.zeros(0, np.int32))
 
     def linked(self, numbers: Iterable[int], *relations: Relation) -> list[int]:
-        """The rows of `links` for a few concepts, end to end."""
+        """The concepts that these are linked to. Unlike `links`, it needs no numpy."""
         rows = self._rows(relations)
         return [other for n in numbers for starts, items in rows for other in items[starts[n] : starts[n + 1]]]
 
@@ -114,7 +114,8 @@ class Thesaurus:
         return [word for number in numbers for word in self.concept(number).words]
 
     def _read_rows(self, relations: Sequence[Relation]) -> list[tuple[memoryview, memoryview]]:
-        held, read = self._links.value("relations", list[str]), self._links.int32s
+        held = self._links.value("relations", list[str])
+        read = self._links.int32s
         return [(read(f"{name}.starts"), read(f"{name}.items")) for name in relations if name in held]
 
     def _field(self, number: int, kind: str) -> Sequence[str]:

@@ -44,8 +44,8 @@ class Cilin(Thesaurus):
             return self.concept(number).words if kind == own_kind else ()
         # The classes have no names, but the first group of each holds its most general words.
         parent = self.linked([number], "hypernym")
-        eldest_uncle = self.linked(self.linked(parent, "hypernym"), "hyponym")[:1]
-        firsts = (self.linked([above], "hyponym")[0] for above in parent + eldest_uncle)
+        first_beside_parent = self.linked(self.linked(parent, "hypernym"), "hyponym")[:1]
+        firsts = (self.linked([above], "hyponym")[0] for above in parent + first_beside_parent)
         return [word for first in firsts if first != number for word in self.concept(first).words[:3]]
 
     @cached_property
@@ -103,7 +103,7 @@ def _coded_groups(lines: dict[int, str], name: str) -> Iterator[Group]:
 
 
 def _groups_by_word(lines: dict[int, str], name: str) -> Iterator[Group]:
-    """Cilin turned round: a word, perhaps the number of its codes, and the codes."""
+    """For a file with a line for each word: the word, perhaps the number of its codes, and the codes."""
     groups = defaultdict(list)
     for place, (number, line) in enumerate(lines.items()):
         word, *_ = _words(line, rf"\s|{_SEPARATOR}") or ("",)

@@ -12,12 +12,12 @@ from sfcw.thesauri.base import Concept, Relation
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-_APART = "\x01"
+_SEPARATOR = "\x01"
 
 
 def word_keys(words: Sequence[str]) -> list[str]:
     """Each word's `word_key`. One call for them all is several times as quick."""
-    keys = word_key(_APART.join(words)).split(_APART)
+    keys = word_key(_SEPARATOR.join(words)).split(_SEPARATOR)
     if len(keys) != len(words):
         return [word_key(word) for word in words]
     return [key.strip() or word for key, word in zip(keys, words, strict=True)]
@@ -40,7 +40,7 @@ def write_thesaurus(
     words: Mapping[str, Sequence[int]],
     links: "Mapping[Relation, tuple[ArrayLike, ArrayLike]] | None" = None,
 ) -> None:
-    """`links` gives each relation's sources and, in step with them, its targets."""
+    """`links` has two parallel arrays for each relation: the concepts that its links start from, and lead to."""
     writer.records("concepts", concepts)
     write_keyed(writer, "by_id", {concept.id: number for number, concept in enumerate(concepts) if concept.id})
     write_keyed(writer, "by_word", words)

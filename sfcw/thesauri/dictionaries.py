@@ -33,13 +33,13 @@ class Cedict(Thesaurus):
         return self._english[number]
 
     def translated_as(self, english_key: str) -> tuple[int, ...]:
-        """The senses that have this equivalent: first those that are their word's first."""
+        """The senses that have this English equivalent. Words' first senses come first, then their second ones."""
         return self._by_english.get(english_key) or ()
 
 
 def compile_cedict(writer: IndexWriter, file: Path) -> None:
     entries = _ENTRY.findall(_ABOUT_THE_ENTRY.sub("", gzip.decompress(file.read_bytes()).decode()))
-    # It gives no frequencies, but a word's usual reading is not a name's, and has the most senses.
+    # CC-CEDICT has no frequencies. So names go last, and of a word's other readings, that with most senses goes first.
     entries.sort(key=lambda entry: (entry[1][:1].isupper(), -entry[2].count("/")))
     concepts = [
         Concept(None, (word,), gloss, "v" if gloss.startswith("to ") else None, _category(reading, gloss))
@@ -47,7 +47,7 @@ def compile_cedict(writer: IndexWriter, file: Path) -> None:
         for gloss in glosses.split("/")
     ]
     text = "".join(f"\n{concept.gloss}" for concept in concepts)
-    for unwanted in (_ASIDE, _ASIDE, _NO_EQUIVALENT, _PADDING):
+    for unwanted in (_ASIDE, _ASIDE, _NO_EQUIVALENT, _PADDING):  # Twice, for an aside within an aside.
         text = unwanted.sub("", text)
     lines = word_keys(text.split("\n")[1:])
     english = [[key for part in line.split(";") if (key := part.strip(" !?"))] for line in lines]
@@ -63,7 +63,9 @@ def _category(reading: str, gloss: str) -> str:
     """CC-CEDICT capitalises the reading of a name, and labels what is new."""
     if _REFERENCE.match(gloss):
         return REFERENCE
-    return NAME if reading[:1].isupper() else SLANG if _SLANG.search(gloss) else ""
+    if reading[:1].isupper():
+        return NAME
+    return SLANG if _SLANG.search(gloss) else ""
 
 
 def compile_definitions(writer: IndexWriter, file: Path) -> None:

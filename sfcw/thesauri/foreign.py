@@ -16,7 +16,7 @@ def id_of_synset(value: Any) -> str | None:
     if not (hasattr(value, "hypernyms") and hasattr(value, "lemmas")):
         return None
     if hasattr(value, "offset"):
-        # nltk's. A sense key outlasts a version, as neither an offset nor a name does.
+        # This is nltk's. A sense key stays the same across versions of WordNet, while offsets and names change.
         return str(value.lemmas()[0].key())
     if not hasattr(value, "ili"):
         return None

@@ -30,7 +30,8 @@ class OtherWordnet(Synsets):
 
     def __init__(self, index: Index, name: str, version: str, wordnet: WordNet) -> None:
         super().__init__(index, name, version)
-        self._wordnet, self._links = wordnet, wordnet._links
+        self._wordnet = wordnet
+        self._links = wordnet._links
         self._words = index.records("words", tuple[str, ...])
         self._votes = Keyed(index, "votes", tuple[int, ...])
 
@@ -48,7 +49,8 @@ class OtherWordnet(Synsets):
 
         So a synset counts for more if several of the files give it, and if its English words mostly have that sense.
         """
-        numbers, usage = self.concepts_of(key), []
+        numbers = self.concepts_of(key)
+        usage = []
         for number, files in zip(numbers, self._votes.get(key) or (1,) * len(numbers), strict=True):
             lemmas = dict.fromkeys(map(word_key, self._wordnet.concept(number).words))
             counts, shares = zip(*(self._use(lemma, number) for lemma in lemmas), strict=True)
@@ -81,7 +83,7 @@ def compile_other_wordnet(wordnet: WordNet, writer: IndexWriter, *files: Path) -
 
 
 def language_of_file(file: Path) -> str | None:
-    """The language that a wordnet's file names, which may be empty. None for any other kind of file."""
+    """The three-letter language code in a wordnet's file, or "" if it has none. None if the file is no wordnet."""
     from sfcw.tables import open_text
 
     with open_text(file) as stream:

@@ -27,10 +27,11 @@ _DECLARED = {each.name: each for each in (catalogue.WORDNET, catalogue.CILIN, ca
 
 
 class Thesauri:
-    """By its content, `--thesaurus` replaces WordNet, another language's wordnet, or Cilin."""
+    """The file of `--thesaurus` replaces WordNet, another language's wordnet or Cilin, whichever its format fits."""
 
     def __init__(self, options: Options) -> None:
-        self._options, self.resources = options, Resources()
+        self._options = options
+        self.resources = Resources()
         self.opened: list[Source] = []
         self._other_wordnets: dict[str, OtherWordnet] = {}
         chosen = Source.named(options.thesaurus, _PINNED, "thesaurus") if options.thesaurus else None

@@ -16,12 +16,12 @@ _SENSES = 12
 def into_chinese(
     word: str, pos: Pos | None, number: int | None, wordnet: WordNet, chinese: OtherWordnet, cedict: Cedict
 ) -> list[str]:
-    """The words of synset `number`, if it is known, and then those that most of its lemmas translate."""
+    """The Chinese wordnet's words for synset `number`, if any, and CC-CEDICT's for the word and its synonyms."""
     synset = Concept(None, (), pos=pos) if number is None else wordnet.concept(number)
     scores: dict[str, float] = dict.fromkeys(() if number is None else chinese.concept(number).words, 3.0)
     for key in dict.fromkeys(map(word_key, (word, *synset.words[:_LEMMAS]))):
         senses = wordnet.concepts_of(key)
-        # A dictionary translates a word's commoner senses.
+        # A dictionary mostly translates a word's common senses, so it counts for less where this sense is rare.
         weight = 1 / (1 + senses.index(number) / 2) if number in senses else 1
         for place, entry in enumerate(map(cedict.concept, cedict.translated_as(key)[:_SENSES])):
             if synset.pos is None or (entry.pos == "v") == (synset.pos == "v"):

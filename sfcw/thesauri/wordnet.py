@@ -12,6 +12,10 @@ from sfcw.storage.index import Index
 from sfcw.storage.keyed import Keyed
 from sfcw.thesauri.base import Concept, Match, Thesaurus
 
+# The overlap with a definition from which a match is certain. They are not fitted.
+_SURE_OF_ONLY_SYNSET = 0.3
+_SURE_AMONG_SEVERAL = 0.6
+
 
 class Synsets(Thesaurus):
     """A wordnet in any language."""
@@ -20,7 +24,7 @@ class Synsets(Thesaurus):
 
     def __init__(self, index: Index, name: str, version: str) -> None:
         super().__init__(index, name, version)
-        # Siblings share them.
+        # Cached by parents, since all their children have the same taxonomic field.
         self._kinds_of = lru_cache(1 << 12)(lambda *parents: self.words([*parents, *self.linked(parents, "hypernym")]))
 
     def bases(self, key: str, pos: Pos | None = None) -> list[tuple[str, Pos]]:
@@ -68,7 +72,8 @@ class WordNet(Synsets):
         return self._counts.get(key) or (0,) * len(self.concepts_of(key))
 
     def usage(self, key: str) -> list[dict[str, float]]:
-        counts, seen = self.counts(key), Counter[Pos | None]()
+        counts = self.counts(key)
+        seen: Counter[Pos | None] = Counter()
         usage = []
         for synset, count in zip(map(self.concept, self.concepts_of(key)), counts, strict=True):
             seen[synset.pos] += 1
@@ -84,8 +89,10 @@ class WordNet(Synsets):
         found = []
         for base, own in dict.fromkeys((*irregular, *regular_bases(key))):
             classes = [self.concept(number).pos for number in self.concepts_of(base)] if pos in (None, own) else []
-            # `game` can be an adjective, but so seldom that `gamer` is not its comparative.
-            if base != key and own in (classes[:1] if own == "a" and not pos and not irregular else classes):
+            if own == "a" and not pos and not irregular:
+                # Only the commonest sense counts: `game` is so seldom an adjective that `gamer` is not its comparative.
+                classes = classes[:1]
+            if base != key and own in classes:
                 found.append((base, own))
         return found
 
@@ -111,7 +118,8 @@ class WordNet(Synsets):
         best = max(overlaps)
         if not best and self.concept(numbers[0]).gloss != definition:
             return None
-        return Match((numbers[overlaps.index(best)],), certain=best >= (0.3 if len(numbers) == 1 else 0.6))
+        enough = _SURE_OF_ONLY_SYNSET if len(numbers) == 1 else _SURE_AMONG_SEVERAL
+        return Match((numbers[overlaps.index(best)],), certain=best >= enough)
 
     def _overlap(self, word: str, definition: str, number: int) -> float:
         """How much a definition of the word shares with a synset's gloss and its neighbours: about 1 for all."""

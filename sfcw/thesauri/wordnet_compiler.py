@@ -40,8 +40,9 @@ def compile_wordnet(writer: IndexWriter, archive: Path) -> None:
     with _opened(archive) as files:
         concepts, examples, (sources, symbols, targets) = _synsets(files)
         numbers = {concept.id[3:]: number for number, concept in enumerate(concepts) if concept.id}
-        ends, kinds = np.array([numbers[target.replace("s", "a")] for target in targets], int), np.array(symbols, "U2")
         starts = np.array(sources, int)
+        ends = np.array([numbers[target.replace("s", "a")] for target in targets], int)
+        kinds = np.array(symbols, "U2")
         chosen = {relation: np.isin(kinds, pointers) for relation, pointers in _POINTERS.items()}
         links = {relation: (starts[rows], ends[rows]) for relation, rows in chosen.items()}
         words, counts = _commonest_first(files, numbers)
@@ -53,7 +54,8 @@ def compile_wordnet(writer: IndexWriter, archive: Path) -> None:
 
 def compile_names(writer: IndexWriter, archive: Path) -> None:
     """The id of each sense key, such as `dog%1:05:00::`, and of each name, such as `dog.n.01`."""
-    ids, satellites = {}, Counter[str]()
+    ids = {}
+    satellites: Counter[str] = Counter()
     with _opened(archive) as files:
         senses = sorted(_SENSE.findall(_text(files, "index.sense")), key=lambda sense: int(sense[4]))
     for word, kind, rest, offset, rank, _ in senses:
@@ -91,6 +93,7 @@ def _synsets(files: zipfile.ZipFile) -> tuple[list[Concept], list[str], tuple[li
             if not line[:1].isdigit():
                 continue
             head, _, text = line.partition("|")
+            # Offset, category, type, a count and that many words of 2 cells, a count and that many pointers of 4.
             cells = (_POSITION.sub(" ", head) if pos == "a" else head).split()
             start = 5 + 2 * int(cells[3], 16)
             end = start + 4 * int(cells[start - 1])
