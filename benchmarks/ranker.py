@@ -19,11 +19,11 @@ from sfcw import Predictor
 from sfcw.languages import HOWNET, Pos, word_key
 from sfcw.query import Query
 from sfcw.sememes.sets import f1
-from sfcw.senses.evidence.sentence import find_use
+from sfcw.senses.evidence.use import find_use
 from sfcw.senses.note import ADDED
+from sfcw.senses.notebook import read_notes
 from sfcw.senses.portrait import Portrait
 from sfcw.senses.sense import PACKAGED, Sense
-from sfcw.senses.sources.notes import read_notes
 from sfcw.senses.sources.written import function_words
 from sfcw.training.ranker import Lesson, lesson
 

@@ -4,7 +4,7 @@ import sys
 
 from sfcw.lexicon import KnowledgeBases
 from sfcw.predictor import Predictor
-from sfcw.senses.sources.notes import packaged_notebooks
+from sfcw.senses.notebook import packaged_notebooks
 from sfcw.settings.options import Options
 from sfcw.thesauri import Thesauri
 

@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from sfcw.bulk.notes import write_notes_on
-    from sfcw.senses.sources.notes import write_notes
+    from sfcw.senses.notebook import write_notes
     from sfcw.tables import read_table
 
     output = args.output.expanduser()

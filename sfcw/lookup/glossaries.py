@@ -14,9 +14,9 @@ from sfcw.lookup.space import Space
 from sfcw.resources import Resources, catalogue, open_index
 from sfcw.senses.inventory import Inventory
 from sfcw.senses.note import ADDED, Note, split_terms
+from sfcw.senses.notebook import read_notes
 from sfcw.senses.reader import english_name
 from sfcw.senses.sense import PACKAGED
-from sfcw.senses.sources.notes import read_notes
 from sfcw.storage.index import file_stamp
 from sfcw.thesauri import Thesaurus
 from sfcw.thesauri.dictionaries import NAME, REFERENCE

@@ -10,13 +10,13 @@ from sfcw.errors import CallError, RowError
 from sfcw.fields import Case, Query
 from sfcw.languages import HOWNET, word_key
 from sfcw.lexicon import Lexicon
+from sfcw.lexicon.ids import SenseId, synset_tag
 from sfcw.pipeline.choose import in_english, meaning, unlisted
 from sfcw.pipeline.toolkit import Toolkit
 from sfcw.prediction import Notice, Prediction
 from sfcw.query import MAX_WORD_LENGTH, as_row, failed_row
 from sfcw.resources import Resources, catalogue
 from sfcw.senses.ranker import given
-from sfcw.senses.sense import SenseId, synset_tag
 from sfcw.senses.sources.annotations import annotated_senses, with_tree
 from sfcw.senses.sources.wordnets import synset_senses
 from sfcw.thesauri.foreign import Synset

@@ -10,14 +10,16 @@ from msgspec.structs import replace
 from sfcw.errors import InputError
 from sfcw.languages import Lang, Pos, language, word_key
 from sfcw.lexicon import KnowledgeBases, Lexicon
+from sfcw.lexicon.ids import set_tag
 from sfcw.lexicon.lineage import rivalries, rivalry_warning
 from sfcw.lexicon.sense import foreign_id
 from sfcw.resources import Resources
 from sfcw.senses.note import Note
-from sfcw.senses.sense import Sense, set_tag
+from sfcw.senses.notebook import PACKAGED_NOTES, Notebook, packaged_notebooks
+from sfcw.senses.sense import Sense
 from sfcw.senses.sources.annotations import annotated_senses, with_corrections, with_tree
 from sfcw.senses.sources.dictionaries import UserDictionary, with_dictionaries
-from sfcw.senses.sources.notes import PACKAGED_NOTES, Notebook, over, packaged_notebooks, with_notes
+from sfcw.senses.sources.notes import merged_notes, with_notes
 from sfcw.senses.sources.wordnets import wordnet_senses
 from sfcw.senses.sources.written import grammar_senses
 from sfcw.settings.options import Options
@@ -43,9 +45,9 @@ class Inventory:
 
     def senses(self, word: str, lang: str, pos: Pos | None = None) -> Listing:
         """Those of the word, and of any word that it is a form of. They are in no useful order yet."""
-        key, resources = word_key(word), Resources(self.thesauri.resources)
+        key = word_key(word)
         own = self._of_lemma(word, lang)
-        wordnet = None if _stand_alone(own.senses) else self.wordnet(lang, resources)
+        wordnet = None if _lack_synsets(own.senses) else self.wordnet(lang, self.resources())
         bases = wordnet.bases(key, pos) if wordnet else []
         senses = {sense.tag if sense.synset else sense.id: sense for sense in own.senses}
         for base, own_pos in bases or (() if senses else self._regular_bases(key, lang, pos)):
@@ -56,9 +58,10 @@ class Inventory:
 
     def lists(self, key: str, lang: str) -> bool:
         """Whether any source has this `word_key`. It is much quicker than `senses`, and knows no inflection."""
-        lexicon, resources = self.lexicon, Resources(self.thesauri.resources)
-        if key in lexicon if lexicon.lang == lang else foreign_id(lang, key) in lexicon.by_id:
+        lexicon = self.lexicon
+        if (key in lexicon) if lexicon.lang == lang else (foreign_id(lang, key) in lexicon.by_id):
             return True
+        resources = self.resources()
         wordnet = self.wordnet(lang, resources) if self.thesauri.backend_of(lang) == "wordnet" else None
         return (
             any(each is not None and each.concepts_of(key) for each in (wordnet, *self.dictionaries(lang, resources)))
@@ -68,7 +71,8 @@ class Inventory:
 
     def annotated(self, key: str, pos: Pos | None) -> tuple[int, ...]:
         """The lexicon's numbers for a word's senses. HowNet's sets come in no order, so the notes give them one."""
-        lexicon, numbers = self.lexicon, self.lexicon.senses_of(key, pos)
+        lexicon = self.lexicon
+        numbers = lexicon.senses_of(key, pos)
         if len(numbers) < 2 or lexicon.has_trees:
             return numbers
         shares = {note.sense: note.share for note in self.notes(key, lexicon.lang)[0]}
@@ -77,7 +81,14 @@ class Inventory:
     def notes(self, word: str, lang: str) -> tuple[Sequence[Note], str]:
         """The user's over the packaged ones, with the name of the first file that has any."""
         found = [(notes, notebook.name) for notebook in self._notebooks(lang) if (notes := notebook.notes(word, lang))]
-        return (over(found[0][0], found[1][0]), found[0][1]) if len(found) > 1 else next(iter(found), ((), ""))
+        if len(found) > 1:
+            (own, name), (packaged, _) = found
+            return merged_notes(own, packaged), name
+        return found[0] if found else ((), "")
+
+    def resources(self) -> Resources:
+        """A fresh collector of warnings, which knows what this run has already failed to fetch."""
+        return Resources(self.thesauri.resources)
 
     def wordnet(self, lang: str, resources: Resources) -> Synsets | None:
         if not self.looks_words_up:
@@ -86,7 +97,8 @@ class Inventory:
         return resources.optional(resource, lambda: self.thesauri.synsets(lang), is_named=is_named)
 
     def dictionaries(self, lang: str, resources: Resources) -> list[Thesaurus]:
-        names, thesauri = language(lang).dictionaries if self.looks_words_up else (), self.thesauri
+        names = language(lang).dictionaries if self.looks_words_up else ()
+        thesauri = self.thesauri
         found = (resources.optional(thesauri.resource_of(name), partial(getattr, thesauri, name)) for name in names)
         return [dictionary for dictionary in found if dictionary is not None]
 
@@ -98,18 +110,18 @@ class Inventory:
         return resources.optional(self._knowledge.resource(lang), open_it) or None
 
     def prepare(self, lang: str) -> None:
-        resources = Resources(self.thesauri.resources)
+        resources = self.resources()
         _ = self._notebooks(lang), self._user_dictionaries, self.wordnet(lang, resources)
         self.dictionaries(lang, resources)
 
     def _merge(self, word: str, lang: str) -> Listing:
-        key, lexicon, resources = word_key(word), self.lexicon, Resources(self.thesauri.resources)
+        key, lexicon, resources = word_key(word), self.lexicon, self.resources()
         numbers = lexicon.look_up(word) if lexicon.lang == lang else lexicon.by_id.get(foreign_id(lang, word), ())
         senses = annotated_senses(lexicon, numbers, lang, key)
         if dictionaries := self.dictionaries(lang, resources):
             senses = with_dictionaries(senses, dictionaries, lang, key)
         has_wordnet = any(sense.synset for sense in senses) or self.thesauri.backend_of(lang) == "wordnet"
-        if has_wordnet and not _stand_alone(senses) and (wordnet := self.wordnet(lang, resources)):
+        if has_wordnet and not _lack_synsets(senses) and (wordnet := self.wordnet(lang, resources)):
             synsets = wordnet_senses(wordnet, lexicon, lang, key)
             senses = _distinct([*synsets, *(replace(sense, usage={}) if synsets else sense for sense in senses)])
         if not any(not (sense.synset or sense.own) and key in sense.words for sense in senses):
@@ -119,20 +131,26 @@ class Inventory:
         senses = with_corrections(_distinct([*senses, *(s for s in further if s.definition not in defined)]))
         for rivals in rivalries((each.own, each.former) for number in numbers if (each := lexicon.senses[number]).own):
             resources.warnings[rivalry_warning(rivals)] = None
+        senses = self._with_notes(senses, word, lang, resources)
+        return Listing(tuple([with_tree(sense, lexicon) for sense in senses]), tuple(resources.warnings))
+
+    def _with_notes(self, senses: list[Sense], word: str, lang: str, resources: Resources) -> list[Sense]:
         notes, notebook = self.notes(word, lang)
         # Notes on `Discord` are not about `discord`, though `chatgpt` can only be `ChatGPT`.
-        if notes and (notes[0].word in (word, key) or not any(word in sense.words for sense in senses)):
+        if notes and (notes[0].word in (word, word_key(word)) or not any(word in sense.words for sense in senses)):
             senses = with_notes(senses, notes, notebook)
         stray = {note.sense for note in notes} - {sense.note.sense for sense in senses if sense.note}
         if stray and notebook != PACKAGED_NOTES:
             resources.warnings[f"{notebook} has a note on :{min(stray)}, which is no sense of this word"] = None
-        return Listing(tuple([with_tree(sense, lexicon) for sense in senses]), tuple(resources.warnings))
+        return senses
 
     def _regular_bases(self, key: str, lang: str, pos: Pos | None) -> Iterable[tuple[str, Pos]]:
-        """For a word that no wordnet can take apart. Only what is chiefly an adjective has a comparative."""
+        """The listed word that this one is a regular form of, for one that no wordnet knows as a form."""
         for base, own_pos in language(lang).regular_bases(key):
             classes = [sense.pos for sense in self._of_lemma(base, lang).senses]
-            if pos in (None, own_pos) and {own_pos, None} & {*(classes if pos or own_pos != "a" else classes[:1])}:
+            if own_pos == "a" and not pos:
+                classes = classes[:1]  # Only a word whose first sense is an adjective has a comparative.
+            if pos in (None, own_pos) and (own_pos in classes or None in classes):
                 return [(base, own_pos)]
         return []
 
@@ -147,8 +165,11 @@ class Inventory:
         return [UserDictionary(_existing(name, "--dictionary")) for name in self.options.dictionary]
 
 
-def _stand_alone(senses: Iterable[Sense]) -> bool:
-    """Annotations without ids cannot be matched with a wordnet's synsets. A user's additions displace nothing."""
+def _lack_synsets(senses: Iterable[Sense]) -> bool:
+    """Whether the word is annotated, but with no synset ids. Adding a wordnet's senses would then list some twice.
+
+    The user's own senses do not count, so that adding one does not hide the wordnet's.
+    """
     given = [sense for sense in senses if sense.source in ("knowledge", "wordnet") and sense.origin != "checked"]
     return bool(given) and not any(sense.synset for sense in given)
 

@@ -20,7 +20,7 @@ class Note(msgspec.Struct, frozen=True, array_like=True, gc=False):
     kind: str = ""
     """For a set of sememes, its root. For any other sense, words that it is a kind of."""
     share: int = 0
-    """Of a hundred uses of the word."""
+    """How many of a hundred uses of the word have this sense."""
     gloss: str = ""
     translations: tuple[str, ...] = ()
     cues: tuple[str, ...] = ()

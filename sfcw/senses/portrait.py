@@ -18,7 +18,7 @@ _NEIGHBOURS = 12
 
 
 def portrait_of(sense: Sense, reader: Reader) -> "Portrait":
-    """A kind of name is the same whatever the word."""
+    """A sense such as "a person's name" is the same for every word, so its portrait is made once."""
     return reader.shared(_kind_of_name, sense.lang, sense.tag) if sense.source == "names" else Portrait(sense, reader)
 
 
@@ -47,9 +47,10 @@ class Portrait(Remembering):
     @cached_property
     def wording(self) -> list[Word]:
         """The words of its definitions and equivalents, in any language, other than the word itself."""
-        sense, reader, own = self.sense, self.reader, self.reader.content([self.sense.lemma], self.sense.lang)
+        sense, reader = self.sense, self.reader
+        own = reader.content([sense.lemma], sense.lang)
         lang = "en" if sense.synset else sense.lang
-        texts = [*self._lemmas(()), *self.glosses, *sense.translations, *sense.hypernyms]
+        texts = [*self._synset_words("en"), *self.glosses, *sense.translations, *sense.hypernyms]
         words = reader.content(texts, lang) + reader.content(sense.words, sense.lang)
         return [word for word in words if all(word.stem != other.stem for other in own)]
 
@@ -59,7 +60,7 @@ class Portrait(Remembering):
 
     @cached_property
     def neighbours_stems(self) -> frozenset[str]:
-        """Of the words of the synsets around it, in the word's language and in English."""
+        """The stems of the words of the synsets around it, in the word's language and in English."""
         relations: tuple[Relation, ...] = ("hypernym", "hyponym", "similar", "holonym", "meronym", "domain", "derived")
         near = self._linked(*relations)[:_NEIGHBOURS]
         langs = dict.fromkeys(["en", self.sense.lang])
@@ -72,7 +73,7 @@ class Portrait(Remembering):
 
     def equivalents(self, lang: str) -> frozenset[str]:
         """The keys of the words that mean the same in a language."""
-        own = self._words([] if self._number is None else [self._number], lang)
+        own = self._synset_words(lang)
         return _keys((*own, *self.sense.words, *self.sense.translations)) - {word_key(self.sense.lemma)}
 
     def broader(self, lang: str) -> frozenset[str]:
@@ -82,7 +83,7 @@ class Portrait(Remembering):
 
     @cached_property
     def antonyms(self) -> frozenset[str]:
-        return _keys(self._lemmas(("antonym",)))
+        return _keys(self._words(self._linked("antonym"), "en"))
 
     @cached_property
     def sememes(self) -> tuple[str, ...]:
@@ -90,45 +91,40 @@ class Portrait(Remembering):
         sense, reader = self.sense, self.reader
         if sense.sememes:
             return sense.sememes
-        level, lexicon = (
-            self._linked("hypernym", "similar", "pertainym"),
-            reader.lexicon("en") if sense.synset else None,
-        )
-        for _ in range(_LEVELS_UP):
-            if not (self._wordnet and lexicon):
-                break
-            for number in level:
-                if found := lexicon.by_id.get(self._wordnet.concept(number).id or ""):
-                    return lexicon.senses[found[0]].sememes
-            level = self._wordnet.linked(level, "hypernym")
+        if self._wordnet and (lexicon := reader.lexicon("en")):
+            level = self._linked("hypernym", "similar", "pertainym")
+            for _ in range(_LEVELS_UP):
+                for number in level:
+                    if found := lexicon.by_id.get(self._wordnet.concept(number).id or ""):
+                        return lexicon.senses[found[0]].sememes
+                level = self._wordnet.linked(level, "hypernym")
         kinds = (sememes for word in sense.hypernyms for sememes in reader.annotations(word_key(word), sense.lang))
         return next(kinds, ())
 
     @cached_property
     def domain(self) -> str | None:
-        """Stands for the field in which it is a term: by its tree, or else by WordNet."""
+        """A label for its subject, such as medicine: its tree's `domain`, or else the number of WordNet's."""
         found = _DOMAIN.search(self.sense.kdml or "")
         return found[1] if found else next(map(str, self._linked("domain")), None)
 
     @cached_property
     def english(self) -> str:
-        """How it is put to the embedding model, which reads only English."""
+        """The text that describes it to the embedding model, which reads only English."""
         sense = self.sense
         glosses = [gloss for gloss in self.glosses if language(script_language(gloss)).in_wordnet]
         if sense.synset or language(sense.lang).in_wordnet:
-            return sentence(self._lemmas(()) or sense.words, "".join(glosses[:1]) or self._named_sememes)
+            return sentence(self._synset_words("en") or sense.words, "".join(glosses[:1]) or self._named_sememes)
         return "; ".join(glosses[:3]) or ", ".join(sense.translations) or self._named_sememes
 
     @cached_property
     def vector(self) -> Floats:
-        """That of its own wording."""
-        return self.reader.bag(
-            self.wording + self.reader.content([self._named_sememes] * (not self.sense.synset), "en")
-        )
+        """The vector of its wording and, if it has no synset, of its sememes' names."""
+        names = [] if self.sense.synset else [self._named_sememes]
+        return self.reader.bag(self.wording + self.reader.content(names, "en"))
 
     @cached_property
     def topic(self) -> Floats:
-        """What it is about: a synset's takes in its neighbours."""
+        """A vector for what it is about. For a synset, that includes the synsets around it."""
         assert self.reader.topics
         return self.vector if self._number is None else self.reader.topics.of_synset(self._number)
 
@@ -139,10 +135,8 @@ class Portrait(Remembering):
     def _linked(self, *relations: Relation) -> list[int]:
         return self._wordnet.linked([self._number], *relations) if self._wordnet and self._number is not None else []
 
-    def _lemmas(self, relations: tuple[Relation, ...]) -> list[str]:
-        """The English words of the synsets so linked or, with no relations, of its own."""
-        own = [] if self._number is None else [self._number]
-        return self._words(self._linked(*relations) if relations else own, "en")
+    def _synset_words(self, lang: str) -> list[str]:
+        return self._words([] if self._number is None else [self._number], lang)
 
     def _words(self, numbers: list[int], lang: str) -> list[str]:
         wordnet = self.reader.wordnet(lang) if numbers else None

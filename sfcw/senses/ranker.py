@@ -16,10 +16,11 @@ from msgspec.structs import replace
 
 from sfcw.languages import Pos, language, word_key
 from sfcw.lexicon.changes import HINTS
+from sfcw.lexicon.ids import SenseId
 from sfcw.query import Query
 from sfcw.senses.evidence import frequency, names, part_of_speech, spelling
 from sfcw.senses.inventory import Inventory
-from sfcw.senses.sense import PACKAGED, Sense, SenseId
+from sfcw.senses.sense import PACKAGED, Sense
 from sfcw.senses.senselist import Features, SenseList
 from sfcw.senses.sources.written import name_senses
 
@@ -28,15 +29,16 @@ if TYPE_CHECKING:
 
 WEIGHTS_FILE = PACKAGED / "ranker.json"
 ALWAYS = "always"
+_KIND_BY_HINTS: dict[tuple[str, ...], str] = {(): "bare", ("sentence",): "in a sentence"}
 _OWN_LEAD = log(2)
-"""A sense that the user added starts as twice as likely as any other. That is a promise, so it is not fitted."""
+"""A sense that the user added starts as twice as likely as any other. It is not fitted, so that it always leads."""
 
 
 class RankerWeights(msgspec.Struct):
     format: Literal[1]
     by_condition: dict[str, dict[str, float]]
     sentence_sharpness: dict[str, float]
-    """Scales a sentence's scores in a language whose lessons were mostly written for the purpose, and so too clear."""
+    """Damps the scores in a language whose training sentences were mostly made up, and so easier than real ones."""
 
 
 class Clues(NamedTuple):
@@ -47,7 +49,7 @@ class Clues(NamedTuple):
     of_hints: Features
     conditions: tuple[str, ...]
     hints: tuple[str, ...]
-    """What the row says beyond those, and that could be used."""
+    """The names of the row's hints that could be used, such as `definition` and `sentence`."""
     warnings: tuple[str, ...]
 
 
@@ -96,7 +98,7 @@ class Ranker:
         from sfcw.senses.evidence.hints import read_hints
 
         features, hints, conditions, warnings = read_hints(row, listed, earlier)
-        kind = "bare" if not hints else "in a sentence" if hints == ("sentence",) else "described"
+        kind = _KIND_BY_HINTS.get(hints, "described")
         of_word = names.as_written(row)[0], row.pos, (*general, kind)
         return Clues(of_word, features, (*general, *conditions), hints, warnings)
 
@@ -124,14 +126,14 @@ class Ranker:
         return Ranking(senses, clues.hints, (*listed.warnings, *clues.warnings))
 
     def _make_list(self, word: str, lang: str, pos: Pos | None, in_text: bool, with_names: bool) -> SenseList:
-        """Senses of another part of speech are left out, unless all are. A sentence may overrule a guess at it."""
+        """Drops senses of another part of speech, unless that leaves none or, in a text, it was only guessed."""
         senses, warnings = self.inventory.senses(word, lang, pos)
         fitting = [sense for sense in senses if (in_text and sense.pos_is_guess) or part_of_speech.can_be(sense, pos)]
         named = name_senses(lang, word) if with_names and self.inventory.looks_words_up else []
         return SenseList([*(fitting or senses), *named], warnings, lambda: self.reader)
 
     def embed_together(self, rows: Iterable[Query]) -> None:
-        """The model remembers its last texts, and uses every core only when it is given many at once."""
+        """Fills the model's cache with these rows' texts, since it uses every core only when given many at once."""
         if hinted := [row for row in rows if row.definition or row.context]:
             from sfcw.senses.evidence.hints import texts_for_model
             from sfcw.vectors.base import thread_count
@@ -155,7 +157,7 @@ def by_chance(senses: Sequence[Sense], chances: Sequence[float]) -> list[Sense]:
 
 
 def given(senses: Sequence[Sense], meant: Sense) -> list[Sense]:
-    """The senses of a row that leaves no doubt."""
+    """The ranking for a row that names its sense: `meant` has all of the chance."""
     return [replace(meant, chance=1.0), *(replace(sense, chance=0.0) for sense in senses if sense.id != meant.id)]
 
 
@@ -165,16 +167,17 @@ def word_features(listed: SenseList, typed: str, pos: Pos | None, conditions: tu
 
 
 def _prior(listed: SenseList, typed: str, pos: Pos | None, conditions: tuple[str, ...]) -> list[float]:
+    """The scores from the word alone, with the senses that the user added put first."""
     senses = listed.senses
     scores = with_features([0.0] * (len(senses) + 1), word_features(listed, typed, pos, conditions), conditions)
     added = [place for place, sense in enumerate(senses) if sense.is_addition and not sense.inflected_as]
-    if any(typed in sense.words for sense in senses):  # One added to `US` does not lead `us`.
+    if any(typed in sense.words for sense in senses):  # A sense that was added to `US` is not put first for `us`.
         added = [place for place in added if typed in senses[place].words]
-    if "bare" in conditions:  # A sense that was written for the bare word answers the bare word.
+    if "bare" in conditions:  # For a bare word, the senses that were added without any hints go first.
         added.sort(key=lambda place: any(getattr(senses[place].own, name, None) for name in ("definition", *HINTS)))
     best = max(range(len(senses)), key=scores.__getitem__)
     highest = scores[best]
-    # What the user wrote first stays first, though it only corrects a sense.
+    # If the best sense is one that the user corrected, it stays ahead of their additions.
     corrected = [best] if added and senses[best].origin == "checked" and best not in added else []
     for rank, place in enumerate(corrected + added, 1):
         scores[place] = highest + _OWN_LEAD / rank
@@ -185,7 +188,9 @@ def with_features(
     start: Sequence[float], features: Features, conditions: tuple[str, ...], file: Path = WEIGHTS_FILE
 ) -> list[float]:
     """The scores, once these features are added under the weights in `file`."""
-    weights, unlisted, factors, lines = _weights(file, conditions), start[-1], [1.0], [start[:-1]]
+    weights = _weights(file, conditions)
+    unlisted = start[-1]
+    factors, lines = [1.0], [start[:-1]]
     for name, values in features.items():
         if weight := weights.get(name):
             if isinstance(values, (float, int)):
@@ -213,12 +218,12 @@ def _packaged(file: Path) -> RankerWeights:
 def named_outright(row: Query, senses: Sequence[Sense]) -> Sense | None:
     """The user's sense that was written for this very row, or else the sense whose very definition the row gives."""
     if row.context or row.translations or row.synonyms or row.hypernyms:
-        given = {name: hint for name in HINTS if (hint := getattr(row, name))}
+        hints = {name: hint for name in HINTS if (hint := getattr(row, name))}
         fitting = [
             sense
             for sense in senses
             if sense.own
-            and all(getattr(sense.own, name) == hint for name, hint in given.items())
+            and all(getattr(sense.own, name) == hint for name, hint in hints.items())
             and row.definition in (None, sense.definition)
         ]
         if fitting:

@@ -50,7 +50,8 @@ class Reader(Remembering):
         self.looks_words_up = inventory.looks_words_up
         self._opened: dict[object, tuple[Any, list[str]]] = {}
         self.read = lru_cache(1 << 13)(self._read)
-        self.word, self._is_word = lru_cache(_REMEMBERED)(self._word), lru_cache(_REMEMBERED)(self._look_up)
+        self.word = lru_cache(_REMEMBERED)(self._word)
+        self._is_word = lru_cache(_REMEMBERED)(self._look_up)
         self.english = lru_cache(_REMEMBERED)(self._english)
         self.vector = lru_cache(_REMEMBERED)(self._vector)
         self.embedding = lru_cache(1 << 6)(self._embedding)
@@ -58,7 +59,7 @@ class Reader(Remembering):
 
     @property
     def model(self) -> Vectors | None:
-        """The weights were fitted to the default model, which nobody who chose other vectors wants downloaded."""
+        """None if the user chose other vectors: the weights fit only the default model, which is then not fetched."""
 
         def open_it(resources: Resources) -> Vectors | None:
             if self._options.vectors not in (None, DEFAULT_MODEL):
@@ -73,9 +74,9 @@ class Reader(Remembering):
     def topics(self) -> Topics | None:
         def open_it(resources: Resources) -> Topics | None:
             wordnet = self._inventory.wordnet("en", resources)
-            return (
-                resources.require(catalogue.TOPICS, lambda: Topics(wordnet)) if isinstance(wordnet, WordNet) else None
-            )
+            if not isinstance(wordnet, WordNet):
+                return None
+            return resources.require(catalogue.TOPICS, lambda: Topics(wordnet))
 
         return self._source("topics", open_it)
 
@@ -92,7 +93,7 @@ class Reader(Remembering):
         return self._opened[source][1]
 
     def language_of(self, text: str, lang: str) -> str:
-        """That of a text about a word of `lang`: the word's own, or one of HowNet's."""
+        """The language of a text about a word of `lang`. It is taken to be that language, English or Chinese."""
         script = script_language(text)
         if lang in HOWNET:
             return script
@@ -131,7 +132,7 @@ class Reader(Remembering):
         return tuple(words)
 
     def _cut(self, run: str, lang: str) -> list[str]:
-        """By the longest words, from the right."""
+        """Cuts text that has no spaces into the longest known words, starting from the right."""
         pieces, end = [], len(run)
         while end:
             starts = range(max(end - _LONGEST_WORD, 0), end - 1)
@@ -142,9 +143,8 @@ class Reader(Remembering):
 
     def _look_up(self, key: str, lang: str) -> bool:
         if language(lang).dictionaries:
-            return key in (self.lexicon(lang) or ()) or any(
-                each.concepts_of(key) for each in self._dictionaries(lang)[:1]
-            )
+            is_annotated = key in (self.lexicon(lang) or ())
+            return is_annotated or any(each.concepts_of(key) for each in self._dictionaries(lang)[:1])
         if lang in HOWNET and (key in (self.lexicon(lang) or ()) or self._inventory.notes(key, lang)[0]):
             return True
         return bool((wordnet := self.wordnet(lang)) and wordnet.concepts_of(key))
@@ -170,7 +170,7 @@ class Reader(Remembering):
         return [word for each in dictionaries for number in each.concepts_of(key)[:3] for word in each.english(number)]
 
     def _english(self, word: Word) -> tuple[str, ...]:
-        """The stems of what it means."""
+        """The stems of its English translations, or its own stem if it is English."""
         if not word.stem or language(word.lang).in_wordnet:
             return (word.stem,) if word.stem else ()
         if word.lang in HOWNET:
@@ -190,7 +190,7 @@ class Reader(Remembering):
         return vector if len(stems) < 2 else unit(vector) * np.float32(0.8 if len(word.key) > 1 else 0.4)
 
     def _sememes(self, word: Word) -> Mapping[str, float]:
-        """Each sememe of its senses: 1 for those of a word's only sense, and less as they are shared out."""
+        """A weight up to 1 for each sememe of its senses. The more senses the word has, the less each adds."""
         weights: dict[str, float] = defaultdict(float)
         senses = self.annotations(word.key, word.lang) or [
             sememes for base, _ in word.bases[:1] for sememes in self.annotations(base, word.lang)
@@ -218,7 +218,7 @@ class Reader(Remembering):
 
     def _source(self, name: object, open_it: Callable[[Resources], T]) -> T:
         if name not in self._opened:
-            resources = Resources(self._inventory.thesauri.resources)
+            resources = self._inventory.resources()
             self._opened[name] = open_it(resources), list(resources.warnings)
         opened: T = self._opened[name][0]
         return opened

@@ -1,4 +1,4 @@
-"""One of a word's senses, and the id by which a row asks for it."""
+"""One of a word's senses."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,11 +8,8 @@ import msgspec
 
 from sfcw.languages import Pos, word_key
 from sfcw.lexicon.changes import UserSense
-from sfcw.lexicon.ids import SenseId, set_tag, synset_tag, text_tag
 from sfcw.prediction import Origin
 from sfcw.senses.note import Note
-
-__all__ = ["PACKAGED", "Sense", "SenseId", "SenseSource", "set_tag", "synset_tag", "text_tag"]
 
 SenseSource = Literal["knowledge", "wordnet", "dictionary", "notes", "grammar", "names"]
 PACKAGED = Path(__file__).with_name("data")
@@ -45,13 +42,13 @@ class Sense(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     sememes: tuple[str, ...] = ()
     origin: Origin = "predicted"
     confidence: float | None = None
-    """In the sememes, given that this sense is meant."""
+    """The confidence in its sememes, given that this sense is meant."""
 
     usage: Mapping[str, float] = {}
     """What its source tells of how common it is, as named amounts above 0."""
     note: Note | None = None
     share: float | None = None
-    """Of a hundred uses of its lemma, if there are notes on that."""
+    """How many of a hundred uses of its lemma have this sense. None unless the lemma has notes."""
     own: UserSense | None = None
     """The record in the user's lexicon that it comes from."""
     replaces: tuple[str, ...] = ()
@@ -63,7 +60,7 @@ class Sense(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     inflected_as: Pos | None = None
     """Set if the row's word is a form of the lemma."""
     chance: float = 1.0
-    """That the row means it."""
+    """The probability that the row means this sense."""
 
     @property
     def id(self) -> str:

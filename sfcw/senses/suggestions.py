@@ -10,15 +10,14 @@ from zlib import crc32
 
 from sfcw.languages import LANGUAGES, language, word_key
 from sfcw.query import Query
-from sfcw.resources import Resources
 from sfcw.senses.inventory import Inventory
 from sfcw.senses.sense import PACKAGED
 
 FINGERPRINTS = PACKAGED / "languages.bin"
-"""A sorted, little-endian `fingerprint` for each word of the other wordnets, so that none need be fetched to ask."""
+"""A sorted, little-endian `fingerprint` for each word of the other wordnets, so that none has to be fetched."""
 _SUGGESTED = 3
 _SHORTEST, _LONGEST = 4, 24
-"""Of a word that is taken for a slip. A shorter one is a letter away from dozens."""
+"""The lengths of word for which other spellings are suggested. A shorter one is a letter away from dozens."""
 
 
 def suggestion(row: Query, inventory: Inventory) -> str | None:
@@ -54,7 +53,8 @@ def _nearest_spellings(key: str, lang: str, inventory: Inventory) -> list[str]:
     """Listed words that are one slip away, the commonest first."""
     if not (key.isascii() and key.isalpha() and _SHORTEST <= len(key) <= _LONGEST) or language(lang).uses_han:
         return []
-    wordnet, lexicon = inventory.wordnet(lang, Resources(inventory.thesauri.resources)), inventory.lexicon
+    wordnet = inventory.wordnet(lang, inventory.resources())
+    lexicon = inventory.lexicon
     if not wordnet:
         return [other for other in dict.fromkeys(_slips(key)) if lexicon.lang == lang and other in lexicon][:_SUGGESTED]
     found = [other for other in dict.fromkeys(_slips(key)) if wordnet.concepts_of(other)]

@@ -17,7 +17,7 @@ from sfcw.vectors.base import Floats, sentence, unit
 from sfcw.vectors.table import packaged_table
 
 _SCALE = 400
-"""Turns the axes of a unit vector into bytes."""
+"""A unit vector is multiplied by this to be stored as bytes."""
 _RAREST = 8.0
 """The inverse document frequency past which a word counts for no more."""
 _CHUNK = 1 << 12
@@ -43,8 +43,8 @@ def _as_bytes(vectors: NDArray[Any]) -> NDArray[np.int8]:
     return np.clip(np.rint(unit(np.asarray(vectors, np.float32)) * _SCALE), -127, 127).astype(np.int8)
 
 
-def _compile(wordnet: WordNet, writer: IndexWriter) -> None:
-    """A stem lies amid the synsets whose entries use it. A synset is drawn towards its stems and its neighbours."""
+def _entries(wordnet: WordNet) -> tuple[list[str], dict[str, int], Any]:
+    """Each synset's text, a number for each stem, and a sparse matrix of which synset uses which stem."""
     from scipy.sparse import csr_array
 
     rows = {"": 0}
@@ -54,12 +54,26 @@ def _compile(wordnet: WordNet, writer: IndexWriter) -> None:
         stems = content_stems(" ".join([*synset.words, synset.gloss or "", *wordnet.examples(number)]))
         used += [rows.setdefault(stem, len(rows)) for stem in dict.fromkeys(stems)]
         starts.append(len(used))
-    size = len(texts)
-    uses = csr_array((np.ones(len(used), np.float32), used, starts), (size, len(rows)))
+    return texts, rows, csr_array((np.ones(len(used), np.float32), used, starts), (len(texts), len(rows)))
+
+
+def _links(wordnet: WordNet) -> Any:
+    """A sparse matrix of the links between synsets, other than to antonyms."""
+    from scipy.sparse import csr_array
+
+    shape = len(wordnet), len(wordnet)
     links = (wordnet.links(relation) for relation in get_args(Relation) if relation != "antonym")
-    near = reduce(
-        add, (csr_array((np.ones(len(items), np.float32), items, starts), (size, size)) for starts, items in links)
-    )
+    return reduce(add, (csr_array((np.ones(len(items), np.float32), items, starts), shape) for starts, items in links))
+
+
+def _compile(wordnet: WordNet, writer: IndexWriter) -> None:
+    """A stem's vector is the mean of the synsets whose entries use it.
+
+    Each synset's vector is then moved towards those of its stems, and of the synsets within two links of it.
+    """
+    texts, rows, uses = _entries(wordnet)
+    near = _links(wordnet)
+    size = len(texts)
     chunks = [slice(start, start + _CHUNK) for start in range(0, size, _CHUNK)]
     synsets = np.concatenate([unit(packaged_table().look_up(texts[chunk])) for chunk in chunks])
     of_stems = unit(uses.T @ synsets)

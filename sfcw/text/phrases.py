@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sfcw.languages import Pos
 from sfcw.query import Query
 from sfcw.senses.evidence.document import BY_CHANCE
-from sfcw.senses.evidence.sentence import excerpt, find_use
+from sfcw.senses.evidence.use import excerpt, find_use
 from sfcw.senses.ranker import Ranker
 from sfcw.senses.sense import Sense
 from sfcw.senses.senselist import SenseList

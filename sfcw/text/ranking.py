@@ -11,7 +11,7 @@ from sfcw.query import Query
 from sfcw.senses.evidence.document import Document
 from sfcw.senses.evidence.parser import Tags
 from sfcw.senses.evidence.part_of_speech import can_be
-from sfcw.senses.evidence.sentence import MOST_CHARACTERS
+from sfcw.senses.evidence.use import MOST_CHARACTERS
 from sfcw.senses.sense import Sense
 from sfcw.senses.text_ranker import Mention, rank_mentions
 from sfcw.text.uses import Use

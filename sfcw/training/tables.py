@@ -4,8 +4,8 @@ import numpy as np
 
 from sfcw.languages import HAN, HOWNET, LANGUAGES
 from sfcw.senses.note import ADDED
+from sfcw.senses.notebook import read_notes
 from sfcw.senses.sense import PACKAGED
-from sfcw.senses.sources.notes import read_notes
 from sfcw.senses.suggestions import FINGERPRINTS, fingerprint
 from sfcw.storage.files import writing
 from sfcw.thesauri import Thesauri

@@ -6,8 +6,8 @@ from sfcw.languages import HOWNET
 from sfcw.lexicon import hownet_taxonomy
 from sfcw.sememes import parse_kdml
 from sfcw.senses.note import ADDED
+from sfcw.senses.notebook import read_notes, write_notes
 from sfcw.senses.sense import PACKAGED
-from sfcw.senses.sources.notes import read_notes, write_notes
 from sfcw.senses.sources.written import name_senses
 
 

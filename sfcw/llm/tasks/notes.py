@@ -10,8 +10,8 @@ from sfcw.languages import Pos, language
 from sfcw.llm.records import Prompt, Reply, split_reasoning
 from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, built_in_template, one_line
 from sfcw.senses.note import Note, split_terms
+from sfcw.senses.notebook import added_tag
 from sfcw.senses.sense import Sense
-from sfcw.senses.sources.notes import added_tag
 
 TEMPLATE = "notes.v1"
 _COLUMNS = {"en": ("cues", "phrases"), "zh": ("线索词", "短语")}

@@ -17,7 +17,7 @@ from sfcw.vectors.base import Floats, sentence, unit
 
 _LONGEST_PHRASE = 3
 _UNLIKE = 0.5
-"""The kinship of siblings."""
+"""The `_kinship` of two sememes with one parent. Any less counts as unlike."""
 
 
 def features(listed: SenseList, row: Query, lang: str) -> Features:
@@ -84,14 +84,17 @@ def _named_words(listed: SenseList, text: str, lang: str) -> dict[str, Sequence[
 
 
 def _sememes(listed: SenseList, row: Query, words: Sequence[Word], lang: str) -> dict[str, Sequence[float]]:
-    """Sememes are the same in every language."""
-    reader, weights, genus = listed.reader, dict[str, float](), dict[str, float]()
+    """Compares the sememes of the definition's words with each sense's, which works across languages."""
+    reader = listed.reader
+    weights: dict[str, float] = {}
+    genus: dict[str, float] = {}
     for word in words:
         for sememe, weight in reader.sememes(word).items():
             weights[sememe] = max(weights.get(sememe, 0), weight)
     if lang in HOWNET and (lexicon := reader.lexicon(lang)):
         for term in definition_terms(row.definition or "", row.pos, lexicon):
-            genus |= reader.sememes(reader.word(term.key, lang)) if term.is_genus else {}
+            if term.is_genus:
+                genus |= reader.sememes(reader.word(term.key, lang))
     sets = [portrait.sememes or ("",) for portrait in listed.portraits]
     return {
         "sememes": [sum(weights.get(sememe, 0) for sememe in own) / len(own) for own in sets],

@@ -1,29 +1,29 @@
 """How common each sense is, by its source and by the notes on it."""
 
+from collections.abc import Sequence
 from math import log
 
+from sfcw.senses.sense import Sense
 from sfcw.senses.senselist import Features, SenseList
 
 _UNSEEN_SHARE = 0.3
+"""Added to every share, so that a share of 0 has a logarithm."""
 
 
 def features(listed: SenseList, *, is_bare: bool) -> Features:
     """Each amount is the logarithm of a ratio to the highest, so the commonest sense has 0 in any list."""
-    senses, found, shares = listed.senses, Features(), _noted_shares(listed)
+    senses = listed.senses
+    shares = _noted_shares(listed)
+    found: Features = {}
     if is_noted := any(sense.share is not None for sense in senses):
         found["noted share"] = [log(share) for share in shares]
     if is_noted and is_bare:
-        # WordNet's counts can only settle a close call, since they are from another age.
+        # WordNet counted old texts, so beside the notes it only gets to say which sense it found commonest.
         counts = [sense.usage.get("frequency", 0) if sense.synset else 0 for sense in senses]
         found["WordNet's commonest"] = [0 < count == max(counts) for count in counts]
-    for name in () if is_noted and is_bare else dict.fromkeys(name for sense in senses for name in sense.usage):
-        amounts = [sense.usage[name] for sense in senses if name in sense.usage]
-        most, least = max(amounts), min(amounts) / 2
-        # A sense that its source says nothing of counts as rare, unless it is a function word or has a note.
-        guesses = [
-            most * share if s.note or s.source == "grammar" else least for s, share in zip(senses, shares, strict=True)
-        ]
-        found[name] = [log(sense.usage.get(name, guess) / most) for sense, guess in zip(senses, guesses, strict=True)]
+    else:
+        for name in dict.fromkeys(name for sense in senses for name in sense.usage):
+            found[name] = _usage(name, senses, shares)
     if any(is_function_word := [sense.source == "grammar" for sense in senses]):
         found["a function word"] = is_function_word
     if any(sense.inflected_as for sense in senses):
@@ -34,8 +34,18 @@ def features(listed: SenseList, *, is_bare: bool) -> Features:
     return found
 
 
+def _usage(name: str, senses: Sequence[Sense], shares: Sequence[float]) -> list[float]:
+    """A sense that lacks this amount counts as rare, unless it is a function word or has a note."""
+    amounts = [sense.usage[name] for sense in senses if name in sense.usage]
+    most, least = max(amounts), min(amounts) / 2
+    guesses = [
+        most * share if s.note or s.source == "grammar" else least for s, share in zip(senses, shares, strict=True)
+    ]
+    return [log(sense.usage.get(name, guess) / most) for sense, guess in zip(senses, guesses, strict=True)]
+
+
 def _noted_shares(listed: SenseList) -> list[float]:
-    """Beside the highest of the same lemma."""
+    """Each sense's share, divided by the highest share among its lemma's senses."""
     highest: dict[str, float] = {}
     for sense in listed.senses:
         highest[sense.lemma.lower()] = max(highest.get(sense.lemma.lower(), 0), sense.share or 0)

@@ -9,6 +9,7 @@ from sfcw.languages import language, word_key
 from sfcw.query import Query
 from sfcw.senses.evidence import definition, names, related_words, sentence
 from sfcw.senses.evidence.part_of_speech import can_be
+from sfcw.senses.evidence.use import excerpt, find_use
 from sfcw.senses.note import split_terms
 from sfcw.senses.reader import Reader
 from sfcw.senses.senselist import Features, SenseList
@@ -22,27 +23,16 @@ class Hints(NamedTuple):
 
 
 def read_hints(row: Query, listed: SenseList, earlier: int) -> Hints:
-    reader, own, warnings = listed.reader, language(row.lang), list[str]()
-    lang, by_hint = _definitions_language(reader, row), dict[str, Features]()
-    if row.definition:
-        by_hint["definition"] = definition.features(listed, row, lang)
-        if equivalents := _as_equivalents(reader, row, lang):
-            by_hint["definition"] |= related_words.features(listed, *equivalents)
-    if row.context:
-        use = sentence.find_use(reader, row.word, sentence.excerpt(row), row.lang, earlier)
-        by_hint["sentence"] = sentence.features(listed, row, use) | names.features(listed, row)
-        if own.is_annotated and not use.own:
-            warnings.append("the sentence does not have this word")
+    reader = listed.reader
+    own = language(row.lang)
+    lang = _definitions_language(reader, row)
     related = [kind for kind in related_words.KINDS if getattr(row, kind)]
-    for kind in related:
-        if found := related_words.features(listed, row, kind):
-            by_hint[kind] = found
-        else:
-            warnings.append(f"the {kind} did not help to choose the sense, since no source in use has them")
+    by_hint, warnings = _features_by_hint(row, listed, earlier, lang, related)
     if (row.definition and language(lang).has_default_model) or (row.context and own.has_default_model):
         warnings += reader.warnings("model")
     needs_topics = row.context or related or not definition.texts_for_model(reader, row, lang)
-    warnings += reader.warnings("topics") if needs_topics else []
+    if needs_topics:
+        warnings += reader.warnings("topics")
     conditions = {
         own.name if own.is_annotated else "another language": True,
         "no look-ups": not reader.looks_words_up,
@@ -59,13 +49,38 @@ def read_hints(row: Query, listed: SenseList, earlier: int) -> Hints:
     return Hints(features, tuple(by_hint), list(filter(conditions.get, conditions)), tuple(warnings))
 
 
+def _features_by_hint(
+    row: Query, listed: SenseList, earlier: int, lang: str, related: list[str]
+) -> tuple[dict[str, Features], list[str]]:
+    """Also warnings about hints that could not be used. `lang` is the definition's language."""
+    reader = listed.reader
+    by_hint: dict[str, Features] = {}
+    warnings = []
+    if row.definition:
+        by_hint["definition"] = definition.features(listed, row, lang)
+        if equivalents := _as_equivalents(reader, row, lang):
+            by_hint["definition"] |= related_words.features(listed, *equivalents)
+    if row.context:
+        use = find_use(reader, row.word, excerpt(row), row.lang, earlier)
+        by_hint["sentence"] = sentence.features(listed, row, use) | names.features(listed, row)
+        if language(row.lang).is_annotated and not use.own:
+            warnings.append("the sentence does not have this word")
+    for kind in related:
+        if found := related_words.features(listed, row, kind):
+            by_hint[kind] = found
+        else:
+            warnings.append(f"the {kind} did not help to choose the sense, since no source in use has them")
+    return by_hint, warnings
+
+
 def _definitions_language(reader: Reader, row: Query) -> str:
     return reader.language_of(row.definition, row.lang) if row.definition else row.lang
 
 
 def _as_equivalents(reader: Reader, row: Query, lang: str) -> tuple[Query, str] | None:
     """A definition that only lists words, as a glossary's does, gives synonyms or translations too."""
-    words, kind = split_terms(row.definition or ""), "synonyms" if lang == row.lang else "translations"
+    words = split_terms(row.definition or "")
+    kind = "synonyms" if lang == row.lang else "translations"
     is_list = words and all(reader.annotations(word_key(word), lang) for word in words)
     return (replace(row, **{kind: words}), kind) if is_list else None
 

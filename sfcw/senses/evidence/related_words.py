@@ -21,7 +21,8 @@ def features(listed: SenseList, row: Query, kind: str) -> Features:
     each = [found for key, lang in zip(keys, langs, strict=True) if (found := _fits(listed, key, lang))]
     if not each:
         return {}
-    places, fits = range(len(listed.senses)), dict[str, Sequence[float]]()
+    places = range(len(listed.senses))
+    fits: dict[str, Sequence[float]] = {}
     for name in each[0]:
         fits[name] = [fmean(word[name][place] for word in each) for place in places]
         fits[f"{name}, at best"] = [max(word[name][place] for word in each) for place in places]
@@ -30,7 +31,8 @@ def features(listed: SenseList, row: Query, kind: str) -> Features:
 
 def _fits(listed: SenseList, key: str, lang: str) -> dict[str, list[float]]:
     reader, portraits = listed.reader, listed.portraits
-    words, theirs = reader.content([key], lang), _annotations(reader, key, lang)
+    words = reader.content([key], lang)
+    theirs = _annotations(reader, key, lang)
     forms = {stem for word in words for stem in (word.stem, *reader.english(word))}
     bag = reader.bag(words) if reader.topics else None
 
@@ -48,6 +50,6 @@ def _fits(listed: SenseList, key: str, lang: str) -> dict[str, list[float]]:
 
 
 def _annotations(reader: Reader, key: str, lang: str) -> list[tuple[str, ...]]:
-    """A phrase that has none goes by its last word."""
+    """A phrase that is not annotated takes the annotations of its last word."""
     last = [word.key for word in reader.content([key], lang)[-1:]]
     return next(filter(None, (reader.annotations(each, lang) for each in (key, *last))), [])

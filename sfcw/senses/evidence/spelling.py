@@ -23,7 +23,9 @@ def _case(sense: Sense, typed: str) -> str | None:
         return None
     stem = typed[: len(spellings[0])] if sense.inflected_as else typed
     if stem in spellings:
-        return None if stem == stem.lower() else "in capitals, as typed" if stem.isupper() else "capitalised, as typed"
+        if stem == stem.lower():
+            return None
+        return "in capitals, as typed" if stem.isupper() else "capitalised, as typed"
     if not sense.inflected_as and stem.lower() not in map(str.lower, spellings):
         return "spelt otherwise"
     if any(word == word.lower() for word in spellings):

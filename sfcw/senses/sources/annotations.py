@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from sfcw.languages import Pos, word_key
 from sfcw.lexicon import Lexicon, hownet_taxonomy
-from sfcw.lexicon.ids import tag_named, tags_of
+from sfcw.lexicon.ids import set_tag, tag_named, tags_of
 from sfcw.prediction import NEARLY_SURE
 from sfcw.sememes import Tree, parse_kdml
-from sfcw.senses.sense import Sense, set_tag
+from sfcw.senses.sense import Sense
 
 _POS_OF_CLASS: dict[str, Pos | None] = {
     "FuncWord|功能词": None,
@@ -69,7 +69,7 @@ def _signs_of_use(lemma: str, sememes: Sequence[str]) -> dict[str, float]:
 
 
 def with_corrections(senses: Sequence[Sense]) -> list[Sense]:
-    """Each of the user's own senses takes the place of any that it replaces or repeats, and what it leaves unsaid."""
+    """Each of the user's senses takes the place of any that it replaces or repeats, and inherits what it lacks."""
     merged = list(senses)
     for own in (sense for sense in senses if sense.origin == "checked"):
         name = tag_named(own.own.replaces) if own.own and own.own.replaces else None
@@ -91,7 +91,7 @@ def with_corrections(senses: Sequence[Sense]) -> list[Sense]:
 
 def _takes_place(own: Sense, other: Sense, name: str | None) -> bool:
     if other.origin == "checked":
-        # What the user made of a whole synset, they may correct again for one word.
+        # The user may have corrected a whole synset, and then that correction for one word.
         return bool(other.synset) and other.tag == name and not own.synset
     if name:
         return name in (other.kdml, other.tag)
@@ -123,9 +123,10 @@ def _fitted(lexicon: Lexicon, sememes: tuple[str, ...], root: str | None, pos: P
     weights = {name: _NAMED_ROOT * (name == root) + (pos is not None and usual_pos(name) == pos) for name in sememes}
     if not (kdml := lexicon.fitter.fit(weights)):
         return None
-    # What is left of a tree of several roots, as for "mother or father", may say the same thing twice.
+    # A pruned tree of several roots, as for "mother or father", may repeat itself. One root with all sememes will do.
     tree = parse_kdml(kdml)
-    return next((one for each in tree.roots if {*(one := Tree((each,))).sememes} == {*sememes}), tree)
+    branches = (Tree((each,)) for each in tree.roots)
+    return next((branch for branch in branches if {*branch.sememes} == {*sememes}), tree)
 
 
 @cache

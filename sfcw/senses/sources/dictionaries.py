@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from sfcw.errors import InputError, RowError
 from sfcw.languages import word_key
+from sfcw.lexicon.ids import text_tag
 from sfcw.query import Query
 from sfcw.resources import catalogue, open_index
-from sfcw.senses.sense import Sense, text_tag
+from sfcw.senses.sense import Sense
 from sfcw.storage.index import IndexWriter, file_stamp
 from sfcw.storage.keyed import Keyed, write_keyed
 from sfcw.thesauri import Thesaurus
@@ -26,8 +27,8 @@ _Entry = tuple[str | None, Query]
 def with_dictionaries(own: list[Sense], dictionaries: Sequence[Thesaurus], lang: str, key: str) -> list[Sense]:
     """A word's annotated senses, merged with those of the built-in dictionaries.
 
-    HowNet covers what a dictionary says of a word, but for what is labelled as slang or as a name. So a word's only set
-    takes the other definitions as its own. Several sets are HowNet's own split, and stand as they are.
+    If HowNet has one set for the word, the dictionaries' definitions become its glosses, and only those labelled as
+    slang or as a name become further senses. If it has several sets, they stay as they are.
     """
     # The user's correction of a set stands for that set.
     sets = [sense for sense in own if sense.origin not in ("checked", "predicted") or sense.replaces]
@@ -40,17 +41,23 @@ def with_dictionaries(own: list[Sense], dictionaries: Sequence[Thesaurus], lang:
     apart = (SLANG,) if _PROPER_NAME in sets[0].sememes else (SLANG, NAME)
     if not (same := [sense for sense, label in labelled if label not in apart] or [s for s, _ in labelled[:1]]):
         return own
-    glossed = replace(
-        sets[0],
-        definition=sets[0].definition or same[0].definition,
-        defined_by=sets[0].defined_by if sets[0].definition else same[0].defined_by,
-        glosses=tuple([sense.definition or "" for sense in same[not sets[0].definition :]]),
-        translations=tuple([word for sense in same for word in sense.translations]),
-        pos=sets[0].pos or same[0].pos or same[-1].pos,
-        pos_is_guess=not sets[0].pos,
-    )
+    glossed = _glossed(sets[0], same)
     others = [replace(sense, usage={"frequency": 1 / (2 + len(same))}) for sense, _ in labelled if sense not in same]
     return [glossed if sense is sets[0] else sense for sense in own] + others
+
+
+def _glossed(sense: Sense, entries: Sequence[Sense]) -> Sense:
+    """The sense, with the definitions and translations of the dictionary entries that mean the same."""
+    defining, further = (sense, entries) if sense.definition else (entries[0], entries[1:])
+    return replace(
+        sense,
+        definition=defining.definition,
+        defined_by=defining.defined_by,
+        glosses=tuple([entry.definition or "" for entry in further]),
+        translations=tuple([word for entry in entries for word in entry.translations]),
+        pos=sense.pos or entries[0].pos or entries[-1].pos,
+        pos_is_guess=not sense.pos,
+    )
 
 
 def _built_in_senses(dictionary: Thesaurus, lang: str, key: str) -> Iterator[tuple[Sense, str]]:
@@ -78,7 +85,8 @@ class UserDictionary:
     """A file that `--dictionary` names, in any format that `sfcw batch` reads."""
 
     def __init__(self, file: Path) -> None:
-        self._name, resource = file.name, catalogue.DICTIONARY.of(file.name)
+        self._name = file.name
+        resource = catalogue.DICTIONARY.of(file.name)
         index = open_index(resource, str(file.resolve()), file_stamp(file), partial(_compile, file))
         self._entries = index.records("entries", tuple[str | None, Query])
         self._by_word = Keyed(index, "by_word", tuple[int, ...])
@@ -112,7 +120,7 @@ def _compile(file: Path, writer: IndexWriter) -> None:
             by_word[word_key(entry.word)].append(number)
             yield stated, entry
 
-    with suppress(ColumnError):  # whose advice is for `sfcw batch`
+    with suppress(ColumnError):  # Its advice is for `sfcw batch`, so the error below is raised instead.
         writer.records("entries", entries())
     if not by_word:
         raise InputError(
@@ -126,7 +134,8 @@ def _defined_rows(file: Path) -> Iterator[_Entry]:
     from sfcw.resources.indexes import warn_on_every_opening
     from sfcw.tables import read_table
 
-    wanted, faults, first_fault = ("word", "lang", "pos", "definition", "synonyms", "hypernyms", "translations"), 0, ""
+    wanted = ("word", "lang", "pos", "definition", "synonyms", "hypernyms", "translations")
+    faults, first_fault = 0, ""
     for place, values, problem in read_table(file):
         if problem:
             raise InputError(f"{place}: {problem}")

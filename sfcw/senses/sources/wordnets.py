@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from sfcw.lexicon import Lexicon
-from sfcw.senses.sense import Sense, synset_tag
+from sfcw.lexicon.ids import synset_tag
+from sfcw.senses.sense import Sense
 from sfcw.senses.sources.annotations import annotated_senses
 from sfcw.thesauri import Concept, Synsets
 
@@ -24,15 +25,14 @@ def synset_senses(synset: Concept, english: Lexicon | None, lang: str, key: str)
     assert synset.id
     if english and (numbers := english.by_id.get(synset.id)):
         return annotated_senses(english, numbers, lang, key)
-    tag, words, pos = synset_tag(synset.id), synset.words, synset.pos
     return [
         Sense(
             lang=lang,
             lemma=key,
-            tag=tag,
+            tag=synset_tag(synset.id),
             source="wordnet",
-            words=words,
-            pos=pos,
+            words=synset.words,
+            pos=synset.pos,
             definition=synset.gloss,
             synset=synset.id,
         )
