@@ -208,10 +208,7 @@ class Reader(Remembering):
         if lexicon.lang != lang and (wordnet := self.wordnet(lang)):
             ids = (wordnet.concept(number).id or "" for number in wordnet.concepts_of(key))
             numbers = [number for found in ids for number in lexicon.by_id.get(found, ())]
-        return [
-            lexicon.annotation(lexicon.annotation_of[number]).sememes
-            for number in numbers[: None if every else _SENSES_READ]
-        ]
+        return [lexicon.senses[number].sememes for number in numbers[: None if every else _SENSES_READ]]
 
     def _synsets(self, word: Word) -> Sequence[int]:
         return wordnet.concepts_of(word.key)[:3] if (wordnet := self.wordnet(word.lang)) else ()
