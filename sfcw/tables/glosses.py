@@ -105,9 +105,10 @@ def glossed_style(sample: Sequence[str], columns: Columns) -> Style | None:
 
 def lone_entry(line: str) -> Entry | None:
     """The parts of a line that has a gloss, in a list whose other lines have none."""
+    if not (other_than_word(line) or _ANY_LABEL.search(line)):
+        return None
     entry = Style().entry(line.strip()) or {}
-    is_sure = len(entry.keys() - {"number"}) > 1 and (other_than_word(line) or _ANY_LABEL.search(line))
-    return entry if is_sure and (len(entry) > 2 or "pos" not in entry) else None
+    return entry if entry.keys() - {"number", "word", "pos"} else None
 
 
 def how_read(place: str, entry: Entry) -> str:

@@ -18,6 +18,7 @@ EVIDENCE = ("context", *WORD_LISTS)
 """What only the user says of a row."""
 _OF_A_SENSE = ("definition", "pos", "synset", "sense")
 _STANDINGS = {"status": get_args(Status), "origin": get_args(Origin)}
+_SCORER = re.compile(r"[a-z0-9_.-]*")
 _IN_EVERY_RELEASE = {"status", "ranking", "alternatives", "senses", "scorer", "reviewed"}
 
 
@@ -32,7 +33,9 @@ def is_result(values: Mapping[str, Any]) -> bool:
     if "kdml" not in headings and "sememes" not in headings:
         return False
     said = ((values[headings[name]], words) for name, words in _STANDINGS.items() if name in headings)
-    return "scorer" in headings or any(str(cell).strip().lower() in words for cell, words in said)
+    # A person who scores has a capital, and a known word has no scorer.
+    has_scorer = "scorer" in headings and _SCORER.fullmatch(str(values[headings["scorer"]] or ""))
+    return bool(has_scorer) or any(str(cell).strip().lower() in words for cell, words in said)
 
 
 @lru_cache(256)

@@ -15,6 +15,7 @@ from sfcw.tables.shapes import is_comment, is_section, other_than_word, shown
 
 _TOTAL = re.compile(r"(?:grand )?totals?\W*|(?:[合总總共][计計]|总数|總數)\W*", re.IGNORECASE)
 _NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
+_PLAIN_PHRASE = re.compile(r"[A-Za-z]+(?:[ -][A-Za-z]+){1,3}")
 _TOP_ROWS = 3
 _MOST_NAMED = 3
 
@@ -39,7 +40,7 @@ def sifted(rows: Iterator[Row], columns: Columns, note: Note) -> Iterator[Row]:
         text = _only_cell(row)
         if text and not is_literal and (is_comment(text) or (has_parts and is_section(text))):
             say("heading", f"{row.place}: {shown(text)} is taken for a heading, as are lines like it")
-        elif not text or text.isalpha() or "word" not in row.values:
+        elif not text or text.isalpha() or _PLAIN_PHRASE.fullmatch(text) or "word" not in row.values:
             yield row
         elif not has_header and (entry := lone_entry(text)):
             say("gloss", how_read(row.place, entry))
@@ -74,8 +75,10 @@ def _without_total(rows: Iterator[Row], note: Note) -> Iterator[Row]:
     claims = {name: claim for name, claim in claims.items() if _number(previous.values.get(name)) != claim - 1}
     if is_labelled and any(math.isclose(claim, sums.get(name, count), rel_tol=1e-3) for name, claim in claims.items()):
         note(f"{last.place} is taken for a total, and not for a word")
-    else:
-        yield last
+        return
+    if is_labelled and claims:
+        note(f"{last.place} looks like a total but adds nothing up, so it is read as a row")
+    yield last
 
 
 def _number(cell: object) -> float | None:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ _CODE_BEGUN = re.compile(r"[A-Z][a-z]\d\d[A-Z]\d")
 _HEADING = re.compile(r"[A-Za-z]([a-z](\d\d[A-Z]?)?)?([\s=].*)?")
 _SEPARATOR = "[,、;|\t]|=>"
 _PADDING = ' \t\n",;\ufeff\u200b\0\x1a'
+_TOP_LINES = 3
 
 
 class Group(NamedTuple):
@@ -77,7 +79,7 @@ def _read_groups(file: Path) -> Iterator[Group]:
         lines = {number: line for number, line in enumerate(stripped, 1) if line and not line.startswith("#")}
     if not lines:
         raise InputError(f"{file.name} is empty")
-    if _MARKUP.match(next(iter(lines.values()))):
+    if any(map(_MARKUP.match, islice(lines.values(), _TOP_LINES))):
         raise InputError(
             f"{file.name} is JSON or XML; give a thesaurus as plain text, with a group of words on each line"
         )

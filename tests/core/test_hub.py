@@ -1,12 +1,15 @@
 """Models from a mirror of Hugging Face, which is a loopback server here."""
 
+import shutil
+import ssl
+import subprocess
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from huggingface_hub import constants, try_to_load_from_cache
+from huggingface_hub import close_session, constants, try_to_load_from_cache
 from support.processes import run_sfcw
 
 from sfcw.errors import DataError
@@ -103,6 +106,24 @@ def test_a_silent_server_is_given_up_and_not_waited_for_again(hub, point):
     assert hub.asked == asked
     forget_stalls()
     assert fetch() == CONTENT
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+def test_a_private_authority_is_trusted_for_the_transfer_too(hub, tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=mirror -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    hub.socket = context.wrap_socket(hub.socket, server_side=True)
+    template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace("http:", "https:")
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    close_session()
+    try:
+        assert fetch() == CONTENT
+    finally:
+        close_session()
 
 
 def test_a_sign_in_page_is_not_kept_as_the_model(hub, tmp_path):

@@ -217,6 +217,7 @@ def test_cilin_by_word(plain, write, table):
     [
         ('{"A":{"01=":["医生","郎中"]}}', "is JSON or XML"),
         ('[["医生", "郎中"]]', "is JSON or XML"),
+        ('// exported\n[["医生", "郎中"]]', "is JSON or XML"),
         ('<?xml version="1.0"?>', "is JSON or XML"),
         ("02084071-n\t狗", "has synset ids"),
     ],

@@ -404,6 +404,10 @@ def test_a_label_before_a_gloss_is_its_part_of_speech():
     assert lettered.definition == rows[1]["definition"]
 
 
+def test_a_person_who_scores_does_not_make_a_table_a_result():
+    assert read("word,sememes,scorer\n'=x,tool,Ann\n")[0]["word"] == "'=x"
+
+
 def test_a_tilde_in_a_sentence_stands_for_the_word():
     sentences = ["他的～很乖。", "这狗真乖～", "养了3~5年"]
     results = Predictor(kb="starter", backend="none").predict_many({"word": "狗", "context": s} for s in sentences)
