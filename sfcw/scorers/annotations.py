@@ -18,7 +18,7 @@ from sfcw.resources import catalogue
 from sfcw.scorers.arrays import Array, Ints, Ragged
 from sfcw.sememes import Node, Tree, parse_kdml
 from sfcw.sememes.tree import REFERENCES
-from sfcw.storage.index import IndexWriter
+from sfcw.storage.index import Index, IndexWriter
 
 Keys = NDArray[np.uint64]
 
@@ -40,7 +40,7 @@ def edge_key(parents: Array, children: Array) -> Keys:
 
 
 def shape_key(owners: Ints, paths: Keys, count: int) -> Keys:
-    """The same for trees that differ only in roles and order."""
+    """A hash of each owner's paths. Trees that differ only in roles and order have the same one."""
     total = np.ones(count, np.uint64)
     np.add.at(total, owners, paths)
     return total
@@ -85,18 +85,11 @@ class Annotations:
         self.sememes = list(dict.fromkeys(name for own in names for name in own if name not in REFERENCES))
         self.labels = [*self.sememes, *sorted(REFERENCES)]
         self.number_of = {label: number for number, label in enumerate(self.labels)}
-
-        labels: list[Ragged] = []
-        parents: list[Ints] = []
-        for index, own in zip(indexes, names, strict=True):
-            local, above = Ragged.read(index, "labels"), index.array("parents")
-            labels.append(local._replace(items=np.array([self.number_of[name] for name in own])[local.items]))
-            parents.append(np.where(above < 0, -1, above + sum(map(len, parents))))
-        # The last annotation is empty, and fills gaps.
-        self.nodes = Nodes(Ragged.joined([*labels, Ragged.of([()])]), np.concatenate(parents))
+        self.nodes = self._joined_nodes(indexes, names)
         self.paths = self.nodes.paths()[0]
-        self._starts = np.cumsum([0, *(len(each.starts) - 1 for each in labels)]).tolist()
+        self._starts = np.cumsum([0, *(len(index.array("is_tree")) for index in indexes)]).tolist()
         self.empty = self._starts[-1]
+        """The number of one more annotation, which has no sememes and fills gaps."""
         self.is_tree: Array = np.concatenate([*(index.array("is_tree") for index in indexes), [False]])
         of_senses = [index.array("of_sense") + start for index, start in zip(indexes, self._starts, strict=False)]
         self.of_sense: Ints = np.concatenate(of_senses)
@@ -120,9 +113,19 @@ class Annotations:
         is_other = sense >= self.own_senses
         return self._lexicons[is_other].senses[sense - is_other * self.own_senses].words[0]
 
+    def _joined_nodes(self, indexes: Sequence[Index], names: Sequence[list[str]]) -> Nodes:
+        """The layers' nodes end to end, with each layer's own label numbers turned into the common ones."""
+        labels: list[Ragged] = []
+        parents: list[Ints] = []
+        for index, own in zip(indexes, names, strict=True):
+            local, above = Ragged.read(index, "labels"), index.array("parents")
+            labels.append(local._replace(items=np.array([self.number_of[name] for name in own])[local.items]))
+            parents.append(np.where(above < 0, -1, above + sum(map(len, parents))))
+        return Nodes(Ragged.joined([*labels, Ragged.of([()])]), np.concatenate(parents))
+
     def _number_parts(self) -> None:
-        (labels, parents), count = self.nodes, self.empty + 1
-        owners = labels.owners
+        labels, parents = self.nodes
+        owners, count = labels.owners, self.empty + 1
         shaped, is_child, is_sememe = self.has_shape[owners], parents >= 0, labels.items < len(self.sememes)
         shapes = shape_key(owners, self.paths, count)
         edges = edge_key(labels.items[parents[is_child]], labels.items[is_child])
@@ -135,7 +138,7 @@ class Annotations:
         self.parts_of = Ragged.distinct(holders, np.concatenate([labels.items, len(self.labels) + numbers]), count)
 
     def _edges(self, annotation: int) -> dict[tuple[str, str], Node]:
-        """Its nodes but the roots, by their parent's label and their own."""
+        """Its nodes below the roots, by their parent's label and their own."""
         kdml = None if annotation == self.empty else self.kdml(annotation)
         nodes = [node for root in parse_kdml(kdml).roots for _, node in root.walk()] if kdml else []
         return {(node.label, child.label): child for node in nodes for child in node.children}

@@ -1,6 +1,6 @@
 """Tools for arrays over a batch. Each gives the same bits for a row whatever else is in its batch."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ Ints = NDArray[np.intp]
 Array = NDArray[Any]
 
 LANES = 512
+"""`top` is quickest on lines whose length is a multiple of this."""
 _ALL = 2**31 - 1
 
 
@@ -98,9 +99,14 @@ def spans(firsts: Array, lengths: Array) -> tuple[Ints, Ints]:
     return np.arange(len(owners)) + (firsts + lengths - lengths.cumsum()).repeat(lengths), owners
 
 
+def owners_of(lists: Sequence[Sized]) -> Ints:
+    """For each item of the lists end to end, which list it is from."""
+    return np.arange(len(lists)).repeat(list(map(len, lists)))
+
+
 def flattened(lists: Sequence[Sequence[int]]) -> tuple[Ints, Ints]:
     """The lists end to end, and for each item, which list it is from."""
-    return np.fromiter(chain.from_iterable(lists), np.intp), np.arange(len(lists)).repeat(list(map(len, lists)))
+    return np.fromiter(chain.from_iterable(lists), np.intp), owners_of(lists)
 
 
 class Ragged(NamedTuple):
@@ -116,11 +122,13 @@ class Ragged(NamedTuple):
 
     @classmethod
     def grouped(cls, owners: Ints, items: Array, count: int) -> "Ragged":
+        """A list for each of `count` owners, with its items in the order given."""
         starts = np.concatenate([[0], np.bincount(owners, minlength=count).cumsum()])
         return cls(starts, items[unpack(np.sort(pack(owners, np.arange(len(owners)))))[1]])
 
     @classmethod
     def distinct(cls, owners: Ints, items: Ints, count: int) -> "Ragged":
+        """A list for each of `count` owners, with its items sorted and each only once."""
         pairs = np.sort(pack(owners, items))
         owners, items = unpack(pairs[np.diff(pairs, prepend=-1) > 0])
         return cls(owners.searchsorted(np.arange(count + 1)), items)

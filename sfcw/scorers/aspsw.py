@@ -11,10 +11,10 @@ from sfcw.fields import Case, FieldKind
 from sfcw.languages import word_key
 from sfcw.prediction import Evidence, RankedSememe
 from sfcw.scorers.annotations import Annotations
-from sfcw.scorers.arrays import Array, Ints, flattened, has_any, pack, padded, pick, ranks, top
+from sfcw.scorers.arrays import Array, Ints, flattened, has_any, owners_of, pack, padded, pick, ranks, top
 from sfcw.scorers.base import ScorerContext, Verdict
 from sfcw.scorers.search import Description, Search, SenseComparison
-from sfcw.scorers.search.comparison import BATCH
+from sfcw.scorers.search.comparison import BATCH, OVERALL
 from sfcw.sememes.similarity import Share
 
 # The paper's synonym sets are Cilin's lowest groups, related words included.
@@ -84,8 +84,9 @@ class Aspsw:
         """Each case's nearest senses, and its synonyms."""
         comparison = self._compare(cases)
         nearest = comparison.nearest(self._parameters.k)
-        places = top(nearest.similarities[:, :, 0], self._parameters.k)
-        cosines = pick(nearest.similarities[:, :, 0], places) * comparison.recognised(nearest)[:, None]
+        overall = nearest.similarities[:, :, OVERALL]
+        places = top(overall, self._parameters.k)
+        cosines = pick(overall, places) * comparison.recognised(nearest)[:, None]
         return zip(_positive(pick(nearest.senses, places), cosines), self._synonyms(cases, comparison), strict=True)
 
     def _compare(self, cases: Sequence[Case]) -> SenseComparison:
@@ -107,9 +108,10 @@ class Aspsw:
             for case, *own in zip(cases, *fields, strict=True)
         ]
         senses, owners = flattened([found for own in words for found in own])
-        rows = np.arange(len(cases)).repeat(list(map(len, words)))[owners]
-        cosines = comparison.similarities(rows, senses)[:, 0]
+        rows = owners_of(words)[owners]
+        cosines = comparison.similarities(rows, senses)[:, OVERALL]
         closest = np.flatnonzero(ranks(owners, cosines) == 0)
+        # A sense that two synonyms share counts once.
         closest = closest[np.sort(np.unique(pack(rows, senses)[closest], return_index=True)[1])]
         cosines, senses = (padded(rows[closest], each[closest], len(cases), -9, 1) for each in (cosines, senses))
         places = top(cosines, cosines.shape[1])

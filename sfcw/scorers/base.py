@@ -43,12 +43,12 @@ class ScorerContext:
     options: Options
     thesauri: Thesauri
     thesaurus: Thesaurus | None
-    """None if a query may take nothing from one."""
+    """None under `--backend none`, or if it cannot be fetched."""
     _shared: dict[object, Any] = field(default_factory=dict, init=False)
 
     @property
     def other_lexicon(self) -> Lexicon | None:
-        """That of HowNet's other language. None if it has no words, or cannot be fetched."""
+        """The lexicon of HowNet's other language. None if it has no words, or cannot be fetched."""
         return self.fields.lexicon_of("translation")
 
     def shared(self, factory: "Callable[[ScorerContext], T]") -> T:

@@ -28,9 +28,8 @@ class Centre(NamedTuple):
 class CentreFinder:
     def __init__(self, lexicon: Lexicon, options: Options) -> None:
         self.parameters = parameters = options.section("sfcw", SfcwParameters)
-        self.similarity: TreeSimilarity = registry.load("similarities", parameters.similarity)(
-            hownet_taxonomy(), parameters
-        )
+        make_similarity = registry.load("similarities", parameters.similarity)
+        self.similarity: TreeSimilarity = make_similarity(hownet_taxonomy(), parameters)
         self._filter: Filter = registry.load("filters", parameters.filter)
         self._center: Center = registry.load("centers", parameters.center)
         self._lexicon = lexicon

@@ -20,7 +20,7 @@ class Sfcw:
     def __init__(self, context: ScorerContext) -> None:
         self._context = context
         self._selection: Selection = registry.load("selections", context.centres.parameters.selection)
-        # Siblings share their taxonomic field.
+        # Words with the same hypernyms have the same field, and so the same verdict.
         self._verdict = lru_cache(1 << 12)(self._from_centre)
 
     def gather(self, cases: Sequence[Case]) -> None:

@@ -11,14 +11,17 @@ from sfcw.languages import word_key
 from sfcw.lexicon import Lexicon
 from sfcw.lexicon.splitting import Term, definition_terms, embedded_words
 from sfcw.scorers.annotations import POS_NUMBERS, Annotations
-from sfcw.scorers.arrays import Array, Ints, flattened
+from sfcw.scorers.arrays import Array, Ints, flattened, pick, top
 from sfcw.scorers.base import ScorerContext
 from sfcw.scorers.fusion.features import Features, amount, one_of
 from sfcw.scorers.fusion.visible import AnnotationTotals, VisibleAnnotations
 from sfcw.scorers.search import Description, Search, SenseComparison
+from sfcw.scorers.search.comparison import OVERALL
 from sfcw.thesauri import Thesaurus
 
 FIELD_KINDS: tuple[FieldKind, ...] = ("synonym", "related", "character", "taxonomic")
+
+CLOSEST = 8
 
 _SEARCHED = 40
 _LARGE = 3000
@@ -62,6 +65,14 @@ class Batch:
         return np.asarray((ours != theirs) & (ours != unknown) & (theirs != unknown))
 
     @cached_property
+    def closest(self) -> list[list[int]]:
+        """Each row's `CLOSEST` nearest senses, nearest first."""
+        overall = self.nearest.similarities[:, :, OVERALL]
+        places = top(overall, CLOSEST)
+        senses, is_near = pick(self.nearest.senses, places), pick(overall, places) > 0
+        return [senses[row, is_near[row]].tolist() for row in range(self.size)]
+
+    @cached_property
     def terms(self) -> list[Sequence[Term]]:
         """The annotated words of each row's definition."""
         lexicon = self.data.context.lexicon
@@ -102,28 +113,12 @@ class Batch:
         """Features of each row as a whole, which every network reads."""
         data, descriptions, queries = self.data, self.descriptions, [case.query for case in self.cases]
         lexicon, thesaurus, vectors = data.context.lexicon, data.context.thesaurus, self.comparison.vectors
-        own = [case.visible(lexicon.senses_of(case.key)) for case in self.cases]
-        known, describer = data.annotations, data.search.describer
-        senses, rows = flattened([found[:1] for found in own])
-        firsts = np.full(self.size, known.empty)
-        firsts[rows] = self.visible.annotation_of(rows, senses)
-        dictionaries = {"Chinese": describer.definitions, "bilingual": describer.cedict} if thesaurus else {}
-
-        def entries(source: Thesaurus | None) -> Array:
-            return amount(np.array([len(source.concepts_of(case.key)) if source else 0 for case in self.cases]))
-
         columns = {
-            "in the thesaurus": [bool(each.match) for each in descriptions],
-            "surely in the thesaurus": [each.is_settled for each in descriptions],
-            "concepts": entries(thesaurus),
-            "other senses": amount(np.array(list(map(len, own)))),
-            "own sememes": amount(known.sizes[firsts]) * 3,
-            "own sememes are no tree's": ~known.is_tree[firsts] & (firsts != known.empty),
-            **{f"senses in the {name} dictionary": entries(found) * 4 for name, found in dictionaries.items() if found},
+            **self._listings(),
             "defined by the user": [bool(query.definition) for query in queries],
             "definition's length": amount(np.array([len(each.definition or "") for each in descriptions])),
             "in a sentence": [bool(query.context and not query.definition) for query in queries],
-            "given fields": [_is_given(field, thesaurus and thesaurus.name) for field in self.fields["synonym"]],
+            "given fields": [_is_given(field, thesaurus) for field in self.fields["synonym"]],
             "given translations": amount(np.array(list(map(len, self.translations)))),
             "lemmas": amount(np.array([len(each.words) for each in descriptions])),
             "letters": amount(np.array([len(query.word) for query in queries])),
@@ -139,10 +134,32 @@ class Batch:
             columns["word agrees with meaning"] = (whole * meaning).sum(axis=1) / (whole * whole).sum(axis=1).clip(1)
         return Features.of_columns({name: np.asarray(column) for name, column in columns.items()})
 
+    def _listings(self) -> dict[str, Array | list[bool]]:
+        """What the lexicon, the thesaurus and the dictionaries list for each row's word."""
+        context, known, describer = self.data.context, self.data.annotations, self.data.search.describer
+        own = [case.visible(context.lexicon.senses_of(case.key)) for case in self.cases]
+        senses, rows = flattened([found[:1] for found in own])
+        firsts = np.full(self.size, known.empty)
+        firsts[rows] = self.visible.annotation_of(rows, senses)
+        dictionaries = {"Chinese": describer.definitions, "bilingual": describer.cedict} if context.thesaurus else {}
+
+        def entries(source: Thesaurus | None) -> Array:
+            return amount(np.array([len(source.concepts_of(case.key)) if source else 0 for case in self.cases]))
+
+        return {
+            "in the thesaurus": [bool(each.match) for each in self.descriptions],
+            "surely in the thesaurus": [each.is_settled for each in self.descriptions],
+            "concepts": entries(context.thesaurus),
+            "other senses": amount(np.array(list(map(len, own)))),
+            "own sememes": amount(known.sizes[firsts]) * 3,
+            "own sememes are no tree's": ~known.is_tree[firsts] & (firsts != known.empty),
+            **{f"senses in the {name} dictionary": entries(found) * 4 for name, found in dictionaries.items() if found},
+        }
+
     def _describe(self, case: Case, synonyms: Field, hypernyms: Field) -> Description:
         description = self.data.search.describer.query(case.query)._replace(hypernyms=hypernyms.words)
         thesaurus = self.data.context.thesaurus
-        if description.is_settled or not _is_given(synonyms, thesaurus and thesaurus.name):
+        if description.is_settled or not _is_given(synonyms, thesaurus):
             return description
         return description._replace(words=(*description.words, *synonyms.words[:2]))
 
@@ -158,5 +175,6 @@ class Batch:
         return vectors
 
 
-def _is_given(field: Field, thesaurus: object) -> bool:
-    return bool(field.words) and field.backend != thesaurus
+def _is_given(field: Field, thesaurus: Thesaurus | None) -> bool:
+    """Whether it has words from the row or from a provider."""
+    return bool(field.words) and not (thesaurus and field.backend == thesaurus.name)

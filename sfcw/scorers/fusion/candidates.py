@@ -28,8 +28,10 @@ from sfcw.scorers.fusion.sememes import Chances
 from sfcw.scorers.fusion.visible import VisibleAnnotations
 
 _BRANCH_CUTS, _SEMEME_CUTS = (0.65, 0.48, 0.35, 0.22), (0.55, 0.38, 0.25)
+"""A grown tree is cut at each of these chances, of its nodes and of their sememes, to make a candidate."""
 _LARGEST_SET = 9
 _BEST_FITTING, _BEST = 6, 3
+"""How many neighbours' annotations are candidates: for fitting the likely sememes, and for their expected F1."""
 _GRAIN = 256
 
 
@@ -49,6 +51,28 @@ class Candidates(NamedTuple):
         nodes, owners = spans(firsts, self.owners.searchsorted(chosen, "right") - firsts)
         of_nodes = self.labels[nodes], self.paths[nodes], self.branches[nodes]
         return Candidates(self.rows[chosen], self.annotations[chosen], owners, *of_nodes)
+
+
+class _HeldSememes(NamedTuple):
+    """The distinct sememes of some candidates, end to end."""
+
+    holders: Ints
+    chances: Array
+    sizes: Ints
+    """For each candidate, how many it has."""
+    masks: Array
+    """For each candidate, a bit for each place of the shortlist whose sememe it has."""
+
+    @classmethod
+    def of(cls, candidates: Candidates, chances: Chances, known: Annotations) -> "_HeldSememes":
+        rows, _, owners, labels, _, _ = candidates
+        distinct = np.unique(pack(owners, labels), return_index=True)[1]
+        distinct = distinct[labels[distinct] < len(known.sememes)]
+        holders = owners[distinct]
+        places = chances.places(rows[holders], labels[distinct])
+        masks = np.zeros(len(rows), np.uint64)
+        np.add.at(masks, holders[places >= 0], bits(places[places >= 0]))
+        return cls(holders, chances.at(rows[holders], places), np.bincount(holders, minlength=len(rows)), masks)
 
 
 def as_sets(chances: Chances) -> Branches:
@@ -127,23 +151,14 @@ def _ancestors(known: Annotations) -> Ragged:
 
 
 def answer_input(votes: Votes, chances: Chances, branches: Branches, candidates: Candidates) -> NetworkInput:
-    known, (rows, _, owners, labels, paths, _) = votes.known, candidates
-    count, node_rows = len(rows), rows[owners]
-    grown = path_key(branches.paths, branches.rows)
-    order = grown.argsort()
-    found = np.append(order, -1)[find(grown[order], path_key(paths, node_rows))]
-    of_nodes, firsts = np.append(branches.chances, np.float32(0))[found], owners.searchsorted(np.arange(count))
-    grown_size = np.append(np.bincount(branches.roots, branches.chances, len(grown))[branches.roots], 0)[found[firsts]]
-
-    distinct = np.unique(pack(owners, labels), return_index=True)[1]
-    distinct = distinct[labels[distinct] < len(known.sememes)]
-    holders, places = owners[distinct], chances.places(node_rows[distinct], labels[distinct])
-    own, sizes, nodes = chances.at(rows[holders], places), np.bincount(holders, minlength=count), np.bincount(owners)
-    masks = np.zeros(count, np.uint64)
-    np.add.at(masks, holders[places >= 0], bits(places[places >= 0]))
+    rows, _, owners, labels, paths, _ = candidates
+    count, nodes = len(rows), np.bincount(owners)
+    firsts = owners.searchsorted(np.arange(count))
+    of_nodes, grown_size = _as_grown(candidates, branches, firsts)
+    holders, own, sizes, masks = _HeldSememes.of(candidates, chances, votes.known)
     first_left_out = np.bitwise_count(masks & ~(masks + np.uint64(1))).clip(None, chances.sememes.shape[1] - 1)
     root_places, expected_size = chances.places(rows, labels[firsts]), chances.present.sum(axis=1)[rows]
-    root_chances = chances.root[rows, root_places] * (root_places >= 0) * known.grows_trees
+    root_chances = chances.root[rows, root_places] * (root_places >= 0) * votes.known.grows_trees
     strict = 2 * np.bincount(owners, of_nodes, count) / (nodes + grown_size)
     estimates = {
         "set F1": 2 * np.bincount(holders, own, count) / (sizes + expected_size),
@@ -170,6 +185,19 @@ def answer_input(votes: Votes, chances: Chances, branches: Branches, candidates:
     overlaps = _overlaps(votes, chances, rows, masks, sizes)
     items = Features.joined(Features.of_columns(columns), votes.for_parts(rows, shapes).features, overlaps)
     return NetworkInput(items, rows, votes.neighbours.overview)
+
+
+def _as_grown(candidates: Candidates, branches: Branches, firsts: Ints) -> tuple[Array, Array]:
+    """Each node's chance as a branch, and the expected size of the tree that was grown from each candidate's root.
+
+    Both are 0 for what was never grown.
+    """
+    grown = path_key(branches.paths, branches.rows)
+    order = grown.argsort()
+    wanted = path_key(candidates.paths, candidates.rows[candidates.owners])
+    found = np.append(order, -1)[find(grown[order], wanted)]
+    sizes = np.bincount(branches.roots, branches.chances, len(grown))[branches.roots]
+    return np.append(branches.chances, np.float32(0))[found], np.append(sizes, 0)[found[firsts]]
 
 
 def _overlaps(votes: Votes, chances: Chances, rows: Ints, masks: Array, sizes: Ints) -> Features:

@@ -44,7 +44,7 @@ class Features(NamedTuple):
     def prefixed(self, prefix: str) -> "Features":
         return Features(tuple([f"{prefix}: {name}" for name in self.names]), self.codes)
 
-    def with_prefix(self, prefix: str) -> "Features":
+    def starting_with(self, prefix: str) -> "Features":
         """The features whose names begin so, under the rest of their names."""
         columns = [column for column, name in enumerate(self.names) if name.startswith(prefix)]
         names = tuple([self.names[column].removeprefix(prefix) for column in columns])
@@ -62,15 +62,17 @@ class NetworkInput(NamedTuple):
 
 
 def share(values: Array) -> Array:
-    """A vote or a ratio, stretched so that small ones can be told apart."""
+    """The signed square root of a vote or a ratio, so that small ones can be told apart."""
     return np.asarray(np.copysign(np.sqrt(np.abs(values)), values))
 
 
 def amount(counts: Array | float) -> Array:
+    """A count on a logarithmic scale, on which 400 is about 1."""
     return np.asarray(np.log1p(np.maximum(counts, 0)) / 6)
 
 
 def odds(chances: Array) -> Array:
+    """Log odds, scaled to the range of a feature."""
     return np.asarray(np.log((chances + 1e-4) / (1 - chances + 1e-4)) / 4)
 
 

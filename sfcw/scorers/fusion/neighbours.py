@@ -30,15 +30,16 @@ class Neighbours(NamedTuple):
     visible: VisibleAnnotations
 
     @classmethod
-    def keep(cls, retrieve: Retrieved, expected: Floats) -> "Neighbours":
-        (items, rows, overview), size = retrieve.neighbours, len(retrieve.neighbours.shared.codes)
+    def keep(cls, retrieved: Retrieved, expected: Floats) -> "Neighbours":
+        items, rows, overview = retrieved.neighbours
+        size = len(overview.codes)
         scores = padded(rows, expected[:, 0] + np.float32(_RECALL_SHARE) * expected[:, 2], size, -1, KEPT)
         kept = pick(padded(rows, np.arange(len(rows)), size, -1, KEPT), top(scores, KEPT))
         columns = [n for n, name in enumerate(items.names) if name.startswith((VOTE, SIMILARITY))]
         codes = np.pad(items.codes, ((0, 1), (0, 0))).take(kept.ravel(), axis=0).take(columns, axis=1)
-        annotations = np.append(retrieve.annotations, retrieve.visible.annotations.empty)[kept]
+        annotations = np.append(retrieved.annotations, retrieved.visible.annotations.empty)[kept]
         features = Features(tuple([items.names[column] for column in columns]), codes)
-        return cls(annotations, features, np.pad(expected, ((0, 1), (0, 0)))[kept], overview, retrieve.visible)
+        return cls(annotations, features, np.pad(expected, ((0, 1), (0, 0)))[kept], overview, retrieved.visible)
 
 
 class PartVotes(NamedTuple):
@@ -50,21 +51,26 @@ class PartVotes(NamedTuple):
 
 
 class Votes:
+    """Sums the kept neighbours' votes for any part. `refit` reweighs them once the sememes have chances."""
+
     def __init__(self, neighbours: Neighbours) -> None:
         self.neighbours, self.visible, self.known = neighbours, neighbours.visible, neighbours.visible.annotations
         self.size = len(neighbours.annotations)
         self._sizes = self.known.sizes[neighbours.annotations]
         parts, holders = self.known.parts_of.take(neighbours.annotations.ravel())
+        # Sorted by row and part, with the neighbour's place in the lowest byte, so that `_holding` can search them.
         held = np.sort(pack(holders // KEPT, parts) << 8 | holders % KEPT)
         self._held, self._holders = held >> 8, unpack(held >> 8)[0] * KEPT + (held & 255)
-        votes, by_measure = neighbours.features.with_prefix(VOTE), neighbours.features.with_prefix(SIMILARITY)
+        votes, by_measure = neighbours.features.starting_with(VOTE), neighbours.features.starting_with(SIMILARITY)
         self.sources, measures, similarities = votes.names, by_measure.names, by_measure.values
         self.by_source: Floats = votes.values * np.abs(votes.values)
         self._names = [f"{VOTE}{name}" for name in (*self.sources, *_SHARPNESS, "fitting neighbours")]
         self._names += [f"{SIMILARITY}{name}" for name in measures]
         self._names += ["best F1", "best precision", "best recall", "best fit"]
         self._to_maximise = np.concatenate([similarities / 1.5, neighbours.expected.reshape(-1, 3)], axis=1)
-        self._pooled = [self._softmax(sharpness * neighbours.expected[:, :, 0]) for sharpness in _SHARPNESS.values()]
+        self._by_expected_f1 = [
+            self._softmax(sharpness * neighbours.expected[:, :, 0]) for sharpness in _SHARPNESS.values()
+        ]
         self._set_fits(neighbours.expected[:, :, 0])
 
     def for_parts(self, rows: Ints, parts: Ints) -> PartVotes:
@@ -85,7 +91,7 @@ class Votes:
     def for_sememes(self) -> Array:
         """The good neighbours' vote for every sememe."""
         sememes, holders = self.known.sememes_of.take(self.neighbours.annotations.ravel())
-        width, weights = len(self.known.sememes), (self._pooled[0] + self._pooled[1]).ravel() / 2
+        width, weights = len(self.known.sememes), (self._by_expected_f1[0] + self._by_expected_f1[1]).ravel() / 2
         return np.bincount(holders // KEPT * width + sememes, weights[holders], self.size * width).reshape(-1, width)
 
     def masks(self, sememes: Ints) -> Array:
@@ -103,7 +109,10 @@ class Votes:
 
     def _set_fits(self, fits: Floats) -> None:
         self.fits = fits
-        self.pooled = [*self._pooled, self._softmax(_REFIT_SHARPNESS * (fits + self.neighbours.expected[:, :, 0]))]
+        self.pooled = [
+            *self._by_expected_f1,
+            self._softmax(_REFIT_SHARPNESS * (fits + self.neighbours.expected[:, :, 0])),
+        ]
         highest = np.expm1(_SOFT_MAXIMUM * np.column_stack([self._to_maximise, fits.ravel()]))
         self._matrix = np.column_stack([self.by_source, *(each.ravel() for each in self.pooled), highest])
 
@@ -120,4 +129,5 @@ class Votes:
 
 
 def bits(places: Ints) -> Array:
+    """For each place, a number with only that bit set."""
     return np.asarray(np.uint64(1) << places.astype(np.uint64))

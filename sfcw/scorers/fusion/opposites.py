@@ -38,7 +38,7 @@ def _packaged() -> OppositeWeights:
 
 
 def with_opposites(verdict: Verdict, twin: Twin, apart: Values, *, explain: bool) -> Verdict:
-    """`apart` has the chances of the row's sememes without the twin."""
+    """`apart`, here and in the features' names, is the sememes' chances when the row is scored with its twin hidden."""
     weights = _packaged()
     # A knowledge base's sememe gives way only to its opposite: other exchanges cost accuracy on dev.
     adapted, features = adapt(verdict, twin, apart, weights, only_reverses=not twin.sense.own, explain=explain)
@@ -61,7 +61,7 @@ def adapt(
     """The adapted answer, and the features of its confidence."""
     adapted, support, wrong = verdict, 0.0, 0.0
     for doubt in twin.doubts:
-        # What the networks would say without the twin, they did not learn from it.
+        # A sememe that is likely even without the twin was not copied from it.
         is_own = apart.get(doubt.sememe, 0) > max(apart.get(doubt.opposite or "", 0), 0.5)
         if is_own or doubt.sememe not in verdict.sememes:
             continue
@@ -77,7 +77,12 @@ def adapt(
     if explain and support:
         evidence = Evidence("opposite", [twin.sense.words[0]], round(support, 4))
         adapted = replace(adapted, evidence=[evidence, *verdict.evidence])
-    return adapted, {
+    return adapted, _confidence_features(verdict, adapted, twin, apart, wrong)
+
+
+def _confidence_features(verdict: Verdict, adapted: Verdict, twin: Twin, apart: Values, wrong: float) -> Values:
+    """`wrong` is the expected number of wrong sememes that the adapted answer still has from the twin."""
+    return {
         "bias": 1.0,
         "odds before": _log_odds(verdict.confidence or 0),
         "contrary": twin.is_contrary,
@@ -104,7 +109,7 @@ def features_of(doubt: Doubt, twin: Twin, apart: Values) -> Values:
 
 
 def _stand_in(doubt: Doubt, apart: Values, taken: Container[str]) -> str | None:
-    """A contradicted value has its opposite. Otherwise it is a likelier sememe, weighed by the ancestors in common."""
+    """What replaces a lost sememe: a contradicted value's opposite, or else a likelier sememe that is akin to it."""
     lineage, sememe = hownet_taxonomy().lineage, doubt.sememe
     if doubt.opposite and doubt.features["the contrast is about it"] and lineage(sememe)[-1] == _VALUE:
         return doubt.opposite

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from sfcw.languages import word_key
+from sfcw.scorers.annotations import Annotations
+from sfcw.scorers.arrays import Ints
 from sfcw.scorers.fusion.batch import Batch
 from sfcw.scorers.fusion.retrieval import SenseVotes
 from sfcw.sememes import Node, Tree, parse_kdml
@@ -21,7 +23,7 @@ def with_own_places(kdmls: Sequence[str | None], batch: Batch, votes: SenseVotes
     words = (*description.words, *batch.translations[row], *(case.query.synonyms or ()), *description.glosses)
     keys, text = set(map(word_key, words)), word_key(description.definition or "").replace(" ", "")
     own = [sense for key in keys for sense in case.visible(batch.data.context.lexicon.senses_of(key))]
-    related, own_places = ({known.sememes[n] for n in known.sememes_of.take(known.of_sense[s])[0]} for s in (said, own))
+    related, own_places = _sememes(said, known), _sememes(own, known)
 
     def is_supported(place: Node) -> bool:
         halves = [word_key(half) for half in place.label.split("|")]
@@ -33,3 +35,7 @@ def with_own_places(kdmls: Sequence[str | None], batch: Batch, votes: SenseVotes
         return node._replace(children=tuple([pruned(c) for c in node.children if not c.quoted or is_supported(c)]))
 
     return [str(Tree(tuple(map(pruned, parse_kdml(kdml).roots)))) if kdml and _NAME in kdml else kdml for kdml in kdmls]
+
+
+def _sememes(senses: Ints | list[int], known: Annotations) -> set[str]:
+    return {known.sememes[number] for number in known.sememes_of.take(known.of_sense[senses])[0]}

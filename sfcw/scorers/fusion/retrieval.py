@@ -24,7 +24,7 @@ class SenseVotes(NamedTuple):
 
     source_names: Sequence[str]
     names_places: Array
-    """For each source."""
+    """For each source, its `EvidenceGroup.names_places`."""
     sources: Ints
     rows: Ints
     senses: Ints
@@ -59,7 +59,7 @@ class Retrieved(NamedTuple):
     """Each row's annotations, with what the row is like as their shared features."""
     annotations: Ints
     scores: dict[str, Array]
-    """Those that evidence gave to sememes directly."""
+    """The scores that evidence gave to sememes directly."""
     visible: VisibleAnnotations
     sense_votes: SenseVotes
 

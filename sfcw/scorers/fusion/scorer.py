@@ -41,7 +41,8 @@ class Fusion:
         self._without = context.options.section("fusion", FusionParameters).without.split(",")
         own = Weights.read(Path(context.options.weights).expanduser()) if context.options.weights else None
         self._networks = (own if own and own.lang == lang else packaged_weights(lang)).networks
-        # On a first run a second process is at work: for English on the Chinese lexicon, for Chinese on the search.
+        # On a first run a second process is building the Chinese lexicon for English, and the search for Chinese.
+        # So this one begins with the other of the two.
         if HOWNET[lang].in_wordnet:
             context.shared(Search).open()
         self._data = FusionData.of(context, context.other_lexicon)
@@ -72,7 +73,7 @@ class Fusion:
             return found
         doubted = []
         for row, (case, near, verdict) in enumerate(zip(batch.cases, Near.of(batch), found, strict=True)):
-            # The networks lean on a correction most, since few other senses are like it.
+            # A user's own sense is always doubted: few others are like it, so the networks copy it most readily.
             twin = verdict and self._twins.find(case, near, verdict.sememes)
             if verdict and twin and (twin.is_contrary or twin.sense.own):
                 doubted.append((row, verdict, twin))

@@ -18,6 +18,8 @@ RANKED = 112
 """Past the shortlist, sememes are ranked by the first guess alone."""
 
 _SCORES_SHARE = 0.02
+"""The weight in the first guess of each score that evidence gave directly, beside the neighbours' vote."""
+_GAP = -9
 _TOPS = ("entity|实体", "event|事件", "Attribute|属性", "AttributeValue|属性值", "ProperNoun", "Secondary Feature")
 
 
@@ -37,14 +39,14 @@ class Shortlist(NamedTuple):
             guesses += np.float32(_SCORES_SHARE) * own.astype(np.float32, copy=False)
         sememes = top(guesses, RANKED)
         # A sememe that only hidden senses have is as unknown as one that the lexicon lacks.
-        guesses = np.where(votes.visible.count(rows, sememes) > 0, pick(guesses, sememes), -9)
+        guesses = np.where(votes.visible.count(rows, sememes) > 0, pick(guesses, sememes), _GAP)
         room = ((0, 0), (0, RANKED - sememes.shape[1]))
-        sememes, guesses = np.pad(sememes, room), np.pad(guesses, room, constant_values=-9)
+        sememes, guesses = np.pad(sememes, room), np.pad(guesses, room, constant_values=_GAP)
         order = top(guesses, RANKED)
         sememes, guesses = pick(sememes, order), pick(guesses, order)
         columns = {name: share(pick(own, sememes[:, :SHORTLIST])) for name, own in scores.items()}
-        columns["listed"] = guesses[:, :SHORTLIST] > -9
-        sememes[guesses == -9] = known.no_part
+        columns["listed"] = guesses[:, :SHORTLIST] > _GAP
+        sememes[guesses == _GAP] = known.no_part
         listed, runners_up = np.split(sememes, [SHORTLIST], axis=1)
         return cls(listed, guesses[:, :SHORTLIST].clip(0), Features.of_columns(columns), runners_up)
 
@@ -53,7 +55,7 @@ class Shortlist(NamedTuple):
         return NetworkInput(features, np.arange(votes.size).repeat(SHORTLIST), votes.neighbours.overview)
 
     def features(self, votes: Votes, places: Ints) -> Features:
-        """For the sememes at these places of each row."""
+        """The features of the sememes at these places of each row."""
         known, visible, sememes = votes.known, votes.visible, pick(self.sememes, places)
         rows = np.broadcast_to(np.arange(votes.size)[:, None], places.shape)
         uses, in_pos = visible.count_shaped(rows, sememes)

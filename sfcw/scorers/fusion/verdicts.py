@@ -1,6 +1,6 @@
 """Turns the networks' outputs into each row's verdict: its best tree, alternatives, ranking and evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from sfcw.prediction import Alternative, Central, Evidence, RankedSememe
 from sfcw.scorers.annotations import edge_key
-from sfcw.scorers.arrays import Array, Ints, Ragged, flattened, has_any, padded, pick, top
+from sfcw.scorers.arrays import Array, Ints, Ragged, flattened, has_any, owners_of, padded, pick, top
 from sfcw.scorers.base import Verdict
 from sfcw.scorers.fusion.batch import Batch
 from sfcw.scorers.fusion.candidates import Candidates
@@ -22,7 +22,7 @@ from sfcw.vectors.base import Floats
 
 _STRICT_SHARE = 0.6
 """The weight of expected Strict in ranking candidates. The rest goes to expected set F1, which is the confidence."""
-_ALTERNATIVES, _NEIGHBOURS = 7, 8
+_ALTERNATIVES = 7
 _SOURCES_SHOWN, _WORDS_SHOWN = 6, 4
 _UNKNOWN_ROLE = "RelateTo"
 
@@ -52,9 +52,7 @@ def verdicts(batch: Batch, steps: StepOutputs, *, explain: bool) -> Iterator[Ver
     confidences = np.minimum.accumulate(np.append(steps.qualities[:, 1], 0)[best], axis=1).astype(float).round(4)
     kdmls = _kdmls(shown, steps) if known.grows_trees else [None] * len(shown.rows)
     bounds = shown.rows.searchsorted(np.arange(batch.size + 1))
-    answers = shown.take(bounds[:-1][best[:, 0] >= 0])
-    is_sememe = answers.labels < len(known.sememes)
-    labels = Ragged.grouped(answers.rows[answers.owners[is_sememe]], answers.labels[is_sememe], batch.size)
+    labels = _sememes_by_row(shown.take(bounds[:-1][best[:, 0] >= 0]), batch)
     in_answer = np.zeros((batch.size, len(known.sememes)), bool)
     in_answer[labels.owners, labels.items] = True
     centrals, rankings = _centrals(batch, in_answer), rankings_of(steps, options.top)
@@ -63,11 +61,8 @@ def verdicts(batch: Batch, steps: StepOutputs, *, explain: bool) -> Iterator[Ver
             yield None
             continue
         sememes = dict.fromkeys(labels.items[labels.starts[row] : labels.starts[row + 1]].tolist())
-        trees: dict[Any, float] = {}
         own = with_own_places(kdmls[first:end], batch, steps.sense_votes, row)
-        for kdml, confidence in zip(own, confidences[row].tolist(), strict=False):
-            trees.setdefault(kdml, confidence)
-        (kdml, confidence), *others = trees.items()
+        (kdml, confidence), *others = _distinct(own, confidences[row].tolist()).items()
         yield Verdict(
             sememes=[name for name in map(known.sememes.__getitem__, sememes) if not kdml or name in kdml],
             kdml=kdml,
@@ -77,8 +72,21 @@ def verdicts(batch: Batch, steps: StepOutputs, *, explain: bool) -> Iterator[Ver
             alternatives=[Alternative(*other) for other in others],
             evidence=_evidence(batch, steps.sense_votes, row, in_answer) if explain else (),
             warnings=batch.data.search.warnings,
-            neighbours=_neighbours(batch, row) if batch.cases[row].to_review else (),
+            neighbours=batch.closest[row] if batch.cases[row].to_review else (),
         )
+
+
+def _sememes_by_row(answers: Candidates, batch: Batch) -> Ragged:
+    is_sememe = answers.labels < len(batch.data.annotations.sememes)
+    return Ragged.grouped(answers.rows[answers.owners[is_sememe]], answers.labels[is_sememe], batch.size)
+
+
+def _distinct(kdmls: Sequence[str | None], confidences: Sequence[float]) -> dict[Any, float]:
+    """Trees may have become equal by losing their places. Each keeps the confidence of its first."""
+    trees: dict[str | None, float] = {}
+    for kdml, confidence in zip(kdmls, confidences, strict=False):
+        trees.setdefault(kdml, confidence)
+    return trees
 
 
 def _kdmls(shown: Candidates, steps: StepOutputs) -> list[str | None]:
@@ -143,7 +151,7 @@ def _centrals(batch: Batch, in_answer: Array) -> list[Central | None]:
     ]
     listed = [member for own in members for member in own]
     senses, owners = flattened([member.senses for member in listed])
-    rows = np.arange(batch.size).repeat(list(map(len, members)))[owners]
+    rows = owners_of(members)[owners]
     agreements = padded(rows, _agreements(batch, in_answer, rows, senses), batch.size, 0, 1)
     best = pick(padded(rows, owners, batch.size, -1, 1), agreements.argmax(axis=1)[:, None])[:, 0]
     return [
@@ -163,11 +171,4 @@ def _evidence(batch: Batch, votes: SenseVotes, row: int, in_answer: Array) -> li
         best = senses[backers[np.argsort(-backing[backers], kind="stable")[: 2 * _WORDS_SHOWN]]]
         words = list(dict.fromkeys(map(batch.data.annotations.word, best.tolist())))
         found.append(Evidence(votes.source_names[source], words[:_WORDS_SHOWN], round(float(supports[source]), 4)))
-    return found
-
-
-def _neighbours(batch: Batch, row: int) -> list[int]:
-    overall = batch.nearest.similarities[row, :, 0]
-    places = top(overall[None], _NEIGHBOURS)[0]
-    found: list[int] = batch.nearest.senses[row, places[overall[places] > 0]].tolist()
     return found

@@ -11,6 +11,7 @@ from sfcw.scorers.annotations import NO_PATH, POS_NUMBERS, Annotations, Keys, pa
 from sfcw.scorers.arrays import Array, Ints, Ragged, find, occurrences, pack, ranks, unpack
 
 _OWN, _ANYWHERE = -2, -1
+"""The last two columns of `AnnotationTotals.counts`."""
 _TREES_A_SET, _SENSES_A_TREE = 16, 2
 
 
@@ -30,17 +31,17 @@ class AnnotationTotals:
         sets = shape_key(known.sememes_of.owners, path_key(NO_PATH, known.sememes_of.items), self._count)
         self.set_of: Ints = np.unique(sets, return_inverse=True)[1]
         """A number that annotations with the same sememes share."""
-        self.trees_by_set = self._by(Ragged(np.arange(self._count + 1), self.set_of), self._count)
+        self.trees_by_set = self._trees_by(Ragged(np.arange(self._count + 1), self.set_of), self._count)
 
     @cached_property
     def trees_by_part(self) -> Ragged:
-        return self._by(self.annotations.parts_of, self.annotations.no_part + 1)
+        return self._trees_by(self.annotations.parts_of, self.annotations.no_part + 1)
 
     @cached_property
     def trees_by_child(self) -> Ragged:
         labels, parents = self.annotations.nodes
         children = Ragged.distinct(labels.owners[parents >= 0], labels.items[parents >= 0], self._count)
-        return self._by(children, len(self.annotations.labels))
+        return self._trees_by(children, len(self.annotations.labels))
 
     @cached_property
     def trees_by_rarest_sememe(self) -> Ragged:
@@ -54,7 +55,7 @@ class AnnotationTotals:
         senses = np.flatnonzero(self.annotations.is_usable)
         return Ragged.grouped(self.annotations.of_sense[senses], senses, self._count)
 
-    def _by(self, keys_of: Ragged, key_count: int) -> Ragged:
+    def _trees_by(self, keys_of: Ragged, key_count: int) -> Ragged:
         """For each key, the trees that have it, commonest first. There are none if sets are being predicted."""
         trees = np.flatnonzero(self.annotations.is_tree & self.annotations.has_shape)
         trees = trees[np.argsort(-self.uses[trees], kind="stable")]
@@ -66,9 +67,11 @@ class VisibleAnnotations:
     """Each method takes, beside every item, the row that asks about it."""
 
     def __init__(self, totals: AnnotationTotals, pos: Ints, hidden_rows: Ints, hidden_senses: Ints) -> None:
-        self._totals, self._pos, self.annotations = totals, pos, (known := totals.annotations)
+        self._totals, self._pos = totals, pos
+        self.annotations = known = totals.annotations
         rows, senses = (each[known.is_usable[hidden_senses]] for each in (hidden_rows, hidden_senses))
-        parts, owners = known.parts_of.take(annotations := known.of_sense[senses])
+        annotations = known.of_sense[senses]
+        parts, owners = known.parts_of.take(annotations)
         keys = pack(rows[owners], parts)
         self._hidden_senses, self._hidden_annotations = np.sort(pack(rows, senses)), np.sort(pack(rows, annotations))
         self._hidden_parts, self._hidden_shaped = np.sort(keys), np.sort(keys[known.has_shape[annotations[owners]]])

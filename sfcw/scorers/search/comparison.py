@@ -32,6 +32,7 @@ BATCH = 128
 OVERALL, MEANING = 0, 1
 UNUSABLE = -9.0
 """The overall similarity of a sense that must not be used."""
+_MATCHED_BY_NONSENSE = ("start", "ending", "class", "modifier")
 
 
 class Nearest(NamedTuple):
@@ -59,14 +60,15 @@ class SenseComparison:
     ) -> None:
         """`vectors` has a line for each row under each name of `search.vector_weights`; zeros stand for none."""
         self._search, self._cases, self.vectors = search, cases, vectors
-        self.hidden = flattened([sorted(case.hidden) for case in cases])[::-1]
+        hidden_senses, hidden_rows = flattened([sorted(case.hidden) for case in cases])
+        self.hidden = hidden_rows, hidden_senses
         """Pairs of a row and a sense that it must not use."""
         self.tokens = {channel.name: search.tokens(descriptions, channel) for channel in channels}
-        self._query_tokens = {name: self._ask(name, tokens) for name, tokens in self.tokens.items()}
+        self._query_tokens = {name: self._weigh(name, tokens) for name, tokens in self.tokens.items()}
         weights = {name: search.vector_weights[name] * has_any(own) for name, own in vectors.items()}
         weights |= {each.name: each.weight * has_any(self._query_tokens[each.name].weights) for each in channels}
         self.measures = ("overall", "meaning", *weights)
-        """The columns of `similarities`. The first is the weighted mean of the cosines that the row has. The second
+        """The columns of `similarities`. `OVERALL` is the weighted mean of the cosines that the row has. `MEANING`
         leaves out the spelling, if the row may be a new sense of its word."""
         may_be_new = np.array([bool(c.query.definition) for c in cases]) & [not d.is_settled for d in descriptions]
         of_meaning = {name: own * (~may_be_new | (name in search.of_meaning)) for name, own in weights.items()}
@@ -112,7 +114,7 @@ class SenseComparison:
     def recognised(self, nearest: Nearest) -> Array:
         """For each row, whether its similarities mean anything: even a nonsense word has nearest senses."""
         is_near = dict(zip(self.measures, nearest.similarities.max(axis=1).T > 0, strict=True))
-        telling = [is_near[name] for name in self._query_tokens if name not in ("start", "ending", "class", "modifier")]
+        telling = [is_near[name] for name in self._query_tokens if name not in _MATCHED_BY_NONSENSE]
         grounded = reduce(np.logical_or, telling, np.zeros(len(self._cases), bool))
         if (embeddings := self._search.embeddings) and self.vectors:
             for row in np.flatnonzero(~grounded & self.vectors["embedding"].any(axis=1)).tolist():
@@ -121,7 +123,7 @@ class SenseComparison:
                 grounded[row] = bool(has_meaning) or embeddings.vectors.recognises(query.word)
         return np.asarray(grounded & is_near["overall"])
 
-    def _ask(self, name: str, tokens: Array) -> _QueryTokens:
+    def _weigh(self, name: str, tokens: Array) -> _QueryTokens:
         indexes = self._search.indexes[name]
         squares = indexes[0].idf(tokens) ** 2
         weights = squares / np.sqrt(np.maximum(squares.sum(axis=1, keepdims=True), 1e-12))

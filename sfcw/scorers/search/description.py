@@ -19,7 +19,7 @@ _GLOSSES_READ = 6
 class Description(NamedTuple):
     words: tuple[str, ...] = ()
     key: str = ""
-    """That of the first word."""
+    """The `word_key` of the first word."""
     definition: str | None = None
     pos: Pos | None = None
     hypernyms: Sequence[str] = ()
@@ -34,7 +34,7 @@ class Description(NamedTuple):
 
 
 def as_written(sense: AnnotatedSense) -> Description:
-    """With nothing looked up."""
+    """The sense as its knowledge base has it, with nothing looked up."""
     if not sense.words:
         return Description()
     return Description(sense.words, word_key(sense.words[0]), sense.definition, sense.pos)
@@ -71,13 +71,10 @@ class Describer:
 
     @cached_property
     def wordnet(self) -> Thesaurus | None:
-        """For what the lexicon's own synsets are kinds of."""
-        has_synsets = self._language.in_wordnet and self._lexicon.layers[0].by_id
-        return (
-            self._optional(self._thesauri.resource_of("wordnet"), lambda: self._thesauri.wordnet)
-            if has_synsets
-            else None
-        )
+        """WordNet, if the lexicon has synsets whose hypernyms it can give."""
+        if not (self._language.in_wordnet and self._lexicon.layers[0].by_id):
+            return None
+        return self._optional(self._thesauri.resource_of("wordnet"), lambda: self._thesauri.wordnet)
 
     @cached_property
     def definitions(self) -> Thesaurus | None:

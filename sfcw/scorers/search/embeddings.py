@@ -37,7 +37,7 @@ class Embeddings:
 
     @cached_property
     def remembering(self) -> Vectors:
-        """For texts that will be wanted again, as those of a knowledge base that has grown by a row."""
+        """The same model with its output kept on disk, so that a lexicon that gains a row is not all encoded again."""
         return self._open_vectors(remember=True) if self.vectors.reads_sentences else self.vectors
 
     def text(self, of: Description | AnnotatedSense) -> str:
@@ -51,7 +51,7 @@ class Embeddings:
         return vectors
 
     def place(self, raw: Array) -> Floats:
-        """A model's output in the form of `layers`."""
+        """A model's output, centred and rounded as the senses' vectors are."""
         return quantised(unit(raw) - self._mean)
 
     def of_senses(self, senses: Ints) -> Floats:
@@ -62,7 +62,7 @@ class Embeddings:
         return vectors
 
     def products(self, vectors: Floats, layer: int) -> Floats:
-        """With each of a layer's senses, at `SCALE` squared, and filled up to a width that `top` is quick on."""
+        """Their cosines to a layer's senses, times `SCALE` squared, and padded to a width that `top` is quick on."""
         senses = self.layers[layer]
         products = np.empty((len(vectors), -(-len(senses) // LANES) * LANES), np.float32)
         np.matmul(vectors, senses.T, out=products[:, : len(senses)])

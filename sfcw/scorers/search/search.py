@@ -47,12 +47,12 @@ class Search:
 
     @cached_property
     def indexes(self) -> dict[str, list[TokenIndex]]:
-        """For each channel, that of each layer."""
+        """For each channel, the index of each layer."""
         return {name: list(map(TokenIndex, own)) for name, own in self._opened.items()}
 
     @cached_property
     def senses_of_concepts(self) -> Ragged:
-        """For each of the thesaurus's concepts."""
+        """For each of the thesaurus's concepts, the annotated senses that belong to it."""
         assert self.describer.thesaurus is not None
         concepts = Ragged.joined([Ragged.read(index, "concepts") for index in self._opened[self.channels[-1].name]])
         return Ragged.grouped(concepts.items, concepts.owners, len(self.describer.thesaurus))
@@ -69,7 +69,7 @@ class Search:
         return layer.derived_index(resource, identity, version, build)
 
     def open_channels(self, channels: Sequence[Channel]) -> dict[str, list[Index]]:
-        """For each, the index of each layer, which is built now if it is missing."""
+        """For each channel, the index of each layer, which is built now if it is missing."""
         describe, indexes = cache(self._describe), dict[str, list[Index]]()
         for channel in channels:
             own = indexes[channel.name] = []

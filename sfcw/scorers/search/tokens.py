@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 from scipy import sparse
 
-from sfcw.scorers.arrays import Array, Ints, Ragged, find, padded, pick
+from sfcw.scorers.arrays import Array, Ints, Ragged, find, owners_of, padded, pick
 from sfcw.storage.index import Index, IndexWriter
 from sfcw.vectors.base import Floats
 
@@ -21,7 +21,7 @@ def as_tokens(documents: Sequence[Iterable[str]], width: int) -> Array:
     """A line for each document, with its first distinct tokens."""
     lists = [list(dict.fromkeys(filter(None, document)))[:width] for document in documents]
     hashes = np.fromiter(map(crc32, map(str.encode, chain.from_iterable(lists))), np.uint32)
-    return padded(np.arange(len(lists)).repeat(list(map(len, lists))), hashes, len(lists), 0, width)
+    return padded(owners_of(lists), hashes, len(lists), 0, width)
 
 
 class TokenIndex:
@@ -53,7 +53,7 @@ class TokenIndex:
         return asked.matrix(len(self._idf), weights[followed]) @ self._matrix
 
     def cosines(self, numbers: Ints, weights: Floats, rows: Ints, senses: Ints) -> Floats:
-        """For pairs of a row and a sense."""
+        """The cosine of each pair of a row and a sense."""
         used, columns = np.unique(numbers, return_inverse=True)
         column_of = np.zeros(len(self._idf), np.intp)
         column_of[used] = np.arange(1, len(used) + 1)

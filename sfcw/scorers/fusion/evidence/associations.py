@@ -31,7 +31,10 @@ class AssociationEvidence(EvidenceGroup):
         self._together = cache(self._open_together)
 
     def prepare(self) -> None:
-        _ = list(map(self._together, self.search.channels)), self.search.embeddings and self._regression
+        for channel in self.search.channels:
+            self._together(channel)
+        if self.search.embeddings:
+            _ = self._regression
 
     def scores(self, batch: Batch) -> dict[str, Array]:
         comparison = batch.comparison
@@ -83,7 +86,7 @@ class AssociationEvidence(EvidenceGroup):
 
     @cached_property
     def _has_sememes(self) -> sparse.csr_array:
-        """For the first layer, whose sememes have the first numbers."""
+        """Which sememes each sense of the first layer has. That layer's sememes have the first numbers."""
         sememes, senses = self.annotations.sememes_of.take(self.annotations.of_sense[: len(self._base)])
         return Ragged(senses.searchsorted(np.arange(len(self._base) + 1)), sememes).matrix(sememes.max() + 1)
 

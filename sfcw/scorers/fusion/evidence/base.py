@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sfcw.scorers.arrays import Array, Ints, flattened
+from sfcw.scorers.arrays import Array, Ints, flattened, owners_of
 from sfcw.scorers.fusion.batch import Batch, FusionData
 
 SENSES_A_WORD = 16
@@ -31,7 +31,7 @@ class Vote(NamedTuple):
     @classmethod
     def of_words(cls, source: str, words: Sequence[Sequence[Sequence[int]]], *, decay: float = 1.0) -> "Vote":
         """One vote a row, for which the senses of all its words compete. Each word counts `decay` of the one before."""
-        rows = np.arange(len(words)).repeat(list(map(len, words)))
+        rows = owners_of(words)
         senses, owners = flattened([found[:SENSES_A_WORD] for own in words for found in own])
         places = np.arange(len(rows)) - rows.searchsorted(rows)
         return cls(source, rows[owners], senses, rows[owners], decay ** places[owners])

@@ -29,7 +29,8 @@ class SememeNameEvidence(EvidenceGroup):
         self._sememes, self._shares = Ragged.read(index, "sememes"), index.array("shares")
 
     def prepare(self) -> None:
-        _ = self.search.embeddings and self._embedded
+        if self.search.embeddings:
+            _ = self._embedded
 
     def scores(self, batch: Batch) -> dict[str, Array]:
         fields = zip(batch.fields["synonym"], batch.fields["taxonomic"], strict=True)

@@ -1,7 +1,7 @@
 """The annotated senses around the row's concepts, in whichever thesaurus is in use."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -39,24 +39,12 @@ class ThesaurusEvidence(EvidenceGroup):
         matches = [each.match.concepts[:_CONCEPTS] if each.match else () for each in batch.descriptions]
         concepts, rows = flattened(matches)
         own, step = _Walk(concepts, np.arange(len(concepts))), self._step
-
-        def vote(source: str, walk: _Walk, sharpness: float) -> Vote:
-            """Each of a word's concepts has a whole vote, since its set is the union of theirs."""
-            senses, owners = self.search.senses_of_concepts.take(walk.concepts)
-            places = np.arange(len(owners)) - owners.searchsorted(owners)
-            kept = places * np.bincount(walk.origins)[walk.origins[owners]] < _SENSES_A_STEP
-            origins = walk.origins[owners[kept]]
-            return Vote(source, rows[origins], senses[kept], origins, sharpness=sharpness)
-
+        vote = partial(self._vote, rows)
         yield vote("own concept", own, 8)
-        levels = [parents := step(own, "hypernym")]
-        levels += [parents := step(parents, "hypernym") for _ in range(_ANCESTOR_LEVELS)]
-        above = [vote("ancestors", level, 4) for level in levels]
-        priors = np.concatenate([np.full(len(each.rows), _HIGHER_ANCESTOR**n) for n, each in enumerate(above)])
-        their_rows, senses, voters = map(np.concatenate, zip(*(each[1:4] for each in above), strict=True))
-        yield Vote("ancestors", their_rows, senses, voters, priors, sharpness=4)
+        parents = step(own, "hypernym")
+        yield self._ancestors(rows, parents)
         head = step(own, "similar", most=1)
-        yield vote("siblings", step(levels[0], "hyponym", most=80) | step(head, "similar"), 10)
+        yield vote("siblings", step(parents, "hyponym", most=80) | step(head, "similar"), 10)
         yield vote("hyponyms", step(own, "hyponym"), 6)
         yield vote("derived forms", step(own, "derived", "pertainym"), 6)
         yield vote("wholes and domains", step(own, "holonym", "domain", most=4), 4)
@@ -65,6 +53,25 @@ class ThesaurusEvidence(EvidenceGroup):
         # HowNet annotates words, and its senses are coarser than WordNet's: a lemma's other synsets often share a tree.
         synonyms = [[s for w in d.words[:_LEMMAS] for s in self._synonyms(w, d.pos)] for d in batch.descriptions]
         yield Vote.of_words("synonyms in other senses", synonyms)
+
+    def _vote(self, rows: Ints, source: str, walk: _Walk, sharpness: float) -> Vote:
+        """Each of a word's concepts has a whole vote, since the word's set is the union of theirs."""
+        senses, owners = self.search.senses_of_concepts.take(walk.concepts)
+        places = np.arange(len(owners)) - owners.searchsorted(owners)
+        kept = places * np.bincount(walk.origins)[walk.origins[owners]] < _SENSES_A_STEP
+        origins = walk.origins[owners[kept]]
+        return Vote(source, rows[origins], senses[kept], origins, sharpness=sharpness)
+
+    def _ancestors(self, rows: Ints, parents: _Walk) -> Vote:
+        """One vote for all the levels, of which each counts `_HIGHER_ANCESTOR` of the one below it."""
+        levels = [parents]
+        for _ in range(_ANCESTOR_LEVELS):
+            levels.append(self._step(levels[-1], "hypernym"))
+        above = [self._vote(rows, "ancestors", level, 4) for level in levels]
+        priors = np.concatenate([np.full(len(each.rows), _HIGHER_ANCESTOR**n) for n, each in enumerate(above)])
+        parts = zip(*((each.rows, each.senses, each.voters) for each in above), strict=True)
+        their_rows, senses, voters = map(np.concatenate, parts)
+        return Vote("ancestors", their_rows, senses, voters, priors, sharpness=4)
 
     def _step(self, walk: _Walk, *relations: Relation, most: int = 32) -> _Walk:
         steps = [self._links(relation).take(walk.concepts, most) for relation in relations]

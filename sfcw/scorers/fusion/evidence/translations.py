@@ -49,9 +49,11 @@ class _FromEnglish(_TranslationEvidence):
             _ = self._cedict, self._wordnet
 
     def votes(self, batch: Batch) -> Iterator[Vote]:
-        for source, words in self._sources(batch, self.other) if self.other else ():
-            yield from (votes := self._votes_of(source, words))
-            yield _trees_within(batch, votes[1]._replace(source=source))
+        if not self.other:
+            return
+        for source, words in self._sources(batch, self.other):
+            for_all, for_each = self._votes_of(source, words)
+            yield from (for_all, for_each, _trees_within(batch, for_each._replace(source=source)))
 
     def _sources(self, batch: Batch, other: Lexicon) -> Iterator[tuple[str, list[Words]]]:
         yield "translations", [_annotated(other, words) for words in batch.translations]
