@@ -28,7 +28,7 @@ class Lesson(NamedTuple):
     """For each sense, and then for "none of these" if the row may mean none."""
     weight: float = 1.0
     calibrates: str | None = None
-    """The language whose sharpness is fitted to it, for one of the few sentences that are from a real corpus."""
+    """For a sentence from a real corpus, its language. That language's sharpness is fitted to such lessons alone."""
     start: Sequence[float] = ()
     """Each option's score before these features, if weights that are fitted already give it one."""
 
@@ -40,7 +40,7 @@ def lesson(
     listed = ranker.senses_for(row)
     if is_hidden:
         listed = SenseList([sense for sense in listed.senses if not is_hidden(sense)], (), lambda: ranker.reader)
-    # Such a row is never weighed.
+    # The ranker weighs no such row, so it has nothing to learn from one.
     if not listed.senses or named_outright(row, listed.senses):
         return None
     clues, right = ranker.clues(row, listed), list(map(is_right, listed.senses))
@@ -64,8 +64,8 @@ class Design:
         self._matrix = csr_array((values, columns, np.r_[0, lengths.cumsum()]), (len(self.owners), len(self.columns)))
 
     def fit(self, weights: NDArray[np.float64], penalties: tuple[float, float] = PENALTIES) -> NDArray[np.float64]:
-        """Those under which a softmax gives the right options most, with a penalty on their squares."""
-        # Cosines are small, and should not be held back for that.
+        """The weights under which a softmax gives the right options most, with a penalty on their squares."""
+        # A feature with small values, such as a cosine, needs a large weight, so its penalty is smaller.
         squares, counts = (np.bincount(self._matrix.indices, each) for each in (self._matrix.data**2, None))
         names = np.unique([name for _, name in self.columns], return_inverse=True)[1]
         size = np.sqrt(np.bincount(names, squares) / np.bincount(names, counts))[names].clip(0.05, 1)
@@ -112,6 +112,7 @@ class Design:
 
 
 def _line(values: Sequence[float] | float, size: int) -> list[float]:
+    """A feature's value for each option. A single number belongs to the last, "none of these"."""
     return [*[0.0] * (size - 1), values] if isinstance(values, int | float) else [*values, 0.0][:size]
 
 

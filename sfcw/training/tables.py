@@ -26,7 +26,7 @@ def write_note_vectors() -> None:
 
 
 def write_fingerprints(thesauri: Thesauri) -> None:
-    """Of single words in a script that does not tell their language."""
+    """A checksum for each single word of the other wordnets whose script does not tell its language."""
     listed = {
         fingerprint(key, code)
         for code in LANGUAGES.keys() - HOWNET.keys()

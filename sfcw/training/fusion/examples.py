@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
+from math import ceil
 from random import Random
 from typing import NamedTuple
 
@@ -17,13 +18,14 @@ from sfcw.scorers.fusion.batch import FusionData
 from sfcw.scorers.fusion.visible import AnnotationTotals
 from sfcw.training.fusion.gold import Gold
 from sfcw.training.fusion.imitation import Imitator
-from sfcw.training.fusion.queries import LabelledQuery, own_senses
+from sfcw.training.fusion.queries import LabelledQuery, own_entries
 from sfcw.training.fusion.situations import ROW_SITUATIONS, SITUATIONS, Situation
 
-_STEPS = {"third": 3, "tenth": 10, "sets": 10}
+_ONE_SENSE_IN = {"third": 3, "tenth": 10, "sets": 10}
 _SMALLEST_TO_SAMPLE = 5000
 _WITHOUT_POS = {"word": 0.5, "coined": 0.8, "synset": 0.0}
-_SOMETIMES = 0.15
+"""The share of examples whose part of speech is withheld, by the way of asking."""
+_OTHERS_WITHOUT_POS = 0.15
 
 
 class Examples(NamedTuple):
@@ -53,7 +55,7 @@ class ExampleMaker:
         self._sample = cache(self._lexicon.sample)
 
     def examples(self, step: int) -> Iterator[Examples]:
-        """One in every `step`."""
+        """Each situation's examples, or only one in every `step` of them."""
         for number, (situation, queries, count) in enumerate(self._plan):
             data = self._open(situation)
             random = Random(number)
@@ -61,21 +63,22 @@ class ExampleMaker:
                 (self._case(each, situation, data, random), each.answer)
                 for each in random.sample(queries, len(queries))
             )
-            if found := list(islice(((case, answer) for case, answer in asked if case), -(-count // step))):
+            possible = ((case, answer) for case, answer in asked if case)
+            if found := list(islice(possible, ceil(count / step))):
                 yield Examples(data, [case for case, _ in found], [answer for _, answer in found])
 
     def _case(self, labelled: LabelledQuery, situation: Situation, data: FusionData, random: Random) -> Case | None:
         if not (query := self._ask(labelled, situation, random)):
             return None
         lexicon, key = data.context.lexicon, word_key(query.word)
-        hidden = set(own_senses(lexicon, labelled.query))
+        hidden = set(own_entries(lexicon, labelled.query))
         if situation.asking == "figurative" or not (query.definition or query.context):
             # A figurative word is a new one whose parts mislead. A bare word that had any entry would be a known one.
             hidden.update(lexicon.senses_of(key))
         query = replace(
             query,
             synset=query.synset if situation.asking == "synset" else None,
-            pos=None if random.random() < _WITHOUT_POS.get(situation.asking, _SOMETIMES) else query.pos,
+            pos=None if random.random() < _WITHOUT_POS.get(situation.asking, _OTHERS_WITHOUT_POS) else query.pos,
             translations=query.translations if situation.bilingual else None,
         )
         return Case(query, key, frozenset(() if situation.known else hidden))
@@ -112,7 +115,7 @@ class ExampleMaker:
 
     def _open(self, situation: Situation) -> FusionData:
         lexicon = self._starter if situation.lexicon == "starter" else self._lexicon
-        if step := _STEPS.get(situation.lexicon):
+        if step := _ONE_SENSE_IN.get(situation.lexicon):
             lexicon = self._sample(step, as_sets=situation.lexicon == "sets")
         other = self._context.other_lexicon if situation.bilingual else None
         predictor = self._predictor.with_options(

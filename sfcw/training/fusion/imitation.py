@@ -17,16 +17,17 @@ from sfcw.training.fusion.queries import LabelledQuery
 _WORDS_A_FIELD = 4
 _LARGEST_MERGED = 14
 _METAPHORS = 0.6
+"""The share of borrowed spellings that are chosen for their topic, and not at random."""
 
 
 class Imitator:
-    """Each method gives the query as it might have come, or None if this one cannot come so."""
+    """Each method rewrites a query as a user might have put it, or gives None if that way does not suit it."""
 
     def __init__(self, context: ScorerContext, queries: Sequence[LabelledQuery]) -> None:
         self._context, self._lexicon, self._queries = context, context.lexicon, queries
 
     def with_fields(self, labelled: LabelledQuery, random: Random) -> Query:
-        """As an LLM lists them: a few, right ones first, then some that are only close."""
+        """With fields as an LLM lists them: a few words, right ones first, then some that are only close."""
         query = labelled.query
         case, fields, thesaurus = Case(query, word_key(query.word)), self._context.fields, self._context.thesaurus
         synonyms, close, hypernyms, translations = (
@@ -123,7 +124,9 @@ class Imitator:
 def _main_sememes(labelled: LabelledQuery) -> set[str]:
     """The root or, in a set that does not say which that is, all."""
     sememes, root, kdml = labelled.answer
-    return {root} if root else {parse_kdml(kdml).root} if kdml else set(sememes)
+    if root:
+        return {root}
+    return {parse_kdml(kdml).root} if kdml else set(sememes)
 
 
 def _is_plain(word: str) -> bool:

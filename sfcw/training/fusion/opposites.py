@@ -18,7 +18,8 @@ from sfcw.scorers.fusion.opposites import WEIGHTS_FILE, OppositeWeights, Values,
 from sfcw.scorers.fusion.scorer import Fusion
 from sfcw.scorers.fusion.twins import NEGATED, Near, Twin, Twins
 from sfcw.scorers.search.comparison import BATCH
-from sfcw.training.fusion.queries import lexicon_queries, own_senses
+from sfcw.sememes.sets import f1
+from sfcw.training.fusion.queries import lexicon_queries, own_entries
 from sfcw.training.logistic import logistic
 
 _SENSES = 40_000
@@ -30,8 +31,8 @@ class _Example(NamedTuple):
     """The networks' answer."""
     twin: Twin
     apart: Values
-    is_answers: bool
-    """If not, the twin is one with any sememe that has an opposite. Too few answers have the wrong one of a pair."""
+    backs_answer: bool
+    """Whether the answer has the twin's sememes. Other twins are used too, or reversals would be too rare to fit."""
 
 
 def write_weights(predictor: Predictor) -> None:
@@ -52,19 +53,16 @@ def _fitted(examples: Sequence[_Example]) -> OppositeWeights:
     loss = logistic(
         (features, doubt.sememe not in each.gold)
         for each, doubt, features in doubts
-        if each.is_answers
+        if each.backs_answer
         and each.twin.is_contrary
         and doubt.sememe in each.verdict.sememes
         and NEGATED not in each.gold
     )
     weights = OppositeWeights(reversal, loss, {})
     adapted = [
-        (each.gold, *adapt(each.verdict, each.twin, each.apart, weights)) for each in examples if each.is_answers
+        (each.gold, *adapt(each.verdict, each.twin, each.apart, weights)) for each in examples if each.backs_answer
     ]
-    confidence = logistic(
-        (features, 2 * len(gold.intersection(each.sememes)) / (len(gold) + len(each.sememes)))
-        for gold, each, features in adapted
-    )
+    confidence = logistic((features, f1(gold, each.sememes)) for gold, each, features in adapted)
     return replace(weights, confidence=confidence)
 
 
@@ -76,9 +74,10 @@ def _examples(predictor: Predictor, lang: Lang) -> Iterator[_Example]:
     queries = Random(0).sample(queries, min(len(queries), _SENSES))
     for start in progress(range(0, len(queries), BATCH), "Finding near twins"):
         asked, answers = zip(*queries[start : start + BATCH], strict=True)
-        hidden = (frozenset(own_senses(context.lexicon, query)) for query in asked)
+        hidden = (frozenset(own_entries(context.lexicon, query)) for query in asked)
         cases = [Case(replace(q, synset=None), word_key(q.word), own) for q, own in zip(asked, hidden, strict=True)]
-        verdicts = scorer.by_networks(batch := Batch(data, cases), explain=False)
+        batch = Batch(data, cases)
+        verdicts = scorer.by_networks(batch, explain=False)
         found = []
         for case, near, verdict, answer in zip(cases, Near.of(batch), verdicts, answers, strict=True):
             own = twins.find(case, near, verdict.sememes) if verdict else None

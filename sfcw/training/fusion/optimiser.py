@@ -51,7 +51,8 @@ def fit_network(batches: Sequence[LabelledInput], size: NetworkSize, start: Netw
             square += (1 - _MEMORY) * (gradient * gradient - square)
             weights -= rate * (mean / (np.sqrt(square / (1 - _MEMORY**step)) + 1e-7) + _DECAY * weights)
             # Arithmetic on numbers that have decayed to almost nothing is very slow.
-            mean[np.abs(mean) < 1e-20], square[square < 1e-30] = 0, 0
+            mean[np.abs(mean) < 1e-20] = 0
+            square[square < 1e-30] = 0
     rounded = (np.rint(each * WEIGHT_GRAIN) / WEIGHT_GRAIN for each in parameters)
     return Network(items, shared, NetworkParameters._make(rounded))
 

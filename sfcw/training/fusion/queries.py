@@ -16,7 +16,7 @@ from sfcw.tables import Row
 from sfcw.training.fusion.gold import Gold
 
 _LARGEST_SINGLE_SENSE = 4
-"""A larger set that is no tree's has probably merged several senses, though a dictionary gives only one."""
+"""A larger set that matches no tree has probably merged several senses, even if a dictionary gives only one."""
 
 
 class LabelledQuery(NamedTuple):
@@ -49,7 +49,7 @@ def row_queries(data: FusionData, rows: Iterable[Row]) -> Iterator[LabelledQuery
     for row in rows:
         with row.reading() as values:
             query = Query.from_row(values)
-            own = [lexicon.senses[number] for number in own_senses(lexicon, query)]
+            own = [lexicon.senses[number] for number in own_entries(lexicon, query)]
             sense = sense_of_row(values, thesauri) if {"kdml", "sememes"} & values.keys() else next(iter(own), None)
         if sense:
             sememes = [_as_annotated(name, own) for name in sense.sememes]
@@ -59,7 +59,7 @@ def row_queries(data: FusionData, rows: Iterable[Row]) -> Iterator[LabelledQuery
             yield LabelledQuery(asked, Gold(sememes, root, sense.kdml))
 
 
-def own_senses(lexicon: Lexicon, query: Query) -> list[int]:
+def own_entries(lexicon: Lexicon, query: Query) -> list[int]:
     """The entries that would give the answer away."""
     if query.synset or query.babelnet:
         return list(lexicon.by_id.get(query.synset or query.babelnet or "", ()))

@@ -18,6 +18,7 @@ Asking = Literal[
     "cited",
     "as given",
 ]
+"""Most are explained by the `Imitator`'s method of the same name."""
 
 
 class Situation(NamedTuple):
