@@ -14,6 +14,7 @@ from sfcw.sememes.misspelling import nearest_names
 from sfcw.sememes.paraphrase import role_words
 from sfcw.sememes.roles import ROLES
 from sfcw.senses.sense import Sense
+from sfcw.senses.suggestions import nearest_spellings
 
 _SENSES_PREDICTED = 2
 _LIKELY = 0.1
@@ -56,12 +57,22 @@ def offered_sememes(
         spelt = spelt or {name: 1 / n for n, name in enumerate(nearest_names(key, sememes, may_be_word=True), 1)}
         # The beginning of a name, or a slip in one, is no word to predict.
         meant = _predicted(row, predictor) if is_word and not spelt else {}
+        if is_word and not (spelt or meant):
+            text, meant = _respelt(key, lang, sememes, predictor)
     most = max(uses.values(), default=0) or 1
     spelt = {name: _SPELLING * fit * sqrt(uses.get(name, _UNUSED) / most) for name, fit in spelt.items()}
     scores = {name: spelt.get(name, 0) + meant.get(name, 0) for name in (*named, *meant, *spelt) if name in sememes}
     by_meaning = {name for name, weight in meant.items() if weight > spelt.get(name, 0) and name not in named}
     found = sorted(scores, key=lambda name: (name not in named, -scores[name], -uses.get(name, 0)))
     return [Offer(name, f"as in “{text}”" if name in by_meaning else None) for name in found]
+
+
+def _respelt(key: str, lang: str, sememes: Taxonomy, predictor: Predictor) -> tuple[str, Weights]:
+    """The commonest listed word that is one slip away, and the sememes of its senses."""
+    for word in nearest_spellings(key, lang, predictor.toolkit(lang).ranker.inventory):
+        if senses := predictor.rank_senses([{"word": word, "lang": lang}])[0]:
+            return word, _of_senses(senses, sememes, predictor)
+    return key, {}
 
 
 def _fit(key: str, name: str) -> float:

@@ -25,7 +25,7 @@ def suggestion(row: Query, inventory: Inventory) -> str | None:
     if not inventory.looks_words_up:
         return None
     advice = []
-    if spellings := _nearest_spellings(key, row.lang, inventory):
+    if spellings := nearest_spellings(key, row.lang, inventory):
         advice.append(f"did you mean {' or '.join(spellings)}?")
     if others := [f"--lang {code}" for code in LANGUAGES if code != row.lang and _is_listed(fingerprint(key, code))]:
         advice.append(f"it is listed under {' and '.join(others)}")
@@ -49,7 +49,7 @@ def _fingerprints() -> "array[int]":
     return listed
 
 
-def _nearest_spellings(key: str, lang: str, inventory: Inventory) -> list[str]:
+def nearest_spellings(key: str, lang: str, inventory: Inventory) -> list[str]:
     """Listed words that are one slip away, the commonest first."""
     if not (key.isascii() and key.isalpha() and _SHORTEST <= len(key) <= _LONGEST) or language(lang).uses_han:
         return []

@@ -40,6 +40,7 @@ def names(lookup, text, top=7):
         ("land vehicle", ["LandVehicle|车"]),
         ("the pacif", ["the Pacific Ocean|太平洋"]),
         ("toool", ["tool|用具"]),
+        ("persn", ["human|人"]),
         ("", ["human|人"]),
     ],
 )
