@@ -26,7 +26,10 @@ class Answer(NamedTuple):
         return cls(tree, listed or (tree.sememes if tree else ()), tuple(map(full_name, roots)), tuple(synsets))
 
     def cut(self, depth: int) -> "Answer":
-        return Answer(tree := self.tree.cut(depth), tree.sememes) if self.tree else self
+        if not self.tree:
+            return self
+        tree = self.tree.cut(depth)
+        return Answer(tree, tree.sememes)
 
 
 class Example(NamedTuple):
@@ -38,7 +41,7 @@ class Example(NamedTuple):
 
 
 class Guess(NamedTuple):
-    """What counts of a prediction. The default is a row that has none."""
+    """The parts of a prediction that are scored. The default stands for a row that has no prediction."""
 
     answer: Answer = Answer()
     ranking: tuple[str, ...] = ()

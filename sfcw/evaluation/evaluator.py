@@ -88,14 +88,14 @@ class Evaluator:
     def gold(self, file: str, inputs: str | None, columns: Mapping[str, str], *, keep_known: bool) -> Trial | None:
         """A lexicon is scored against itself by hiding each row's own entry. Other rows are predicted as they are."""
         report, options = Report(name=Path(file).name), self.predictor.options
-        examples = self._chosen(
-            read_gold(file, inputs, columns, self.predictor, to_predict=not self.predictions), FIELDS
-        )
+        examples = read_gold(file, inputs, columns, self.predictor, to_predict=not self.predictions)
+        examples = self._chosen(examples, FIELDS)
         has_trees = all(example.answer.tree for example in examples)
         check_possible(self.studies, has_trees=has_trees, has_predictor=not self.predictions)
         if self.predictions:
             return self._score_files(report, examples, self.predictor, self.studies)
 
+        # A row that is to choose among its word's senses must be able to see them.
         chooses = any("context" in row or answer.roots or answer.synsets for row, answer, _ in examples)
         hides = not keep_known and (options.ignore_known or not (inputs or chooses))
         predictor = self.predictor.with_options(ignore_known=hides)
@@ -117,7 +117,7 @@ class Evaluator:
         return examples[: self.limit]
 
     def _settle_options(self, report: Report, *, asks: bool) -> dict[str, Any]:
-        """The options that the protocol fixes, under those that the user gave. Records which these changed."""
+        """The protocol's options, overridden by those that the user gave. The report is told which were overridden."""
         protocol = PROTOCOLS[report.name]
         fixed: dict[str, Any] = {"kb": (), **protocol.options}
         given = {name: getattr(self.predictor.options, name) for name in fixed if name in self.explicit}
@@ -142,9 +142,8 @@ class Evaluator:
         for name, run in zip(names[1:], others, strict=True):
             _note_zeros(report, run, f"Rows of {name}")
             rows[name] = run.scored()
-            report.comparisons.append(
-                PairedDifference(name, all_figures(rows[name]), gains(rows[names[0]], rows[name]))
-            )
+            gain = gains(rows[names[0]], rows[name])
+            report.comparisons.append(PairedDifference(name, all_figures(rows[name]), gain))
         return Trial(report, rows)
 
 

@@ -13,6 +13,7 @@ from sfcw.fields import Query
 from sfcw.languages import HAN, word_key
 from sfcw.prediction import Prediction
 from sfcw.predictor import Predictor
+from sfcw.query import FIELD_COLUMNS
 from sfcw.settings.groups import Probability
 from sfcw.tables import Row, read_table
 from sfcw.tables.cells import split_sememes
@@ -24,7 +25,7 @@ Values = Mapping[str, Any]
 FieldTable = dict[str, dict[str, Any]]
 """A row's `synonyms`, `hypernyms` and `translations`, by its synset or its id."""
 
-FIELDS = ("synonyms", "hypernyms", "translations")
+FIELDS = tuple(FIELD_COLUMNS.values())
 _INPUTS = ("id", "word", "synset", "babelnet", "definition", "context", "pos", "lang", *FIELDS)
 _log = logging.getLogger(__name__)
 
@@ -36,9 +37,9 @@ def read_gold(
     options, thesauri = predictor.options, predictor.thesauri
 
     def table(name: str) -> Iterator[Row]:
-        chosen = {
-            key: heading for key, heading in columns.items() if not inputs or (key in _INPUTS) == (name == inputs)
-        }
+        # With two files, each is given only the columns that it should hold.
+        is_input = name == inputs
+        chosen = {key: heading for key, heading in columns.items() if not inputs or (key in _INPUTS) == is_input}
         return read_table(name, chosen, encoding=options.encoding, sheet=options.sheet, require=False)
 
     def example(values: Values, answer: Answer) -> Example:
@@ -54,7 +55,8 @@ def read_gold(
     if unknown := sorted(name for name in names if not HAN.search(name)):
         _log.warning(
             "%d of the answers' names, such as %r, fit no single sememe of HowNet; write them as english|中文",
-            *(len(unknown), unknown[0]),
+            len(unknown),
+            unknown[0],
         )
     return examples
 
@@ -93,7 +95,10 @@ def read_guesses(file: str, examples: Sequence[Example]) -> list[Guess]:
         return list(map(Guess.of, _in_order(predictions, examples, name)))
     by_id: dict[str, Guess] = {}
     for prediction in predictions:
-        if prediction.id is not None and by_id.setdefault(str(prediction.id), guess := Guess.of(prediction)) != guess:
+        if prediction.id is None:
+            continue
+        guess = Guess.of(prediction)
+        if by_id.setdefault(str(prediction.id), guess) != guess:
             raise InputError(f"{name} has different predictions with the id {prediction.id!r}; give each row its own")
     ids = [str(example.row["id"]) for example in examples]
     missing = [key for key in ids if key not in by_id]
@@ -113,8 +118,9 @@ def _answers_by_id(rows: Iterable[Row], file: str, thesauri: Thesauri) -> Callab
         return str(values["id"])
 
     def keep(values: Values) -> None:
-        if answers.setdefault(key(values), answer := _answer(values, thesauri)) != answer:
-            raise InputError(f"an earlier row has another answer for the id {key(values)!r}")
+        row_id, answer = key(values), _answer(values, thesauri)
+        if answers.setdefault(row_id, answer) != answer:
+            raise InputError(f"an earlier row has another answer for the id {row_id!r}")
 
     def answer_of(values: Values) -> Answer:
         if key(values) not in answers:

@@ -52,10 +52,10 @@ def tree_scores(guess: Guess, answer: Answer) -> dict[str, float]:
     ours, theirs = tree.paths if tree else [], gold.paths
     return {
         "root": float(tree is not None and tree.root == gold.root),
-        "strict": f1(ours, theirs),
-        "edge": f1([path[-2:] for path in ours], [path[-2:] for path in theirs]),
-        "vertex": f1([path[-1] for path in ours], [path[-1] for path in theirs]),
-        "set_f1": f1(tree.sememes if tree else (), gold.sememes),
+        "strict": _f1(ours, theirs),
+        "edge": _f1([path[-2:] for path in ours], [path[-2:] for path in theirs]),
+        "vertex": _f1([path[-1] for path in ours], [path[-1] for path in theirs]),
+        "set_f1": _f1(tree.sememes if tree else (), gold.sememes),
         "exact": float(tree is not None and [*map(_unordered, tree.roots)] == [*map(_unordered, gold.roots)]),
     }
 
@@ -65,7 +65,7 @@ def set_scores(guess: Guess, answer: Answer) -> dict[str, float]:
     hits = [rank for rank, name in enumerate(_chinese_halves(guess.ranking), 1) if name in gold]
     return {
         "map": sum(found / rank for found, rank in enumerate(hits, 1)) / len(gold),
-        "set_f1": f1(_chinese_halves(guess.answer.sememes), gold),
+        "set_f1": _f1(_chinese_halves(guess.answer.sememes), gold),
     }
 
 
@@ -74,7 +74,7 @@ def sense_scores(guess: Guess, answer: Answer) -> dict[str, float]:
     shown = guess.answer.tree.sememes if guess.answer.tree else ()
     return {
         "root": float(_has_root(guess, answer)),
-        "tree_f1": f1(_chinese_halves(shown), _chinese_halves(answer.sememes)),
+        "tree_f1": _f1(_chinese_halves(shown), _chinese_halves(answer.sememes)),
         "set_f1": set_scores(guess, answer)["set_f1"],
     }
 
@@ -89,20 +89,17 @@ def synset_scores(guess: Guess, answer: Answer) -> dict[str, float]:
 
 
 def metric_for(answers: Sequence[Answer]) -> Metric:
-    """The fullest that every one of the answers allows."""
+    """The most detailed metric that every one of the answers allows."""
     trees, sets, roots, synsets = map(all, zip(*answers, strict=True))
     if trees:
         return tree_scores
     if roots:
         return sense_scores if sets else root_scores
-    if synsets or sets:
-        return synset_scores if synsets else set_scores
+    if synsets:
+        return synset_scores
+    if sets:
+        return set_scores
     raise InputError("the rows have different kinds of answer; put each kind in a file of its own")
-
-
-def f1(predicted: Collection[Hashable], gold: Collection[Hashable]) -> float:
-    """Each item matches at most one on the other side."""
-    return 2 * (Counter(predicted) & Counter(gold)).total() / (len(predicted) + len(gold))
 
 
 def means(rows: Sequence[RowScores]) -> Figures:
@@ -139,7 +136,7 @@ def spearman(first: Sequence[float], second: Sequence[float]) -> Figure:
 
 
 def has_confidence(rows: Sequence[RowScores]) -> bool:
-    """Confidence foretells set F1, so it can be judged only where that is scored."""
+    """Confidence is an estimate of set F1, so it can be judged only where that is scored."""
     return "set_f1" in rows[0].scores and any(row.confidence for row in rows)
 
 
@@ -161,6 +158,11 @@ def reliability(rows: Sequence[RowScores]) -> list[tuple[float, float]]:
     ordered = surest_first(rows)
     bins = [ordered[start:end] for start, end in pairwise(len(rows) * n // _BINS for n in range(_BINS + 1))]
     return [(fmean(r.confidence for r in held), fmean(r.scores["set_f1"] for r in held)) for held in bins if held]
+
+
+def _f1(predicted: Collection[Hashable], gold: Collection[Hashable]) -> float:
+    """Unlike the F1 of sets, it counts repeated items: each matches at most one on the other side."""
+    return 2 * (Counter(predicted) & Counter(gold)).total() / (len(predicted) + len(gold))
 
 
 def _mean(values: Sequence[float]) -> Figure:

@@ -34,7 +34,8 @@ class _Line(NamedTuple):
 
 def score_pairs(file: str, columns: Mapping[str, str], predictor: Predictor, limit: int | None) -> Report | None:
     """None for a dry run, which has no figures."""
-    options, pairs = predictor.options, read_pairs(file, columns, predictor.options)[:limit]
+    options = predictor.options
+    pairs = read_pairs(file, columns, options)[:limit]
     if len({pair.score for pair in pairs}) < 2:
         raise InputError(f"{Path(file).name} needs rows of two words and then a score, not all the same; see --column")
     answers = [answer for _, answer in compared(pairs, Lookup(predictor), file)]
@@ -74,12 +75,12 @@ def _unrated(lines: Sequence[_Line], name: str, columns: Mapping[str, str]) -> I
     """Whatever stands above the first row with two words is a title. That row is a header if it names columns."""
     if all(len(line.cells) == 1 for line in lines):
         lines = [line._replace(cells=cells) if len(cells := line.cells[0].split()) == 2 else line for line in lines]
-    if not (lines := list(dropwhile(lambda line: len(_words(line.cells)) < 2, lines))):
+    if not (lines := list(dropwhile(lambda line: len(_text_places(line.cells)) < 2, lines))):
         return
     top = lines[0].cells
     named = sorted((at for at, cell in enumerate(top) if _HEADING.fullmatch(cell)), key=lambda at: top[at].lower())
     is_header = len(named) == 2 or any(heading in top for heading in columns.values())
-    usual = named if len(named) == 2 else _words(top)[:2]
+    usual = named if len(named) == 2 else _text_places(top)[:2]
     places = _placed(dict(zip(_COLUMNS, usual, strict=False)), top, top, columns)[:2]
     for number, cells, problem in lines[is_header:]:
         first, second = (cells[at] if at < len(cells) else "" for at in places)
@@ -106,9 +107,9 @@ def _rated(lines: Sequence[_Line], name: str, columns: Mapping[str, str]) -> Ite
 
 
 def _places(cells: Sequence[str], header: Sequence[str], columns: Mapping[str, str]) -> list[int]:
-    """The first two cells of text and the first number after them, unless `columns` or a heading `score` differ."""
+    """Where a rated row has its words and score: by `columns`, by a heading `score`, or else the first that fit."""
     numbers = [at for at, cell in enumerate(cells) if _number(cell) is not None]
-    words = _words(cells)[:2]
+    words = _text_places(cells)[:2]
     columns = {heading.lower(): heading for heading in header if heading.lower() == "score"} | dict(columns)
     if len(words) < 2 or not (scores := [at for at in numbers if at > words[1] or "score" in columns]):
         return []
@@ -118,6 +119,7 @@ def _places(cells: Sequence[str], header: Sequence[str], columns: Mapping[str, s
 def _placed(
     places: dict[str, int], cells: Sequence[str], header: Sequence[str], columns: Mapping[str, str]
 ) -> list[int]:
+    """The guessed `places`, overridden by the columns that the user named."""
     for name, heading in columns.items():
         if heading not in header and not (heading.isdecimal() and 0 < int(heading) <= len(cells)):
             raise InputError(f"no column {heading!r} for --column {name}; give its heading or its number")
@@ -125,7 +127,7 @@ def _placed(
     return list(places.values())
 
 
-def _words(cells: Sequence[str]) -> list[int]:
+def _text_places(cells: Sequence[str]) -> list[int]:
     return [at for at, cell in enumerate(cells) if cell and _number(cell) is None]
 
 

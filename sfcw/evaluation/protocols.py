@@ -19,10 +19,10 @@ class Protocol(NamedTuple):
     lang: Lang
     examples: Callable[[Splits, Split], list[Example]]
     options: Mapping[str, Any]
-    """What it fixes. Without `kb`, the knowledge base is the training split. No `backend` is the thesaurus."""
+    """The options that it fixes. With no `kb`, the training split is used; a `backend` of None is the thesaurus."""
     published: Published
     fields: tuple[str, ...] = ()
-    """Those that an LLM gives to each row."""
+    """The fields that an LLM gives to each row."""
     other_kb: tuple[str, ...] = ()
     """The knowledge base of HowNet's other language, beside the training split."""
     leaks: bool = False

@@ -68,11 +68,11 @@ class PairedDifference(msgspec.Struct, frozen=True):
 class Report(msgspec.Struct, kw_only=True):
     format: int = FORMAT
     name: str
-    """A protocol's, or that of the file of answers."""
+    """The name of the protocol, or of the file of answers."""
     split: str | None = None
     rows: int = 0
     options: dict[str, Any] = {}
-    """Those that can change a figure."""
+    """The options that can change a figure."""
     overridden: list[str] = []
     """The options in which this run departs from its protocol."""
     leaks: bool | None = None
@@ -106,25 +106,32 @@ def _report(report: Report) -> Iterator[str]:
         yield " ".join(spelt_option(name, value) for name, value in report.options.items() if value != [])
     yield from report.notes
     yield ""
-    lines = [Result("first" if report.comparisons else "measured", report.rows, report.figures)]
-    if review := report.review:
-        stages = {"before review": review.before, "after review": report.figures, "gain": review.gain}
-        lines = [Result(label, report.rows, figures) for label, figures in stages.items()]
-    for other in report.comparisons:
-        lines += [Result(other.name, report.rows, other.figures), Result("  gain", report.rows, other.gain)]
-    yield from _table("percent, ±95% interval", lines, report.published)
-    facts = [
-        f"{fact} {_cell(report.figures[name]).strip()}" for name, fact in _FOOTNOTES.items() if name in report.figures
-    ]
-    if error := report.figures.get("calibration_error"):
-        facts.append(f"calibration error {error.value:.1f}")
-    if review:
-        facts.append(f"{review.sent:.1f}% of rows sent for review")
-    if facts:
-        yield "; ".join(facts)
+    yield from _table("percent, ±95% interval", _main_lines(report), report.published)
+    if footnotes := list(_footnotes(report)):
+        yield "; ".join(footnotes)
     for table in report.studies.values():
         yield ""
         yield from _table(table.title, table.lines, {})
+
+
+def _main_lines(report: Report) -> list[Result]:
+    if review := report.review:
+        labelled = [("before review", review.before), ("after review", report.figures), ("gain", review.gain)]
+    else:
+        labelled = [("first" if report.comparisons else "measured", report.figures)]
+    for other in report.comparisons:
+        labelled += [(other.name, other.figures), ("  gain", other.gain)]
+    return [Result(label, report.rows, figures) for label, figures in labelled]
+
+
+def _footnotes(report: Report) -> Iterator[str]:
+    for name, label in _FOOTNOTES.items():
+        if name in report.figures:
+            yield f"{label} {_cell(report.figures[name]).strip()}"
+    if error := report.figures.get("calibration_error"):
+        yield f"calibration error {error.value:.1f}"
+    if report.review:
+        yield f"{report.review.sent:.1f}% of rows sent for review"
 
 
 def stated_options(options: Options, also: Sequence[str] = ()) -> dict[str, Any]:
@@ -142,7 +149,9 @@ def spelt_option(name: str, value: Any) -> str:
     if isinstance(value, dict):
         return " ".join(f"--set {key}={setting}" for key, setting in value.items())
     flag = f"--{name.replace('_', '-')}"
-    return flag if value is True else " ".join(f"{flag} {v}" for v in (value if isinstance(value, list) else [value]))
+    if value is True:
+        return flag
+    return " ".join(f"{flag} {each}" for each in (value if isinstance(value, list) else [value]))
 
 
 def _table(title: str, lines: Sequence[Result], published: Published) -> Iterator[str]:

@@ -51,13 +51,12 @@ class Splits:
 
     def first_senses(self, split: Split) -> list[Example]:
         """The bare words whose commonest sense is held out, and of which another sense is left to train on."""
-        chosen = [
-            example._replace(row={"word": word, "pos": pos})
-            for example in self.words(split)
-            if (word := example.row["word"]) in self._trained_words[pos := example.row["pos"]]
-            and self._synset(f"{word}.{pos}.01").id == example.synset
-        ]
-        return [example._replace(row={"id": str(n), **example.row}) for n, example in enumerate(chosen)]
+        chosen: list[Example] = []
+        for example in self.words(split):
+            word, pos = example.row["word"], example.row["pos"]
+            if word in self._trained_words[pos] and self._synset(f"{word}.{pos}.01").id == example.synset:
+                chosen.append(example._replace(row={"id": str(len(chosen)), "word": word, "pos": pos}))
+        return chosen
 
     def borrowed_words(self, split: Split) -> list[Example]:
         """Each definition under a random word of the training split, as if that word had gained a meaning."""
@@ -80,7 +79,7 @@ class Splits:
         return "".join(f"{line}\n" for line in lines).encode()
 
     def training_file(self, lang: Lang) -> Path:
-        """Kept beside the indexes."""
+        """Writes the training split beside the indexes, unless it is there already."""
         folder = indexes_folder().with_name("splits")
         return write_changed(folder, {TRAINING_FILES[lang]: self.training(lang)}, force=True)[0]
 

@@ -18,7 +18,7 @@ from sfcw.languages import parse_pos
 from sfcw.predictor import Predictor
 from sfcw.resources.progress import progress
 
-_PAPER_FIELDS = ("synonym", "character", "taxonomic")
+_PAPER_KINDS = ("synonym", "character", "taxonomic")
 _POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 _DEEPEST, _LARGEST = 5, 8
 _log = logging.getLogger(__name__)
@@ -59,10 +59,9 @@ class Sweep(NamedTuple):
                 scorer=variant.scorer, fallback="none", parameters=parameters, review=False
             )
             predictions = predictor.predict_many([example.row for example in run.examples])
-            if failed := next(
-                (new for new, old in zip(predictions, run.guesses, strict=True) if new.error and not old.error), None
-            ):
-                _log.warning("%s: rows that failed score zero (%s)", variant.label, failed.error)
+            pairs = zip(predictions, run.guesses, strict=True)
+            if error := next((new.error for new, old in pairs if new.error and not old.error), None):
+                _log.warning("%s: rows that failed score zero (%s)", variant.label, error)
             figures = means(run._replace(guesses=list(map(Guess.of, predictions))).scored())
             beside = variant.published if run.name == self.published_on else {}
             yield Result(variant.label, len(predictions), figures, beside)
@@ -83,10 +82,10 @@ def _thresholds() -> Iterator[Configuration]:
 
 def _field_choices() -> Iterator[Configuration]:
     yield Configuration(
-        "first that has a word", "sfcw", {"sfcw.fields": ",".join(_PAPER_FIELDS), "sfcw.selection": "first"}
+        "first that has a word", "sfcw", {"sfcw.fields": ",".join(_PAPER_KINDS), "sfcw.selection": "first"}
     )
-    for count in range(1, len(_PAPER_FIELDS) + 1):
-        for kinds in combinations(_PAPER_FIELDS, count):
+    for count in range(1, len(_PAPER_KINDS) + 1):
+        for kinds in combinations(_PAPER_KINDS, count):
             yield Configuration(" + ".join(kinds), "sfcw", {"sfcw.fields": ",".join(kinds), "sfcw.selection": "union"})
 
 
@@ -118,9 +117,9 @@ def _by_pos(run: Baseline) -> Iterator[Result]:
     def name(example: Example) -> str:
         if example.synset and example.synset.startswith("wn:"):
             return _POS_NAMES[example.synset[-1]]
-        return (
-            _POS_NAMES.get(parse_pos(str(example.row["pos"])) or "", "other") if "pos" in example.row else "not given"
-        )
+        if "pos" not in example.row:
+            return "not given"
+        return _POS_NAMES.get(parse_pos(str(example.row["pos"])) or "", "other")
 
     return _by_label(run, list(map(name, run.examples)), [*_POS_NAMES.values(), "other", "not given"])
 
@@ -134,7 +133,8 @@ def _by_size(run: Baseline) -> Iterator[Result]:
 
 
 def _by_translation(run: Baseline) -> Iterator[Result]:
-    yield from (results := list(by_translation(run.examples, run.scored(), run.predictor)))
+    results = list(by_translation(run.examples, run.scored(), run.predictor))
+    yield from results
     if all(example.row.keys() <= {"id", "synset"} for example in run.examples):
         yield from unannotated_estimate(results, run.predictor)
 
