@@ -140,7 +140,7 @@ def stated_options(options: Options, also: Sequence[str] = ()) -> dict[str, Any]
     changed = (name for name in _STATED_IF_SET if values[name] != getattr(defaults, name))
     stated = {name: values[name] for name in (*_ALWAYS_STATED, *changed, *also)}
     stated |= {name: Path(stated[name]).name for name in _FILE_OPTIONS if stated.get(name)}
-    stated["kb"] = [Path(name).name for name in stated["kb"]]
+    stated |= {name: [Path(file).name for file in stated[name]] for name in ("kb", "dictionary") if name in stated}
     return stated
 
 

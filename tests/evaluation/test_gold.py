@@ -134,3 +134,10 @@ def test_the_evidence_study_leaves_out_each_group_in_turn(evaluate):
     )
     assert list(lines) == ["all", *(f"without {group}" for group in OPTIONAL)]
     assert strict(lines["all"]) == 100
+
+
+def test_a_report_states_dictionaries_by_their_names(sfcw, folder):
+    (folder / "gold.csv").write_text(f"word,kdml\nhammer,{TOOL}\n", "utf-8")
+    (folder / "more.csv").write_text("word,definition\ngavel,a small hammer\n", "utf-8")
+    outcome = sfcw("eval", "--gold", "gold.csv", "--kb", "kb.csv", "--dictionary", folder / "more.csv", *SFCW_ALONE)
+    assert " --dictionary more.csv " in outcome.out
