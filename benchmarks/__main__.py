@@ -43,7 +43,7 @@ def main() -> int:
     add("names", nargs="*", metavar="NAME", help=f"{', '.join(BENCHMARKS)} (default: all)")
     add("--scale", type=float, default=1, metavar="X", help="multiply sizes and repeats by this, such as 0.1")
     add("--seconds", type=float, default=600, help="how long the service is under load (default: 600)")
-    add("--text", type=Path, metavar="FILE", help="English to tag (default: made from WordNet's examples)")
+    add("--text", type=Path, metavar="FILE", help="English to tag (default: State of the Union addresses)")
     args = parser.parse_args()
     if unknown := [name for name in args.names if name not in BENCHMARKS]:
         parser.error(f"no benchmark {unknown[0]!r}; use {', '.join(BENCHMARKS)}")
