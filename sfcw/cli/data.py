@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     fetch.add_argument("--offline", action="store_true", default=None, help="open no connection")
     fetch.set_defaults(action=_fetch)
 
-    prepare = action("prepare", help="download and index now all that predicting needs, in both languages or --lang")
+    prepare = action("prepare", help="download and index now all that predicting and searching need, for --lang or both")
     add_prediction_options(prepare)
     prepare.set_defaults(action=_prepare)
 
@@ -98,10 +98,13 @@ def _remove(args: argparse.Namespace) -> None:
 
 
 def _prepare(args: argparse.Namespace) -> None:
+    from sfcw.lookup import Lookup
+
     forget_stalls()
     predictor = open_predictor(options_from(args, starter_fallback=False))
     for lang in [predictor.options.lang] if predictor.options.lang else HOWNET:
         predictor.prepare(lang)
+        Lookup(predictor).prepare(lang)
         print(f"{lang}: ready")
 
 

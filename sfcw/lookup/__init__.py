@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, get_args
 from sfcw.errors import CallError, NotAskedError, RowError, UsageError
 from sfcw.languages import HAN, HOWNET, Lang, hownet_language_of, language, parse_language, parse_pos, word_key
 from sfcw.lexicon import hownet_taxonomy
+from sfcw.lexicon.checking import Problem, check_tree
 from sfcw.lexicon.taxonomy import hownet_opposites
 from sfcw.lookup.catalogue import Catalogue
 from sfcw.lookup.results import Comparison, Meaning, Measure, Offer, SememeEntry
-from sfcw.lookup.subject import read_subject
+from sfcw.lookup.subject import Subject, annotated_subject, read_subject, written_tree
 from sfcw.predictor import Predictor, WordOrRow
 from sfcw.query import MAX_DEFINITION_LENGTH, checked_text
-from sfcw.sememes import Taxonomy, parse_kdml
+from sfcw.sememes import Taxonomy
 
 if TYPE_CHECKING:
     from sfcw.lookup.finder import Pattern
@@ -46,8 +47,9 @@ class Lookup:
     ) -> Comparison:
         """Each side is a word, a synset id, KDML or an input row. What the knowledge base lacks is predicted."""
         _check_measure(measure)
-        ours, theirs = (read_subject(side, self.predictor, measure, pos=pos) for side in (first, second))
+        ours, theirs = (read_subject(side, self.predictor, measure, pos) for side in (first, second))
         catalogue = self._catalogue(ours.lang or theirs.lang)
+        self._check_names(catalogue, ours, theirs)
         if measure == "sememes":
             our, their = max(product(ours.meanings, theirs.meanings), key=lambda pair: catalogue.compare(*pair))
             return Comparison(similarity=catalogue.compare(our, their), first=our, second=their)
@@ -71,11 +73,10 @@ class Lookup:
 
         _check_top(top)
         _check_measure(measure)
-        stated, wanted = self.predictor.options.lang, _hownet_language(lang) if lang else None
-        # English or Chinese names the neighbours' language, since the word's script tells its own.
-        own = hownet_language_of(word) if stated in HOWNET and isinstance(word, str) else None
-        subject = read_subject(word, self.predictor, measure, pos=pos, lang=own)
-        catalogue = self._catalogue(wanted or (stated if own else subject.lang))
+        wanted = _hownet_language(lang) if lang else self.predictor.options.lang
+        subject = read_subject(word, self.predictor, measure, pos)
+        catalogue = self._catalogue(wanted or subject.lang)
+        self._check_names(catalogue, subject)
         if measure == "sememes":
             return nearest_by_sememes(subject, catalogue, parse_pos(pos) if pos else None, top)
         profile = Likeness(self._catalogue(subject.lang or catalogue.lexicon.lang)).profile(subject)
@@ -104,9 +105,20 @@ class Lookup:
         catalogue = self._catalogue(self._wanted_language(text, lang))
         if tree:
             pattern = self._pattern(tree, catalogue)
-            return Finder(catalogue, None).with_pattern(pattern, top, Description(text, catalogue) if text else None)
+            found = Finder(catalogue, None).with_pattern(pattern, top, Description(text, catalogue) if text else None)
+            # A knowledge base may have roles of its own, so one that HowNet lacks is wrong only if nothing has it.
+            for kind, name in () if found else check_tree(tree).unknown:
+                if kind == "role":
+                    raise RowError(str(Problem.of(kind, name)))
+            return found
+        description = Description(text, catalogue)
         guesses = self.guesses(text, lang=lang) if guesses is None else guesses
-        return Finder(catalogue, self._own_model).described(Description(text, catalogue), top, guesses)
+        guesses = guesses or self._other_words_for(description.only_word, top, catalogue)
+        return Finder(catalogue, self._own_model).described(description, top, guesses)
+
+    def prepare(self, lang: str = "en") -> None:
+        """Builds and opens now the index that the first search or list of neighbours would."""
+        _ = self._catalogue(lang).glossaries
 
     def guesses(self, text: str, *, lang: str | None = None) -> list[str]:
         """What the chosen LLM takes a description to mean, if one was chosen. Any thread may wait here."""
@@ -166,6 +178,20 @@ class Lookup:
         lang = lang if lang and lang not in HOWNET and not HAN.search(text) else hownet_language_of(text)
         return offered_sememes(text, lang, sememes, catalogue.uses, catalogue.predictor)
 
+    def _other_words_for(self, word: str | None, top: int, catalogue: Catalogue) -> list[str]:
+        """Its neighbours, if it is listed. Nothing is predicted for it, so no LLM is asked."""
+        row = {"word": word, "lang": hownet_language_of(word or "en")}
+        subject = word and catalogue.space and annotated_subject(word, None, self.predictor.rank_senses([row])[0])
+        nearest = self.neighbours(row, top, lang=catalogue.lexicon.lang) if subject else []
+        return [found.second.word or "" for found in nearest]
+
+    def _check_names(self, catalogue: Catalogue, *subjects: Subject) -> None:
+        """A misspelt sememe in a written tree would pass for a meaning that is unlike every other."""
+        for kdml in (meaning.kdml for each in subjects for meaning in each.meanings if meaning.source == "kdml"):
+            for kind, name in check_tree(kdml or "").unknown:
+                if kind == "sememe" and len(self._named(name, catalogue, None)) > 1:
+                    raise RowError(str(Problem.of(kind, name)))
+
     def _wanted_language(self, text: str, lang: str | None) -> Lang:
         stated = lang or self.predictor.options.lang
         return _hownet_language(stated) if stated else hownet_language_of(text or "en")
@@ -173,9 +199,7 @@ class Lookup:
     def _pattern(self, kdml: str, catalogue: Catalogue) -> "Pattern":
         from sfcw.lookup.finder import Pattern
 
-        tree = parse_kdml(checked_text(kdml, "tree", MAX_DEFINITION_LENGTH))
-        if not tree.sememes:
-            raise RowError(f"{tree} has no sememe")
+        tree = written_tree(checked_text(kdml, "tree", MAX_DEFINITION_LENGTH))
         meant = {name: self._named(name, catalogue, None) for name in tree.sememes}
         return Pattern(tree, lambda label: meant.get(label, [label]))
 

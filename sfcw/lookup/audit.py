@@ -223,7 +223,7 @@ def _with_duplicates(judged: Iterable[_Judgement]) -> Iterator[_Judgement]:
         yield best
         for each in others:
             if doubts := definition_doubts(each.entry, [best.entry]) if key else []:
-                trees = [*filter(None, [best.entry.kdml]), *each.trees]
+                trees = [best.entry.kdml, *each.trees] if best.entry.kdml and not best.doubts else each.trees
                 yield each._replace(doubts=[*doubts, *each.doubts], trees=trees)
             else:
                 yield each

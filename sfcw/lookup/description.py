@@ -30,13 +30,13 @@ class Mix(NamedTuple):
 
 
 MIXES = {"en": Mix(0, 0.2, 0.045, 0.6, 0.35, 0.25, 0.2), "zh": Mix(0.7, 0.4, 0.1, 0.7, 0.45, 0.5, 0.3)}
-"""By the description's language. They were set on the odd lines of `python -m benchmarks descriptions`."""
+"""By the description's language. `python -m benchmarks mixes` fits them."""
 
 
 class Description:
-    def __init__(self, text: str, catalogue: Catalogue) -> None:
+    def __init__(self, text: str, catalogue: Catalogue, mix: Mix | None = None) -> None:
         self.text, lang = text, hownet_language_of(text)
-        self._reader, self._mix = catalogue.predictor.toolkit(lang).ranker.reader, MIXES[lang]
+        self._reader, self._mix = catalogue.predictor.toolkit(lang).ranker.reader, mix or MIXES[lang]
         self._words, self._stems = self._reader.content([text], lang), {*content_stems(text)}
         terms = terms_of(text)
         if lang != catalogue.lexicon.lang:
@@ -48,6 +48,11 @@ class Description:
             centre = catalogue.glossaries[-1].centre if catalogue.glossaries else ()
             vector = self._vector() - (self._mix.vagueness * np.asarray(centre) if len(centre) else 0)
             self.search = self.search._replace(vector=vector.astype(np.float32), closer_look=self._coverage)
+
+    @property
+    def only_word(self) -> str | None:
+        """If just one carries meaning, what is wanted is another word for it."""
+        return self._words[0].key if len(self._words) == 1 else None
 
     def echo(self, word: str) -> float:
         if HAN.search(word):

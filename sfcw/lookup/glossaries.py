@@ -101,7 +101,15 @@ def _of_added_senses(notes: Sequence[Note], space: Space) -> Iterator[Source]:
 
 def _of_note(note: Note, gloss: str, vector: Floats) -> Source:
     wording = " ".join([note.word, note.kind, *note.cues])
-    return Source({note.word: _share(note.word, note.share / 100)}, note.sense, gloss, wording, vector, is_current=True)
+    share = _share(note.word, note.share / 100, is_name=_is_on_a_name(note))
+    return Source({note.word: share}, note.sense, gloss, wording, vector, is_current=True)
+
+
+def _is_on_a_name(note: Note) -> bool:
+    """The words with brief English notes came from a list that has no capitals, so only their glosses can tell."""
+    if HAN.search(note.word):
+        return False
+    return note.word.title() in note.gloss if note.cues else note.gloss != note.gloss.lower()
 
 
 def _of_dictionaries(dictionaries: Sequence[Thesaurus], notes: Sequence[Note], space: Space) -> Iterator[Source]:
@@ -118,5 +126,5 @@ def _of_dictionaries(dictionaries: Sequence[Thesaurus], notes: Sequence[Note], s
             yield Source({first.words[0]: _NAME_SHARE if first.category == NAME else 1}, "", gloss, key, vector)
 
 
-def _share(word: str, share: float) -> float:
-    return max(share, _LEAST_SHARE) * (_NAME_SHARE if word[:1].isupper() else 1)
+def _share(word: str, share: float, *, is_name: bool = False) -> float:
+    return max(share, _LEAST_SHARE) * (_NAME_SHARE if is_name or word[:1].isupper() else 1)

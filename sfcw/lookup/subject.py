@@ -7,13 +7,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from sfcw.errors import RowError
-from sfcw.languages import hownet_language_of, parse_pos, word_key
-from sfcw.lexicon import hownet_taxonomy
+from sfcw.languages import HOWNET, hownet_language_of, parse_pos, word_key
+from sfcw.lexicon.checking import check_tree
 from sfcw.lookup.results import Meaning, Measure
 from sfcw.prediction import Prediction
 from sfcw.predictor import Predictor, WordOrRow
 from sfcw.query import MAX_WORD_LENGTH, as_row
-from sfcw.sememes import parse_kdml
+from sfcw.sememes import Tree, parse_kdml
 from sfcw.senses.evidence.part_of_speech import can_be
 from sfcw.senses.sense import Sense
 
@@ -35,17 +35,18 @@ class Subject(NamedTuple):
     """Whether nothing but the word tells which sense is meant."""
 
 
-def read_subject(given: WordOrRow, predictor: Predictor, measure: Measure, **defaults: str | None) -> Subject:
-    """`defaults` are keys of a row. What the knowledge base lacks is predicted."""
-    row = {**defaults, **as_row(given)}
+def read_subject(given: WordOrRow, predictor: Predictor, measure: Measure, pos: str | None = None) -> Subject:
+    """What the knowledge base lacks is predicted."""
+    row = {"pos": pos, **as_row(given)}
     if isinstance(text := row.get("word"), str) and text.lstrip("= ").startswith(("{", "｛")):
-        tree = parse_kdml(text).renamed(hownet_taxonomy().full_name)
-        if not tree.sememes:
-            raise RowError(f"{tree} has no sememe")
+        tree = written_tree(text)
         written = Meaning(str(tree), list(tree.sememes), None, None, None, "checked", word=None, source="kdml")
         return Subject([written], [1])
+    if predictor.options.lang in HOWNET and isinstance(text, str):
+        # The script tells English from Chinese, so that option names only the language of the words listed.
+        row["lang"] = row.get("lang") or hownet_language_of(text)
     (senses,) = predictor.rank_senses([row])
-    if not senses and isinstance(text, str) and not row.get("definition") and _is_sentence(text, predictor):
+    if not senses and isinstance(text, str) and not row.get("definition") and is_sentence(text, predictor):
         raise RowError(f"{text!r} is a sentence, not a word; `sfcw find` lists the words that a description means")
     is_bare = row.keys() <= _BARE_KEYS and isinstance(text, str) and not predictor.options.ignore_known
     if measure == "meaning" and is_bare and (listed := annotated_subject(str(text).strip(), row.get("pos"), senses)):
@@ -56,6 +57,13 @@ def read_subject(given: WordOrRow, predictor: Predictor, measure: Measure, **def
     if result.status == "abstained":
         raise RowError(f"{result.word!r} is not in {' or '.join(result.kb)}, and there is too little to predict it")
     return subject_of(result, senses)
+
+
+def written_tree(kdml: str) -> Tree:
+    """With its sememes and roles spelt as HowNet spells them."""
+    if not (tree := parse_kdml(kdml)).sememes:
+        raise RowError(f"{tree} has no sememe")
+    return parse_kdml(check_tree(kdml).kdml)
 
 
 def annotated_subject(word: str, pos: str | None, senses: Sequence[Sense]) -> Subject | None:
@@ -81,7 +89,7 @@ def subject_of(result: Prediction, senses: Sequence[Sense]) -> Subject:
     return Subject([Meaning.of(result.word, result)], [1], result.lang, [meant], is_bare)
 
 
-def _is_sentence(text: str, predictor: Predictor) -> bool:
+def is_sentence(text: str, predictor: Predictor) -> bool:
     if len(text) > MAX_WORD_LENGTH or (text.isascii() and len(text.split()) < 2):
         return False
     lang = hownet_language_of(text)

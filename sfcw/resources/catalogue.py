@@ -54,7 +54,7 @@ WORD_VECTORS = Resource("word-vectors", "{}")
 TOPICS = Resource("topics", "WordNet's topics", 2, 6, (WORDNET,), _UNFETCHED)
 
 # Search by meaning
-GLOSSARY = Resource("glossary", "the {} glosses", 5, 10, (TOPICS,))
+GLOSSARY = Resource("glossary", "the {} glosses", 6, 10, (TOPICS,))
 LEXICON_GLOSSARY = Resource("lexicon-glossary", "the definitions of {}", GLOSSARY.version, 0.3)
 
 # What scorers compute from a lexicon

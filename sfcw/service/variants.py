@@ -65,6 +65,8 @@ class Variants:
         # These run whole on the scorer's thread, where nothing may wait for another machine.
         own_backend = None if _is_provider(self.backends[0]) else options.backend
         self.lookup = Lookup(predictor, backend=own_backend, review=False, offline=True)
+        for lang in self._languages:
+            self.lookup.prepare(lang)
         self.tagger = Tagger(self.lookup.predictor)
         self._completers: dict[Lang, Completer] = {}
 

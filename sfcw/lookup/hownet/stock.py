@@ -14,6 +14,7 @@ from sfcw.lexicon import AnnotatedSense, Lexicon, hownet_taxonomy
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.openhownet import openhownet_senses
 from sfcw.lookup.hownet.objects import Record, Sememe, Sense
+from sfcw.lookup.subject import is_sentence
 from sfcw.prediction import KnownSense, Prediction
 from sfcw.predictor import Predictor
 from sfcw.sememes import Tree
@@ -105,6 +106,8 @@ class Stock:
         return self._made[number]
 
     def _answer(self, word: str) -> list[Sense]:
+        if not self._predictor.rank_senses([word])[0] and is_sentence(word, self._predictor):
+            return []
         (result,) = self._predictor.predict_many([word], explain=False)
         if not (result.word and result.lang and result.sememes):
             return []
