@@ -46,7 +46,7 @@ lowest:
 	$(UV_INSTALL) hypothesis openpyxl psutil pytest
 	$(LOWEST)/bin/pytest tests/core tests/tables
 
-# All that is fitted or computed, or only some PARTS: vectors, languages, en, zh, ranker, text-ranker.
+# All that is fitted or computed, or only some PARTS, as docs/architecture.md lists them.
 weights: $(VENV)/has-all
 	$(BIN)/python -m benchmarks.weights $(PARTS)
 

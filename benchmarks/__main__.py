@@ -23,6 +23,7 @@ BENCHMARKS = {
     "nearest": "search:nearest_speed",
     "pairs": "meaning:pairs",
     "descriptions": "meaning:descriptions",
+    "mixes": "meaning:mixes",
     "sfcw": "sfcw_scorer:measure",
     "spwe": "spwe_scorer:measure",
     "default": "default_scorer:measure",

@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     fetch.add_argument("--offline", action="store_true", default=None, help="open no connection")
     fetch.set_defaults(action=_fetch)
 
-    prepare = action("prepare", help="download and index now all that predicting and searching need, for --lang or both")
+    prepare = action("prepare", help="download and index now, to predict and search in both languages or --lang")
     add_prediction_options(prepare)
     prepare.set_defaults(action=_prepare)
 

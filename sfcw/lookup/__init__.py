@@ -112,7 +112,8 @@ class Lookup:
                     raise RowError(str(Problem.of(kind, name)))
             return found
         description = Description(text, catalogue)
-        guesses = self.guesses(text, lang=lang) if guesses is None else guesses
+        if guesses is None or isinstance(guesses, str):
+            guesses = [guesses] if guesses else self.guesses(text, lang=lang)
         guesses = guesses or self._other_words_for(description.only_word, top, catalogue)
         return Finder(catalogue, self._own_model).described(description, top, guesses)
 

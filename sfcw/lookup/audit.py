@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
+from itertools import chain
 from math import exp, log
 from pathlib import Path
 from statistics import fmean
@@ -203,11 +204,11 @@ class Audit:
 
 
 def _sparing_polysemy(judged: Sequence[_Judgement]) -> Iterator[_Judgement]:
-    """With nothing but the word to go by, one prediction serves all its senses, and can agree with only one."""
+    """With only a word and its part of speech, one prediction serves several senses, and can agree with only one."""
 
-    def question(entry: Entry) -> tuple[str, str] | None:
+    def question(entry: Entry) -> tuple[str, str, Pos | None] | None:
         is_told_apart = entry.definition or entry.synset or any(map(entry.row.get, HINTS))
-        return None if is_told_apart else (entry.lang, word_key(entry.name))
+        return None if is_told_apart else (entry.lang, word_key(entry.name), entry.pos)
 
     agreed = {question(each.entry) for each in judged if all(doubt.kind != "neighbours" for doubt in each.doubts)}
     for each in judged:
@@ -219,14 +220,19 @@ def _sparing_polysemy(judged: Sequence[_Judgement]) -> Iterator[_Judgement]:
 def _with_duplicates(judged: Iterable[_Judgement]) -> Iterator[_Judgement]:
     """Of the entries that have one definition, all are doubted but the one that fits it best."""
     for key, group in grouped((definition_key(each.entry), each) for each in judged).items():
-        best, *others = sorted(group, key=_log_odds)
-        yield best
-        for each in others:
-            if doubts := definition_doubts(each.entry, [best.entry]) if key else []:
-                trees = [best.entry.kdml, *each.trees] if best.entry.kdml and not best.doubts else each.trees
-                yield each._replace(doubts=[*doubts, *each.doubts], trees=trees)
+        # The first with each tree, and with each word, stands for the rest, since thousands may be `a surname`.
+        by_tree: dict[object, _Judgement] = {}
+        by_word: dict[object, _Judgement] = {}
+        for each in sorted(group, key=_log_odds):
+            entry = each.entry
+            earlier = chain(by_tree.values(), filter(None, [by_word.get(entry.name)])) if key else ()
+            if rival := next((other for other in earlier if definition_doubts(entry, [other.entry])), None):
+                trees = [rival.entry.kdml, *each.trees] if rival.entry.kdml and not rival.doubts else each.trees
+                yield each._replace(doubts=[*definition_doubts(entry, [rival.entry]), *each.doubts], trees=trees)
             else:
                 yield each
+            by_tree.setdefault((entry.pos, entry.kdml), each)
+            by_word.setdefault(entry.name, each)
 
 
 def _contradiction(entry: Entry, support: Mapping[str, float], predicted: Prediction) -> str:
@@ -241,9 +247,10 @@ def _contradiction(entry: Entry, support: Mapping[str, float], predicted: Predic
 
 
 def _log_odds(judged: _Judgement) -> float:
-    faults = sum(_FAULTS.get(kind, 0) for kind in {doubt.kind for doubt in judged.doubts})
+    kinds = {doubt.kind for doubt in judged.doubts}
     # That its sememes fit does not excuse a wrong root or role.
-    return max(judged.odds, 0) + faults if faults > _FAULTS["definition"] else judged.odds + faults
+    odds = max(judged.odds, 0) if kinds & {"root", "role"} else judged.odds
+    return odds + sum(_FAULTS.get(kind, 0) for kind in kinds)
 
 
 def _chance(log_odds: float) -> float:

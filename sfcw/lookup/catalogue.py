@@ -13,12 +13,13 @@ from sfcw.languages import Pos, word_key
 from sfcw.lexicon import Lexicon, hownet_taxonomy
 from sfcw.lexicon.lexicon import Annotation
 from sfcw.lookup.results import Comparison, Meaning
-from sfcw.lookup.usage import commonness
+from sfcw.lookup.usage import commonness, is_offensive
 from sfcw.prediction import KnownSense
 from sfcw.predictor import Predictor
 from sfcw.scorers.centre import CentreFinder
 from sfcw.sememes import Taxonomy, Tree, parse_kdml
 from sfcw.sememes.pattern import Meant, contains
+from sfcw.senses.sense import Sense
 from sfcw.senses.sources.annotations import annotated_senses
 
 if TYPE_CHECKING:
@@ -46,6 +47,11 @@ class Catalogue:
         if first.kdml and second.kdml:
             return round(self._of_trees(first.kdml, second.kdml), _DIGITS)
         return round(self._similarity(Tree.flat(first.sememes), Tree.flat(second.sememes)), _DIGITS)
+
+    def is_shunned(self, word: str, sense: KnownSense | Sense) -> bool:
+        """Whether its gloss calls it offensive, or WordNet labels it so, or as archaic."""
+        labelled = self.space.wordnet.shunned(sense.synset) if sense.synset and self.space else ()
+        return is_offensive(sense.definition or "") or word_key(word) in map(word_key, labelled)
 
     def nearest_first(self, meanings: Sequence[Meaning], pos: Pos | None, wanted: int) -> Iterator[Comparison]:
         """Of equals, those that match an earlier meaning, and then those that do so in a commoner sense."""

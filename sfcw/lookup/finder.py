@@ -76,9 +76,10 @@ class Finder:
                     fitting = [meant]
                 yield from ((word, sense) for sense in fitting)
 
-        found = list(islice(matches(), top if description else max(top, _FEWEST_WANTED) * _SURPLUS))
+        found = list(islice(matches(), max(top, _FEWEST_WANTED) * _SURPLUS))
         if not description:
             found.sort(key=lambda pair: -scores[pair[0]] - log(pair[1].chance or 1e-9, 10))
+        found.sort(key=lambda pair: self._catalogue.is_shunned(*pair))
         return self._with_trees(found[:top], "")
 
     def ranked(self, description: Description, count: int) -> list[Hit]:

@@ -27,6 +27,8 @@ _CHUNK = 1 << 12
 _LEAST_SHARE = 0.01
 _NAME_SHARE = 0.1
 """A description seldom asks for a name."""
+_NOTED_NAME_SHARE = 0.01
+"""The notes' names are famous, and their glosses are short and plain, so they would lead many searches."""
 _GLOSSES = 4
 _KIND = 0.3
 _SPELLING = 0.4
@@ -87,7 +89,8 @@ def _of_wordnet(notes: Sequence[Note], space: Space) -> Iterator[Source]:
             words = {word: _share(word, known.get(word_key(word), 0)) for word in synset.words}
             wording = " ".join([*synset.words, *(cue for note in own for cue in note.cues)])
             spelling = _SPELLING * space.of_text(max(words, key=lambda word: words[word]))
-            yield Source(words, tag, synset.gloss or "", wording, unit(vector + space.of_synsets([number]) + spelling))
+            whole = unit(vector + space.of_synsets([number]) + spelling)
+            yield Source(words, tag, synset.gloss or "", wording, whole, shunned=wordnet.shunned(synset.id or ""))
 
 
 def _of_added_senses(notes: Sequence[Note], space: Space) -> Iterator[Source]:
@@ -101,7 +104,7 @@ def _of_added_senses(notes: Sequence[Note], space: Space) -> Iterator[Source]:
 
 def _of_note(note: Note, gloss: str, vector: Floats) -> Source:
     wording = " ".join([note.word, note.kind, *note.cues])
-    share = _share(note.word, note.share / 100, is_name=_is_on_a_name(note))
+    share = _share(note.word, note.share / 100) * (_NOTED_NAME_SHARE if _is_on_a_name(note) else 1)
     return Source({note.word: share}, note.sense, gloss, wording, vector, is_current=True)
 
 
@@ -109,7 +112,7 @@ def _is_on_a_name(note: Note) -> bool:
     """The words with brief English notes came from a list that has no capitals, so only their glosses can tell."""
     if HAN.search(note.word):
         return False
-    return note.word.title() in note.gloss if note.cues else note.gloss != note.gloss.lower()
+    return note.word.title() in note.gloss if note.cues else note.word.islower() and note.gloss != note.gloss.lower()
 
 
 def _of_dictionaries(dictionaries: Sequence[Thesaurus], notes: Sequence[Note], space: Space) -> Iterator[Source]:
@@ -126,5 +129,5 @@ def _of_dictionaries(dictionaries: Sequence[Thesaurus], notes: Sequence[Note], s
             yield Source({first.words[0]: _NAME_SHARE if first.category == NAME else 1}, "", gloss, key, vector)
 
 
-def _share(word: str, share: float, *, is_name: bool = False) -> float:
-    return max(share, _LEAST_SHARE) * (_NAME_SHARE if is_name or word[:1].isupper() else 1)
+def _share(word: str, share: float) -> float:
+    return max(share, _LEAST_SHARE) * (_NAME_SHARE if word[:1].isupper() else 1)

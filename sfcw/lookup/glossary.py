@@ -42,6 +42,8 @@ class Source(NamedTuple):
     vector: Floats | None
     is_current: bool = False
     """Whether a note vouches for it. Such a word may be newer than the list of frequencies."""
+    shunned: Sequence[str] = ()
+    """Its words that are labelled offensive or archaic, whatever the gloss says."""
 
 
 class Entry(NamedTuple):
@@ -182,8 +184,10 @@ def write_glossary(writer: IndexWriter, sources: Iterable[Source], lang: str) ->
 
 def _priors(source: Source, lang: str) -> dict[str, float]:
     least = _CURRENT if source.is_current else 0
-    offence = _OFFENCE * is_offensive(source.gloss)
-    return {
-        word: round(min(max(commonness(word, lang), least) - _EVERYDAY, 0) + _SHARE_WEIGHT * log(share) - offence, 2)
-        for word, share in source.shares.items()
-    }
+    shunned = source.shares if is_offensive(source.gloss) else source.shunned
+
+    def prior(word: str, share: float) -> float:
+        rarity = max(_EVERYDAY - max(commonness(word, lang), least), 0)
+        return round(_SHARE_WEIGHT * log(share) - rarity - _OFFENCE * (word in shunned), 2)
+
+    return {word: prior(word, share) for word, share in source.shares.items()}

@@ -9,7 +9,7 @@ from sfcw.lookup.glossary import Search, best_words
 from sfcw.lookup.likeness import Likeness, Profile
 from sfcw.lookup.results import Comparison
 from sfcw.lookup.subject import Subject, annotated_subject, subject_of
-from sfcw.lookup.usage import commonness, is_offensive
+from sfcw.lookup.usage import commonness
 
 _FEWEST_WANTED = 10
 _COMPARED = 2
@@ -22,7 +22,7 @@ _OBSCURE = 2
 
 
 def nearest_by_sememes(subject: Subject, catalogue: Catalogue, pos: Pos | None, top: int) -> list[Comparison]:
-    return list(islice(_others(subject, catalogue.nearest_first(subject.meanings, pos, top)), top))
+    return list(islice(_others(subject, catalogue, catalogue.nearest_first(subject.meanings, pos, top)), top))
 
 
 def nearest_by_meaning(ours: Profile, catalogue: Catalogue, pos: Pos | None, top: int) -> list[Comparison]:
@@ -45,7 +45,7 @@ def nearest_by_meaning(ours: Profile, catalogue: Catalogue, pos: Pos | None, top
     likeness = Likeness(catalogue)
     found = [likeness.compare(ours, likeness.profile(subject)) for subject in subjects]
     found.sort(key=lambda each: (-each.similarity, -commonness(each.second.word or "", lang)))
-    return list(islice(_others(ours.subject, found), top))
+    return list(islice(_others(ours.subject, catalogue, found), top))
 
 
 def _near_the_vector(ours: Profile, catalogue: Catalogue, pos: Pos | None, wanted: int) -> Iterator[str]:
@@ -59,11 +59,11 @@ def _near_the_vector(ours: Profile, catalogue: Catalogue, pos: Pos | None, wante
             yield word
 
 
-def _others(subject: Subject, nearest: Iterable[Comparison]) -> Iterator[Comparison]:
+def _others(subject: Subject, catalogue: Catalogue, nearest: Iterable[Comparison]) -> Iterator[Comparison]:
     """Each other word once. A slur is a neighbour only to another."""
     seen = {word_key(subject.meanings[0].word or ""), *(word_key(sense.lemma) for sense in subject.senses[:1])}
     for found in nearest:
-        is_slur = is_offensive(found.second.definition or "") and not is_offensive(found.first.definition or "")
-        if (key := word_key(found.second.word or "")) not in seen and not is_slur:
+        ours, theirs = (catalogue.is_shunned(side.word or "", side) for side in (found.first, found.second))
+        if (key := word_key(found.second.word or "")) not in seen and (ours or not theirs):
             seen.add(key)
             yield found

@@ -47,7 +47,7 @@ def read_subject(given: WordOrRow, predictor: Predictor, measure: Measure, pos: 
         row["lang"] = row.get("lang") or hownet_language_of(text)
     (senses,) = predictor.rank_senses([row])
     if not senses and isinstance(text, str) and not row.get("definition") and is_sentence(text, predictor):
-        raise RowError(f"{text!r} is a sentence, not a word; `sfcw find` lists the words that a description means")
+        raise RowError(f"{text!r} is a sentence, not a word; define it if it is a term, or else use `sfcw find`")
     is_bare = row.keys() <= _BARE_KEYS and isinstance(text, str) and not predictor.options.ignore_known
     if measure == "meaning" and is_bare and (listed := annotated_subject(str(text).strip(), row.get("pos"), senses)):
         return listed
@@ -95,4 +95,5 @@ def is_sentence(text: str, predictor: Predictor) -> bool:
     lang = hownet_language_of(text)
     words = [word for word in predictor.toolkit(lang).ranker.reader.read(text, lang) if word.kind != "mark"]
     is_clause = "-" not in text and any(word.kind in _CLAUSE_WORDS for word in words)
-    return len(words) > _LONGEST_TERM[lang] or (len(words) > 2 and (is_clause or bool(_SENTENCE_END.search(text))))
+    has_stop = len(words) > 1 and bool(_SENTENCE_END.search(text))
+    return len(words) > _LONGEST_TERM[lang] or has_stop or (len(words) > 2 and is_clause)

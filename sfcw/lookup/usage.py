@@ -10,7 +10,7 @@ _RAREST = 1.0
 _PHRASE_DISCOUNT = 2.5
 _WARNING = re.compile(
     r"\((?:[^()]*\b)?(?:derog|pejorative|offensive|vulgar|slur|obscene|disparaging|insult)[^()]*\)"
-    r"|(?:offensive|derogatory|disparaging|obscene|vulgar|pejorative|insulting|contemptuous)(?: and \w+)? "
+    r"|(?:offensive|derogatory|disparaging|obscene|vulgar|pejorative|insulting|contemptuous|negative)(?: and \w+)? "
     r"(?:term|name|word|slang|reference|way)|\bslur (?:for|against)|(?:ethnic|racial) slur|insult for|terms? of abuse"
     r"|considered (?:\w+ )?(?:offensive|discriminatory|derogatory)|蔑称|辱称|歧视性|侮辱性|詈|骂人的?话|粗话"
 )

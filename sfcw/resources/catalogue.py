@@ -29,7 +29,7 @@ class Resource(NamedTuple):
 _UNFETCHED = "predicted without {}, which could not be fetched"
 
 # Thesauri and dictionaries
-WORDNET = Resource("wordnet", "{}", 2, 3, without=_UNFETCHED)
+WORDNET = Resource("wordnet", "{}", 3, 3, without=_UNFETCHED)
 OTHER_WORDNET = Resource("other-wordnet", "{}", 3, 1.5, (WORDNET,), _UNFETCHED)
 CILIN = Resource("cilin", "{}", 2, 0.4, without=_UNFETCHED)
 CEDICT = Resource("cedict", "CC-CEDICT", 3, 2.5, without=_UNFETCHED)

@@ -48,6 +48,7 @@ class WordNet(Synsets):
         self._translate_id = translate_id
         self._counts = Keyed(index, "counts", tuple[int, ...])
         self._irregular = Keyed(index, "irregular", tuple[tuple[str, Pos], ...])
+        self._shunned = Keyed(index, "shunned", tuple[str, ...])
         self._examples = index.records("examples", str)
         self._numbered = lru_cache(1 << 12)(self._by_id.get)  # Each stage asks again for a row's synset.
         self._matched = lru_cache(1 << 12)(self._nearest)
@@ -80,6 +81,10 @@ class WordNet(Synsets):
             is_first = word_key(synset.words[0]) == key
             usage.append({"frequency": count + 0.5, "rank": 1 / seen[synset.pos], "first lemma": 1 + is_first})
         return usage
+
+    def shunned(self, synset_id: str) -> tuple[str, ...]:
+        """Those of a synset's words that WordNet labels as offensive or archaic."""
+        return self._shunned.get(synset_id) or ()
 
     def examples(self, number: int) -> list[str]:
         return re.findall(r'"([^"]+)"', self._examples[number])

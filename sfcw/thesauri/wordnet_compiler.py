@@ -3,7 +3,7 @@
 import re
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from operator import add
 from pathlib import Path
@@ -28,6 +28,8 @@ _POINTERS: dict[Relation, tuple[str, ...]] = {
     "meronym": ("%m", "%p", "%s"),
     "domain": (";c", ";r"),
 }
+_SHUNNED = re.compile(r" ;u (?:06718862|06717170|07124340|07073447) n (\w\w)")
+"""A usage label: ethnic slur, disparagement, obscenity or archaism. It ends with the word's place, or 0 for all."""
 _SENSE = re.compile(r"^(\S+)%(\d)(\S+) (\d{8}) (\d+) (\d+)", re.MULTILINE)
 _POS_OF_TYPE = dict(zip("12345", "nvara", strict=True))
 _SATELLITE = "5"
@@ -50,6 +52,7 @@ def compile_wordnet(writer: IndexWriter, archive: Path) -> None:
         writer.records("examples", examples)
         write_keyed(writer, "counts", counts)
         write_keyed(writer, "irregular", _irregular(files))
+        write_keyed(writer, "shunned", _shunned(files, lambda key: concepts[numbers[key]]))
 
 
 def compile_names(writer: IndexWriter, archive: Path) -> None:
@@ -105,6 +108,17 @@ def _synsets(files: zipfile.ZipFile) -> tuple[list[Concept], list[str], tuple[li
             concepts.append(Concept(f"wn:{cells[0]}{pos}", words, gloss.strip("; "), pos, categories[cells[1]]))
             examples.append(quote + quoted)
     return concepts, examples, (sources, symbols, targets)
+
+
+def _shunned(files: zipfile.ZipFile, synset: Callable[[str], Concept]) -> dict[str, list[str]]:
+    """The labelled words of each synset that has any."""
+    found: dict[str, list[str]] = {}
+    for pos, name in _FILES.items():
+        for line in _text(files, f"data.{name}").splitlines():
+            if places := {int(place, 16) for place in _SHUNNED.findall(line)}:
+                words = enumerate(synset(f"{line[:8]}{pos}").words, 1)
+                found[f"wn:{line[:8]}{pos}"] = [word for place, word in words if places & {0, place}]
+    return found
 
 
 def _commonest_first(

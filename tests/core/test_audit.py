@@ -16,6 +16,14 @@ def mine(tmp_path):
     return UserLexicon(tmp_path / "mine.jsonl")
 
 
+@pytest.fixture
+def kb(write):
+    rows = [f"{word}\tn\ta sweet {how} fruit that grows on a tree\t{FRUIT}" for word, how in FRUITS.items()]
+    rows += [f"{word}\tn\ta {how} bird with wings and feathers\t{BIRD}" for word, how in BIRDS.items()]
+    wrong = f"quince\tn\ta sweet hard fruit that grows on a tree\t{BIRD}"
+    return write("kb.tsv", "word\tpos\tdefinition\tkdml", *rows, wrong)
+
+
 def findings(sfcw, *options):
     outcome = sfcw("lexicon", "check", "--json", *options)
     assert outcome.status == 0, outcome.err
@@ -52,11 +60,7 @@ def test_add_mentions_a_doubt_and_still_adds(sfcw, mine):
     assert len(mine.senses()) == 5
 
 
-def test_a_knowledge_base_is_checked_against_itself(sfcw, write):
-    rows = [f"{word}\tn\ta sweet {how} fruit that grows on a tree\t{FRUIT}" for word, how in FRUITS.items()]
-    rows += [f"{word}\tn\ta {how} bird with wings and feathers\t{BIRD}" for word, how in BIRDS.items()]
-    wrong = f"quince\tn\ta sweet hard fruit that grows on a tree\t{BIRD}"
-    kb = write("kb.tsv", "word\tpos\tdefinition\tkdml", *rows, wrong)
+def test_a_knowledge_base_is_checked_against_itself(sfcw, kb):
     (found,) = findings(sfcw, "--kb", kb)
     assert (found["word"], found["kdml"], found["suggestion"], found["kinds"]) == (
         "quince",
@@ -86,3 +90,24 @@ def test_ones_own_lexicon_is_checked_worst_first_and_left_unchanged(sfcw, mine):
 
 def test_a_missing_lexicon_is_an_error(sfcw, mine):
     assert "no lexicon" in sfcw("lexicon", "check", "--lexicon", mine.file).err
+
+
+def test_a_sound_sense_of_another_part_of_speech_excuses_nothing(sfcw, mine):
+    mine.add("horse doctor", FRUIT, pos="n")
+    mine.add("horse doctor", "{doctor}", pos="v")
+    assert FRUIT in [found["kdml"] for found in findings(sfcw, "--lexicon", mine.file, "--kb", "starter")]
+
+
+def test_a_twins_tree_is_suggested_only_if_it_is_not_doubted(sfcw, mine, kb):
+    mine.add("zib", FRUIT, definition="a grey bird with wings and feathers", pos="n")
+    mine.add("zob", "{human:patient={tool}}", definition="a grey bird with wings and feathers", pos="n")
+    suggested = {found["word"]: found["suggestion"] for found in findings(sfcw, "--lexicon", mine.file, "--kb", kb)}
+    assert suggested["zib"] == BIRD
+    assert suggested["zob"] != FRUIT
+
+
+def test_twins_are_found_behind_a_better_entry_of_another_part_of_speech(sfcw, mine, kb):
+    mine.add("zib", BIRD, definition="a grey bird with wings and feathers", pos="n")
+    mine.add("zob", "{fly}", definition="a grey bird with wings and feathers", pos="v")
+    mine.add("zub", "{swim}", definition="a grey bird with wings and feathers", pos="v")
+    assert sum("definition" in found["kinds"] for found in findings(sfcw, "--lexicon", mine.file, "--kb", kb)) == 1

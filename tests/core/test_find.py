@@ -50,7 +50,7 @@ def test_a_description_finds_a_sense_with_its_gloss_tree_and_id(lookup):
 
 def test_a_pattern_matches_anywhere_in_a_tree_and_common_words_come_first(lookup):
     assert words(lookup.find(tree="{human:{teach:agent={~}}}")) == ["teacher", "academy", "preceptor"]
-    assert words(lookup.find(tree="{人:{教:target={~}}}")) == ["pupil"]
+    assert words(lookup.find(tree="{人:{教:Target={~}}}")) == ["pupil"]
     assert words(lookup.find(tree="{human:{education}}", lang="zh")) == ["老师"]
     assert words(lookup.find("a child", tree="{human:{teach}}", top=1)) == ["pupil"]
     assert lookup.find(tree="{teach:{human}}") == []
@@ -59,6 +59,8 @@ def test_a_pattern_matches_anywhere_in_a_tree_and_common_words_come_first(lookup
 def test_what_cannot_be_sought_is_an_error(lookup):
     with pytest.raises(RowError, match="did you mean human"):
         lookup.find(tree="{humen}")
+    with pytest.raises(RowError, match="did you mean agent"):
+        lookup.find(tree="{human:{teach:agnet={~}}}")
     with pytest.raises(KdmlError):
         lookup.find(tree="{human")
     with pytest.raises(RowError, match="the limit is 4,000"):
@@ -80,6 +82,14 @@ def test_guesses_join_the_candidates(lookup):
     found = lookup.find("gives lessons in a school", guesses=["head teacher", "Teacher"])
     assert words(found)[:3] == ["head teacher", "teacher", "preceptor"]
     assert (found[0].sense, found[0].source, found[0].sememes[0]) == (None, "predicted", "human|人")
+    assert words(lookup.find("gives lessons", 1, guesses="pupil")) == ["pupil"]
+
+
+def test_a_prepared_home_has_the_index(sfcw, kb, home):
+    assert (
+        sfcw("data", "prepare", "--kb", kb, "--scorer", "sfcw", "--fallback", "none", "--backend", "none").status == 0
+    )
+    assert len([*(home / "indexes").glob("lexicon-glossary-*.index")]) == 2
 
 
 def test_a_wordnets_glosses_find_the_sense_that_was_described(dogs):
@@ -133,6 +143,10 @@ def test_on_the_real_data(real_data, packaged_notes, minilm):
     assert nearest[0] == lookup.similarity("中国", nearest[0].second.word)
     assert "library" in words(lookup.find("place where you borrow books", 3))
     assert "selfie" in words(lookup.find("a photo you take of yourself with a phone"))
+    assert words(lookup.find("car", 3)) == words(found.second for found in lookup.neighbours("car", 3))
+    assert "lenovo" not in words(lookup.find("a chinese person"))
+    listed = [*lookup.find("a black person"), *(found.second for found in lookup.neighbours("black person"))]
+    assert {"blackamoor", "Negress"}.isdisjoint(words(listed))
     assert "图书馆" in words(lookup.find("借书的地方"))
     assert "老师" in words(lookup.find("a person who teaches", lang="zh"))
     assert "老师" in words(lookup.find(tree="{human:{teach:agent={~}}}", lang="zh"))

@@ -1,5 +1,6 @@
 """`HowNetDict` beside the real OpenHowNet, on a small dictionary in its format, and on words that no dictionary has."""
 
+import copy
 import inspect
 import pickle
 
@@ -149,3 +150,25 @@ def test_an_annotated_sense_is_one_object_however_it_is_reached():
 def test_a_method_that_needs_babelnet_says_so():
     with pytest.raises(SfcwError, match="needs BabelNet's graph"):
         HowNetDict(kb="starter").get_related_synsets("apple")
+
+
+def test_answers_can_be_pickled_and_copied():
+    hownet = HowNetDict(kb="starter")
+    for word in ("doctor", "horse doctor"):
+        answer = hownet.get_sememes_by_word(word)
+        for same in (pickle.loads(pickle.dumps(answer)), copy.deepcopy(answer)):
+            assert repr(same) == repr(answer)
+            assert same[0]["sense"].get_sememe_list() == same[0]["sememes"]
+            assert repr(same[0]["sememes"][0].senses) == repr(answer[0]["sememes"][0].senses)
+
+
+def test_similarity_is_by_meaning_and_a_sentence_is_no_word():
+    hownet = HowNetDict(kb="starter")
+    pair = "horse doctor", "nurse"
+    assert hownet.calculate_word_similarity(*pair) == hownet.lookup.similarity(*pair, measure="meaning").similarity
+    assert not hownet.has("the doctor is looking at my horse")
+
+
+def test_a_class_that_no_sense_can_have_is_warned_of(caplog):
+    assert HowNetDict(kb="starter").get_sense("doctor", pos="conj") == []
+    assert 'kb="openhownet"' in caplog.text

@@ -99,7 +99,9 @@ def test_of_equal_neighbours_the_commonest_is_first_and_a_slur_is_left_out(write
     assert [found.second.word for found in nearest] == ["doctor", "physician", "sawbones"]
 
 
-@pytest.mark.parametrize("text", ["I saw the doctor", "The doctor came.", "doctors treat many sick people", "我是医生"])
+@pytest.mark.parametrize(
+    "text", ["I saw the doctor", "The doctor came.", "He ran.", "doctors treat many sick people", "我是医生"]
+)
 def test_a_sentence_is_not_taken_for_a_word(lookup, text):
     with pytest.raises(RowError, match="is a sentence"):
         lookup.similarity(text, "fish")
@@ -182,3 +184,19 @@ def test_the_sememe_command(sfcw, kb):
     assert "words in kb.tsv (4): cure, doctor, …" in sfcw("sememe", "doctor", "--top", 2, "--kb", kb).out
     assert json.loads(sfcw("sememe", "鱼", "--lang", "en", "--json", "--kb", kb).out)[0]["words"] == ["fish"]
     assert sfcw("sememe", "qzxv", "--kb", kb).status == 1
+
+
+@pytest.mark.parametrize(("kdml", "message"), [("{humen}", "did you mean human"), ("{光}", "fits several sememes")])
+def test_a_written_tree_must_name_real_sememes(lookup, kdml, message):
+    with pytest.raises(RowError, match=message):
+        lookup.similarity(kdml, "{human}")
+    with pytest.raises(RowError, match=message):
+        lookup.neighbours(kdml)
+    assert lookup.similarity('{human:belong="Narnia|纳尼亚"}', "{human}").similarity > 0
+
+
+def test_the_script_tells_a_words_language_whichever_is_listed(write):
+    kb = write("both.tsv", "word\tkdml", "carp\t{fish|鱼}", "鲤鱼\t{fish|鱼}")
+    lookup = Lookup(kb=kb, lang="zh", scorer="sfcw", fallback="none", backend="none")
+    assert lookup.similarity("carp", "鲤鱼").similarity == 1
+    assert [found.second.word for found in lookup.neighbours({"word": "carp"})] == ["鲤鱼"]

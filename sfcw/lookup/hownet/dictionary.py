@@ -69,6 +69,8 @@ class HowNetDict:
     ) -> list[Sense] | None:
         if not (_is_among(HOWNET, language=language) and _is_among(_CLASSES, pos=pos)):
             return None
+        if pos and pos not in _POS and "openhownet" not in self.lookup.predictor.options.kb:
+            _log.warning('only kb="openhownet" marks any sense as %r', pos)
         senses = self._senses(word, language, strict=strict)
         return [s for s in senses if not pos or word_class(s.record.grammar[language or "zh"]) == pos]
 
@@ -165,7 +167,9 @@ class HowNetDict:
         strict: bool = True,
     ) -> dict[Sense, list[Any]] | list[Any] | None:
         senses = self.get_sense(word, pos=pos, strict=strict)
-        if senses is None or not _is_among(HOWNET, language=language or "none"):
+        if not language:
+            _log.warning("give the `language` of the nearest words: en or zh")
+        if senses is None or not language or not _is_among(HOWNET, language=language):
             return None
 
         def nearest(*rows: dict[str, Any]) -> list[Any]:

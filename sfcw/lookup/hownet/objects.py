@@ -28,6 +28,9 @@ class Sememe:
     def __repr__(self) -> str:
         return self.en_zh
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _sememe_of, (self._stock, self._name)
+
     @property
     def senses(self) -> "list[Sense]":
         return self._stock.by_sememe.get(self._name, [])
@@ -52,6 +55,10 @@ class Sememe:
         return list(dict.fromkeys(found))
 
 
+def _sememe_of(stock: "Stock", name: str) -> Sememe:
+    return stock.sememe(name)
+
+
 class Record(NamedTuple):
     """What a sense says of itself. `row` asks sfcw for this very sense."""
 
@@ -71,6 +78,10 @@ class Sense:
 
     def __repr__(self) -> str:
         return f"No.{int(self.No)}|{self.en_word}|{self.zh_word}"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Only the stock that made it can find its record."""
+        return vars(self) | {"record": self.record}
 
     @cached_property
     def record(self) -> Record:

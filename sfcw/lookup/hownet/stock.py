@@ -20,6 +20,7 @@ from sfcw.predictor import Predictor
 from sfcw.sememes import Tree
 from sfcw.senses.bilingual import Bilingual
 from sfcw.senses.sense import Sense as ListedSense
+from sfcw.settings.options import Options
 from sfcw.tables.records import WORD_CLASSES
 
 _FIRST_DIGIT = {"en": 1, "zh": 2}
@@ -40,6 +41,13 @@ class Stock:
         self._entries: dict[Sense, AnnotatedSense] = {}
         self._made: dict[str, Sense] = {}
         self._answered = cache(self._answer)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Open files cannot be pickled, so a sense or a sememe carries the options, and opens them again on need."""
+        return _reopened, (self._predictor.options,)
+
+    def __deepcopy__(self, _: object) -> "Stock":
+        return self
 
     @cached_property
     def sememes(self) -> list[Sememe]:
@@ -144,6 +152,10 @@ class Stock:
                 words = {"en": each.en_word, "zh": each.zh_word}
                 found += [((lang, word.strip(), frozenset(tree.sememes)), sense) for lang, word in words.items()]
         return grouped(found)
+
+
+def _reopened(options: Options) -> Stock:
+    return Stock(Predictor(options))
 
 
 def _record(meaning: KnownSense | Prediction | ListedSense | AnnotatedSense, row: dict[str, Any]) -> Record:
