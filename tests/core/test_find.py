@@ -128,7 +128,7 @@ def test_a_tree_contains_the_top_of_each_of_its_branches_and_nothing_foreign(roo
 
 
 def test_on_the_real_data(real_data, packaged_notes, minilm):
-    lookup = Lookup(vectors=minilm)
+    lookup = Lookup(vectors=minilm, scorer="sfcw", fallback="none")
 
     def alike(first, second):
         return lookup.similarity(first, second).similarity
