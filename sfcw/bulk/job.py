@@ -21,7 +21,7 @@ from sfcw.predictor import Predictor
 from sfcw.resources.progress import is_terminal
 from sfcw.storage.files import output_file
 from sfcw.tables import WRITERS, writer_for
-from sfcw.tables.writing import check_fits_sheet
+from sfcw.tables.workbook import check_fits_sheet
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _log = logging.getLogger(__name__)

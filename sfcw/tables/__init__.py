@@ -1,8 +1,9 @@
 """Users' files, in and out."""
 
 from sfcw.tables.columns import ColumnError
-from sfcw.tables.reading import Table, as_file, open_table, read_table
+from sfcw.tables.reading import Table, open_table, read_table
 from sfcw.tables.rows import Row
+from sfcw.tables.sources import as_file
 from sfcw.tables.text import open_text
 from sfcw.tables.writing import WRITERS, write_grid, writer_for
 

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from sfcw.tables.columns import SUBJECTS, Columns
 from sfcw.tables.delimited import split_lines
-from sfcw.tables.glosses import column_kind, is_sound
+from sfcw.tables.glosses import column_kind, is_pronunciation
 from sfcw.tables.header import HEADER_WITHIN, Line, filled_lines, mostly
 from sfcw.tables.shapes import other_than_word
 
@@ -31,7 +31,8 @@ def anki_lines(text: Iterator[str], columns: Columns) -> Iterator[Line]:
             break
         above += 1
     sample = list(islice(text, HEADER_WITHIN))
-    separator, is_html = _separator(settings.get("separator", ""), sample), settings.get("html", "").lower() != "false"
+    separator = _separator(settings.get("separator", ""), sample)
+    is_html = settings.get("html", "").lower() != "false"
     notes = filled_lines(
         Line(number + above, [_plain(cell, is_html=is_html) for cell in cells], problem)
         for number, cells, problem in split_lines(chain(sample, text), separator)
@@ -43,13 +44,13 @@ def anki_lines(text: Iterator[str], columns: Columns) -> Iterator[Line]:
 
 
 def _separator(named: str, sample: Sequence[str]) -> str:
-    """A spreadsheet may have saved the notes with another than the one that is named."""
+    """The separator that the file names, unless a spreadsheet has since saved the notes with another."""
     candidates = [_SEPARATORS.get(named.lower(), named[:1] or "\t"), *"\t|,;"]
     return next((each for each in candidates if mostly(each in line for line in sample if line.strip())), candidates[0])
 
 
 def _headings(settings: Mapping[str, str], separator: str, top: Sequence[Line], columns: Columns) -> list[str]:
-    """Unless the fields have names that say more, the front is the word and the next that is no sound its gloss."""
+    """Unless the fields' names say otherwise, the first is the word, and the next but a pronunciation its gloss."""
     own = settings["columns"].split(separator) if "columns" in settings else []
     width = max(len(own), *(len(line.cells) for line in top))
     special = {at: key.split()[0] for key, at in settings.items() if key.endswith(" column")}
@@ -59,7 +60,7 @@ def _headings(settings: Mapping[str, str], separator: str, top: Sequence[Line], 
     meanings = set(map(columns.meaning, own))
     if fields and meanings.isdisjoint(SUBJECTS) and not mostly(map(other_than_word, cells[fields[0]])):
         headings[fields[0]] = "word"
-        back = next((at for at in fields[1:] if mostly(not is_sound(cell) for cell in cells[at] if cell)), None)
+        back = next((at for at in fields[1:] if mostly(not is_pronunciation(cell) for cell in cells[at] if cell)), None)
         if back and not columns.meaning(headings[back]) and "definition" not in meanings:
             headings[back] = column_kind(zip(cells[fields[0]], cells[back], strict=True))
     return headings

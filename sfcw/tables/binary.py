@@ -1,9 +1,11 @@
-"""Files that are not text: what they are, and the way on from each."""
+"""Files that are not text: what each is, and what the user can do about it."""
 
 from collections.abc import Collection
 from pathlib import Path
 
 from sfcw.errors import InputError
+
+GZIP_MARK = b"\x1f\x8b\x08"
 
 _COPY = "copy its words into a text file or a spreadsheet"
 _EXPORT = "export its words as text or CSV"
@@ -13,7 +15,7 @@ _MARKS = {
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"): ("a picture", "type its words into a text file"),
     (b"SQLite format 3\0",): ("an SQLite database", _EXPORT),
     (b"\x40\x15\0\0",): ("a Sogou cell dictionary", _EXPORT),
-    (b"\x1f\x8b\x08", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd"): (
+    (GZIP_MARK, b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd"): (
         "an archive",
         "unpack it",
     ),
@@ -27,18 +29,26 @@ _PARTS = {
 }
 
 
+def begins_with(file: Path, marks: bytes | tuple[bytes, ...]) -> bool:
+    return _start(file).startswith(marks)
+
+
 def refuse_binary(file: Path, name: str) -> None:
-    with file.open("rb") as stream:
-        start = stream.read(16)
+    start = _start(file)
     for marks, (kind, advice) in _MARKS.items():
         if start.startswith(marks):
             raise InputError(f"{name} is {kind}, not text; {advice}")
 
 
 def refuse_other_zip(parts: Collection[str], name: str) -> None:
-    """A workbook is a zip file, as are many things."""
+    """Refuses a zip file that is not a workbook, as a Word document is. `parts` are the names in it."""
     for part, (kind, advice) in _PARTS.items():
         if part in parts:
             raise InputError(f"{name} is {kind}, not a workbook; {advice}")
     if not any(part.lower().startswith(("xl/", "xl\\", "content.xml", "_rels")) for part in parts):
         raise InputError(f"{name} is a zip archive, not a workbook; unpack it")
+
+
+def _start(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(16)

@@ -10,6 +10,8 @@ import msgspec
 
 WORD_LISTS = ("synonyms", "hypernyms", "translations")
 MOMENTS = (datetime, date, time, timedelta)
+EXACT_BELOW = 10**15
+"""A spreadsheet keeps 15 digits of a number."""
 
 _SEPARATOR = re.compile(r"[;,；，、\t\r\n]")
 _PAIR = re.compile(r"[^|\s][^|]*\|[^|\s]+")
@@ -34,7 +36,7 @@ def join_sememes(sememes: list[str]) -> str:
 
 
 def join_words(words: Sequence[Any]) -> str:
-    """Words between commas, or JSON where that would not read back: an empty list says that there are none."""
+    """Words between commas, or JSON where that would not read back. An empty list is `[]`, unlike a blank cell."""
     is_plain = all(isinstance(word, str) and word[:1] not in "[ " and not _SEPARATOR.search(word) for word in words)
     return ", ".join(words) if words and is_plain else as_text(words)
 
@@ -53,8 +55,8 @@ def as_text(value: object) -> str:
 
 
 def spreadsheet_type(value: object) -> type:
-    """A spreadsheet keeps 15 digits of a number, which would spoil a long id, and knows no time zones."""
-    is_spoilt = abs(value) >= 10**15 if isinstance(value, int) else getattr(value, "tzinfo", None)
+    """The type to write a value as. A spreadsheet would round a long id and drop a time zone, so those are text."""
+    is_spoilt = abs(value) >= EXACT_BELOW if isinstance(value, int) else getattr(value, "tzinfo", None)
     return str if is_spoilt else type(value)
 
 

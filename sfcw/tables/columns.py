@@ -31,7 +31,7 @@ _MEANINGS = {other: name for name, others in _OTHER_NAMES.items() for other in (
 _LANGUAGE = "中文|汉语|漢語|英文|英语|英語|chinese|english|zh|cn|en"
 _IN_A_LANGUAGE = re.compile(f"^(?:{_LANGUAGE})|(?:in)?(?:{_LANGUAGE})$")
 _GLOSS_NAMES = ("意思", "含义", "含義", "译文", "譯文")
-_LAST_RESORT = "explanation"
+_LAST_RESORT = "explanation"  # The definition only if no other column is, since a result has its own `explanation`.
 _MOST_FOUND = 1000  # Each line of JSON may bring new keys.
 
 
@@ -49,21 +49,25 @@ class ColumnError(InputError):
 class Columns:
     """Gives headings their canonical names.
 
-    `chosen` is the user's `--column`: a heading, `#2` for the second heading, `2` if there is no header, or nothing to
-    read no column so.
+    `chosen` is the user's `--column`. It maps a name to a heading, to `#2` for the second heading, to `2` if there is
+    no header, or to an empty string, which switches that name off.
     """
 
     def __init__(self, chosen: Mapping[str, str] | None = None, *, need_subject: bool = True) -> None:
-        chosen, self.need_subject = chosen or {}, need_subject
+        chosen = chosen or {}
+        self.need_subject = need_subject
         if unknown := sorted(chosen.keys() - RECOGNISED):
             raise UsageError(f"--column cannot set {unknown[0]!r}; it sets {', '.join(_OTHER_NAMES)}")
         self.chosen = {name: heading for name, heading in chosen.items() if heading}
         self.off = sorted(chosen.keys() - self.chosen.keys())
+        """The names that were switched off."""
         self.found: dict[str, str] = {}
         """The heading that each name has been given to, in the file's order."""
         self.are_numbered = bool(self.chosen) and all(re.fullmatch(r"\d\d?", each) for each in self.chosen.values())
         self.placed = {int(at[1:]) - 1: name for name, at in self.chosen.items() if re.fullmatch(r"#\d{1,5}", at)}
+        """The names that were chosen as `#2`, by position from 0."""
         self.named = self.chosen.keys() - self.placed.values()
+        """The other chosen names."""
         self._meanings = {other: name for other, name in _MEANINGS.items() if name not in self.named}
         if not need_subject:
             self._meanings.pop("synsets", None)  # In a gold file, these are the answers.
@@ -91,8 +95,9 @@ class Columns:
         return names
 
     def checked_names(self, headings: Sequence[str], place: str) -> list[str]:
-        """Refuses a header that lacks a chosen column, or anything to tell its rows by."""
-        names, found = self.names(headings, place), ", ".join(map(repr, headings[:20]))
+        """Like `names`, but refuses a header that lacks a chosen column, or a column that says what a row is about."""
+        names = self.names(headings, place)
+        found = ", ".join(map(repr, headings[:20]))
         for name, heading in self.chosen.items():
             if name not in names:
                 raise ColumnError(f"{place}: no column {heading!r} among {found}", f"correct --column {name}", headings)
@@ -103,6 +108,7 @@ class Columns:
         return names
 
     def _best(self, name: str, positions: list[int], headings: Sequence[str], place: str) -> int:
+        """Of several columns that could have this name, the position of the one whose heading is closest to it."""
         wanted = self.chosen.get(name, name)
         best = (
             [position for position in positions if headings[position] == wanted]
@@ -124,13 +130,13 @@ def is_language_name(heading: str) -> bool:
 
 
 def names_a_gloss(heading: str) -> bool:
-    """Such as `中文释义` or `Meaning (English)`. Only its cells tell whether it has definitions or translations."""
+    """Whether a heading is like `中文释义` or `Meaning (English)`, which may head definitions or translations."""
     name = _IN_A_LANGUAGE.sub("", plain := _plain(heading))
     return name in _GLOSS_NAMES or (name != plain and _MEANINGS.get(name) in ("definition", "translations"))
 
 
 def unused_name(name: str, taken: set[str]) -> str:
-    """`name`, or `name (2)` and so on if that is taken. It is taken from now on."""
+    """`name`, or `name (2)` and so on if that is taken. The answer is added to `taken`."""
     unused, number = name, 1
     while unused in taken:
         number += 1

@@ -20,8 +20,9 @@ _LONGEST_CELL = 10_000_000
 def delimited_lines(text: Iterator[str], columns: Columns) -> Iterator[Line]:
     sample = list(islice(text, _SAMPLE_LINES))
     dialect = _dialect(sample, columns)
-    lines, top = split_lines(chain(sample, text), *dialect), list(islice(split_lines(sample, *dialect), 2))
-    # Only in sfcw's own results is an apostrophe before `=` sure not to be the user's.
+    lines = split_lines(chain(sample, text), *dialect)
+    top = list(islice(split_lines(sample, *dialect), 2))
+    # sfcw puts an apostrophe before a formula in its results. In any other file, the apostrophe is the user's.
     if len(top) == 2 and is_result(dict(zip(top[0].cells, top[1].cells, strict=False))):
         return (line._replace(cells=list(map(unguard, line.cells))) for line in lines)
     return lines
@@ -36,20 +37,21 @@ def _dialect(sample: Sequence[str], columns: Columns) -> tuple[str, bool]:
         if (header := find_header(top, columns)) and (line := top[header.position])
     }
     # Words may hold a comma, but never a tab.
-    of_a_list = "\t" if any("\t" in line.strip() for line in sample) else _NO_SEPARATOR
+    list_separator = "\t" if any("\t" in line.strip() for line in sample) else _NO_SEPARATOR
     if not headers:
         widths = {each: {len(line.cells) for line in top} for each, top in tops.items() if are_split(top)}
-        return "\t" if "\t" in widths else min(widths, key=lambda each: len(widths[each]), default=of_a_list), False
+        most_regular = min(widths, key=lambda each: len(widths[each]), default=list_separator)
+        return "\t" if "\t" in widths else most_regular, False
     separator = max(headers, key=lambda separator: headers[separator][:3])
     cells = headers[separator][3]
-    return (separator, cells[1].startswith(" ")) if len(cells) > 1 else (of_a_list, False)
+    return (separator, cells[1].startswith(" ")) if len(cells) > 1 else (list_separator, False)
 
 
 def split_lines(lines: Iterable[str], separator: str, padded: bool = False) -> Iterator[Line]:
     """Each record's cells. A stray quote spoils its own line at most, and none where quoting is optional."""
     source = iter(lines)
-    again: deque[str] = deque()
-    taken: list[str] = []
+    again: deque[str] = deque()  # Lines that a stray quote swallowed, to be read once more.
+    taken: list[str] = []  # The lines of the record being read.
     quoting_is_optional = separator in ("\t", _NO_SEPARATOR)
 
     def feed() -> Iterator[str]:

@@ -9,24 +9,23 @@ from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from sfcw.errors import InputError, RowError
 from sfcw.languages import HOWNET, parse_language
-from sfcw.tables.rows import Row, named_values
+from sfcw.tables.rows import MOST_LINKED_WORDS, Row, Values, filled_values
 
-Values = dict[str, Any]
 _Events = Iterator[tuple[str, Element]]
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _ILI_OF_WORDNET_3 = range(1, 117_660)
-_MOST_WORDS = 50
 
 
 def dictionary_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
-    events, number = _events(lines), 0
+    events = _events(lines)
+    number = 0
     try:
         root = next(events)[1].tag
         if root not in _READERS:
             raise InputError(f"{name} is XML of the kind <{root}>, not WN-LMF, LIFT or TBX; save the words as a table")
         for number, values in enumerate(_READERS[root](events), 1):
-            yield Row(f"{name}, sense {number}", named_values(item for item in values.items() if item[1]))
+            yield Row(f"{name}, sense {number}", filled_values(values))
     except ParseError as error:
         raise InputError(f"{name} is not well-formed XML ({error}); mend it, or save the words as a table") from None
     if not number:
@@ -34,10 +33,10 @@ def dictionary_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
 
 
 def _events(lines: Iterable[str]) -> _Events:
-    """Tags lose their namespaces. The parser fetches nothing, and limits how far entities expand."""
+    """The parser's events, with no namespaces in the tags. It fetches nothing, and limits how far entities expand."""
     parser: Any = XMLPullParser(("start", "end"))
     lines = iter(lines)
-    # Nothing may stand before the declaration.
+    # The parser refuses even white space before the XML declaration.
     for line in chain([next((line.lstrip() for line in lines if line.strip()), "")], lines):
         parser.feed(line)
         for event, element in parser.read_events():
@@ -61,7 +60,7 @@ class _Synset(NamedTuple):
 
 
 def _lmf_senses(events: _Events) -> Iterator[Values]:
-    """The synsets, which have the definitions, come after all the entries of their lexicon."""
+    """A lexicon's senses are held back until it ends, since the synsets that define them follow its entries."""
     senses: list[tuple[str, Values]] = []
     synsets: dict[str, _Synset] = defaultdict(_Synset)
     words: dict[str, list[str]] = defaultdict(list)
@@ -72,15 +71,17 @@ def _lmf_senses(events: _Events) -> Iterator[Values]:
             senses += _lmf_entry(element)
         else:
             for synset_id, sense in senses:
-                words[synset_id] += [sense["word"]] * bool(synset_id)
+                if synset_id:
+                    words[synset_id].append(sense["word"])
             for synset_id, sense in senses:
                 definition, ili, above = synsets[synset_id]
+                hypernyms = [word for each in above for word in words[each][:MOST_LINKED_WORDS]]
                 yield sense | {
                     "lang": element.get("language"),
                     "definition": definition,
                     "synset": ili,
-                    "synonyms": _others(words[synset_id], sense["word"]),
-                    "hypernyms": _others([word for each in above for word in words[each][:_MOST_WORDS]], sense["word"]),
+                    "synonyms": _other_words(words[synset_id], sense["word"]),
+                    "hypernyms": _other_words(hypernyms, sense["word"]),
                 }
             senses = []
 
@@ -116,7 +117,7 @@ def _lift_senses(events: _Events) -> Iterator[Values]:
                 "lang": lang,
                 "pos": next((info.get("value") for info in sense.iterfind("grammatical-info")), None),
                 "definition": _first(definitions, lang, *HOWNET) or _first(glosses, lang),
-                "translations": ", ".join(glosses.get(_other(lang), ())),
+                "translations": ", ".join(glosses.get(_other_language(lang), ())),
                 "context": _first(_by_language(sense.findall("example/form")), lang),
             }
 
@@ -125,11 +126,11 @@ def _tbx_senses(events: _Events) -> Iterator[Values]:
     """A concept's English and Chinese terms or, if it has none, all its terms."""
     for concept in _whole(events, "termEntry", "conceptEntry"):
         terms: dict[str, list[Element]] = defaultdict(list)
-        definitions: dict[str, list[str]] = {"": [_typed(concept, "definition")]}
+        definitions: dict[str, list[str]] = {"": [_tbx_value(concept, "definition")]}
         for section in (child for child in concept if child.tag in ("langSet", "langSec")):
-            lang = _code(section)
+            lang = _language_code(section)
             terms[lang] += [child for child in section if child.find(".//term") is not None]
-            definitions[lang] = [_typed(section, "definition", within=".//")]
+            definitions[lang] = [_tbx_value(section, "definition", within=".//")]
         words = {lang: [_text(term.find(".//term")) for term in own] for lang, own in terms.items()}
         for lang in [lang for lang in terms if lang in HOWNET] or terms:
             for term, word in zip(terms[lang], words[lang], strict=True):
@@ -137,15 +138,15 @@ def _tbx_senses(events: _Events) -> Iterator[Values]:
                     "id": concept.get("id"),
                     "word": word,
                     "lang": lang,
-                    "pos": _typed(term, "partOfSpeech", within=".//"),
+                    "pos": _tbx_value(term, "partOfSpeech", within=".//"),
                     "definition": _first(definitions, lang, "", *HOWNET),
-                    "synonyms": _others(words[lang], word),
-                    "translations": _others(words.get(_other(lang), []), word),
-                    "context": _typed(term, "context", within=".//"),
+                    "synonyms": _other_words(words[lang], word),
+                    "translations": _other_words(words.get(_other_language(lang), []), word),
+                    "context": _tbx_value(term, "context", within=".//"),
                 }
 
 
-def _typed(element: Element, kind: str, within: str = "") -> str:
+def _tbx_value(element: Element, kind: str, within: str = "") -> str:
     """TBX writes a value as `<descrip type="definition">`, perhaps in a group, or as `<definition>`."""
     paths = (f"{within}*[@type='{kind}']", f"descripGrp/*[@type='{kind}']", f"{within}{kind}", f"descripGrp/{kind}")
     return next(filter(None, (_text(element.find(path)) for path in paths)), "")
@@ -155,11 +156,11 @@ def _by_language(forms: Iterable[Element]) -> dict[str, list[str]]:
     texts = defaultdict(list)
     for form in forms:
         if text := _text(form.find("text")):
-            texts[_code(form)].append(text)
+            texts[_language_code(form)].append(text)
     return texts
 
 
-def _code(element: Element) -> str:
+def _language_code(element: Element) -> str:
     stated = element.get(_XML_LANG) or element.get("lang", "")
     # A transcription, such as `zh-Latn-pinyin` or `en-fonipa`, is not the language's own writing.
     if re.search("fonipa|pinyin|audio", stated):
@@ -174,12 +175,12 @@ def _first(texts: dict[str, list[str]], *langs: str) -> str | None:
     return next((text for lang in langs for text in texts.get(lang, ()) if text), None)
 
 
-def _other(lang: str) -> str:
+def _other_language(lang: str) -> str:
     return "zh" if lang == "en" else "en"
 
 
-def _others(words: list[str], word: str) -> list[str]:
-    return [other for other in dict.fromkeys(words[:_MOST_WORDS]) if other and other != word]
+def _other_words(words: list[str], word: str) -> list[str]:
+    return [other for other in dict.fromkeys(words[:MOST_LINKED_WORDS]) if other and other != word]
 
 
 def _text(element: Element | None) -> str:

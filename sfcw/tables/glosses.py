@@ -1,14 +1,14 @@
 """Lists as learners type them, such as `12. kettle [ˈketl] n.水壶` or `kettle: a pot for boiling water`."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from sfcw.languages import HAN
 from sfcw.tables.columns import SUBJECTS, Columns, is_language_name
 from sfcw.tables.header import mostly
-from sfcw.tables.rows import Row, named_values
+from sfcw.tables.rows import Note, Row, named_values
 from sfcw.tables.shapes import GAP, is_comment, is_section, is_wordy, other_than_word, shown
 
 _HAN = HAN.pattern
@@ -37,7 +37,7 @@ _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _LETTER = r'(?:[^\t,;|"\[/]|(?<=[a-z.])/(?=[a-z]))'
 _WORD = re.compile(rf'"?(?:【(?P<bracketed>[^】]+)】|(?P<word>{_LETTER}+?)(?:{"|".join(_AFTER_WORD)}))')
 _TOUCHING = re.compile(rf"(?<=[a-z]{{2}})(?={_HAN})")
-_SOUND = re.compile(
+_PRONUNCIATION = re.compile(
     rf"{_GAP}(?:{_ACCENT}?\s*\[([^\[\]]+)\](?:\s*{_ACCENT}\s*\[[^\[\]]+\])?|/([^/]+)/"
     rf"|[(（]?((?:{_TONED})(?: (?:{_TONED}))*)[)）]?)"
 )
@@ -51,17 +51,19 @@ _SEPARATOR = re.compile("[\t,;|]")
 _AROUND = ' \t\u3000,;|":：-–—'
 _LONGEST = 4000
 _TOP_LINES = 5
-_NO_ACCIDENT = 10
+_LINES_FOR_A_LAYOUT = 10
 """So many lines of one shape are the list's layout, and not a run of odd words."""
 
 Entry = dict[str, str]
 
 
 class Style(NamedTuple):
-    """What only the whole list shows, since by themselves `24 hours` and `wifi密码` are words."""
+    """A list's layout, which no single line shows: by themselves, `24 hours` and `wifi密码` are words."""
 
     has_bare_numbers: bool = False
+    """As in `24 kettle`, with no full stop after the number."""
     has_touching_glosses: bool = False
+    """As in `kettle水壶`, with no space before the gloss."""
 
     def entry(self, line: str) -> Entry | None:
         """None for a bare word, and for a line of another shape."""
@@ -74,7 +76,7 @@ class Style(NamedTuple):
             return None
         return {"number": marker[1]} | entry if marker and marker[1] else entry
 
-    def rows(self, lines: Iterable[str], name: str, note: Callable[[str], object]) -> Iterator[Row]:
+    def rows(self, lines: Iterable[str], name: str, note: Note) -> Iterator[Row]:
         has_begun = False
         for number, line in _joined(lines):
             place, entry = f"{name}, line {number}", self.entry(line)
@@ -93,12 +95,12 @@ def glossed_style(sample: Sequence[str], columns: Columns) -> Style | None:
     """None unless most lines have more than a word, and none at the top is a table's header."""
     lines = [line for _, line in _joined(sample) if not is_comment(line) and not is_section(line)]
     style = Style(_has_bare_numbers(sample))
-    if len(lines) >= _NO_ACCIDENT and mostly(map(_TOUCHING.search, lines)):
+    if len(lines) >= _LINES_FOR_A_LAYOUT and mostly(map(_TOUCHING.search, lines)):
         style = style._replace(has_touching_glosses=True)
     entries = [style.entry(line) for line in lines]
     if not mostly(entries) or _has_header(lines, entries, columns):
         return None
-    # Where the other words have glosses, so has this one.
+    # In a list where most words have translations, `kettle水壶` is a word and its translation too.
     has_glosses = mostly(entry and "translations" in entry for entry in entries)
     return style._replace(has_touching_glosses=True) if has_glosses else style
 
@@ -130,12 +132,14 @@ def column_kind(glossed: Iterable[tuple[str, str]]) -> str:
     return "translations" if are_translations else "definition"
 
 
-def is_sound(text: str) -> bool:
-    return bool(_SOUND.fullmatch(text) or (re.search(_IPA, text) and not HAN.search(text) and not is_wordy(text)))
+def is_pronunciation(text: str) -> bool:
+    return bool(
+        _PRONUNCIATION.fullmatch(text) or (re.search(_IPA, text) and not HAN.search(text) and not is_wordy(text))
+    )
 
 
 def _joined(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """The filled lines with their numbers. One that begins with a sound or a label goes on from the one above."""
+    """The filled lines with their numbers. One that begins with phonetics or `n.` is joined to the one above."""
     start, text = 0, ""
     for number, line in enumerate(map(str.strip, lines), 1):
         if text and len(text) < _LONGEST and _CONTINUATION.match(line):
@@ -149,15 +153,15 @@ def _joined(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def _has_bare_numbers(sample: Sequence[str]) -> bool:
-    """The lines are numbered, or are counted as by `uniq -c`."""
+    """Whether most lines begin with a number that is no part of the word: a line's number, or a count."""
     found = [match for line in sample if (match := _BARE_NUMBER.match(line))]
     counts_up = mostly(int(second[1]) == int(first[1]) + 1 for first, second in pairwise(found))
-    is_layout = counts_up or len(found) >= _NO_ACCIDENT or any(match[0][0].isspace() for match in found)
+    is_layout = counts_up or len(found) >= _LINES_FOR_A_LAYOUT or any(match[0][0].isspace() for match in found)
     return is_layout and 2 * len(found) > len(sample)
 
 
 def _has_header(lines: Sequence[str], entries: Sequence[Entry | None], columns: Columns) -> bool:
-    """A line with a comma is a title, unless it has a heading or the entries are in columns too."""
+    """Whether a top line is a table's header. Without a known heading, it is so only if the entries are in columns."""
     cells = [cell.strip(_AROUND) for cell in _SEPARATOR.split(lines[0].strip(_AROUND))]
     names_words = any(columns.meaning(cell) in SUBJECTS for cell in cells) or all(map(is_language_name, cells))
     if columns.is_certain(lines[0]) or (len(cells) > 1 and names_words):
@@ -165,11 +169,12 @@ def _has_header(lines: Sequence[str], entries: Sequence[Entry | None], columns: 
     pairs = list(zip(lines, entries, strict=True))
     after_words = (line.partition(entry["word"])[2].lstrip('"') for line, entry in pairs if entry)
     are_columns = mostly(map(_SEPARATOR.match, after_words))
-    return are_columns and any(_SEPARATOR.search(line.strip(_AROUND)) for line, e in pairs[:_TOP_LINES] if not e)
+    candidates = (line.strip(_AROUND) for line, entry in pairs[:_TOP_LINES] if not entry)
+    return are_columns and any(map(_SEPARATOR.search, candidates))
 
 
 def _is_title(line: str) -> bool:
-    """Of a line above the first entry, which may also be a word that lacks its gloss."""
+    """Whether a line above the first entry is a title, and not a word that lacks its gloss."""
     if is_comment(line) or is_section(line):
         return False
     first, *others = map(Columns().meaning, line.split())
@@ -179,17 +184,19 @@ def _is_title(line: str) -> bool:
 def _parts(text: str) -> Entry | None:
     if len(text) > _LONGEST or not (found := _WORD.match(text[:250])):
         return None
-    word, rest = (found["bracketed"] or found["word"]).strip(), text[found.end() :]
+    word = (found["bracketed"] or found["word"]).strip()
+    rest = text[found.end() :]
     said = {"pos": found["tag"]} if found["tag"] else _said_of(word, rest)
-    # `name: mine` is a setting, and `Star Wars: Andor` a title.
-    is_slight = found["colon"] and said.keys() <= {"definition", "remarks"} and not _is_gloss(rest.strip())
+    # A colon alone makes no gloss: `name: mine` is a setting, and `Star Wars: Andor` a title.
+    is_false_gloss = found["colon"] and said.keys() <= {"definition", "remarks"} and not _is_gloss(rest.strip())
     has_cells = any("\t" in value for value in said.values())
-    return None if is_slight or has_cells or other_than_word(word) else {"word": word} | said
+    return None if is_false_gloss or has_cells or other_than_word(word) else {"word": word} | said
 
 
 def _said_of(word: str, rest: str) -> Entry:
+    """The pronunciation, part of speech and gloss in what follows a word."""
     said = {}
-    if (sound := _SOUND.match(rest)) and (HAN.search(word) or not sound[3]):
+    if (sound := _PRONUNCIATION.match(rest)) and (HAN.search(word) or not sound[3]):
         said["pronunciation"], rest = sound[1] or sound[2] or sound[3], rest[sound.end() :]
     elif len(word) > 1 and (plain := re.match(rf"\s+((?:{_SYLLABLE}(?:[ ']|$)){{{len(word)}}})", rest)):
         said["pronunciation"], rest = plain[1].strip(), rest[plain.end() :]

@@ -1,17 +1,14 @@
 """Rows from a grid of cells, as in a CSV file or a sheet, with a header or without."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from sfcw.tables.columns import SUBJECTS, ColumnError, Columns, unused_name
 from sfcw.tables.glosses import lone_entry
 from sfcw.tables.header import Header, Line, below_title, filled_lines, find_header, is_filled, mostly, top_of
-from sfcw.tables.rows import Row, named_values
+from sfcw.tables.rows import Note, Row, named_values
 from sfcw.tables.shapes import check_list, is_comment, is_wordy, other_than_word
-
-Note = Callable[[str], object]
-"""Tells the user of something in a file that was not read as a row, or was read in one of two ways."""
 
 _RULE = re.compile(r"\s*:?-{3,}:?\s*")  # Below the header of a table in Markdown.
 
@@ -22,33 +19,50 @@ def grid_rows(lines: Iterable[Line], columns: Columns, place: str, note: Note) -
     if not (top := top_of(lines)):
         return
     header = find_header(top, columns) or (Header(0, below_title(top)) if columns.placed else None)
-    first = top[header.position if header else 0]
-    header_place, repeated = f"{place} {first.number}", first.cells if header and first.filled > 1 else None
     if header:
-        headings, top = [str(cell).strip() for cell in first.cells], top[header.position + 1 :]
-        if header.position:
-            note(f"{header_place} is the header; what is above it is taken for a title")
-        elif header.recognised == 1 and not columns.placed and not any(map(columns.is_certain, headings)):
-            note(f"{header_place} is taken for the header, and not for a row")
+        first = top[header.position]
+        headings = [str(cell).strip() for cell in first.cells]
+        _note_doubtful_header(header, headings, columns, f"{place} {first.number}", note)
+        body = _without_rule(top[header.position + 1 :])
     else:
+        first, body = top[0], top
         headings = _missing_header(top, columns, place, note)
-    if header and top and all(_RULE.fullmatch(str(cell)) for cell in top[0].cells if is_filled(cell)):
-        top = top[1:]
-    width = len(headings)
-    names = columns.checked_names(_labels(headings), header_place)
+    names = columns.checked_names(_labels(headings), f"{place} {first.number}")
     if not (header or columns.are_numbered):
-        columns.found.clear()  # A plain list has no columns to speak of.
+        columns.found.clear()  # So that the one column of a plain list is not reported to the user.
+    yield from _rows(chain(body, lines), headings, names, first if header else None, place, note)
+
+
+def _note_doubtful_header(header: Header, headings: Sequence[str], columns: Columns, place: str, note: Note) -> None:
+    if header.position:
+        note(f"{place} is the header; what is above it is taken for a title")
+    elif header.recognised == 1 and not columns.placed and not any(map(columns.is_certain, headings)):
+        note(f"{place} is taken for the header, and not for a row")
+
+
+def _without_rule(body: list[Line]) -> list[Line]:
+    has_rule = body and all(_RULE.fullmatch(str(cell)) for cell in body[0].cells if is_filled(cell))
+    return body[1:] if has_rule else body
+
+
+def _rows(
+    lines: Iterable[Line], headings: Sequence[str], names: list[str], header: Line | None, place: str, note: Note
+) -> Iterator[Row]:
+    """Cells beyond the last heading get columns of their own. A header that is repeated further down is skipped."""
+    width = len(headings)
+    repeated = header.cells if header and header.filled > 1 else None
     unnamed = {name for name, heading in zip(names, headings, strict=True) if not heading}
-    taken, has_strayed = set(names), False
-    for number, cells, problem in chain(top, lines):
+    taken = set(names)
+    has_noted = False
+    for number, cells, problem in lines:
         if cells == repeated:
             continue
         if header and len(cells) > width and any(map(is_filled, cells[width:])):
             if "sememes" in names:
                 problem = problem or "more cells than the header has; quote a cell that holds the separator"
-            elif not (problem or has_strayed):
+            elif not (problem or has_noted):
                 note(f"{place} {number} has more cells than the header; such cells are kept in columns of their own")
-                has_strayed = True
+                has_noted = True
         while len(names) < len(cells):
             names.append(unused_name(f"column {len(names) + 1}", taken))
             unnamed.add(names[-1])
@@ -60,7 +74,10 @@ def grid_rows(lines: Iterable[Line], columns: Columns, place: str, note: Note) -
 
 
 def _missing_header(top: Sequence[Line], columns: Columns, place: str, note: Note) -> list[str]:
-    """Headings for a grid that has none: its columns' numbers if the user chose by number, or else a list's."""
+    """Headings for a grid that has none: numbers if the user chose columns by number, or `word` for a plain list.
+
+    Any other grid is refused, with the most specific message that applies.
+    """
     if columns.are_numbered:
         return [str(number) for number in range(1, max(len(line.cells) for line in top) + 1)]
     first = top[0]
@@ -90,7 +107,7 @@ def _check_words(lines: Sequence[tuple[str, str]]) -> None:
 
 
 def _is_sentence(line: Line) -> bool:
-    """Prose has commas too, but no short first cell that could be a word."""
+    """Whether the line is prose that was split at its commas. A table's first cell would be short."""
     return is_wordy(str(line.cells[0])) and other_than_word(" ".join(map(str, line.cells))) == "running text"
 
 

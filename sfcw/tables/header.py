@@ -10,7 +10,9 @@ from sfcw.tables.columns import RECOGNISED, SUBJECTS, Columns
 HEADER_WITHIN = 30
 """How many filled lines are searched for the header."""
 
-_TITLE_LINES = 3
+TITLE_LINES = 3
+"""How many lines a title usually has at most."""
+
 _HEADING_WORDS = 3
 
 
@@ -35,7 +37,9 @@ class Line(NamedTuple):
 
 class Header(NamedTuple):
     recognised: int
+    """How many different columns it names."""
     position: int
+    """Among the filled lines, from 0."""
 
 
 def filled_lines(lines: Iterable[Line]) -> Iterator[Line]:
@@ -58,12 +62,13 @@ def find_header(top: Sequence[Line], columns: Columns) -> Header | None:
 def below_title(top: Sequence[Line]) -> int:
     """Where the table begins, by shape alone. A title is far narrower than the rows, or narrower and set apart."""
     indent = min(line.indent for line in top)
-    for position, line in enumerate(top[: min(_TITLE_LINES, len(top) - 1)]):
-        width, usual = line.reach - indent, _usual_reach(top[position + 1 :]) - indent
+    for position, line in enumerate(top[: min(TITLE_LINES, len(top) - 1)]):
+        width = line.reach - indent
+        usual = _usual_reach(top[position + 1 :]) - indent
         is_apart = top[position + 1].number > line.number + 1
         if not (2 * width <= usual or (is_apart and width < usual)):
             return position
-    return min(_TITLE_LINES, len(top) - 1)
+    return min(TITLE_LINES, len(top) - 1)
 
 
 def are_split(lines: Sequence[Line]) -> bool:
@@ -76,11 +81,12 @@ def is_filled(cell: object) -> bool:
 
 
 def mostly(truths: Iterable[object]) -> bool:
+    """Whether more than half are true."""
     return sum(1 if truth else -1 for truth in truths) > 0
 
 
 def _is_header(top: Sequence[Line], position: int, meanings: set[str | None], columns: Columns) -> bool:
-    """Most headings are words too, so the lines around one must bear it out."""
+    """A heading such as `term` may also be a word in a row, so the shape of the lines around it must agree."""
     above, line, below = top[:position], top[position], top[position + 1 :]
     is_certain = len(meanings) > 1 or any(map(columns.is_certain, line.cells))
     is_wide = line.filled > 1 and (not below or are_split(below))
@@ -90,18 +96,20 @@ def _is_header(top: Sequence[Line], position: int, meanings: set[str | None], co
         return True
     if not is_wide or meanings.isdisjoint({"id", *SUBJECTS}):
         return False
-    is_widest, is_near = all(title.filled < line.filled for title in above), position <= _TITLE_LINES
+    is_widest = all(title.filled < line.filled for title in above)
+    is_near = position <= TITLE_LINES
     if len(meanings) > 1:
-        # Below two lines like itself, `term,gloss` is a row.
-        is_among_rows = (
-            position > 1 and line.number == above[-1].number + 1 and above[-2].reach == above[-1].reach >= line.reach
-        )
         is_exact = sum(str(cell).strip().lower() in RECOGNISED for cell in line.cells) > 1
-        return is_widest or (is_near and (is_exact or not is_among_rows))
-    # A line as wide as the rows is their header, though it has a blank heading, or a row has a note beside it.
+        return is_widest or (is_near and (is_exact or not _continues_rows(line, above)))
+    # A line above that reaches as far as the rows is their real header, even if it has fewer filled cells.
     if max(title.reach for title in above) >= max(_usual_reach(below or [line]), line.indent + 2):
         return False
     return is_widest and ((is_certain and is_near) or mostly(row.filled > 1 for row in below))
+
+
+def _continues_rows(line: Line, above: Sequence[Line]) -> bool:
+    """Whether the line comes straight after two like itself. There, `term,gloss` is one more row."""
+    return len(above) > 1 and line.number == above[-1].number + 1 and above[-2].reach == above[-1].reach >= line.reach
 
 
 def _usual_reach(lines: Sequence[Line]) -> int:

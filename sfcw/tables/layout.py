@@ -13,15 +13,17 @@ from sfcw.tables.results import EVIDENCE, FILLABLE, typed_heading
 MAX_EXTRA_COLUMNS = 2000
 
 _KEYS = [key for key in Prediction.__struct_fields__ if key not in ("typed", *EVIDENCE)]
-_BEFORE, _AFTER = _KEYS[: _KEYS.index("extra")], _KEYS[_KEYS.index("extra") + 1 :]
+# The user's own columns stand where a result has `extra`.
+_BEFORE = _KEYS[: _KEYS.index("extra")]
+_AFTER = _KEYS[_KEYS.index("extra") + 1 :]
 _ROW_KEYS = ("id", *FILLABLE, *EVIDENCE)
-# A copy of the tree, by which `sfcw lexicon import` tells the rows that a person has corrected.
+# `original_kdml` is a copy of the tree, by which `sfcw lexicon import` tells the rows that a person has corrected.
 _LAST = ["filled", "original_kdml"]
 _before, _after = attrgetter(*_BEFORE), attrgetter(*_AFTER)
 
 
 class Layout:
-    """Any row may bring a new column, so finding them takes a pass over all the results."""
+    """The columns for some results. Any row may bring a new one, so finding them takes a pass over all the rows."""
 
     def __init__(self, results: Iterable[Prediction]) -> None:
         self.rows = 0

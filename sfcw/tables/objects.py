@@ -12,7 +12,7 @@ from sfcw.errors import InputError
 from sfcw.tables import wiktionary
 from sfcw.tables.cells import as_text
 from sfcw.tables.columns import Columns
-from sfcw.tables.rows import Row, named_values
+from sfcw.tables.rows import Row, filled_values, named_values
 
 MAX_DEPTH = 64
 
@@ -69,7 +69,7 @@ class _Objects:
         if wiktionary.is_entry(value):
             # What only looks like an entry is a row like any other.
             with suppress(msgspec.ValidationError):
-                return [Row(place, named_values(sense.items())) for sense in wiktionary.senses_of(value)]
+                return [Row(place, filled_values(sense)) for sense in wiktionary.senses_of(value)]
         return [Row(place, named_values(zip(self._names(tuple(value)), value.values(), strict=True)))]
 
 

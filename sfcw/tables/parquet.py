@@ -29,7 +29,8 @@ def parquet_rows(path: Path, columns: Columns, name: str) -> Iterator[Row]:
 
     try:
         with pq.ParquetFile(path) as file:
-            names, number = columns.checked_names(file.schema_arrow.names, name), 0
+            names = columns.checked_names(file.schema_arrow.names, name)
+            number = 0
             for batch in file.iter_batches(_ROW_GROUP):
                 for cells in zip(*map(_plain, batch.columns), strict=True):
                     number += 1
@@ -42,10 +43,28 @@ def parquet_rows(path: Path, columns: Columns, name: str) -> Iterator[Row]:
 def write_parquet(
     headings: Sequence[str], rows: Iterable[Sequence[Any]], stream: BinaryIO, types: Mapping[str, set[type]]
 ) -> None:
-    """A column of the user's is typed if all its `types` agree. Any other is text, unless it is a key of a result."""
+    """`types` are those seen in each of the user's own columns."""
     require_parquet()
     import pyarrow as pa
     import pyarrow.parquet as pq
+
+    typed = _arrow_types(types)
+    schema = pa.schema({heading: typed.get(heading, pa.string()) for heading in headings})
+    unwritten = iter(rows)
+    with pq.ParquetWriter(stream, schema) as writer:
+        while group := list(islice(unwritten, _ROW_GROUP)):
+            columns = [
+                msgspec.to_builtins(values, builtin_types=MOMENTS)
+                if heading in typed
+                else [value if value is None or type(value) is str else as_text(value) for value in values]
+                for heading, values in zip(headings, zip(*group, strict=True), strict=True)
+            ]
+            writer.write_batch(pa.record_batch(columns, schema=schema))
+
+
+def _arrow_types(types: Mapping[str, set[type]]) -> dict[str, Any]:
+    """The columns that are not text: some keys of a result, and those of the user's whose values have one type."""
+    import pyarrow as pa
 
     plain = {
         int: pa.int64(),
@@ -64,20 +83,11 @@ def write_parquet(
         **dict.fromkeys(("sememes", "kb", "warnings"), pa.list_(pa.string())),
     }
     typed = {heading: kind for heading, kind in of_results.items() if heading not in types}
-    for heading, kinds in types.items():
-        if len(kinds := {float} if kinds == {int, float} else kinds) == 1 and (kind := next(iter(kinds))) in plain:
-            typed[heading] = plain[kind]
-    schema = pa.schema({heading: typed.get(heading, pa.string()) for heading in headings})
-    unwritten = iter(rows)
-    with pq.ParquetWriter(stream, schema) as writer:
-        while group := list(islice(unwritten, _ROW_GROUP)):
-            columns = [
-                msgspec.to_builtins(values, builtin_types=MOMENTS)
-                if heading in typed
-                else [value if value is None or type(value) is str else as_text(value) for value in values]
-                for heading, values in zip(headings, zip(*group, strict=True), strict=True)
-            ]
-            writer.write_batch(pa.record_batch(columns, schema=schema))
+    for heading, seen in types.items():
+        kinds = [float] if seen == {int, float} else list(seen)
+        if len(kinds) == 1 and kinds[0] in plain:
+            typed[heading] = plain[kinds[0]]
+    return typed
 
 
 def _plain(column: Any) -> list[Any]:

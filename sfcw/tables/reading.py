@@ -1,56 +1,45 @@
 """Reads any table, telling its format from its content."""
 
-import gzip
-import io
 import re
-import shutil
-import sys
-import tempfile
-import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO
 
 from sfcw.errors import InputError
 from sfcw.resources.indexes import warn_on_every_opening
 from sfcw.tables.anki import DIRECTIVE, anki_lines
+from sfcw.tables.binary import begins_with
 from sfcw.tables.columns import Columns
 from sfcw.tables.delimited import delimited_lines
 from sfcw.tables.glosses import glossed_style
-from sfcw.tables.grid import Note, grid_rows
-from sfcw.tables.header import Line, filled_lines, mostly
+from sfcw.tables.grid import grid_rows
+from sfcw.tables.header import TITLE_LINES, Line, filled_lines, mostly
 from sfcw.tables.objects import json_rows
 from sfcw.tables.parquet import parquet_rows
 from sfcw.tables.records import RECORD_LINE, record_rows
 from sfcw.tables.results import as_first_asked
-from sfcw.tables.rows import Row
+from sfcw.tables.rows import Note, Row
 from sfcw.tables.shapes import shown
 from sfcw.tables.sifting import sifted
+from sfcw.tables.sources import TableInput, as_file
 from sfcw.tables.survey import checked_questions, surveyed
 from sfcw.tables.tagsets import reading_pku_tags
 from sfcw.tables.text import open_text
 from sfcw.tables.wordlists import has_marked_lines, is_rime, line_format, rime_rows
 
-TableInput = Path | str | bytes
-"""A file, `-` for standard input, or a file's content."""
-
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_GZIP_MARK = b"\x1f\x8b\x08"
 _PARQUET_MARK = b"PAR1\x15"  # PAR1 alone is a protein, which may head a list of words
 _FENCE = re.compile(r"```\w*\s*")  # Around what was copied from a chat.
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE(?! html)|!--|LexicalResource|lift|martif|tbx|TEI)\b", re.IGNORECASE)
 _HTML = re.compile(r"\s*<(!DOCTYPE )?html\b", re.IGNORECASE)
 _SAMPLE_LINES = 100
-_TITLE_LINES = 3
-_MOST_UNPACKED_UPLOAD = 100 << 20
 
 
 @dataclass
 class Table:
-    """A file that can be read many times, and says each thing about it once. Messages call it `name`."""
+    """A file that can be read many times. Each note about it is given only once. Messages call it `name`."""
 
     file: Path
     name: str
@@ -65,7 +54,7 @@ class Table:
         return reading_pku_tags(lambda: surveyed(self._rows(), self.columns, self.name, self._note_once))
 
     def questions(self) -> Iterator[Row]:
-        """The rows to predict. One that is a result of sfcw's asks what it was first asked."""
+        """The rows to predict. A row of an earlier result is turned back into the input that it came from."""
         return map(as_first_asked, checked_questions(self.rows(), self.columns, self.name, self._note_once))
 
     def lines(self) -> Iterator[Line]:
@@ -79,10 +68,10 @@ class Table:
                 yield from filled_lines(delimited_lines(text, self.columns))
 
     def is_workbook(self) -> bool:
-        return _mark(self.file).startswith(_WORKBOOK_MARKS)
+        return begins_with(self.file, _WORKBOOK_MARKS)
 
     def is_parquet(self) -> bool:
-        return _mark(self.file) == _PARQUET_MARK
+        return begins_with(self.file, _PARQUET_MARK)
 
     def _rows(self) -> Iterator[Row]:
         self.columns.found = {}
@@ -144,8 +133,8 @@ class Table:
 
 
 def _title_length(sample: list[str], columns: Columns) -> int:
-    """How many lines stand above a format that begins with marks of its own."""
-    for length, line in enumerate(sample[: _TITLE_LINES + 1]):
+    """How many lines of title stand above Anki's directives, or above a format such as CC-CEDICT."""
+    for length, line in enumerate(sample[: TITLE_LINES + 1]):
         if DIRECTIVE.match(line) or has_marked_lines(sample[length:]):
             return length
         if line_format([line]) or any(map(columns.meaning, re.split("[\t,;|]", line))):
@@ -191,49 +180,3 @@ def read_table(
 ) -> Iterator[Row]:
     with open_table(source, columns, name, encoding=encoding, sheet=sheet, require=require) as table:
         yield from table.rows()
-
-
-@contextmanager
-def as_file(source: TableInput) -> Iterator[tuple[Path, str]]:
-    """A file that can be read more than once, and what to call it. A pipe is copied, and gzip unpacked."""
-    with ExitStack() as stack:
-        stream: BinaryIO
-        if isinstance(source, bytes):
-            file, stream, name = None, io.BytesIO(source), "the file"
-        elif source == "-":
-            file, stream, name = None, sys.stdin.buffer, "standard input"
-        else:
-            file = Path(source).expanduser()
-            try:
-                stream, name = file.open("rb"), file.name
-            except OSError as error:
-                raise InputError(f"cannot read {source}: {error.strerror}") from None
-        with stream:
-            if not (file and file.is_file()):
-                with (file := _scratch_file(stack)).open("wb") as copy:
-                    shutil.copyfileobj(stream, copy)
-        if _mark(file).startswith(_GZIP_MARK):
-            file = _unpacked(file, _scratch_file(stack), name, is_upload=isinstance(source, bytes))
-        yield file, name
-
-
-def _scratch_file(stack: ExitStack) -> Path:
-    # In a folder, because Windows cannot open a temporary file that is still open.
-    return Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="sfcw-", ignore_cleanup_errors=True)), "table")
-
-
-def _unpacked(packed: Path, file: Path, name: str, *, is_upload: bool) -> Path:
-    try:
-        with gzip.open(packed) as stream, file.open("wb") as copy:
-            while block := stream.read(1 << 20):
-                copy.write(block)
-                if is_upload and copy.tell() > _MOST_UNPACKED_UPLOAD:
-                    raise InputError(f"{name} unpacks to over {_MOST_UNPACKED_UPLOAD >> 20} MB; send it in parts")
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{name} cannot be unpacked: {error}") from None
-    return file
-
-
-def _mark(file: Path) -> bytes:
-    with file.open("rb") as stream:
-        return stream.read(len(_PARQUET_MARK))

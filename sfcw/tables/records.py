@@ -46,7 +46,7 @@ def record_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
 
 
 def records(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each after the number of its first line. One may be empty."""
+    """Each record, after the number of its first line. A record may be empty."""
     record: dict[str, str] = {}
     start = 0
     for number, line in enumerate(lines, 1):
@@ -63,7 +63,7 @@ def records(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, str]]]:
 
 
 def word_class(grammar: str) -> str:
-    """Notes may follow the part of speech."""
+    """The part of speech at the start of `G_C` or `G_E`, without the notes that may follow it."""
     return re.split(r"[\s\[]", grammar, maxsplit=1)[0]
 
 
@@ -94,15 +94,12 @@ def _format(result: Prediction, number: int, illustration: Illustration) -> str:
 
 
 def _flat_definition(sememes: Iterable[str]) -> str:
-    """A set has no structure to write as a tree."""
+    """A set of sememes has no tree, so it is written as names between commas."""
     return " ".join(",".join(sememes).split())
 
 
 def _rows(record: dict[str, str], place: str) -> Iterator[Row]:
-    definition, shared = record.get("DEF", ""), _remarked(record.get("RMK", "")) or {"id": record.get("NO.")}
-    if not isinstance(listed := shared.get("sememes"), list) or definition != _flat_definition(map(str, listed)):
-        is_tree = not definition or definition.lstrip("=").startswith("{") or "original_kdml" in shared
-        shared = {"kdml": definition} | shared if is_tree else shared | {"sememes": flat_sememes(definition)}
+    shared = _shared_values(record)
     words = [
         {"word": word, "lang": lang, "pos": word_class(record.get(f"G_{letter}", ""))}
         for lang, letter in _LETTERS.items()
@@ -111,8 +108,19 @@ def _rows(record: dict[str, str], place: str) -> Iterator[Row]:
     ]
     for word_values in words or ([{}] if "format" in shared else []):
         values = named_values((word_values | shared).items())
-        # A result that has no answer is still known by the place for one.
+        # An empty `kdml` lets a result that has no answer still be recognised as a result.
         yield Row(place, values if "format" not in shared or is_result(values) else values | {"kdml": None})
+
+
+def _shared_values(record: dict[str, str]) -> dict[str, Any]:
+    """What the record's Chinese and English rows have in common: the definition, and what sfcw put in the remark."""
+    definition = record.get("DEF", "")
+    shared = _remarked(record.get("RMK", "")) or {"id": record.get("NO.")}
+    listed = shared.get("sememes")
+    if isinstance(listed, list) and definition == _flat_definition(map(str, listed)):
+        return shared
+    is_tree = not definition or definition.lstrip("=").startswith("{") or "original_kdml" in shared
+    return {"kdml": definition} | shared if is_tree else shared | {"sememes": flat_sememes(definition)}
 
 
 def _remarked(remark: str) -> dict[str, Any] | None:

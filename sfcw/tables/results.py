@@ -20,29 +20,37 @@ _OF_A_SENSE = ("definition", "pos", "synset", "sense")
 _STANDINGS = {"status": get_args(Status), "origin": get_args(Origin)}
 _SCORER = re.compile(r"[a-z0-9_.-]*")
 _IN_EVERY_RELEASE = {"status", "ranking", "alternatives", "senses", "scorer", "reviewed"}
+_RESULT_HEADINGS = {
+    **{
+        name.replace("_", ""): name
+        for name in (*_IN_EVERY_RELEASE, "kdml", "sememes", "origin", "original_kdml", "confidence")
+    },
+    **dict.fromkeys(("accept", "accepted", "接受"), "accept"),
+}
 
 
 def is_result(values: Mapping[str, Any]) -> bool:
     """Whether sfcw wrote this row, in any release, even if its headings were restyled or its table was cut down.
 
-    People have a `format`, a `status` or an `origin` of their own, so these count only beside an annotation.
+    A user's table may have its own `status`, `origin` or `scorer`, so these count only beside `kdml` or `sememes`.
     """
-    headings = _plain_headings(tuple(values))
-    if "originalkdml" in headings or headings.keys() >= _IN_EVERY_RELEASE:
+    headings = result_headings(tuple(values))
+    if "original_kdml" in headings or headings.keys() >= _IN_EVERY_RELEASE:
         return True
     if "kdml" not in headings and "sememes" not in headings:
         return False
     said = ((values[headings[name]], words) for name, words in _STANDINGS.items() if name in headings)
-    # A person who scores has a capital, and a known word has no scorer.
+    # A name with a capital is a person's, not a scorer of sfcw's. The cell is empty for a known word.
     has_scorer = "scorer" in headings and _SCORER.fullmatch(str(values[headings["scorer"]] or ""))
     return bool(has_scorer) or any(str(cell).strip().lower() in words for cell, words in said)
 
 
 @lru_cache(256)
-def _plain_headings(headings: tuple[str, ...]) -> dict[str, str]:
-    """Where a user's own `Status` stands beside sfcw's `status`, the exact spelling counts."""
-    plain = {re.sub(r"[\W_]", "", heading.lower()): heading for heading in headings}
-    return {name: name if name in headings else heading for name, heading in plain.items()}
+def result_headings(headings: tuple[str, ...]) -> dict[str, str]:
+    """The heading under which each column of a result stands, such as `Original KDML` for `original_kdml`."""
+    found = ((_RESULT_HEADINGS.get(re.sub(r"[\W_]", "", heading.lower())), heading) for heading in headings)
+    # Where a user's own `Status` stands beside sfcw's `status`, the exact spelling counts.
+    return {name: name if name in headings else heading for name, heading in found if name}
 
 
 def typed_heading(name: str) -> str:
@@ -50,29 +58,39 @@ def typed_heading(name: str) -> str:
 
 
 def as_first_asked(row: Row) -> Row:
-    """The row without what sfcw took from its first sense, which would now pin that sense. A user's edits stay."""
-    values = row.values
-    # A table that was cut down no longer says what sfcw filled in, so all of it stands.
-    if "format" not in values or "status" not in values or row.problem or not is_result(values):
+    """A result's row without what sfcw filled in from its first sense, which would now force that sense.
+
+    The user's edits stay, and so does all of a table that has lost the columns which say what was filled in.
+    """
+    if "format" not in row.values or "status" not in row.values or row.problem or not is_result(row.values):
         return row
-    values = dict(values)
-    typed = values.get("typed", {})
-    if "filled" in values and "error" in values:
-        filled = str(values.pop("filled")).split("; ")
-        beside = {name: values.pop(heading) for heading in row.values if (name := _typed_name(heading))}
-        typed = typed | {name: cell for name, cell in beside.items() if cell not in ("", None)}
-    else:
-        filled = [name for name in FILLABLE if name not in nonempty(typed) and typed.keys() & FILLABLE]
-    unshown = typed.keys() & (*EVIDENCE, *FILLABLE) if values["status"] == "error" else typed.keys() & EVIDENCE
-    values = named_values((name, typed[name]) for name in sorted(unshown)) | values
-    # HowNet's records list no senses.
-    first = _first_sense(values["senses"]) if "senses" in values else values
-    # A word that was typed as an id is known by its synset alone.
+    values = dict(row.values)
+    typed, filled = _pop_typed_and_filled(values)
+    restored = typed.keys() & ((*EVIDENCE, *FILLABLE) if values["status"] == "error" else EVIDENCE)
+    values = named_values((name, typed[name]) for name in sorted(restored)) | values
+    # A row that was typed as an id keeps its synset, which is all that says what was asked.
     if "word" not in filled and str(typed.get("word", values.get("word"))).strip() == values.get("word"):
-        own = [name for name in filled if name in _OF_A_SENSE and values.get(name) == first.get(name)]
-        for name in [*own, "babelnet"] if "synset" in own and "babelnet" in filled else own:
+        for name in _from_first_sense(values, filled):
             values.pop(name, None)
     return row._replace(values=values | {"typed": typed})
+
+
+def _pop_typed_and_filled(values: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """The cells as the user typed them, and the names that sfcw filled in. A table has columns for both."""
+    typed = values.get("typed", {})
+    if "filled" not in values or "error" not in values:
+        return typed, [name for name in FILLABLE if name not in nonempty(typed) and typed.keys() & FILLABLE]
+    filled = str(values.pop("filled")).split("; ")
+    beside = {name: values.pop(heading) for heading in list(values) if (name := _typed_name(heading))}
+    return typed | {name: cell for name, cell in beside.items() if cell not in ("", None)}, filled
+
+
+def _from_first_sense(values: dict[str, Any], filled: list[str]) -> list[str]:
+    """Those of the `filled` names whose values are still the first sense's."""
+    # HowNet's records list no senses.
+    first = _first_sense(values["senses"]) if "senses" in values else values
+    names = [name for name in filled if name in _OF_A_SENSE and values.get(name) == first.get(name)]
+    return [*names, "babelnet"] if "synset" in names and "babelnet" in filled else names
 
 
 def _typed_name(heading: str) -> str | None:

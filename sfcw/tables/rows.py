@@ -1,6 +1,6 @@
 """A row's values. A cell that is tidied on the way in stays as it was under the key `typed`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -9,6 +9,13 @@ from sfcw.errors import InputError
 from sfcw.languages import parse_pos
 from sfcw.tables.cells import MOMENTS, WORD_LISTS, json_list, mark_moment, split_sememes
 from sfcw.tables.columns import RECOGNISED
+
+Note = Callable[[str], object]
+"""Tells the user of something in a file that was not read as a row, or was read in one of two ways."""
+Values = dict[str, Any]
+
+MOST_LINKED_WORDS = 50
+"""How many synonyms, hypernyms or translations are taken from a dictionary's entry."""
 
 _PADDING = " \t\r\n\f\v\0\u200b\u3000\ufeff"
 
@@ -22,7 +29,7 @@ class Row(NamedTuple):
 
     @contextmanager
     def reading(self) -> Iterator[dict[str, Any]]:
-        """The values, for a reader that stops at a bad row. Its `problem`, or the block's, is raised with its place."""
+        """The values, for a reader that stops at a bad row. An error in the row or the block names the place."""
         try:
             if self.problem:
                 raise InputError(self.problem)
@@ -46,7 +53,7 @@ def named_values(cells: Iterable[tuple[str, Any]]) -> dict[str, Any]:
                 continue
             if (value := _tidied(name, value)) != cell and not is_moment:
                 typed[name] = cell
-            # A result has no place for the user's annotation but among the other columns.
+            # A blank annotation keeps its key, because a result copies it as one of the user's own columns.
             if value is None and name not in ("kdml", "sememes"):
                 continue
         if name != "typed":
@@ -56,6 +63,11 @@ def named_values(cells: Iterable[tuple[str, Any]]) -> dict[str, Any]:
         else:
             values["typed (2)"] = value
     return values | {"typed": typed} if typed else values
+
+
+def filled_values(values: Values) -> Values:
+    """Like `named_values`, for a dictionary's entry. Its empty parts are left out, since they are no one's columns."""
+    return named_values(item for item in values.items() if item[1])
 
 
 def _tidied(name: str, cell: Any) -> Any:

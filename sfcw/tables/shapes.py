@@ -62,7 +62,7 @@ def is_wordy(text: str) -> bool:
 
 
 def is_comment(text: str) -> bool:
-    """Or a heading in Markdown. A hashtag is a word."""
+    """Whether the text is a comment or a heading in Markdown. `#hashtag` is neither."""
     return bool(_COMMENT.match(text))
 
 
@@ -80,9 +80,10 @@ def check_list(lines: Sequence[tuple[str, str]]) -> None:
     """Refuses a list's first lines, each given after its place, unless three in four look like words."""
     odd = [(place, text, kind) for place, text in lines if (kind := other_than_word(text))]
     are_wordy = [is_wordy(text) for _, text in lines]
-    if sum(are_wordy[1::2]) > max(1, len(lines) // 4) and not any(are_wordy[::2]):
+    allowed = max(1, len(lines) // 4)
+    if sum(are_wordy[1::2]) > allowed and not any(are_wordy[::2]):
         odd = [(*line, "the definition of the line above") for line in lines[1::2] if is_wordy(line[1])]
-    if not odd or (2 * len(odd) < len(lines) and len(odd) <= max(1, len(lines) // 4)):
+    if not odd or (2 * len(odd) < len(lines) and len(odd) <= allowed):
         return
     place, text, kind = odd[0]
     advice = "`sfcw tag` reads texts" if kind in ("running text", "subtitles") else "save the words as a table"

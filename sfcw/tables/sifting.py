@@ -8,9 +8,8 @@ from itertools import chain, islice
 
 from sfcw.tables.columns import Columns
 from sfcw.tables.glosses import how_read, lone_entry
-from sfcw.tables.grid import Note
 from sfcw.tables.header import HEADER_WITHIN, is_filled, mostly
-from sfcw.tables.rows import Row, named_values
+from sfcw.tables.rows import Note, Row, named_values
 from sfcw.tables.shapes import is_comment, is_section, other_than_word, shown
 
 _TOTAL = re.compile(r"(?:grand )?totals?\W*|(?:[合总總共][计計]|总数|總數)\W*", re.IGNORECASE)
@@ -21,14 +20,14 @@ _MOST_NAMED = 3
 
 
 def sifted(rows: Iterator[Row], columns: Columns, note: Note) -> Iterator[Row]:
-    """The rows without such lines. A line that stays, and does not look like a word, is named."""
+    """The rows without such lines. A line that stays, but does not look like a word, gets a note."""
     rows = _without_total(rows, note)
     sample = list(islice(rows, HEADER_WITHIN))
     has_header = bool(columns.found)
-    # `Chapter 11` is a word, unless it lacks what the other rows have, or the list begins with its first part.
+    # `Chapter 11` may be a word. It is a heading if the other rows have more cells, or the list begins at chapter 1.
     has_cells = mostly(not _only_cell(row) for row in sample)
     has_parts = has_cells or any(is_section(_only_cell(row), first=True) for row in sample[:_TOP_ROWS])
-    is_literal = has_header and not has_cells
+    are_all_words = has_header and not has_cells
     said: Counter[str] = Counter()
 
     def say(kind: str, message: str, most: int = 1) -> None:
@@ -38,7 +37,7 @@ def sifted(rows: Iterator[Row], columns: Columns, note: Note) -> Iterator[Row]:
 
     for row in chain(sample, rows):
         text = _only_cell(row)
-        if text and not is_literal and (is_comment(text) or (has_parts and is_section(text))):
+        if text and not are_all_words and (is_comment(text) or (has_parts and is_section(text))):
             say("heading", f"{row.place}: {shown(text)} is taken for a heading, as are lines like it")
         elif not text or text.isalpha() or _PLAIN_PHRASE.fullmatch(text) or "word" not in row.values:
             yield row
@@ -59,16 +58,18 @@ def _only_cell(row: Row) -> str:
 
 
 def _without_total(rows: Iterator[Row], note: Note) -> Iterator[Row]:
-    """`total` is a word too, so it goes only as the last row, and if a number in it adds up the rows above."""
+    """`total` is a word too, so it is dropped only as the last row, and if it has the sum or count of the others."""
     if (last := next(rows, None)) is None:
         return
     sums = {name: 0.0 for name, cell in last.values.items() if _number(cell) is not None}
-    previous, count = last, 0
+    previous = last
+    count = 0
     for row in rows:
         yield last
         for name in sums:
             sums[name] += _number(last.values.get(name)) or 0
-        previous, last, count = last, row, count + 1
+        previous, last = last, row
+        count += 1
     is_labelled = count > 1 and any(_TOTAL.fullmatch(str(cell).strip()) for cell in last.values.values())
     claims = {name: claim for name, cell in last.values.items() if (claim := _number(cell))}
     # A column that numbers the rows is no sum, though 1 and 2 make 3.

@@ -9,26 +9,28 @@ from sfcw.grouping import grouped
 from sfcw.languages import parse_language
 from sfcw.tables.columns import RECOGNISED, SUBJECTS, Columns, is_language_name, names_a_gloss, unused_name
 from sfcw.tables.glosses import column_kind
-from sfcw.tables.grid import Note
 from sfcw.tables.header import mostly
 from sfcw.tables.results import is_result
-from sfcw.tables.rows import Row, named_values
+from sfcw.tables.rows import Note, Row, named_values
 from sfcw.tables.shapes import is_wordy
 
 _SAMPLE_ROWS = 100
 _NOT_IN_LATIN_LETTERS = ("zh", "ja", "ko", "ru", "ar")
 _DEAD_LANGUAGE = re.compile(r"(old|middle|ancient|proto)\b|(\w+ )?latin$|sanskrit|拉丁|梵|古", re.IGNORECASE)
 _MOST_NAMED = 12
-_ASKING = {*SUBJECTS, "sense", "status"}
+_ASKING_KEYS = {*SUBJECTS, "sense", "status"}
 
 
 def surveyed(rows: Iterator[Row], columns: Columns, name: str, note: Note) -> Iterator[Row]:
-    """The rows, without what is switched off or is no `Language` of the words, and with a column of glosses read."""
+    """The rows, with the columns renamed whose first cells show that their headings misled.
+
+    A `Language` that gives the words' origins is only copied, and a column such as `中文释义` is read as a gloss.
+    """
     sample = list(islice(rows, _SAMPLE_ROWS))
-    # A dictionary's format has no headings by which its values could have been left out.
+    # A format without headings, such as WN-LMF, has ignored `--column pos=`, so that is applied here.
     renamed = {} if columns.found else {key: f"{key} (2)" for key in columns.off}
     heading = columns.found.get("lang", "lang")
-    if heading != "lang" and "lang" not in columns.chosen and (odd := _odd_language(sample)):
+    if heading != "lang" and "lang" not in columns.chosen and (odd := _sign_of_origins(sample)):
         note(f"{name}: {heading!r} is not read as the words' language, since it has {odd}")
         renamed["lang"] = unused_name(heading, set(columns.found))
     if columns.need_subject and not any(is_result(row.values) for row in sample[:1]):
@@ -41,19 +43,11 @@ def surveyed(rows: Iterator[Row], columns: Columns, name: str, note: Note) -> It
 def checked_questions(rows: Iterator[Row], columns: Columns, name: str, note: Note) -> Iterator[Row]:
     """Refuses JSON whose keys name no words, and names an unread column that seems to hold the definitions."""
     sample = list(islice(rows, _SAMPLE_ROWS))
-    values = [row.values for row in sample]
-    if (
-        columns.found
-        and _ASKING.isdisjoint(columns.found)
-        and not any(row.problem or "word" in row.values for row in sample)
-    ):
+    lacks_subject = columns.found and _ASKING_KEYS.isdisjoint(columns.found)
+    if lacks_subject and not any(row.problem or "word" in row.values for row in sample):
         columns.checked_names(list(columns.found.values()), name)
-    if "definition" not in columns.off and not any("definition" in each or is_result(each) for each in values):
-        for key, heading in columns.found.items():
-            cells = (each.get(key) for each in values)
-            if key not in RECOGNISED and mostly(isinstance(cell, str) and is_wordy(cell) for cell in cells):
-                note(f"{name}: {heading!r} is not read, but looks like definitions; if so, choose it as their column")
-                break
+    if (heading := _unread_definitions(sample, columns)) is not None:
+        note(f"{name}: {heading!r} is not read, but looks like definitions; if so, choose it as their column")
     yield from chain(sample, rows)
 
 
@@ -62,12 +56,30 @@ def described(found: Mapping[str, str]) -> str:
     labels = {key: f"column {heading}" if heading.isdecimal() else repr(heading) for key, heading in found.items()}
     read = [key if found[key] == key else f"{label} as {key}" for key, label in labels.items() if key in RECOGNISED]
     unread = [label for key, label in labels.items() if key not in RECOGNISED]
-    more = f" and {len(unread) - _MOST_NAMED:,} more" * (len(unread) > _MOST_NAMED)
-    return f"Columns read: {', '.join(read)}" + f". Only copied: {', '.join(unread[:_MOST_NAMED])}{more}" * bool(unread)
+    text = f"Columns read: {', '.join(read)}"
+    if unread:
+        text += f". Only copied: {', '.join(unread[:_MOST_NAMED])}"
+    if len(unread) > _MOST_NAMED:
+        text += f" and {len(unread) - _MOST_NAMED:,} more"
+    return text
+
+
+def _unread_definitions(sample: Sequence[Row], columns: Columns) -> str | None:
+    """The heading of an unrecognised column of long texts, in a table that has no definitions."""
+    if "definition" in columns.off or any("definition" in row.values or is_result(row.values) for row in sample):
+        return None
+    for key, heading in columns.found.items():
+        cells = (row.values.get(key) for row in sample)
+        if key not in RECOGNISED and mostly(isinstance(cell, str) and is_wordy(cell) for cell in cells):
+            return heading
+    return None
 
 
 def _gloss_columns(sample: Sequence[Row], columns: Columns) -> dict[str, str]:
-    """What each column such as `中文释义` holds, unless another column has that. `Chinese` can only translate."""
+    """Whether each column such as `中文释义` is to be read as `definition` or as `translations`.
+
+    A name that another column has is not given again, and a bare language, such as `Chinese`, is never a definition.
+    """
     kinds: dict[str, str] = {}
     for key, heading in columns.found.items():
         if key not in RECOGNISED and ((is_gloss := names_a_gloss(heading)) or is_language_name(heading)):
@@ -80,14 +92,16 @@ def _gloss_columns(sample: Sequence[Row], columns: Columns) -> dict[str, str]:
     return kinds
 
 
-def _odd_language(sample: Sequence[Row]) -> str | None:
-    """An example of what shows that a column has origins: a dead language, or one whose words are in another script.
+def _sign_of_origins(sample: Sequence[Row]) -> str | None:
+    """A cell which shows that the column of languages says where the words come from, not what they are in.
 
-    A language that sfcw merely lacks shows it only if there are several, and a third of those that are not English.
+    That is a dead language, or one such as Japanese beside words in Latin letters. Languages that sfcw does not know
+    count only if they are in several rows, and in at least a third of the rows that are not English.
     """
     values = (row.values for row in sample if "lang" in row.values)
     words = grouped((str(each["lang"]), str(each.get("word", ""))) for each in values)
-    unknown, foreign = [], 0
+    unknown: list[str] = []
+    foreign = 0
     for lang, own in words.items():
         try:
             code = parse_language(lang)
@@ -97,7 +111,8 @@ def _odd_language(sample: Sequence[Row]) -> str | None:
         is_transcribed = code in _NOT_IN_LATIN_LETTERS and all(word.isascii() and word.islower() for word in own)
         if is_transcribed or _DEAD_LANGUAGE.match(lang):
             return f"{lang!r} beside {own[0]!r}"
-        foreign += len(own) * (code != "en")
+        if code != "en":
+            foreign += len(own)
     return unknown[0] if len(unknown) > 1 and 3 * len(unknown) >= foreign else None
 
 

@@ -20,7 +20,10 @@ _AMBIGUOUS = ("s", "r")
 
 
 def reading_pku_tags(rows: Callable[[], Iterable[Row]]) -> Iterator[Row]:
-    """The rows, with such tags as parts of speech. An ambiguous tag takes a second pass, to see the whole set."""
+    """The rows, with such tags turned into parts of speech.
+
+    `s` and `r` are taken for such tags only if the table has others of the set, which takes a second pass to see.
+    """
     is_pku = cache(lambda: any(_tag(row) not in (None, *_AMBIGUOUS) for row in rows()))
     for row in rows():
         if (tag := _tag(row)) and (tag not in _AMBIGUOUS or is_pku()):

@@ -7,6 +7,7 @@ from typing import TextIO
 
 from sfcw.errors import InputError, UsageError
 from sfcw.tables.binary import refuse_binary
+from sfcw.tables.header import mostly
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
 _SAMPLE_LINES = 1000
@@ -15,7 +16,8 @@ _BLOCK = 1 << 20
 
 def open_text(path: Path, name: str | None = None, encoding: str | None = None) -> TextIO:
     """The file as text whose lines end in `\\n`. All of it is known to decode. Messages call it `name`."""
-    name, chosen = name or path.name, encoding
+    name = name or path.name
+    chosen = encoding
     try:
         refuse_binary(path, name)
         encoding = chosen or _encoding_of(path)
@@ -51,8 +53,7 @@ def _encoding_of(path: Path) -> str | None:
     if b"\0" not in (sample := b"".join(lines)):
         sample = b"".join(word + b"\n" for word in re.split(rb'[\s<>",;]+', sample) if not word.isascii())
     found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS, no_match_encoding=None)
-    # One pasted line makes a whole UTF-8 file pass for one of these. It must be refused, not read as nonsense.
-    is_mixed = str(found["encoding"]).lower() in ("gb18030", "big5", "windows-1252") and len(lines) < 2 * sum(
-        "\ufffd" not in line.decode(errors="replace") for line in lines
-    )
+    # One pasted line in another encoding makes a UTF-8 file pass for one of these. As UTF-8, it will be refused.
+    is_legacy = str(found["encoding"]).lower() in ("gb18030", "big5", "windows-1252")
+    is_mixed = is_legacy and mostly("\ufffd" not in line.decode(errors="replace") for line in lines)
     return "utf-8" if is_mixed else found["encoding"]

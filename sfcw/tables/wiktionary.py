@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 
 from sfcw.languages import language
+from sfcw.tables.rows import MOST_LINKED_WORDS, Values
 
-_MOST_WORDS = 50
 _CODES = {"cmn": "zh"}
 
 
@@ -54,18 +54,19 @@ def is_entry(value: dict[str, Any]) -> bool:
     return "redirect" in value and "title" in value
 
 
-def senses_of(value: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def senses_of(value: dict[str, Any]) -> Iterator[Values]:
     """A row's values for each sense. Raises `msgspec.ValidationError` for an entry of another shape."""
     entry = msgspec.convert(value, _Entry)
     lang = _CODES.get(entry.lang_code or "") or entry.lang_code or entry.lang
     for sense in entry.senses or [_Sense()]:
         # An entry's own lists mix the words of all its senses.
         linked: list[_Linked] = [sense, entry] if len(entry.senses) == 1 else [sense]
-        gloss, other = "".join(sense.glosses[-1:]), "zh" if language(lang or "").in_wordnet else "en"
+        gloss = sense.glosses[-1] if sense.glosses else ""
+        other = "zh" if language(lang or "").in_wordnet else "en"
         translations = [word for each in linked for word in each.translations if word.language == other]
-        # "Plural of mouse" says nothing of mice.
+        # A gloss such as "plural of mouse" only points to another word, so it is no definition.
         refers = sense.form_of or sense.alt_of
-        values = {
+        yield {
             "id": sense.id,
             "word": entry.word or entry.title,
             "pos": entry.pos,
@@ -77,9 +78,8 @@ def senses_of(value: dict[str, Any]) -> Iterator[dict[str, Any]]:
             "tags": ", ".join(sense.tags),
             "remarks": gloss if refers else entry.redirect,
         }
-        yield {name: cell for name, cell in values.items() if cell}
 
 
 def _spellings(words: Sequence[_Word]) -> list[str]:
     """A Chinese word may come in both scripts, as `電腦 /电脑`."""
-    return list(dict.fromkeys(filter(None, (word.word.split("/")[-1].strip() for word in words))))[:_MOST_WORDS]
+    return list(dict.fromkeys(filter(None, (word.word.split("/")[-1].strip() for word in words))))[:MOST_LINKED_WORDS]

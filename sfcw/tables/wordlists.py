@@ -1,16 +1,14 @@
-"""This field's files that have one entry on a line and no header: CC-CEDICT, counted words, and the like."""
+"""Word lists from NLP and input methods that have one entry on a line and no header: CC-CEDICT, jieba, Rime."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sfcw.languages import HAN
-from sfcw.tables.rows import Row, named_values
+from sfcw.tables.rows import Row, Values, filled_values, named_values
 from sfcw.tables.shapes import GAP
 from sfcw.tables.tagsets import PKU
-
-Values = dict[str, Any]
 
 _TOKEN = r'[^\s,;|"]++'
 _TAG = "|".join([*PKU, "n", "v", "a", "x"])
@@ -29,8 +27,7 @@ class LineFormat(NamedTuple):
             found = self.pattern.fullmatch(line)
             if found and not line.startswith("# "):
                 for values in self.values(found):
-                    filled = ((key, value) for key, value in values.items() if value)
-                    yield Row(f"{name}, line {number}", named_values(filled))
+                    yield Row(f"{name}, line {number}", filled_values(values))
             elif not _is_blank(line):
                 yield Row(f"{name}, line {number}", named_values([("word", line)]))
 
@@ -85,7 +82,9 @@ _RIME = LineFormat(
     re.compile(r'"?(?P<word>[^\t,;|"#]+)(?:[\t,;|"]+(?P<code>[^\t,;|"]*))??(?:[\t,;|"]+(?P<weight>[\d.%]+))?[\t,;|"]*'),
     _groups,
 )
+_MARKED_FORMATS = (_CEDICT, _SYNSETS, _SOGOU)
 _SURELY_COUNTS = 10
+"""So many lines that all end in a number are counted words, even if they could be names such as `Apollo 11`."""
 
 
 def rime_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
@@ -103,29 +102,34 @@ def is_rime(sample: Sequence[str]) -> bool:
 def line_format(sample: Sequence[str]) -> LineFormat | None:
     """The format that a file's first lines are in, if it is one of these."""
     lines = [text for line in sample if not _is_blank(text := line.strip())]
-    for known in (_CEDICT, _SYNSETS, _SOGOU):
+    for known in _MARKED_FORMATS:
         if lines and known.pattern.fullmatch(lines[0]):
             return known
+    return _COUNTED if _are_counted(lines) else None
+
+
+def _are_counted(lines: Sequence[str]) -> bool:
+    """Whether the lines are words with a frequency or a tag, as in jieba's dictionaries."""
     counted = [found for line in lines if (found := _COUNTED.pattern.fullmatch(line)) and (found[2] or found[3])]
     # A header, or any other row of several cells, makes it a table.
     if not counted or any(re.search("[\t,;|，]", line) and not _COUNTED.pattern.fullmatch(line) for line in lines):
-        return None
+        return False
     # jieba lets a word go without its count or its tag. In English, `Apollo 11` and `vitamin a` are words.
-    counts, chinese = sum(bool(found[2]) for found in counted), sum(bool(HAN.search(found[1])) for found in counted)
+    counts = sum(bool(found[2]) for found in counted)
+    chinese = sum(bool(HAN.search(found[1])) for found in counted)
     is_chinese = HAN.search(lines[0]) and 2 * chinese + bool(counts) > len(lines)
     plain = {found[1] for found in counted if found[1].isalpha() and found[1].islower()}
     is_english = counts == len(lines) >= (2 if len(plain) == counts else _SURELY_COUNTS)
-    return _COUNTED if is_chinese or is_english else None
+    return bool(is_chinese) or is_english
 
 
 def has_marked_lines(sample: Sequence[str]) -> bool:
     """Whether the lines are all in a format that no list of words or table could be taken for."""
     lines = [text for line in sample if not _is_blank(text := line.strip())]
-    patterns = (_CEDICT.pattern, _SYNSETS.pattern, _SOGOU.pattern)
     has_parts = bool(lines) and all(re.search(GAP, line.strip(',;|"')) for line in lines)
-    return has_parts and any(all(map(pattern.fullmatch, lines)) for pattern in patterns)
+    return has_parts and any(all(map(known.pattern.fullmatch, lines)) for known in _MARKED_FORMATS)
 
 
 def _is_blank(line: str) -> bool:
-    """Comments count as blank. A hashtag is a word."""
+    """Whether the line is empty or a comment. `#hashtag` is neither."""
     return not line.strip(',;|"#') or bool(re.match(r'"?#[\s!,;]', line))

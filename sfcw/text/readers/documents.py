@@ -10,8 +10,8 @@ from sfcw.errors import InputError, UsageError
 from sfcw.tables import ColumnError, Row, Table
 from sfcw.tables.cells import as_text
 from sfcw.tables.columns import Columns
-from sfcw.tables.grid import Note
-from sfcw.tables.header import Line, top_of
+from sfcw.tables.header import TITLE_LINES, Line, top_of
+from sfcw.tables.rows import Note
 from sfcw.text.passages import Passage, passages
 from sfcw.text.readers.markup import html_pieces
 from sfcw.text.readers.pieces import passages_of
@@ -22,7 +22,6 @@ _HEADINGS = {
     "id": "id docid documentid textid reviewid 编号 編號",
 }
 _MEANINGS = {heading: name for name, headings in _HEADINGS.items() for heading in headings.split()}
-_TITLE_LINES = 3
 _HTML = re.compile(r"(?i)<br ?/?>|</(?:p|a|b|i|em|div|span|strong|li|h\d)>|&(?:amp|quot|nbsp|lt|gt|#\d+);")
 
 
@@ -105,8 +104,8 @@ def cell_rows(table: Table, columns: TextColumns) -> Iterator[Row]:
     lines = table.lines()
     if not (top := top_of(lines)):
         return
-    at = next((at for at, line in enumerate(top[: _TITLE_LINES + 1]) if _is_header(line, top, columns)), None)
-    first = max(top[: _TITLE_LINES + 1], key=lambda line: len(line.cells)) if at is None else top[at]
+    at = next((at for at, line in enumerate(top[: TITLE_LINES + 1]) if _is_header(line, top, columns)), None)
+    first = max(top[: TITLE_LINES + 1], key=lambda line: len(line.cells)) if at is None else top[at]
     headings = [str(cell).strip() for cell in first.cells]
     if at is None and len(headings) == 1 and not columns.wanted:
         names = ["text"]
