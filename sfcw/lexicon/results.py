@@ -12,10 +12,7 @@ from sfcw.languages import HOWNET, language
 from sfcw.lexicon.checking import check_tree, full_name
 from sfcw.thesauri import Thesauri
 
-_HEADINGS = {
-    **{name.replace("_", ""): name for name in ("status", "origin", "original_kdml", "confidence", "senses", "scorer")},
-    **dict.fromkeys(("accept", "accepted", "接受"), "accept"),
-}
+_RESPELT = {"status", "origin", "original_kdml", "confidence", "senses", "scorer", "accept"}
 _YES = {"x", "y", "yes", "true", "1", "1.0", "ok", "accept", "accepted", "checked", "✓", "✔", "√", "是", "对", "接受"}
 _NO = {"n", "no", "false", "0", "0.0", "reject", "rejected", "✗", "否", "错"}
 
@@ -106,9 +103,9 @@ def confidence_in(row: Mapping[str, Any]) -> float | None:
 
 @lru_cache(256)
 def _result_headings(headings: tuple[str, ...]) -> dict[str, str]:
-    found = ((_HEADINGS.get(re.sub(r"[\W_]", "", heading.lower())), heading) for heading in headings)
-    # Where a user's own `Status` stands beside sfcw's `status`, the exact spelling counts.
-    return {name: name if name in headings else heading for name, heading in found if name}
+    from sfcw.tables.results import result_headings
+
+    return {name: heading for name, heading in result_headings(headings).items() if name in _RESPELT}
 
 
 def _mark(row: Mapping[str, Any]) -> bool | None:

@@ -31,7 +31,7 @@ _MEANINGS = {other: name for name, others in _OTHER_NAMES.items() for other in (
 _LANGUAGE = "中文|汉语|漢語|英文|英语|英語|chinese|english|zh|cn|en"
 _IN_A_LANGUAGE = re.compile(f"^(?:{_LANGUAGE})|(?:in)?(?:{_LANGUAGE})$")
 _GLOSS_NAMES = ("意思", "含义", "含義", "译文", "譯文")
-_LAST_RESORT = "explanation"  # The definition only if no other column is, since a result has its own `explanation`.
+_LAST_RESORT = "explanation"  # It is read as the definition only if no other column could be.
 _MOST_FOUND = 1000  # Each line of JSON may bring new keys.
 
 
