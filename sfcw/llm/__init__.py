@@ -1,1 +1,1 @@
-"""Fields and reviews from a chat model, paid for once."""
+"""Asking a chat model: prompts, clients, and the cache that keeps a reply from being paid for twice."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from concurrent import futures
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from sfcw.errors import BackendError, CallError, SfcwError
 from sfcw.llm.connection import Connection
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 Answer = Reply | CallError
 _Flight = futures.Future[dict[str, Answer]]
+"""A call that is queued or under way. It gives an answer under each of its prompts' keys."""
 
 
 class Broker:
@@ -30,7 +31,8 @@ class Broker:
     OPTIONS = ("concurrency", "retries", "timeout", "max_calls", "dry_run", "prompts_out", "replay", "offline")
 
     def __init__(self, options: Options, usage: Usage | None = None) -> None:
-        self._options, self.usage = options, usage or Usage()
+        self._options = options
+        self.usage = usage or Usage()
         self.plan = Plan(self.usage, options)
         self._lock = threading.Lock()
         self._connections: dict[Provider, Connection] = {}
@@ -40,34 +42,20 @@ class Broker:
     def ask(self, provider: Provider, prompts: Sequence[Prompt]) -> list[Answer]:
         """Each prompt's reply, or why it has none. Before an error stops the run, all that was paid for is cached."""
         keys = [provider.identity.key(prompt.text) for prompt in prompts]
-        answers: dict[str, Answer] = {}
-        wanted: dict[str, Prompt] = {}
         with self._lock:
-            for key, prompt in dict(zip(keys, prompts, strict=True)).items():
-                if key not in self._in_flight:
-                    if answer := self._without_a_call(provider, prompt):
-                        answers[key] = answer
-                    else:
-                        wanted[key] = prompt
+            answers, wanted = self._answered_and_wanted(provider, dict(zip(keys, prompts, strict=True)))
             sent = self._launch(provider, wanted)
             flights = dict.fromkeys(self._in_flight[key] for key in keys if key in self._in_flight)
         self._wait(flights)
         for flight in flights:
-            answers |= {} if flight.exception() else flight.result()
+            if not flight.exception():
+                answers |= flight.result()
         with self._lock:
             replies = sum(isinstance(answers.get(key), Reply) for key in keys)
             self.usage.cache_hits += replies - sum(isinstance(answers.get(key), Reply) for key in sent)
         _raise_any(flights)
         if len(sent) < len(wanted):
-            # Another thread may hold the calls that were left, and ending the run would drop them.
-            with self._lock:
-                others = set(self._in_flight.values())
-            self._wait(others)
-            _raise_any(others)  # Running again would not mend a wrong key.
-            raise CallLimitError(
-                f"stopped at --max-calls {self._options.max_calls}; the replies so far are cached, "
-                "so run again to go on, or raise the limit"
-            )
+            self._stop_at_limit()
         return [answers[key] for key in keys]
 
     def stored(self, provider: Provider, prompt: Prompt) -> Record | None:
@@ -78,14 +66,14 @@ class Broker:
         return next(filter(None, found), None)
 
     def earlier_reviews(self, provider: Provider) -> list[Record]:
-        """Those that may stand in for a review whose prompt has changed: a recording's, or the first release's."""
+        """Stored reviews that may answer although the prompt's wording has changed since they were written."""
         if self._options.replay:
             return list(self.recording.of(provider, "review").values())
         identities = provider.identity, *provider.former_identities
         return [record for record in self._cache.in_first_wording("review") if record.identity in identities]
 
     def never_recorded(self, provider: Provider, task: str, template: str) -> bool:
-        """Whether the run replays replies among which none is to this template, so that none can be expected."""
+        """Whether the run is a replay, and its recording has no reply at all to this template."""
         is_replay = bool(self._options.replay) and not self._options.dry_run
         return is_replay and self.recording.lacks(provider, task, template)
 
@@ -119,8 +107,35 @@ class Broker:
             self.stop()
             raise
 
+    def _stop_at_limit(self) -> NoReturn:
+        # The last calls that were allowed may be another thread's, and ending the run now would drop them.
+        with self._lock:
+            others = set(self._in_flight.values())
+        self._wait(others)
+        _raise_any(others)  # Their errors come first, since running again would not mend a wrong key.
+        raise CallLimitError(
+            f"stopped at --max-calls {self._options.max_calls}; the replies so far are cached, "
+            "so run again to go on, or raise the limit"
+        )
+
+    def _answered_and_wanted(
+        self, provider: Provider, prompts: dict[str, Prompt]
+    ) -> tuple[dict[str, Answer], dict[str, Prompt]]:
+        """The answers that need no call, and the prompts that need a new one. A prompt in flight is in neither."""
+        answers: dict[str, Answer] = {}
+        wanted: dict[str, Prompt] = {}
+        for key, prompt in prompts.items():
+            if key in self._in_flight:
+                continue
+            if answer := self._without_a_call(provider, prompt):
+                answers[key] = answer
+            else:
+                wanted[key] = prompt
+        return answers, wanted
+
     def _without_a_call(self, provider: Provider, prompt: Prompt) -> Answer | None:
-        options, identity, found = self._options, provider.identity, self.stored(provider, prompt)
+        options, identity = self._options, provider.identity
+        found = self.stored(provider, prompt)
         if options.dry_run:
             return self.plan.note(found or identity.record(prompt, None))
         if found:
@@ -140,10 +155,12 @@ class Broker:
         self._queued += len(keys)
         for start in range(0, len(keys), provider.batch_size):
             batch = {key: wanted[key] for key in keys[start : start + provider.batch_size]}
-            self._in_flight |= dict.fromkeys(batch, self._pool.submit(self._fly, self._connections[provider], batch))
+            self._in_flight |= dict.fromkeys(
+                batch, self._pool.submit(self._answer_batch, self._connections[provider], batch)
+            )
         return keys
 
-    def _fly(self, connection: Connection, batch: dict[str, Prompt]) -> dict[str, Answer]:
+    def _answer_batch(self, connection: Connection, batch: dict[str, Prompt]) -> dict[str, Answer]:
         try:
             return dict(zip(batch, self._call(connection, list(batch.values())), strict=True))
         except CallError as error:

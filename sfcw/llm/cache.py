@@ -16,7 +16,7 @@ _LARGEST_ROW = 1 << 30
 
 
 class _TextDisk(diskcache.Disk):  # type: ignore[misc]
-    """diskcache would unpickle, and so run, whatever a copied folder told it to."""
+    """Reads only text. diskcache's own reader unpickles, so a cache copied from elsewhere could run code."""
 
     def get(self, key: Any, raw: bool) -> Any:
         return _text_only(key, is_raw=raw)
@@ -57,7 +57,7 @@ class ReplyCache:
         return record if record and record.as_reply().has_answer else None
 
     def in_first_wording(self, task: str) -> list[Record]:
-        """diskcache can only go through every entry, which takes seconds where SQLite takes a blink."""
+        """A task's records that name no template. SQL finds them at once, where diskcache would read every entry."""
         query = "SELECT key FROM Cache WHERE instr(value, ?) AND NOT instr(value, ?)"
         with self._reporting(), closing(sqlite3.connect(self.folder / diskcache.core.DBNAME, timeout=60)) as database:
             keys = database.execute(query, [f'"task":"{task}"', '"template":"']).fetchall()

@@ -19,34 +19,39 @@ LONGEST_WAIT = 120
 """A server that asks for a longer wait than this, in seconds, is not tried again for that prompt."""
 MAX_FAILURES_IN_A_ROW = 50
 
-_FIRST_WAIT, _LONGEST_BACKOFF = 0.5, 20
+_FIRST_WAIT = 0.5
+_LONGEST_BACKOFF = 20
 _HALT_SECONDS = 30
 
 
 class Connection:
-    """To one provider. After an error that stops a run, it sends nothing more."""
+    """Sends prompts to one provider. After an error that stops a run, it is halted, and sends nothing more."""
 
     def __init__(self, provider: Provider, options: Options) -> None:
-        self.provider, self._retries = provider, options.retries
+        self.provider = provider
+        self._retries = options.retries
         self._timeout = options.timeout if provider.needs_network else None
-        self._connecting, self._connected = threading.Lock(), False
-        self._halted, self._halted_at = threading.Event(), 0.0
+        self._connecting = threading.Lock()
+        self._connected = False
+        self._halted = threading.Event()
+        self._halted_at = 0.0
         self._cause: SfcwError | None = None
         self._failures_in_a_row = 0
 
     @property
     def has_expired(self) -> bool:
-        """A service outlives an empty account, so a halt lasts only long enough to stop every thread of a run."""
+        """Whether a halt is over. It lasts long enough to stop a run, but a service must be able to try again."""
         return self._halted.is_set() and time.monotonic() - self._halted_at > _HALT_SECONDS
 
     def halt(self, cause: SfcwError) -> None:
         if not self._cause:
-            self._cause, self._halted_at = cause, time.monotonic()
+            self._cause = cause
+            self._halted_at = time.monotonic()
             self._halted.set()
 
     def open(self) -> None:
         with self._connecting:
-            self._check()
+            self._raise_if_halted()
             if not self._connected:
                 try:
                     self.provider.connect()
@@ -68,7 +73,7 @@ class Connection:
             reraise=True,
         )
         try:
-            answers = [self._if_whole(reply) for reply in retrying(self._attempt, prompts)]
+            answers = [self._answer_or_error(reply) for reply in retrying(self._attempt, prompts)]
         except CallError as error:
             answers = [error] * len(prompts)
         is_outage = all(isinstance(answer, CallError) and not isinstance(answer, RefusalError) for answer in answers)
@@ -78,8 +83,8 @@ class Connection:
         return answers
 
     def _attempt(self, prompts: Sequence[Prompt]) -> list[Reply]:
-        self._check()
-        # A client's own timeout is for silence, so a reply that drips would never reach it.
+        self._raise_if_halted()
+        # A client's own timeout restarts with each byte it gets, so the whole call is timed from another thread.
         call: futures.Future[Sequence[Reply | str]] = futures.Future()
         threading.Thread(target=self._call, args=(prompts, call), daemon=True).start()
         if not futures.wait([call], self._timeout).done:
@@ -97,7 +102,7 @@ class Connection:
         except BaseException as error:
             call.set_exception(error)
 
-    def _if_whole(self, reply: Reply) -> Reply | CallError:
+    def _answer_or_error(self, reply: Reply) -> Reply | CallError:
         who = self.provider.identity
         if reply.has_answer:
             return reply
@@ -114,7 +119,7 @@ class Connection:
     def _sleep(self, seconds: float) -> None:
         self._halted.wait(seconds)
 
-    def _check(self) -> None:
+    def _raise_if_halted(self) -> None:
         if self._cause:
             raise self._cause
 

@@ -76,7 +76,7 @@ def not_a_reply(who: object) -> CallError:
 
 
 def finished_reply(who: object, text: object, finish: object, refusal: object, tokens: tuple[Any, Any]) -> Reply:
-    """Clients raise nothing for a reply that was refused or interrupted."""
+    """The reply, or an error if it was refused or interrupted, which a client does not raise by itself."""
     ending = str(finish).lower()
     if refusal or ending.startswith(_REFUSALS):
         raise RefusalError(f"{who} refused to answer: {refusal or finish}")
@@ -92,8 +92,7 @@ def finished_reply(who: object, text: object, finish: object, refusal: object, t
 def from_status(who: object, status: int, body: str, headers: Mapping[str, str]) -> SfcwError:
     # Some servers write a message in Chinese as JSON's escapes.
     body = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), body)
-    said = "a web page" if _WEB_PAGE.search(body) else found[2] if (found := _MESSAGE.search(body)) else body
-    detail = f"HTTP {status}: {said}"
+    detail = f"HTTP {status}: {_message_in(body)}"
     if status == 402 or _NO_CREDIT.search(body):
         return BackendError(f"{who} has no credit or quota left; add some, or wait for it to renew ({detail})")
     if status < 429 and _FILTERED.search(body):
@@ -139,7 +138,10 @@ def from_http_library(who: object, error: BaseException) -> SfcwError:
 
 
 def without_secrets(error: SfcwError, secrets: Iterable[str]) -> SfcwError:
-    """As one line. A server may echo a key or an address, and a client may find a key in the environment by itself."""
+    """The error, with its message on one line and free of keys and passwords, which a server may have echoed.
+
+    Keys in the environment are hidden too, since a client may have found one there by itself.
+    """
     text = _PASSWORD_OR_QUERY.sub("", " ".join(str(error).split())[: 10 * _LONGEST_MESSAGE])
     ambient = (value.strip() for name, value in os.environ.items() if name.endswith(("_KEY", "_TOKEN")))
     for secret in sorted({*secrets, *ambient}, key=len, reverse=True):
@@ -150,14 +152,21 @@ def without_secrets(error: SfcwError, secrets: Iterable[str]) -> SfcwError:
     return error
 
 
+def _message_in(body: str) -> str:
+    if _WEB_PAGE.search(body):
+        return "a web page"
+    found = _MESSAGE.search(body)
+    return found[2] if found else body
+
+
 def _imported(*names: str) -> list[type]:
-    """A library that nobody has imported cannot have raised anything."""
+    """The named classes of those libraries that are loaded. No other library can have raised the error."""
     places = (name.split(".") for name in names)
     return [getattr(sys.modules[module], name) for module, name in places if module in sys.modules]
 
 
 def _wait(value: str) -> float | None:
-    """A number of seconds, or a date."""
+    """The seconds to wait, from a `Retry-After` that is a number or a date."""
     from email.utils import parsedate_to_datetime
 
     with suppress(ValueError):

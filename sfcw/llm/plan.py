@@ -10,10 +10,11 @@ from sfcw.settings.options import Options
 
 
 class Plan:
-    """Writes each prompt once, with its reply if there is one, so that the file needs only the rest to be replayed."""
+    """Counts the prompts, and writes each once to --prompts-out. With the missing replies added, that replays."""
 
     def __init__(self, usage: Usage, options: Options) -> None:
-        self._usage, self._file = usage, Path(options.prompts_out).expanduser() if options.prompts_out else None
+        self._usage = usage
+        self._file = Path(options.prompts_out).expanduser() if options.prompts_out else None
         if self._file and options.replay and self._file.resolve() == Path(options.replay).expanduser().resolve():
             raise UsageError("--prompts-out would overwrite the recording given to --replay; name another file")
         if self._file:

@@ -102,7 +102,7 @@ def find_preset(name: str) -> Preset | None:
         raise UsageError(f"bad [backends.{name}] in {settings_file()}: {str(error).replace('`$.', '`')}") from None
     if built_in and users and "base_url" in users:
         variable = users.get("api_key_env") or _key_variable(name, msgspec.convert(built_in, Preset), users["base_url"])
-        own = {name: users.get(name) for name in ("base_url_env", "former_url")}
+        own = {key: users.get(key) for key in ("base_url_env", "former_url")}
         return msgspec.structs.replace(preset, **own, api_key_env=variable)
     return preset
 
@@ -140,7 +140,7 @@ def _key_variable(name: str, preset: Preset, address: str) -> str | None:
 
 
 def _is_self_hosted(preset: Preset) -> bool:
-    """Such a preset's key is for whichever server the user runs."""
+    """Whether the preset is for a server that the user runs. Its key may go to any address that the user gives."""
     return bool(preset.base_url) and _server(preset.base_url or "")[0] in _THIS_MACHINE
 
 

@@ -24,7 +24,7 @@ class Prompt(NamedTuple):
     word: str
     text: str
     template: str | None = None
-    """The wording, unless it is the task's own first."""
+    """Its name, such as `review.v2`. None stands for the task's own first template, such as `synonyms.v1`."""
     schema: dict[str, Any] | None = None
     """The JSON Schema of the reply that the text asks for."""
 
@@ -48,9 +48,13 @@ class Reply(NamedTuple):
         )
 
     def storable(self) -> "Reply":
-        """A server's JSON may have half of a surrogate pair in the text, and anything at all for a count."""
-        counts = (count if type(count) is int and 0 <= count < 1 << 32 else 0 for count in self[1:3])
-        return Reply(self.text.encode(errors="replace").decode(), next(counts), next(counts), bool(self.truncated))
+        """The reply with valid text and counts. A server may send half a surrogate pair, or anything for a count."""
+        text = self.text.encode(errors="replace").decode()
+        return Reply(text, _valid_count(self.input_tokens), _valid_count(self.output_tokens), bool(self.truncated))
+
+
+def _valid_count(count: object) -> int:
+    return count if type(count) is int and 0 <= count < 1 << 32 else 0
 
 
 def split_reasoning(text: str) -> tuple[str, str]:

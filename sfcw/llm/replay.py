@@ -56,11 +56,14 @@ class Recording:
         return self._chosen[role]
 
     def lacks(self, provider: Provider, task: str, template: str) -> bool:
-        """A recording with nothing from this provider is the wrong one, and is left to say so."""
+        """Whether the provider has replies here, but none to this template.
+
+        With no replies from the provider at all, this is the wrong recording, which `missing` will report.
+        """
         name = provider.identity.provider
         own = [group for group in self._groups if name in (group.identity.provider, _NOBODY)]
-        is_right = own if task == "review" else self.of(provider, task)
-        return bool(is_right) and not any(template in group.templates for group in own)
+        has_provider = own if task == "review" else self.of(provider, task)
+        return bool(has_provider) and not any(template in group.templates for group in own)
 
     def missing(self, provider: Provider, prompt: Prompt) -> MissingReplyError:
         held = "; ".join(str(group.identity) for group in self._groups) or "no replies"

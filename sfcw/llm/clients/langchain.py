@@ -50,7 +50,7 @@ class LangChainBackend(ChatBackend):
         )
 
     def failure(self, error: Exception) -> SfcwError:
-        """LangChain's other errors are also the provider's own, whose status says more: a quota is no passing limit."""
+        """Any other error is judged by its HTTP status and body, which tell a spent quota from a rate limit."""
         from langchain_core import exceptions
 
         match error:
@@ -83,5 +83,8 @@ class LangChainBackend(ChatBackend):
     def _provider(model: str | None) -> str:
         """LangChain also guesses the provider from some bare names, of which these are the usual ones."""
         name, colon, _ = (model or "").partition(":")
-        guessed = "openai" if name.startswith(("gpt-", "o1", "o3")) else "anthropic" if name[:6] == "claude" else ""
-        return guessed or (name if colon else "")
+        if name.startswith(("gpt-", "o1", "o3")):
+            return "openai"
+        if name.startswith("claude"):
+            return "anthropic"
+        return name if colon else ""

@@ -44,7 +44,8 @@ class OpenAIBackend(ChatBackend):
     def connect(self) -> None:
         import openai
 
-        self.key, self._structured = self.endpoint.read_key(), self.endpoint.structured
+        self.key = self.endpoint.read_key()
+        self._structured = self.endpoint.structured
         self._completions = openai.OpenAI(
             api_key=self.key or NO_KEY,
             base_url=self.endpoint.address,
@@ -81,9 +82,9 @@ class OpenAIBackend(ChatBackend):
         except openai.APIStatusError as error:
             if error.status_code not in _MAY_REJECT_A_SCHEMA or isinstance(self.failure(error), RefusalError):
                 raise
-            # Servers reject a schema in any words. Only an answer without it shows that it was the cause.
+            # Each server words its rejection differently, so only a try without the schema shows the cause.
             reply = self._complete(prompt.text)
-            # A server error may have passed by itself.
+            # Status 500 may have been a passing fault, so the schema is tried again next time.
             if error.status_code != 500:
                 self._structured = "none"
             return reply
@@ -112,8 +113,10 @@ class OpenAIBackend(ChatBackend):
             raise from_status(self.identity, status, body.decode(errors="replace"), {})
         if not completion.choices:
             raise not_a_reply(self.identity)
-        choice, usage = completion.choices[0], completion.usage if isinstance(completion.usage, dict) else {}
-        message, tokens = choice.message or _Message(), (usage.get("prompt_tokens"), usage.get("completion_tokens"))
+        choice = completion.choices[0]
+        message = choice.message or _Message()
+        usage = completion.usage if isinstance(completion.usage, dict) else {}
+        tokens = usage.get("prompt_tokens"), usage.get("completion_tokens")
         return finished_reply(self.identity, message.content, choice.finish_reason, message.refusal, tokens)
 
 

@@ -12,7 +12,7 @@ from sfcw.fields import FieldKind, Query
 from sfcw.languages import HOWNET, Pos, language
 from sfcw.llm.records import Prompt, Reply, split_reasoning
 from sfcw.llm.tasks.field import TASKS, distinct_terms, json_words, parse_words
-from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, POS_NAMES, about, built_in_template, one_line
+from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, POS_NAMES, built_in_template, one_line, sense_placeholders
 from sfcw.query import MAX_DEFINITION_LENGTH
 from sfcw.senses.sense import Sense
 
@@ -47,17 +47,15 @@ class Question(NamedTuple):
 
     @property
     def offered(self) -> list[int]:
-        """In an order of their own, so that a better ranking of senses changes no prompt that has been paid for."""
+        """The senses' places, in the prompt's order. That is alphabetical, so a new ranking changes no prompt."""
         places = list(range(min(len(self.senses), MAX_SENSES)))
-        return (
-            places
-            if self.is_as_recorded
-            else sorted(places, key=lambda place: (self.senses[place][0] or "", self.senses[place][1]))
-        )
+        if self.is_as_recorded:
+            return places
+        return sorted(places, key=lambda place: (self.senses[place][0] or "", self.senses[place][1]))
 
     @property
     def keys(self) -> list[str]:
-        """Those of the reply, in the order that helps a model most: it knows the sense before it lists words."""
+        """The keys that the reply must have. The sense comes first, so that the model settles it before the words."""
         return [
             *(["definition", "pos"] if self.defines else []),
             *(["sense"] if self.senses else []),
@@ -88,14 +86,19 @@ def entry_prompt(question: Question) -> Prompt:
     glosses = (f"({POS_NAMES[lang][pos]}) {gloss}" if pos else gloss for pos, gloss in offered)
     text = built_in_template(TEMPLATE, lang).render(
         **{f"{key}_key": f'"{key}"' if key in keys else None for key in _SHAPES},
-        **about(query, lang),
+        **sense_placeholders(query, lang),
         language=None if lang == query.lang else query.lang,
         senses="".join(f"\n{number}. {one_line(gloss)}" for number, gloss in enumerate(glosses, 1)),
     )
     shapes = {key: _SHAPES[key] for key in keys}
     schema = {"type": "object", "properties": shapes, "required": keys, "additionalProperties": False}
-    task = "sense" if question.senses else FIELD_KEYS[question.kinds[0]] if question.kinds else "definition"
-    return Prompt(task, query.word, text, TEMPLATE, schema)
+    return Prompt(_task(question), query.word, text, TEMPLATE, schema)
+
+
+def _task(question: Question) -> str:
+    if question.senses:
+        return "sense"
+    return FIELD_KEYS[question.kinds[0]] if question.kinds else "definition"
 
 
 def split_offer(prompt: str) -> tuple[str, list[str]]:
@@ -114,9 +117,9 @@ def parse_entry(reply: Reply, question: Question) -> Entry:
     fields = {kind: distinct_terms(json_words(values.get(FIELD_KEYS[kind])), headword) for kind in question.kinds}
     english = distinct_terms(json_words(values.get("english")), "") if "english" in keys else []
     entry = Entry(fields, english=next(iter(english), None), cut_short=reply.truncated)
-    picked = re.match(r"\d{1,3}\b", str(values.get("sense")))
-    if picked and 0 < int(picked[0]) <= len(question.offered):
-        return entry._replace(sense=question.offered[int(picked[0]) - 1])
+    number = re.match(r"\d{1,3}\b", str(values.get("sense")))
+    if number and 0 < int(number[0]) <= len(question.offered):
+        return entry._replace(sense=question.offered[int(number[0]) - 1])
     if not question.defines:
         return entry
     if definition := _definition(values.get("definition")):
@@ -133,7 +136,7 @@ def picked(senses: Sequence[Sense], meant: Sense) -> list[Sense]:
 
 
 def _values(answer: str, *, truncated: bool) -> dict[str, Any]:
-    """Key by key, so that JSON which is cut short or not quite valid, or `key: value` lines, give all that is whole."""
+    """The reply's values, read key by key, so that cut or invalid JSON and `key: value` lines are read too."""
     values: dict[str, Any] = {}
     place = 0
     while found := _KEY.search(answer, place):
@@ -143,7 +146,8 @@ def _values(answer: str, *, truncated: bool) -> dict[str, Any]:
                 values[key], place = json.JSONDecoder(strict=False).raw_decode(answer, place)
                 continue
         place = following.start() if (following := _KEY.search(answer, place)) else len(answer)
-        text, is_cut = answer[found.end() : place], truncated and not following
+        text = answer[found.end() : place]
+        is_cut = truncated and not following
         if key in FIELD_KEYS.values():
             values[key] = parse_words(text, truncated=is_cut)
         elif not is_cut:

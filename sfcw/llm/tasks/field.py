@@ -13,7 +13,7 @@ from sfcw.query import MAX_FIELD_WORDS, MAX_WORD_LENGTH
 TASKS: dict[FieldKind, str] = {"synonym": "synonyms", "taxonomic": "hypernyms", "character": "parts"}
 
 _RELATIONS = {("zh", "synonyms"): "同义词", ("zh", "hypernyms"): "上位词"}
-_LONGEST_TERM = 8
+_MOST_WORDS_IN_A_TERM = 8
 _LONGEST_CHINESE_TERM = 12
 
 _FENCED = re.compile(r"```(?:\w*\n|json\b)?(.*?)(?:```|\Z)", re.DOTALL)
@@ -42,7 +42,7 @@ _PROSE = re.compile(
 _SEPARATOR = re.compile(rf"[,，、;；|]|\s[+/]\s|(?<={HAN.pattern})[\s+/]+(?={HAN.pattern})")
 _WRAPPING = ' \t"“”「」『』《》[]{}#…'
 _ABBREVIATION = re.compile(r"(?:\b\w\.\w|\b(?:jr|sr|st|inc|ltd))\.$")
-# Asked for lower case, a model that writes "None" means that there are none.
+# The prompt asks for lower case, so "None" says that there are no words, while "none" may be one of them.
 _NO_ANSWER = re.compile(r"(?:None|NONE|Unknown|[Nn]/[Aa])\.?|(?:none|[Ss]orry)\.|null|[(\[]none[)\]]|无。")
 
 
@@ -84,7 +84,7 @@ def distinct_terms(items: Iterable[str], headword: str) -> list[str]:
 def _answer(reply: str, *, truncated: bool) -> str:
     answer, unclosed = split_reasoning(reply)
     if not truncated and not answer.strip():
-        # In a recording, a model may have finished without closing the tag. A last line that is no sentence answers.
+        # A recorded model may never have closed its reasoning. Its last line is then the answer, if that is a list.
         thought, _, last = unclosed.strip().rpartition("\n")
         if thought and _SEPARATOR.search(last) and not re.search(r"[.。…]\s|[.。…,]$", last):
             answer = last
@@ -160,7 +160,7 @@ def _cleaned(item: str) -> str:
 def _is_term(word: str) -> bool:
     if word in ("etc", "and so on", "等等") or not any(map(str.isalnum, word)):
         return False
-    is_short = len(word.split()) <= _LONGEST_TERM and len(HAN.findall(word)) <= _LONGEST_CHINESE_TERM
+    is_short = len(word.split()) <= _MOST_WORDS_IN_A_TERM and len(HAN.findall(word)) <= _LONGEST_CHINESE_TERM
     return is_short and len(word) <= MAX_WORD_LENGTH
 
 

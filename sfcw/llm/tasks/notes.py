@@ -33,7 +33,7 @@ class NotesRequest(NamedTuple):
 
     @property
     def offered(self) -> list[Sense]:
-        """In an order of their own, so that the writer's shares owe nothing to sfcw's."""
+        """The senses in the prompt's order, which is by tag, so that sfcw's ranking does not sway the shares."""
         return sorted(self.senses, key=lambda sense: sense.tag)
 
 
@@ -55,18 +55,20 @@ def notes_prompt(request: NotesRequest) -> Prompt:
 def parse_notes(reply: Reply, request: NotesRequest) -> list[Note]:
     """Each line that is a whole note on an offered sense, or that defines a new one. Any other is passed over."""
     lines = split_reasoning(reply.text)[0][:MAX_ANSWER_LENGTH].replace("｜", "|").splitlines()
-    offered, notes = request.offered, dict[str, Note]()
+    offered = request.offered
+    notes: dict[str, Note] = {}
     for found in filter(None, map(_LINE.fullmatch, lines[:-1] if reply.truncated else lines)):
         sense = offered[int(found[1]) - 1] if found[1].isdigit() and 0 < int(found[1]) <= len(offered) else None
         if (sense or found[1] == "+") and (note := _note(found[2].split("|"), sense, request)):
             notes.setdefault(note.sense, note)
-    # The senses that were left out are rare, whatever these shares add up to.
+    # The shares are scaled to add up to 100, since the prompt asks to leave out only rare senses.
     total = sum(note.share for note in notes.values()) or 100
     return [replace(note, share=round(100 * note.share / total)) for note in notes.values()]
 
 
 def _note(cells: list[str], sense: Sense | None, request: NotesRequest) -> Note | None:
     if _SHARE.fullmatch(cells[0]):
+        # A sense that has a definition gets a short line: its share, and then its cues and phrases.
         cells = ["", "", cells[0], "", "", *cells[1:]]
     pos, kind, share, gloss, translations, cues, phrases, *_ = map(one_line, [*cells, *[""] * 7])
     # No tree can be predicted for a new function word, nor for a form of another word.
@@ -88,12 +90,13 @@ def _note(cells: list[str], sense: Sense | None, request: NotesRequest) -> Note 
 
 
 def _root(name: str, sense: Sense) -> str:
-    """The sememe of the set that is named by either half, or nothing."""
+    """The sense's sememe that the reply names by its English or its Chinese half, or an empty string."""
     halves = set(re.split(r"\s*[(（)）]\s*", name))
     return next((sememe for sememe in sense.sememes if halves.intersection(sememe.split("|"))), "")
 
 
 def is_set(sense: Sense) -> bool:
+    """Whether the sense was annotated with a set of sememes, and not with a tree."""
     return bool(sense.sememes) and (not sense.kdml or sense.origin == "derived")
 
 

@@ -1,6 +1,7 @@
 """One call for a passage: the sense of each word that is marked in it, or a definition where none is listed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,14 +14,14 @@ from sfcw.senses.note import split_terms
 TEMPLATE = "passage.v1"
 
 _LONGEST_REPLY = 100_000
-_LABEL = 40
+_LABEL_LENGTH = 40
 """How much of its passage names a prompt in a recording."""
 _NO_MARKS = str.maketrans("⟦⟧", "[]")
 _LINE = re.compile(r"[\s|*`\"⟦\[-]*(\d{1,4})[⟧\].\s*\"]*[|:：][\s*\"]*(\d{1,3})\b[^|]*(?:\|(.*))?")
 
 
 class Doubt(NamedTuple):
-    """One occurrence of a word."""
+    """One occurrence of a word whose sense the model is to choose."""
 
     end: int
     """Where it ends in the passage."""
@@ -38,18 +39,21 @@ class Choice(NamedTuple):
 
 def passage_prompt(text: str, lang: str, doubts: Sequence[Doubt]) -> Prompt:
     """The doubts are in the order of the text. A word's senses are listed once, however often it is marked."""
-    own, text = language(lang).hownet, text.translate(_NO_MARKS)
-    marked, start, words = "", 0, dict[tuple[str, Pos | None, tuple[str, ...]], str]()
+    own = language(lang).hownet
+    text = text.translate(_NO_MARKS)
+    marked, start = "", 0
+    words: dict[tuple[str, Pos | None, tuple[str, ...]], str] = defaultdict(str)
     for number, (end, word, pos, glosses) in enumerate(doubts, 1):
-        marked, start = f"{marked}{text[start:end]}⟦{number}⟧", end
-        words[word, pos, glosses] = f"{words.get((word, pos, glosses), '')}⟦{number}⟧"
+        marked += f"{text[start:end]}⟦{number}⟧"
+        start = end
+        words[word, pos, glosses] += f"⟦{number}⟧"
     lines = []
     for (word, pos, glosses), marks in words.items():
         word_class = f" ({POS_NAMES[own][pos]})" if pos else ""
         lines.append(f"\n{marks} {one_line(word).translate(_NO_MARKS)}{word_class}")
         lines += [f"{number}. {one_line(gloss)}" for number, gloss in enumerate(glosses, 1)]
     prompt = built_in_template(TEMPLATE, own).render(text=one_line(marked + text[start:]), words="\n".join(lines))
-    return Prompt("passage", one_line(text)[:_LABEL], prompt, TEMPLATE)
+    return Prompt("passage", one_line(text)[:_LABEL_LENGTH], prompt, TEMPLATE)
 
 
 def parse_passage(reply: Reply, doubts: Sequence[Doubt]) -> dict[int, Choice]:

@@ -38,7 +38,7 @@ def built_in_template(name: str, lang: str) -> PromptTemplate:
     return PromptTemplate((bundled_folder("prompts") / lang / f"{name}.txt").read_text("utf-8"))
 
 
-def about(query: Query, lang: str) -> dict[str, str | None]:
+def sense_placeholders(query: Query, lang: str) -> dict[str, str | None]:
     """The placeholders that say which sense is meant. A definition outranks a sentence."""
     return {
         "word": one_line(query.word),
@@ -49,7 +49,7 @@ def about(query: Query, lang: str) -> dict[str, str | None]:
 
 
 def one_line(text: str | None) -> str:
-    """A user's text must not be able to pass for another line of a prompt."""
+    """The text without line breaks, so that a user's text cannot pass for another line of a prompt."""
     return " ".join((text or "").split())
 
 

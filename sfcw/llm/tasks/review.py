@@ -7,13 +7,13 @@ from typing import NamedTuple
 from sfcw.fields import Query
 from sfcw.lexicon.sense import AnnotatedSense
 from sfcw.llm.records import Prompt, split_reasoning
-from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, about, built_in_template, one_line
+from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, built_in_template, one_line, sense_placeholders
 
 TEMPLATE = "review.v2"
 
 _LONGEST_GLOSS = 100
 
-# These hold for every version of the template.
+# These two match the prompts of every version of the template.
 _SECTIONS = re.compile(r"^((?:Word: |词语：).*)\n\n(?:Candidates, likeliest|候选树，)(.*)", re.MULTILINE | re.DOTALL)
 _CANDIDATE = re.compile(r"^\d+\. (\{.*)", re.MULTILINE)
 
@@ -47,7 +47,7 @@ def review_prompt(submission: Submission) -> Prompt:
         for number, (kdml, words) in enumerate(candidates.items(), 1)
     )
     text = built_in_template(TEMPLATE, query.lang).render(
-        **about(query, query.lang),
+        **sense_placeholders(query, query.lang),
         candidates="\n".join(numbered) or "-",
         neighbours="".join(_listed(", ".join(sense.words[:2]), sense) for sense in submission.neighbours),
         translations="".join(_listed(word, sense) for word, sense in submission.translations),
