@@ -2,7 +2,7 @@
 
 from sfcw.version import __version__ as __version__
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # Type checkers know this name, and importing it from `typing` is slow.
 if TYPE_CHECKING:
     from sfcw.corrections.user import UserLexicon
     from sfcw.errors import SfcwError

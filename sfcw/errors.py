@@ -50,11 +50,11 @@ class CallError(SfcwError):
 
 
 class MissingReplyError(CallError):
-    """The recording being replayed lacks a reply. Nothing may stand in for it."""
+    """The recording being replayed lacks a reply. The row fails, and does not fall back on a thesaurus."""
 
 
 class NotAskedError(CallError):
-    """A dry run's answer. Nothing stands in for it, so every field that a real run could need gets counted."""
+    """What a dry run gets in place of a reply. No fallback is used, so every call of a real run is counted."""
 
     def __str__(self) -> str:
         return "not asked, in a dry run"

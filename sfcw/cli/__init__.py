@@ -36,7 +36,7 @@ def main(argv: list[str] | None = None) -> int:
         if argv[:1] == [name]:
             from sfcw.storage.garbage import collect_garbage_rarely
 
-            if name != "serve":  # which runs for days
+            if name != "serve":  # A service runs for days, so it must go on collecting.
                 collect_garbage_rarely()
             import_module(f"sfcw.cli.{name}").configure(command)
     args = parser.parse_args(argv)

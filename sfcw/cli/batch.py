@@ -4,8 +4,8 @@ import argparse
 import logging
 
 from sfcw.bulk import annotate
-from sfcw.cli.options import add_input_options, add_prediction_options, assignment, options_from
-from sfcw.cli.running import open_predictor
+from sfcw.cli.options import add_column_option, add_input_options, add_prediction_options, columns_from, options_from
+from sfcw.cli.running import open_predictor, resumable
 from sfcw.tables import WRITERS
 
 _log = logging.getLogger(__name__)
@@ -15,12 +15,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("input", metavar="IN", help="a table or a list of words; - for standard input; wordnet for all its synsets")
     add("-o", "--output", metavar="OUT", help=f"ending in {', '.join(WRITERS)} (default: standard output)")
-    add(
-        "--column",
-        action="append",
-        type=assignment,
-        metavar="NAME=HEADING",
-        help="which column holds what, such as word=Lemma, word=1 without a header, or lang= for none; repeatable",
+    add_column_option(
+        parser, "which column holds what, such as word=Lemma, word=1 without a header, or lang= for none; repeatable"
     )
     add("--force", action="store_true", help="replace an output, or an unfinished run, that is not this run's")
     add("--workers", type=int, metavar="N", help="processes that score (default: every core, for a large input)")
@@ -31,21 +27,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     predictor = open_predictor(options_from(args, starter_fallback=False))
-    resumable = args.output not in (None, "-") and not predictor.options.dry_run
-    try:
+    with resumable(args.output, predictor.options):
         tally = annotate(
             predictor,
             args.input,
             args.output,
-            columns={name.lower(): heading for name, heading in args.column or ()},
+            columns=columns_from(args),
             force=args.force,
             workers=args.workers,
             scheduler=args.scheduler,
         )
-    except KeyboardInterrupt:
-        if resumable:
-            _log.info("The same command will go on from here")
-        raise
     if not predictor.options.dry_run:
         _log.info("%s", tally)
     if tally.to_retry:

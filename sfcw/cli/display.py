@@ -77,9 +77,8 @@ def _outcome(prediction: Prediction) -> str:
     if prediction.status == "abstained":
         if prediction.confidence is not None or prediction.lang not in HOWNET:
             return "abstained"
-        return f"abstained: too little evidence in {knowledge}" + (
-            "" if prediction.definition else "; try -d DEFINITION"
-        )
+        advice = "" if prediction.definition else "; try -d DEFINITION"
+        return f"abstained: too little evidence in {knowledge}{advice}"
     if prediction.status == "known":
         facts = [f"known in {knowledge}", *([] if prediction.origin == "annotated" else [str(prediction.origin)])]
     else:
@@ -117,7 +116,9 @@ def _field(field: ExplainedField) -> Iterator[str]:
 
 
 def _field_word(word: FieldWord, *, is_central: bool) -> Iterator[str]:
-    mark = " (central)" if is_central else " (dropped by the filter)" if word.dropped else ""
+    mark = " (dropped by the filter)" if word.dropped else ""
+    if is_central:
+        mark = " (central)"
     yield f"  {word.similarity:.2f}  {word.word}{mark}  {one_line(word.senses[0])}"
     if is_central:
         if word.senses[0].definition:

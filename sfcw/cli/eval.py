@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from sfcw.cli.options import add_input_options, add_prediction_options, assignment, options_from
+from sfcw.cli.options import add_column_option, add_input_options, add_prediction_options, columns_from, options_from
 from sfcw.cli.running import open_predictor
 from sfcw.errors import UsageError
 from sfcw.evaluation.evaluator import Evaluator, Trial
@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--gold", metavar="FILE", help="your own table, with its answers in kdml, sememes, root, roots or synsets")
     add("--input", metavar="FILE", help="the rows to predict, if --gold has only their ids and answers")
     add("--pairs", metavar="FILE", help="score similarity on a table of two words and a rating, by Spearman")
-    add("--column", action="append", type=assignment, metavar="NAME=HEADING", help="a column of your file; repeatable")
+    add_column_option(parser, "a column of your file; repeatable")
     add("--keep-known", action="store_true", help="with --gold, let a row see its own entry in the knowledge base")
     add(
         "--fields",
@@ -60,28 +60,30 @@ def run(args: argparse.Namespace) -> int:
         studies=list(dict.fromkeys(args.study or ())),
     )
     if args.write_splits:
-        fields = evaluator.fields
-        possible = [
-            name for name, protocol in PROTOCOLS.items() if not protocol.fields or protocol.has_fields_in(fields)
-        ]
-        if lacking := [name for name in args.protocols if name not in possible]:
-            raise UsageError(
-                f"the {lacking[0]} splits need --fields FILE, with {', '.join(PROTOCOLS[lacking[0]].fields)}"
-            )
-        names = args.protocols or possible
-        print(*write_splits(args.write_splits, names, evaluator.splits, fields, force=args.force), sep="\n")
+        _write_splits(evaluator, args)
         return 0
     outcomes: list[Trial] = []
     for outcome in filter(None, _evaluate(evaluator, args)):
-        print(outcome.report.to_json() if args.json else ("\n" if outcomes else "") + str(outcome.report), flush=True)
+        if outcomes and not args.json:
+            print()
+        print(outcome.report.to_json() if args.json else outcome.report, flush=True)
         outcomes.append(outcome)
     if args.plot and outcomes:
         draw({name: rows for _, runs in outcomes for name, rows in runs.items()}, args.plot, force=args.force)
     return int(any(report.errors for report, _ in outcomes))
 
 
+def _write_splits(evaluator: Evaluator, args: argparse.Namespace) -> None:
+    fields = evaluator.fields
+    possible = [name for name, protocol in PROTOCOLS.items() if not protocol.fields or protocol.has_fields_in(fields)]
+    if lacking := [name for name in args.protocols if name not in possible]:
+        raise UsageError(f"the {lacking[0]} splits need --fields FILE, with {', '.join(PROTOCOLS[lacking[0]].fields)}")
+    names = args.protocols or possible
+    print(*write_splits(args.write_splits, names, evaluator.splits, fields, force=args.force), sep="\n")
+
+
 def _evaluate(evaluator: Evaluator, args: argparse.Namespace) -> Iterator[Trial | None]:
-    columns = {name.lower(): heading for name, heading in args.column or ()}
+    columns = columns_from(args)
     if args.pairs:
         report = score_pairs(args.pairs, columns, evaluator.predictor, args.limit)
         yield Trial(report, {}) if report else None
@@ -98,7 +100,9 @@ def _evaluate(evaluator: Evaluator, args: argparse.Namespace) -> Iterator[Trial 
 def _check(args: argparse.Namespace) -> None:
     if unknown := [name for name in args.protocols if name not in PROTOCOLS]:
         raise UsageError(f"no protocol {unknown[0]!r}; use {', '.join(PROTOCOLS)}, or --gold FILE")
-    wants_fields = any(PROTOCOLS[name].fields for name in args.protocols)
+    uses_fields = any(PROTOCOLS[name].fields for name in args.protocols) or args.gold
+    writes_all_splits = args.write_splits and not args.protocols
+    reviews = args.review or args.reviewer
     scores = args.gold or args.predictions or args.study or args.plot or args.split
     mistakes = {
         "--limit must be at least 1": args.limit is not None and args.limit < 1,
@@ -108,11 +112,10 @@ def _check(args: argparse.Namespace) -> None:
         "--pairs takes only --column, --limit and --json": args.pairs and (scores or args.protocols),
         "--keep-known contradicts --ignore-known": args.keep_known and args.ignore_known,
         "--predictions holds one protocol's rows; name only that one": args.predictions and len(args.protocols) > 1,
-        "--review needs the rows to be predicted here, not --predictions": args.predictions
-        and (args.review or args.reviewer),
+        "--review needs the rows to be predicted here, not --predictions": args.predictions and reviews,
         "--write-splits takes only protocols and --fields": args.write_splits and (scores or args.limit or args.pairs),
         "--fields goes with the fields, paper and translated protocols, or with --gold": args.fields
-        and not (wants_fields or args.gold or (args.write_splits and not args.protocols)),
+        and not (uses_fields or writes_all_splits),
     }
     if mistake := next((message for message, made in mistakes.items() if made), None):
         raise UsageError(mistake)

@@ -9,7 +9,7 @@ from sfcw.settings.options import Options
 
 
 def print_findings(options: Options, *, as_lines: bool, most: int | None) -> None:
-    # The starter lexicon may stand in as evidence, but is never what the user wanted checked.
+    # The starter lexicon may be evidence for a check of the user's lexicon, but must not be checked in place of --kb.
     audit = Audit(open_predictor(options if options.lexicon else options.replace(starter_fallback=False)))
     findings = audit.findings(entries := audit.entries())
     if as_lines:

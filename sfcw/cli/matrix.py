@@ -11,12 +11,11 @@ import msgspec
 from sfcw.bulk import Tally
 from sfcw.bulk.coordinator import Coordinator
 from sfcw.bulk.vocabulary import Vocabulary, open_vocabulary
-from sfcw.cli.options import add_input_options, add_prediction_options, assignment, options_from
+from sfcw.cli.options import add_column_option, add_input_options, add_prediction_options, columns_from, options_from
 from sfcw.cli.running import open_predictor
-from sfcw.errors import UsageError
 from sfcw.prediction import Prediction
 from sfcw.resources.progress import progress
-from sfcw.storage.files import require_free
+from sfcw.storage.files import output_format, require_free
 from sfcw.text.matrix import Senses, Values, sememe_matrix
 
 _log = logging.getLogger(__name__)
@@ -28,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", required=True, type=Path, metavar="OUT.npz", help="for scipy.sparse.load_npz and numpy.load")
     add("--senses", choices=get_args(Senses), default="first", help="whose sememes a row has (default: first)")
     add("--values", choices=get_args(Values), default="membership", help="what a cell holds (default: membership)")
-    add("--column", action="append", type=assignment, metavar="NAME=HEADING", help="which column holds what")
+    add_column_option(parser)
     add("--force", action="store_true", help="replace OUT if it exists")
     add_input_options(parser)
     add_prediction_options(parser)
@@ -36,13 +35,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     output = args.output.expanduser()
-    if output.suffix.lower() != ".npz":
-        raise UsageError(f"no format for {output.name!r}; end its name with .npz")
+    output_format(output, [".npz"])
     require_free(output, force=args.force)
     predictor = open_predictor(options_from(args, starter_fallback=False))
-    coordinator, tally = Coordinator(predictor), Tally()
-    columns = {name.lower(): heading for name, heading in args.column or ()}
-    with open_vocabulary(args.input, columns, predictor) as vocabulary:
+    coordinator = Coordinator(predictor)
+    tally = Tally()
+    with open_vocabulary(args.input, columns_from(args), predictor) as vocabulary:
         if predictor.options.dry_run:
             coordinator.rehearse(vocabulary.rows())
             return 0

@@ -23,6 +23,14 @@ def add_prediction_options(parser: argparse.ArgumentParser, without: Container[s
         _add_group(parser, group, without)
 
 
+def add_column_option(parser: argparse.ArgumentParser, summary: str = "which column holds what") -> None:
+    parser.add_argument("--column", action="append", type=assignment, metavar="NAME=HEADING", help=summary)
+
+
+def columns_from(args: argparse.Namespace) -> dict[str, str]:
+    return {name.lower(): heading for name, heading in args.column or ()}
+
+
 def options_from(args: argparse.Namespace, **fixed: Any) -> Options:
     given = {name: value for name, value in vars(args).items() if name in Options.__struct_fields__}
     return Options.load(**given | {"parameters": dict(given.get("parameters") or ())} | fixed)
@@ -47,13 +55,15 @@ def part_of_speech(text: str) -> str:
 def _add_group(parser: argparse.ArgumentParser, group: type[InputOptions], without: Container[str] = ()) -> None:
     """An option that is not given is None, so that the settings file can show through."""
     types: dict[str, Any] = {"N": int, "X": float, "SECONDS": float, "NAME=VALUE": assignment}
-    add, defaults = parser.add_argument_group(group.__doc__).add_argument, group()
+    add = parser.add_argument_group(group.__doc__).add_argument
+    defaults = group()
     for name, annotation in group.__annotations__.items():
         if not get_args(annotation) or name in without:
             continue
         kind, *_, flag = get_args(annotation)
         assert isinstance(flag, Flag)
-        spelt, default = f"--{flag.name or name}".replace("_", "-"), getattr(defaults, name)
+        spelt = f"--{flag.name or name}".replace("_", "-")
+        default = getattr(defaults, name)
         if not flag.metavar:
             add(spelt, action="store_true", default=None, help=flag.help)
             continue

@@ -5,8 +5,8 @@ import logging
 import os
 import sys
 from collections import deque
-from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING
 
 from sfcw.errors import SfcwError, UsageError
@@ -18,9 +18,12 @@ if TYPE_CHECKING:
 _INTERRUPTED = 130
 _WARNINGS_REMEMBERED = 1000
 _opened: list["Predictor"] = []
+_log = logging.getLogger(__name__)
 
 
 class _AboveBars(logging.StreamHandler):  # type: ignore[type-arg]
+    """Writes messages without breaking a progress bar."""
+
     def emit(self, record: logging.LogRecord) -> None:
         # Without tqdm there is no bar, and importing it is slow.
         bars = getattr(sys.modules.get("tqdm"), "tqdm", None)
@@ -55,6 +58,17 @@ def open_predictor(options: "Options") -> "Predictor":
     return _opened[-1]
 
 
+@contextmanager
+def resumable(output: str | None, options: "Options") -> Iterator[None]:
+    """Around a run that saves its progress beside its output. If it is interrupted, the user is told so."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        if output not in (None, "-") and not options.dry_run:
+            _log.info("The same command will go on from here")
+        raise
+
+
 def run_reporting_failures(command: Callable[[], int]) -> int:
     """An expected failure is one line on standard error, never a traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -62,7 +76,8 @@ def run_reporting_failures(command: Callable[[], int]) -> int:
     # Idle threads of OpenMP and OpenBLAS spin by default, which is ten times slower on a machine with other work.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-    log, handler = logging.getLogger("sfcw"), _AboveBars()
+    log = logging.getLogger("sfcw")
+    handler = _AboveBars()
     handler.addFilter(_WarnOnce())
     log.addHandler(handler)
     log.setLevel(logging.INFO)

@@ -5,8 +5,8 @@ import logging
 from typing import get_args
 
 from sfcw.bulk.crew import Crew
-from sfcw.cli.options import add_input_options, add_prediction_options, assignment, options_from
-from sfcw.cli.running import open_predictor
+from sfcw.cli.options import add_column_option, add_input_options, add_prediction_options, columns_from, options_from
+from sfcw.cli.running import open_predictor, resumable
 from sfcw.text.job import FORMATS, tag_file
 from sfcw.text.pipelines import spare_torch
 from sfcw.text.readers.formats import Format
@@ -20,13 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("input", metavar="IN", help="a text, a table of texts, or a tagged corpus; - for standard input")
     add("-o", "--output", metavar="OUT", help=f"ending in {', '.join(FORMATS)} (default: standard output)")
     add("--force", action="store_true", help="replace an output, or an unfinished run, that is not this run's")
-    add(
-        "--column",
-        metavar="NAME=HEADING",
-        type=assignment,
-        action="append",
-        help="a table's column of text or of ids, such as text=review; repeatable",
-    )
+    add_column_option(parser, "a table's column of text or of ids, such as text=review; repeatable")
     add("--format", choices=get_args(Format), help="how to read the input (default: told from its content and ending)")
     add("--segmented", action="store_true", help="keep the text's own spaces as the bounds of Chinese words")
     add("--spacy-model", metavar="NAME", help="the pipeline that reads plain text (default: the language's small one)")
@@ -43,22 +37,17 @@ def run(args: argparse.Namespace) -> int:
     predictor = open_predictor(options_from(args, starter_fallback=False))
     tagger = Tagger(predictor, spacy_model=args.spacy_model, send_text=args.send_text)
     crew = Crew(args.workers, args.scheduler)
-    columns = {name.lower(): heading for name, heading in args.column or ()}
-    try:
+    with resumable(args.output, predictor.options):
         tally = tag_file(
             tagger,
             args.input,
             args.output,
             force=args.force,
-            columns=columns,
+            columns=columns_from(args),
             segmented=args.segmented,
             format=args.format,
             crew=crew,
         )
-    except KeyboardInterrupt:
-        if args.output not in (None, "-") and not predictor.options.dry_run:
-            _log.info("The same command will go on from here")
-        raise
     if failed := tally.statuses["error"]:
         _log.warning("Passages with a word that failed: %s. Its `error` says why", f"{failed:,}")
     if tally.to_retry:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sfcw.errors import UsageError
 from sfcw.evaluation.metrics import RowScores, has_confidence, reliability, surest_first
-from sfcw.storage.files import require_free, writing
+from sfcw.storage.files import output_format, require_free, writing
 
 FORMATS = (".png", ".svg", ".pdf")
 
@@ -16,8 +16,7 @@ _LEAST_COVERAGE = 0.05
 
 
 def check_plot_file(file: Path, *, force: bool) -> None:
-    if file.suffix.lower() not in FORMATS:
-        raise UsageError(f"no format for {file.name!r}; end its name with one of {', '.join(FORMATS)}")
+    output_format(file, FORMATS)
     if not file.parent.is_dir():
         raise UsageError(f"cannot write {file}: there is no folder {file.parent}")
     if not find_spec("matplotlib"):

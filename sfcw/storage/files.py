@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
 
-from sfcw.errors import InputError
+from sfcw.errors import InputError, UsageError
 
 _CHANGE = re.compile(rb'\{"format": ?\d+, ?"id": ?"\w+", ?"time":')
 """How each line of a user's lexicon begins."""
@@ -19,6 +19,14 @@ _BYTES_SNIFFED = 256
 def output_file(output: Path | str | None) -> Path | None:
     """The file that `-o` names, or None for standard output."""
     return None if output is None or output == "-" else Path(output).expanduser()
+
+
+def output_format(file: Path, formats: Collection[str]) -> str:
+    """The file's ending in lower case, which must be one of `formats`."""
+    if (suffix := file.suffix.lower()) not in formats:
+        choice = "one of " if len(formats) > 1 else ""
+        raise UsageError(f"no format for {file.name!r}; end its name with {choice}{', '.join(formats)}")
+    return suffix
 
 
 def require_free(file: Path, *, force: bool) -> None:

@@ -11,8 +11,8 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from sfcw.errors import UsageError
 from sfcw.prediction import Prediction
+from sfcw.storage.files import output_format
 from sfcw.tables.cells import as_text, guard
 from sfcw.tables.layout import Layout
 from sfcw.tables.parquet import require_parquet, write_parquet
@@ -26,9 +26,7 @@ _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
 
 def writer_for(file: Path | str) -> Writer:
-    suffix = Path(file).suffix.lower()
-    if suffix not in WRITERS:
-        raise UsageError(f"no format for {Path(file).name!r}; end its name with one of {', '.join(WRITERS)}")
+    suffix = output_format(Path(file), WRITERS)
     if suffix == ".parquet":
         require_parquet()
     return WRITERS[suffix]

@@ -12,8 +12,7 @@ from sfcw.bulk.crew import Crew
 from sfcw.bulk.job import Job, run_job
 from sfcw.bulk.output import LinesWriter, Run
 from sfcw.bulk.tally import Tally
-from sfcw.errors import UsageError
-from sfcw.storage.files import output_file
+from sfcw.storage.files import output_file, output_format
 from sfcw.storage.index import digest, file_digest
 from sfcw.tables import as_file
 from sfcw.tables.parquet import require_parquet
@@ -76,8 +75,7 @@ def tag_file(
 
 
 def _format_of(file: Path) -> str:
-    if (suffix := file.suffix.lower()) not in FORMATS:
-        raise UsageError(f"no format for {file.name!r}; end its name with one of {', '.join(FORMATS)}")
+    suffix = output_format(file, FORMATS)
     if suffix == ".parquet":
         require_parquet()
     return suffix
