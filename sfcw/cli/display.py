@@ -62,9 +62,11 @@ def _lines(prediction: Prediction) -> Iterator[str]:
     for alternative in prediction.alternatives[:_ALTERNATIVES_SHOWN]:
         yield f"or {alternative.kdml}" + ("" if alternative.confidence is None else f" ({alternative.confidence:.2f})")
     yield from (f"note: {warning}" for warning in prediction.warnings)
-    if others := prediction.senses[bool(prediction.sememes) :]:
+    # A sense's number is its place in `senses`, which is what --replaces takes. An abstention has drawn none of them.
+    drawn = 1 if prediction.sememes else 0
+    if others := prediction.senses[drawn:]:
         yield "\nother senses"
-    for number, sense in enumerate(others, 2):
+    for number, sense in enumerate(others, drawn + 1):
         mark = "" if sense.origin == "annotated" else f"  [{sense.origin}]"
         heading = caption(sense.pos, sense.definition, sense.synset or sense.sense)
         yield f"{number:>2}. " + (f"{heading}\n    " if heading else "") + one_line(sense) + mark
