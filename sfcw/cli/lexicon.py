@@ -7,12 +7,20 @@ from collections.abc import Sequence
 import msgspec
 
 from sfcw.cli.display import as_json, caption, columns
-from sfcw.cli.options import add_input_options, add_knowledge_options, assignment, options_from, part_of_speech
+from sfcw.cli.options import (
+    add_column_option,
+    add_input_options,
+    add_knowledge_options,
+    columns_from,
+    options_from,
+    part_of_speech,
+)
 from sfcw.corrections.user import UserLexicon
 from sfcw.errors import InputError, UsageError
 from sfcw.lexicon.changes import Change, UserSense, in_force
 from sfcw.lexicon.doubts import quick_doubts
 from sfcw.lexicon.lineage import rivalry_warning
+from sfcw.llm.usage import counted
 from sfcw.settings.options import Options
 
 _PLACES_SHOWN = 3
@@ -31,21 +39,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         return command
 
     add = action(_add, "add", "add a sense")
-    add.add_argument("word", metavar="WORD", help="a word or a synset id")
-    add.add_argument("kdml", metavar="KDML", help="its tree; either half of a sememe's name will do")
-    add.add_argument("-d", "--definition", help="what the word means in this sense")
-    add.add_argument("--pos", type=part_of_speech, metavar="P", help="n, v, a or r")
-    add.add_argument("--synset", metavar="ID", help="the WordNet synset that this sense is")
-    add.add_argument(
-        "--replaces",
-        metavar="SENSE",
-        help="the sense that this one corrects: its number or id in `sfcw predict WORD`, its synset, its tree, "
-        "or its id in `sfcw lexicon list`",
-    )
+    _configure_adding(add)
 
     table = action(_import, "import", "add the rows of a result that were edited or accepted")
     table.add_argument("table", metavar="TABLE", help="an output of `sfcw batch`, or any table of words and trees")
-    table.add_argument("--column", action="append", type=assignment, metavar="NAME=HEADING", help="as in `sfcw batch`")
+    add_column_option(table)
     add_input_options(table)
 
     listing = action(_list, "list", "show the senses")
@@ -74,6 +72,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
         command.add_argument("--keep-unknown", action="store_true", help="allow sememes and roles that HowNet lacks")
     for command in (add, table, remove, undo):
         command.add_argument("--author", metavar="NAME", help="who makes the change (default: your login name)")
+
+
+def _configure_adding(add: argparse.ArgumentParser) -> None:
+    add.add_argument("word", metavar="WORD", help="a word or a synset id")
+    add.add_argument("kdml", metavar="KDML", help="its tree; either half of a sememe's name will do")
+    add.add_argument("-d", "--definition", help="what the word means in this sense")
+    add.add_argument("--pos", type=part_of_speech, metavar="P", help="n, v, a or r")
+    add.add_argument("--synset", metavar="ID", help="the WordNet synset that this sense is")
+    add.add_argument(
+        "--replaces",
+        metavar="SENSE",
+        help="the sense that this one corrects: its number or id in `sfcw predict WORD`, its synset, its tree, "
+        "or its id in `sfcw lexicon list`",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -109,20 +121,20 @@ def _check(_: UserLexicon | None, args: argparse.Namespace, options: Options) ->
 
 
 def _import(lexicon: UserLexicon, args: argparse.Namespace, _: Options) -> int:
-    report = lexicon.import_table(args.table, dict(args.column or ()))
+    report = lexicon.import_table(args.table, columns_from(args))
     undoing = f", as the change {report.added[0].id}" if report.added else ""
-    print(f"added {_count(len(report.added), 'sense')} to {lexicon.file.name}{undoing}")
+    print(f"added {counted(len(report.added), 'sense')} to {lexicon.file.name}{undoing}")
     for change in report.added:
         if change.target:
             print(_summary(change))
     for reason, places in report.left.items():
         shown = [place.partition(", ")[2] or place for place in places[:_PLACES_SHOWN]]
         more = ", ..." if len(places) > _PLACES_SHOWN else ""
-        print(f"left {_count(len(places), 'row')} {reason} ({', '.join(shown)}{more})")
+        print(f"left {counted(len(places), 'row')} {reason} ({', '.join(shown)}{more})")
     for problem in report.problems:
         _log.warning("%s", problem)
     if report.problems:
-        print(f"left {_count(len(report.problems), 'row')} with a fault; correct the table and import it again")
+        print(f"left {counted(len(report.problems), 'row')} with a fault; correct the table and import it again")
     return 1 if report.problems else 0
 
 
@@ -151,7 +163,7 @@ def _undo(lexicon: UserLexicon, args: argparse.Namespace, _: Options) -> None:
     undo = lexicon.undo(args.change)
     undone = [change for change in lexicon.log() if change.id == undo.target]
     whose = "" if undone[0].by == undo.by else f", by {undone[0].by}"
-    print(f"{_summary(undo)}{whose}: {_summary(undone[0]) if len(undone) == 1 else _count(len(undone), 'sense')}")
+    print(f"{_summary(undo)}{whose}: {_summary(undone[0]) if len(undone) == 1 else counted(len(undone), 'sense')}")
 
 
 def _export(lexicon: UserLexicon, args: argparse.Namespace, _: Options) -> None:
@@ -176,10 +188,6 @@ def _described(sense: UserSense) -> str:
         sense.replaces and f"replaces {sense.replaces}",
     ]
     return " ".join(" ".join(filter(None, parts)).split())
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _print(lines: Sequence[str]) -> None:

@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from typing import get_args
 
 from sfcw.cli.display import annotation, as_json, caption, columns, one_line
-from sfcw.cli.options import add_prediction_options, assignment, options_from, part_of_speech
+from sfcw.cli.options import (
+    add_column_option,
+    add_prediction_options,
+    columns_from,
+    options_from,
+    part_of_speech,
+)
 from sfcw.cli.running import open_predictor
 from sfcw.errors import UsageError
 from sfcw.lookup import NEIGHBOURS, Comparison, Lookup, Meaning
@@ -22,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--pos", type=part_of_speech, metavar="n|v|a|r", help="compare only the senses with this part of speech")
     add("--measure", choices=get_args(Measure), default="meaning", help="sememes is the paper's, by trees alone")
     add("--pairs", metavar="FILE", help="compare the two words of each row of a table, in place of A and B")
-    add("--column", action="append", type=assignment, metavar="NAME=HEADING", help="first= or second=, for --pairs")
+    add_column_option(parser, "first= or second=, for --pairs")
     add("--json", action="store_true", help="print the result as JSON")
     add_prediction_options(parser)
 
@@ -53,9 +59,7 @@ def _score_table(args: argparse.Namespace) -> int:
     from sfcw.tables import write_grid
 
     lookup = Lookup(open_predictor(options_from(args)))
-    pairs = read_pairs(
-        args.pairs, {name.lower(): heading for name, heading in args.column or ()}, lookup.predictor.options
-    )
+    pairs = read_pairs(args.pairs, columns_from(args), lookup.predictor.options)
     headings = ("first", "second", "score", "similarity", "error")
     rows = [
         (*pair, *answer) for pair, answer in compared(pairs, lookup, args.pairs, pos=args.pos, measure=args.measure)

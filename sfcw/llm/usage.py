@@ -20,13 +20,13 @@ class Usage(msgspec.Struct):
     """An estimate of their input tokens."""
 
     def __str__(self) -> str:
-        hits = _count(self.cache_hits, "cache hit")
+        hits = counted(self.cache_hits, "cache hit")
         if self.planned_calls:
-            planned = f"{_count(self.planned_calls, 'call')} with about {self.planned_tokens:,} input tokens"
+            planned = f"{counted(self.planned_calls, 'call')} with about {self.planned_tokens:,} input tokens"
             return f"LLM dry run: would make up to {planned}; {hits}"
-        calls = _count(self.calls, "call") + (f" ({self.failures:,} failed)" if self.failures else "")
+        calls = counted(self.calls, "call") + (f" ({self.failures:,} failed)" if self.failures else "")
         return f"LLM: {calls}, {hits}, {self.input_tokens:,} input and {self.output_tokens:,} output tokens"
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

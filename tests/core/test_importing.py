@@ -389,3 +389,9 @@ def test_a_table_that_only_looks_like_a_result_is_told_the_way_in(write, mine):
 def test_the_corrected_sentence_alone_finds_its_sense(batch, predictor, mine):
     mine.import_table(edit_rows(batch(BARKS), {"kdml": FISH}))
     assert answers(predictor, {"word": "dog", "context": BARKS["context"]}) == [FISH]
+
+
+def test_a_column_is_named_in_any_case_as_for_batch(write, sfcw, tmp_path):
+    table, lexicon = write("own.csv", "Foo,kdml", "blorvik,{tool|用具}"), tmp_path / "own.jsonl"
+    assert sfcw("lexicon", "import", table, "--column", "Word=Foo", "--lexicon", lexicon, "--kb", "starter").status == 0
+    assert "blorvik" in sfcw("lexicon", "list", "--lexicon", lexicon).out
