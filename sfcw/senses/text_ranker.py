@@ -1,7 +1,7 @@
 """Ranks the senses of all the words of a text: each by its sentence first, and then by the rest of the text too.
 
 The second step adds features to the same softmax. Their weights are fitted after the others, which stay as they are.
-It moves chance among the listed senses, and leaves that of "none of these".
+That step only moves chance among the listed senses: the chance of "none of these" stays the same.
 """
 
 from collections.abc import Iterator, Sequence
@@ -24,29 +24,29 @@ Conditions = tuple[str, ...]
 class Mention(NamedTuple):
     row: Query
     sentence: int
-    """Its place in the document."""
+    """The place of its sentence in the document."""
     tags: parser.Tags
     earlier: int = 0
-    """How often its row's sentence has the word before it."""
+    """How many times the word has already occurred in the row's sentence."""
 
 
 class TextClues(NamedTuple):
     listed: SenseList
     scores: list[float]
-    """By its sentence alone: one for each sense, and last that of "none of these"."""
+    """From its sentence alone: a score for each sense, and last one for "none of these"."""
     features: list[tuple[Conditions, Features]]
 
 
 def rank_mentions(ranker: Ranker, mentions: Sequence[Mention], document: Document) -> Iterator[Sequence[Sense]]:
-    """Each one's senses, the likeliest first."""
+    """Each mention's senses, the likeliest first."""
     for mention, (listed, scores, features) in zip(mentions, text_clues(ranker, mentions, document), strict=True):
         if not listed.senses:
             yield ()
             continue
-        is_listed = 1 - chances_of(scores)[-1]
+        listed_chance = 1 - chances_of(scores)[-1]
         for conditions, own in features:
             scores = with_features(scores, own, conditions, WEIGHTS_FILE)
-        senses = by_chance(listed.senses, [is_listed * chance for chance in chances_of(scores[:-1])])
+        senses = by_chance(listed.senses, [listed_chance * chance for chance in chances_of(scores[:-1])])
         named = named_outright(mention.row, listed.senses)
         yield given(senses, named) if named else senses
 
@@ -67,14 +67,17 @@ def text_clues(ranker: Ranker, mentions: Sequence[Mention], document: Document) 
             brevity = 1 / max(len(ranker.reader.read(row.context or "", row.lang)) / 5, 1)
             features = [
                 ((ALWAYS, language(row.lang).name), parser.features(listed, row.word, tags)),
-                # Only English has running text to learn from.
+                # These weights serve every language, since only English had running text to fit them on.
                 ((ALWAYS,), document.features(listed, sentence, brevity, others.get(place, ()))),
             ]
         yield TextClues(listed, scores[place], features)
 
 
 def _other_occurrences(mentions: Sequence[Mention], scores: Sequence[list[float]]) -> dict[int, list[float]]:
-    """By the place of each word that is repeated, its senses' mean chances elsewhere, with one empty place added."""
+    """For each mention of a repeated word, by its place: its senses' mean chances at the word's other mentions.
+
+    The sum is divided by one more than their number, so that a single other mention counts for only half.
+    """
     others = {}
     keys = ((row.word, row.pos, tags.entity, len(own)) for (row, _, tags, _), own in zip(mentions, scores, strict=True))
     for (*_, options), places in grouped((key, place) for place, key in enumerate(keys)).items():

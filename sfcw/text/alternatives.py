@@ -8,11 +8,11 @@ from sfcw.predictor import Predictor
 from sfcw.query import MAX_DEFINITION_LENGTH
 from sfcw.text.words import TaggedWord
 
-_OF_THE_SENSE = ("status", "origin", "sense", "synset", "definition", "kdml", "confidence", "error", "retry")
+_SENSE_FIELDS = ("status", "origin", "sense", "synset", "definition", "kdml", "confidence", "error", "retry")
 
 
 def in_each_sense(predictor: Predictor, word: TaggedWord, sentence: str) -> list[TaggedWord]:
-    """Likeliest first. Those of the form as it is written follow its lemma's, since the lemma may be the mistake."""
+    """The senses of its lemma, likeliest first, and then those of its written form, in case the lemma is wrong."""
     start = max(word.start - word.sentence_start - MAX_DEFINITION_LENGTH // 2, 0)
     row = {"lang": word.lang, "context": " ".join(sentence[start : start + MAX_DEFINITION_LENGTH].split())}
     ranked = predictor.rank_senses([row | {"word": word.lemma, "pos": word.pos}, row | {"word": word.text}])
@@ -24,7 +24,7 @@ def in_each_sense(predictor: Predictor, word: TaggedWord, sentence: str) -> list
             lemma=[*sense.spellings, sense.lemma][0],
             pos=found.pos or word.pos,
             sememes=(*found.sememes,),
-            **{name: getattr(found, name) for name in _OF_THE_SENSE},
+            **{name: getattr(found, name) for name in _SENSE_FIELDS},
         )
         for sense, found in zip(senses.values(), predictor.score(rows, explain=False), strict=True)
         if found.sense

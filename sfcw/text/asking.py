@@ -17,6 +17,7 @@ from sfcw.text.uses import SURE, Reading, Use
 MOST_SENSES = 16
 """How many of a word's likeliest senses are offered."""
 _LIKELY_NAME = 0.01
+"""A reading of the word as an unlisted name is offered only if it has this chance."""
 _log = logging.getLogger(__name__)
 
 
@@ -29,16 +30,20 @@ def with_choices(llm: LlmBackend, readings: Sequence[Reading]) -> list[Reading]:
 
 
 class _Question:
+    """What the LLM is asked about one passage."""
+
     def __init__(self, reading: Reading) -> None:
-        self._reading, self._text = reading, ""
+        self._reading = reading
+        self._text = ""
         self._uses = [use for own in reading.uses for use in own]
         self.doubts: dict[int, Doubt] = {}
-        """By the place of the word's use."""
+        """The uncertain words, by their places in `_uses`."""
         places = iter(range(len(self._uses)))
-        for sentence, uses in zip(*reading, strict=True):
+        for sentence, uses in zip(reading.sentences, reading.uses, strict=True):
             for use, place in zip(uses, places, strict=False):
                 if _is_uncertain(use):
-                    end, glosses = len(self._text) + use.tokens[0].end, tuple(map(as_offered, _offered(use)))
+                    end = len(self._text) + use.tokens[0].end
+                    glosses = tuple(map(as_offered, _offered(use)))
                     self.doubts[place] = Doubt(end, use.entry.lemma, use.entry.pos, glosses)
             self._text += sentence.text + " " * sentence.space_after
 
@@ -61,6 +66,7 @@ class _Question:
 
 
 def _is_uncertain(use: Use) -> bool:
+    """Senses that have the same tree count as one."""
     if not use.senses:
         return True
     first, *others = use.senses
@@ -68,7 +74,7 @@ def _is_uncertain(use: Use) -> bool:
 
 
 def _offered(use: Use) -> list[Sense]:
-    """In an order of their own, which neither sways the model nor changes with the ranker's weights."""
+    """The likeliest senses, sorted by id, so that their order does not hint at the ranker's choice."""
     likely = [sense for sense in use.senses if sense.source != "names" or sense.chance >= _LIKELY_NAME]
     return sorted(likely[:MOST_SENSES], key=lambda sense: (sense.source == "names", sense.id))
 

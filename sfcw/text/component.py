@@ -1,4 +1,4 @@
-"""The spaCy component `sfcw`. spaCy imports this whenever it makes a pipeline, so the rest waits until it is used."""
+"""The spaCy component `sfcw`. spaCy imports this file for any pipeline, so heavy imports wait until they are used."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from sfcw.errors import InputError
 from sfcw.text.words import Sentence, TaggedWord, Token
 
 MOST_LINES = 10_000
-"""In one sentence."""
+"""The most that one sentence may have."""
 
 _COLUMNS = 10
 _ID = re.compile(r"(\d+)(?:([-.])(\d+))?", re.ASCII)
@@ -17,20 +18,28 @@ UNIVERSAL_TAGS = frozenset(_UPOS.split())
 _SIGN = re.compile(r'(?m)^(?:"?# (?:sent_id|text) = |\d+(?:\t[^\t\n]*){2}\t[A-Z_$]+(?:\t[^\t\n]*){6}$)')
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
 _DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=\s*(.*))?")
-_OURS = re.compile("Sememe(?:s|Tree|Confidence|Synset|Entry|Of)=")
+_OUR_ATTRIBUTE = re.compile("Sememe(?:s|Tree|Confidence|Synset|Entry|Of)=")
 # As Universal Dependencies escapes SpacesAfter.
 _ESCAPES = str.maketrans({"\\": r"\\", "|": r"\p", "\t": r"\t", "\n": r"\n", "\r": r"\r"})
 
 
+class _Written(NamedTuple):
+    """A token as it stands in the text. It may be several words, as French `au` is `à` and `le`."""
+
+    form: str
+    words: int
+    space_after: bool
+
+
 def looks_like_conllu(beginning: str) -> bool:
-    """Even if it is damaged, so that it is refused and not read as prose."""
+    """Also true of damaged CoNLL-U, which is then refused instead of being tagged as prose."""
     return bool(_SIGN.search(beginning))
 
 
 def read_conllu(lines: Iterable[str], name: str) -> Iterator[Sentence]:
     """Offsets count in the text that the sentences make when each is put on a line of its own.
 
-    Their language is yet to be told.
+    Each sentence's `lang` is left empty, for the caller to fill.
     """
     start, document = 0, None
     for is_blank, numbered in groupby(enumerate(lines, 1), lambda pair: pair[1].isspace()):
@@ -55,15 +64,16 @@ def as_conllu(sentence: Sentence, words: Sequence[TaggedWord]) -> str:
     for line in sentence.lines or _lines(sentence):
         if not line.startswith("#"):
             line, _, misc = line.rpartition("\t")
-            kept = [item for item in misc.split("|") if misc != "_" and not _OURS.match(item)]
+            kept = [item for item in misc.split("|") if misc != "_" and not _OUR_ATTRIBUTE.match(item)]
             line += "\t" + ("|".join(kept + added.get(line.partition("\t")[0], [])) or "_")
         lines.append(f"{line}\n")
     return "".join(lines) + "\n"
 
 
 def _parse(block: dict[int, str], name: str) -> tuple[str, list[Token]]:
+    """The text and the tokens of a sentence, from its lines by their numbers in the file."""
     rows: list[list[str]] = []
-    written: list[tuple[list[str], int]] = []  # what stands in the text, and how many words it is
+    written: list[_Written] = []
     text, covered = "", 0
     for number, line in block.items():
         if line.startswith("#"):
@@ -72,29 +82,37 @@ def _parse(block: dict[int, str], name: str) -> tuple[str, list[Token]]:
         cells = line.split("\t")
         if len(cells) != _COLUMNS or not (found := _ID.fullmatch(cells[0])):
             raise InputError(f"{name}, line {number}: not CoNLL-U, which has an id and 9 more columns, between tabs")
-        if found[2] == ".":
+        first, separator, last = found.groups()
+        if separator == ".":  # An empty node is not in the text.
             continue
         if cells[3] not in UNIVERSAL_TAGS or not cells[1]:
             raise InputError(f"{name}, line {number}: a word needs a FORM, and a UPOS such as NOUN, not {cells[3]!r}")
-        if int(found[1]) != len(rows) + 1:
+        if int(first) != len(rows) + 1:
             repair = "sentences are parted by an empty line"
-            raise InputError(f"{name}, line {number}: word {found[1]} stands where {len(rows) + 1} is due; {repair}")
+            raise InputError(f"{name}, line {number}: word {first} stands where {len(rows) + 1} is due; {repair}")
         if len(rows) >= covered:
-            covered = max(int(found[3] or 0), len(rows) + 1)
-            written.append((cells, covered - len(rows)))
-        if not found[2]:
+            covered = max(int(last or 0), len(rows) + 1)
+            written.append(_Written(cells[1], covered - len(rows), "SpaceAfter=No" not in cells[9]))
+        if not separator:
             rows.append(cells)
     if rows and all(cells[3] == "_" for cells in rows):
         raise InputError(f"{name}, line {min(block)}: the sentence has no UPOS tags; tag it, or give it as plain text")
-    if not (starts := _starts([cells[1] for cells, _ in written], text)):
-        text = "".join(cells[1] + ("" if "SpaceAfter=No" in cells[9] else " ") for cells, _ in written)
-        starts = _starts([cells[1] for cells, _ in written], text)
-    spans = [(at, at + len(cells[1])) for at, (cells, count) in zip(starts, written, strict=True) for _ in range(count)]
+    text, spans = _placed(written, text)
     return text.rstrip(), [_token(cells, *span) for cells, span in zip(rows, spans, strict=False)]
 
 
+def _placed(written: Sequence[_Written], text: str) -> tuple[str, list[tuple[int, int]]]:
+    """The text, and each word's start and end in it. A text that lacks any of the forms is remade from them."""
+    forms = [each.form for each in written]
+    if not (starts := _starts(forms, text)):
+        text = "".join(each.form + " " * each.space_after for each in written)
+        starts = _starts(forms, text)
+    placed = zip(starts, written, strict=True)
+    return text, [(start, start + len(each.form)) for start, each in placed for _ in range(each.words)]
+
+
 def _starts(forms: Sequence[str], text: str) -> list[int]:
-    """Empty unless the text has them all, in order."""
+    """Where each form begins. The list is empty unless the text has them all, in order."""
     starts, end = [], 0
     for form in forms:
         if (start := text.find(form, end)) < 0:
@@ -114,9 +132,8 @@ def _token(cells: Sequence[str], start: int, end: int) -> Token:
 def _lines(sentence: Sentence) -> Iterator[str]:
     yield f"# text = {' '.join(sentence.text.split())}"
     touching = [token.end == after.start for token, after in pairwise(sentence.tokens)]
-    for number, (token, touches) in enumerate(
-        zip(sentence.tokens, [*touching, not sentence.space_after], strict=True), 1
-    ):
+    touching.append(not sentence.space_after)
+    for number, (token, touches) in enumerate(zip(sentence.tokens, touching, strict=True), 1):
         head = "_" if token.head is None else token.head
         cells = (number, token.text, token.lemma, token.tag or "_", "_", "_", head, token.relation or "_", "_")
         yield "\t".join(map(str, (*cells, "SpaceAfter=No" if touches else "_")))

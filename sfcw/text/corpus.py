@@ -27,7 +27,7 @@ from sfcw.text.readers.tagged import read_tagged
 from sfcw.text.words import Sentence
 
 LONGEST_MARKUP = 20_000_000
-"""In characters, of a file that is parsed whole."""
+"""The most characters of HTML, Markdown or subtitles, which are parsed whole."""
 
 _log = logging.getLogger(__name__)
 _SAMPLE = 20_000
@@ -47,7 +47,7 @@ class Corpus:
     _noted: set[str] = field(default_factory=set)
 
     def fingerprint(self) -> str:
-        """Of all that decides how the file is read."""
+        """Changes with any setting that decides how the file is read."""
         options = self.options
         return repr((self.format, sorted(self.columns.items()), self.segmented, options.encoding, options.sheet))
 
@@ -61,7 +61,7 @@ class Corpus:
         return found
 
     def passages(self) -> Iterator[Passage | Sentence]:
-        """Sentences, if the file has tags of its own."""
+        """Passages of plain text, or ready sentences if the file has parts of speech of its own."""
         if self.format in _TABLES:
             for document in documents(self._rows()):
                 yield from document.passages(self.segmented)
@@ -75,21 +75,22 @@ class Corpus:
                 yield from passages_of(self._pieces(text), segmented=self.segmented)
 
     def _rows(self) -> Iterator[Row]:
-        columns = self._columns
         if self._table.is_parquet():
-            yield from parquet_rows(self.file, columns, self.name)
+            yield from parquet_rows(self.file, self._columns, self.name)
         elif self.format == "json":
-            with self._open() as text:
-                if self._beginning.lstrip().startswith("{\n"):
-                    raise InputError(f"{self.name} is JSON, but no list of texts; save an object on each line")
-                is_list = self._beginning.lstrip().startswith("[")
-                yield from (
-                    json_list_rows(text.read(), columns, self.name)
-                    if is_list
-                    else json_lines_rows(text, columns, self.name)
-                )
+            yield from self._json_rows()
         else:
-            yield from cell_rows(self._table, columns)
+            yield from cell_rows(self._table, self._columns)
+
+    def _json_rows(self) -> Iterator[Row]:
+        opening = self._beginning.lstrip()
+        if opening.startswith("{\n"):
+            raise InputError(f"{self.name} is JSON, but no list of texts; save an object on each line")
+        with self._open() as text:
+            if opening.startswith("["):
+                yield from json_list_rows(text.read(), self._columns, self.name)
+            else:
+                yield from json_lines_rows(text, self._columns, self.name)
 
     def _sentences(self, text: TextIO) -> Iterator[Sentence]:
         if self.format == "tagged":
@@ -104,7 +105,7 @@ class Corpus:
         return html_pieces(source) if self.format == "html" else subtitle_pieces(source, self.name)
 
     def _with_languages(self, sentences: Iterator[Sentence]) -> Iterator[Sentence]:
-        """A tagged corpus is in one language, but for sentences in another script."""
+        """Gives every sentence the corpus's language, unless it is in another script."""
         first = list(islice(sentences, _SAMPLE_SENTENCES))
         stated = self.options.lang or (first[0].lang if first else None)
         lang = stated or self._language_of(first)
@@ -139,7 +140,7 @@ class Corpus:
         return open_text(self.file, self.name, self.options.encoding)
 
     def _note(self, message: str) -> None:
-        """The file is read more than once."""
+        """Warns only once, although the file is read several times."""
         if message not in self._noted:
             self._noted.add(message)
             _log.warning("%s", message)

@@ -12,7 +12,7 @@ Span = tuple[int, int]
 Segmenter = Callable[[str], Sequence[str]]
 
 _SHORTEST, _LONGEST = 3, 8
-"""Of a word that overrules the segmenter. Two characters make a word by chance too often, as 才能 and 个人 do."""
+"""The lengths of a listed word that may overrule the segmenter. Two characters often make a word by chance: 才能."""
 _LONGEST_TERM = 200
 _PUNCTUATION = "，。、；：！？“”（）《》"
 _WRAP = re.compile(rf"(?<={HAN.pattern})\r?\n(?=[{HAN.pattern[1:-1]}{_PUNCTUATION}])")
@@ -27,24 +27,28 @@ def cut(text: str, segmenter: Segmenter | None, dictionary: Dictionary) -> tuple
     wraps = {at for wrap in _WRAP.finditer(text) for at in range(*wrap.span())} if segmenter else ()
     places = [at for at in range(len(text)) if at not in wraps] if wraps else range(len(text))
     plain = simplified_in_place(_WRAP.sub("", text) if wraps else text)
-    if segmenter:
-        bounds = _bounds(segmenter(plain))
-        _correct(plain, bounds, dictionary)
-        for latin in _LATIN.finditer(plain):
-            _keep_whole(bounds, *_with_characters(plain, bounds, *latin.span(), dictionary))
-        for run in _HAN_RUN.finditer(plain):
-            _mend(plain, bounds, *run.span(), dictionary)
-        for start, end in _own_terms(plain, sorted(bounds), dictionary) if dictionary.terms else ():
-            _keep_whole(bounds, start, end)
-        spans = [(start, end) for start, end in pairwise(sorted(bounds)) if not plain[start:end].isspace()]
-    else:
-        spans = [word.span() for word in _SPACED.finditer(plain)]
+    spans = _segmented(plain, segmenter, dictionary) if segmenter else [word.span() for word in _SPACED.finditer(plain)]
     return [plain[start:end] for start, end in spans], [(places[start], places[end - 1] + 1) for start, end in spans]
 
 
+def _segmented(text: str, segmenter: Segmenter, dictionary: Dictionary) -> list[Span]:
+    """Each step edits `bounds`, the places at which the text is cut, and may overrule the steps before it."""
+    bounds = _bounds(segmenter(text))
+    _correct_by_jieba(text, bounds, dictionary)
+    for latin in _LATIN.finditer(text):
+        _keep_whole(bounds, *_with_characters(text, bounds, *latin.span(), dictionary))
+    for run in _HAN_RUN.finditer(text):
+        _join_listed_words(text, bounds, *run.span(), dictionary)
+    if dictionary.terms:
+        for start, end in _own_terms(text, sorted(bounds), dictionary):
+            _keep_whole(bounds, start, end)
+    return [(start, end) for start, end in pairwise(sorted(bounds)) if not text[start:end].isspace()]
+
+
 def is_one_word(pieces: Sequence[str], dictionary: Dictionary) -> bool:
-    """Dictionaries also have phrases such as 的时候 and 在一起, whose function words show them for what they are."""
-    word, function_words = "".join(pieces), HOWNET["zh"].word_classes
+    """Whether the pieces make a listed word. A listed phrase with a function word at an end, like 的时候, does not."""
+    word = "".join(pieces)
+    function_words = HOWNET["zh"].word_classes
     is_idiom = len(word) > _SHORTEST and len(pieces) > 2
     is_phrase = not is_idiom and (pieces[0] in function_words or pieces[-1] in function_words)
     return len(word) >= _SHORTEST and not is_phrase and dictionary.lists(word, "zh")
@@ -58,7 +62,7 @@ def _cuts(start: int, end: int, bounds: set[int]) -> list[int]:
     return [start, *(at for at in range(start + 1, end) if at in bounds), end]
 
 
-def _correct(text: str, bounds: set[int], dictionary: Dictionary) -> None:
+def _correct_by_jieba(text: str, bounds: set[int], dictionary: Dictionary) -> None:
     """spaCy's segmenter invents words, such as 门终于. jieba's cuts replace its own where they give listed words."""
     from rjieba import cut as jieba
 
@@ -84,7 +88,7 @@ def _keep_whole(bounds: set[int], start: int, end: int) -> None:
 
 
 def _with_characters(text: str, bounds: set[int], start: int, end: int, dictionary: Dictionary) -> Span:
-    """Latin letters may be part of a Chinese word, as in T恤 and 卡拉OK."""
+    """Widens a span of Latin letters to the listed Chinese word that they are part of, such as T恤 or 卡拉OK."""
     ends = [at for at in range(end + 1, end + _SHORTEST + 1) if at in bounds]
     starts = [at for at in range(start - _SHORTEST, start) if at in bounds]
     # The segmenter may have made up a word of what follows, as in B 超室.
@@ -97,7 +101,7 @@ def _with_characters(text: str, bounds: set[int], start: int, end: int, dictiona
     return start, end
 
 
-def _mend(text: str, bounds: set[int], first: int, last: int, dictionary: Dictionary) -> None:
+def _join_listed_words(text: str, bounds: set[int], first: int, last: int, dictionary: Dictionary) -> None:
     """Joins each listed word that was cut. It may take part of a piece that is no word: 刷短 视频 is 刷 短视频."""
     proposed = _cuts(first, last, bounds)
     starts, ends = set(proposed), set(proposed)
@@ -108,16 +112,19 @@ def _mend(text: str, bounds: set[int], first: int, last: int, dictionary: Dictio
             ends.update(at for at in inner if at == end - 1 or dictionary.lists(text[at:end], "zh"))
     done = first
     for start in sorted(starts):
-        for end in range(min(start + _LONGEST, last), start + _SHORTEST - 1, -1) if start >= done else ():
+        if start < done:
+            continue
+        for end in range(min(start + _LONGEST, last), start + _SHORTEST - 1, -1):
             if end in ends and dictionary.lists(text[start:end], "zh"):
                 cuts = _cuts(start, end, bounds)
                 if len(cuts) > 2 and is_one_word([text[a:b] for a, b in pairwise(cuts)], dictionary):
-                    _keep_whole(bounds, start, done := end)
+                    _keep_whole(bounds, start, end)
+                    done = end
                     break
 
 
 def _own_terms(text: str, bounds: Sequence[int], dictionary: Dictionary) -> Iterator[Span]:
-    """The longest at each place. A term is not cut out of another word, as 银行 would be from 银行家."""
+    """The longest of the user's terms at each place. None is cut out of another word, as 银行 would be from 银行家."""
     terms, start = dictionary.terms, 0
     piece_at = [span for span in pairwise(bounds) for _ in range(*span)]
 

@@ -11,6 +11,7 @@ from sfcw.languages import HAN, HOWNET, LANGUAGES, STOP_WORDS, language, languag
 from sfcw.text.dictionary import Dictionary, is_function_word
 
 _SURE = 0.9
+"""The identifier is believed only if it gives a language this chance."""
 _FEWEST_WORDS = 3
 _SENTENCE_END = rf"""[.!?…]["'”’)]*(?:\s+|(?={HAN.pattern}))|[。！？]+[”’」』）]*\s*"""
 _SENTENCE_ENDS, _LINE_ENDS = re.compile(_SENTENCE_END), re.compile(rf"{_SENTENCE_END}|\n\s*")
@@ -31,9 +32,9 @@ class Stretch(NamedTuple):
 
 
 def stretches(text: str, stated: str | None, dictionary: Dictionary) -> Iterator[Stretch]:
-    """They cover the text. A `stated` language is never mistaken for another that has the same script."""
-    for part in _by_sentence(text, _LINE_ENDS, _script_of) if _BEYOND_LATIN.search(text) else [(0, len(text), "en")]:
-        start, end, script = part
+    """Cuts the whole text by language. A `stated` language is never mistaken for another that has the same script."""
+    by_script = _by_sentence(text, _LINE_ENDS, _script_of) if _BEYOND_LATIN.search(text) else [(0, len(text), "en")]
+    for start, end, script in by_script:
         if stated or script != "en":
             yield Stretch(start, end, as_stated(script, stated))
         else:
@@ -42,7 +43,11 @@ def stretches(text: str, stated: str | None, dictionary: Dictionary) -> Iterator
 
 
 def as_stated(script: str, stated: str | None) -> str:
-    """English and Chinese claim only their own scripts, and others the Latin one too. An unknown one may have any."""
+    """The language of text in `script`, which is named as `language_of_text` names it, if the user has `stated` one.
+
+    Stating English or Chinese changes nothing. Any other language claims the Latin script, and Chinese characters
+    if it uses them. One that sfcw does not know claims every other script too.
+    """
     if not stated or stated in HOWNET:
         return script
     is_claimed = language(stated).uses_han if script == "zh" else script == "en" or stated not in LANGUAGES
@@ -50,23 +55,24 @@ def as_stated(script: str, stated: str | None) -> str:
 
 
 def language_of_text(text: str) -> str:
-    """That of the script of most of its words, which for the Latin script is English."""
+    """Goes only by the script of most of its words, so any text in the Latin script counts as English."""
     if not _BEYOND_LATIN.search(text):
         return "en"
     rest, characters = HAN.subn("\0", text)
     counts = Counter(zh=characters)
     for found in _WORD.finditer(rest):
-        # Chinese borrows English nouns, and writes them without spaces. It borrows no `the`.
+        # An English word that touches a Chinese character is borrowed, and is not counted. A word like `the` never is
+        # borrowed, so it counts double.
         if not found[0].isascii() or "\0" not in rest[max(found.start() - 1, 0) : found.end() + 1]:
             counts[language_of(found[0])] += 2 if found[0].lower() in STOP_WORDS else 1
-    # One kana is an emoticon, or a fashionable の.
+    # Japanese has many kana. A few may stand in Chinese, in an emoticon or as a fashionable の.
     if 10 * len(_KANA.findall(text)) > characters + 10:
         counts["ja"] += counts.pop("zh")
     return max(counts, key=lambda code: (counts[code], code in HOWNET)) if counts.total() else "en"
 
 
 def language_of_corpus(sample: str) -> str:
-    """The language of most of it."""
+    """The language of most of the sample."""
     script, words = language_of_text(sample), _WORD.findall(sample)
     is_english = len(words) < _FEWEST_WORDS or 25 * len(_ONLY_ENGLISH.findall(sample)) > len(words)
     return script if script != "en" or is_english else _identified(sample) or "en"
@@ -81,12 +87,14 @@ def why_untagged(lang: str, need: str = "--lang") -> str:
 def _by_sentence(
     text: str, ends: re.Pattern[str], tell: Callable[[str], str | None], usual: str = "en"
 ) -> Iterator[Stretch]:
-    """A sentence that tells nothing goes with the one before it, or at the start with the one after."""
+    """Joins neighbours in one language. Where `tell` gives None, the sentence before decides, or else the next."""
     spans = list(pairwise(sorted({0, *(end.end() for end in ends.finditer(text)), len(text)})))
     told = [tell(text[start:end]) for start, end in spans]
-    lang, sentences = next(filter(None, told), usual), []
+    lang = next(filter(None, told), usual)
+    sentences = []
     for (start, end), own in zip(spans, told, strict=True):
-        sentences.append(Stretch(start, end, lang := own or lang))
+        lang = own or lang
+        sentences.append(Stretch(start, end, lang))
     for lang, group in groupby(sentences, lambda sentence: sentence.lang):
         same = list(group)
         yield Stretch(same[0].start, same[-1].end, lang)
@@ -97,7 +105,7 @@ def _script_of(sentence: str) -> str | None:
 
 
 def _latin_stretches(text: str, dictionary: Dictionary) -> Iterable[Stretch]:
-    """WordNet has every word of `Das ist gut`, so it has no say in a passage that is plainly not English."""
+    """In a passage that is not English, only the identifier is asked: WordNet has every word of `Das ist gut`."""
     found = list(_by_sentence(text, _SENTENCE_ENDS, lambda sentence: _latin_language(sentence, dictionary)))
     is_mixed = len(found) > 1 and not _ONLY_ENGLISH.search(text)
     usual = (_identified(text) if is_mixed else _latin_language(text, dictionary)) or "en"

@@ -21,7 +21,7 @@ _OPTIONAL_SPACE = re.compile(r" (?![a-z])|(?<![a-z]) ")
 
 
 class Dictionary:
-    """It opens nothing until it is asked. Make another when the predictor's knowledge changes."""
+    """Remembers its answers, so it must be replaced when the predictor's knowledge changes."""
 
     def __init__(self, predictor: Predictor) -> None:
         self._predictor = predictor
@@ -42,7 +42,8 @@ class Dictionary:
 
     def _restated_by(self, word: str, lang: str, pos: Pos | None, definition: str) -> str | None:
         """The id of the sense, other than the user's own, that this definition most likely describes."""
-        ranker, row = self._predictor.toolkit(lang).ranker, Query(word=word, lang=lang, pos=pos, definition=definition)
+        ranker = self._predictor.toolkit(lang).ranker
+        row = Query(word=word, lang=lang, pos=pos, definition=definition)
         listed = ranker.senses_for(row)
         others = SenseList([sense for sense in listed.senses if not sense.own], (), lambda: ranker.reader)
         if not others.senses:
@@ -72,6 +73,7 @@ class Terms:
         return [] if text[0] == "-" or text[-1] in "- " else self._senses.get(_term_key(text), [])
 
     def begin_with(self, text: str) -> bool:
+        """Whether any term begins with this text."""
         key = _term_key(text)
         place = bisect_left(self._keys, key)
         return place < len(self._keys) and self._keys[place].startswith(key)

@@ -27,14 +27,14 @@ class Headword(NamedTuple):
     lemma: str
     pos: Pos | None
     tokens: tuple[int, ...]
-    """Their ids, which count from 1."""
+    """The ids of its tokens, which count from 1."""
     lang: str
-    """Not always its sentence's: an English word may stand in Chinese."""
+    """It may differ from the sentence's, since an English word may stand in Chinese."""
     id: str | None = None
 
 
 def entries(sentence: Sentence, dictionary: Dictionary) -> Iterator[Headword]:
-    """From left to right: the user's own terms, and between them the longest at each place. No token is in two."""
+    """From left to right. The user's own terms are found first, then the longest entries. No token is used twice."""
     tokens = () if sentence.untagged else sentence.tokens
     particles = {token.head: number for number, token in enumerate(tokens, 1) if token.relation in _PARTICLES}
     own = {term.tokens[0]: term for term in _own_terms(sentence, dictionary)} if tokens and dictionary.terms else {}
@@ -55,7 +55,7 @@ def entries(sentence: Sentence, dictionary: Dictionary) -> Iterator[Headword]:
 
 
 def language_of_word(word: str, sentence_lang: str) -> str:
-    """English and Chinese borrow each other's words. Only they can tell a borrowed word by its script."""
+    """In English or Chinese, which borrow each other's words, its script decides. Elsewhere its sentence does."""
     return language_of(word) if sentence_lang in HOWNET else sentence_lang
 
 
@@ -75,8 +75,10 @@ def _is_entry(found: Headword, sentence: Sentence, dictionary: Dictionary) -> bo
 
 
 def _word(sentence: Sentence, number: int, dictionary: Dictionary) -> Headword | None:
+    """The token as an entry by itself, if it is a content word."""
     token = sentence.tokens[number - 1]
-    pos, lang = _CONTENT.get(token.tag), language_of_word(token.text, sentence.lang)
+    pos = _CONTENT.get(token.tag)
+    lang = language_of_word(token.text, sentence.lang)
     if len(token.lemma) > MAX_WORD_LENGTH:
         return None
     if token.id:
@@ -90,16 +92,20 @@ def _word(sentence: Sentence, number: int, dictionary: Dictionary) -> Headword |
         is_word = len(token.text) > 1 and not (token.text[1:].islower() and is_function_word(token.text.lower(), lang))
     else:
         # An English tagger's tag for a Chinese word means nothing.
-        is_word, pos = lang == "zh" and dictionary.lists(word_key(token.text), lang), None
+        pos = None
+        is_word = lang == "zh" and dictionary.lists(word_key(token.text), lang)
     return Headword(token.lemma, pos, (number,), lang) if is_word and not _NO_WORD.match(token.text) else None
 
 
 def _own_terms(sentence: Sentence, dictionary: Dictionary) -> Iterator[Headword]:
-    """Whatever their tags, and the longest at each place."""
-    tokens, terms, done = sentence.tokens, dictionary.terms, 0
+    """The longest of the user's terms at each place, whatever its tokens' tags are."""
+    tokens, terms = sentence.tokens, dictionary.terms
+    done = 0
     for first, token in enumerate(tokens):
+        if first < done:
+            continue
         found = None
-        for last in range(first, len(tokens) if first >= done else 0):
+        for last in range(first, len(tokens)):
             before = sentence.text[token.start : tokens[last].start]
             text = sentence.text[token.start : tokens[last].end] if last > first else token.text
             if "\t" in text or (last > first and (token.id or tokens[last].id)):
@@ -115,13 +121,14 @@ def _own_terms(sentence: Sentence, dictionary: Dictionary) -> Iterator[Headword]
 
 
 def _as_used(term: Headword, sentence: Sentence, dictionary: Dictionary) -> Headword | None:
-    """None where the tag, the case or the language shows another word, as `apple` is to `Apple`."""
+    """The term with the part of speech that it has here, or None if this is another word, as `apple` is to `Apple`."""
     if term.lang != sentence.lang and not HOWNET.keys() >= {term.lang, sentence.lang}:
         return None
     if len(term.tokens) > 1:
         return term
     token = sentence.tokens[term.tokens[0] - 1]
-    tagged, senses = _CONTENT.get(token.tag), dictionary.senses(term.lemma, term.lang)
+    tagged = _CONTENT.get(token.tag)
+    senses = dictionary.senses(term.lemma, term.lang)
     if token.text.islower() and term.lemma != term.lemma.lower() and any(token.lemma in s.words for s in senses):
         return None
     if tagged is None:
@@ -135,35 +142,38 @@ def _as_used(term: Headword, sentence: Sentence, dictionary: Dictionary) -> Head
 def _candidates(
     sentence: Sentence, number: int, particles: dict[int | None, int], dictionary: Dictionary
 ) -> Iterator[Headword]:
+    """The entries of several tokens that could begin at this one, longest first, and last a verb with its particle."""
     tokens, first = sentence.tokens, sentence.tokens[number - 1]
     lang = language_of_word(first.text, sentence.lang)
     if (lang != sentence.lang and lang not in HOWNET) or (lang == "zh" and sentence.segmented):
         return
     run = tokens[number - 1 : number - 1 + MOST_TOKENS]
     while len(run) > 1:
-        for pos, inflected in _readings(run, dictionary if lang == "zh" else None):
+        for pos, inflected in _classes_of(run, dictionary if lang == "zh" else None):
             if _are_apart(run, sentence):
                 break
             ids = tuple(range(number, number + len(run)))
             if inflected is not None and run[inflected].lemma != run[inflected].text:
-                yield Headword(_spelt(run, run[inflected], sentence.text), pos, ids, lang)
-            yield Headword(_spelt(run, None, sentence.text), pos, ids, lang)
+                yield Headword(_spelling(run, run[inflected], sentence.text), pos, ids, lang)
+            yield Headword(_spelling(run, None, sentence.text), pos, ids, lang)
         run = run[:-1]
     if (particle := particles.get(number, 0)) > number:
         yield Headword(f"{first.lemma} {tokens[particle - 1].lemma}", "v", (number, particle), lang)
 
 
-def _readings(run: Sequence[Token], chinese: Dictionary | None) -> Iterator[tuple[Pos, int | None]]:
+def _classes_of(run: Sequence[Token], chinese: Dictionary | None) -> Iterator[tuple[Pos, int | None]]:
     """The parts of speech that the tags allow these tokens as one entry, each with the token that would inflect.
 
-    Dictionaries have `go to` and `the city` as idioms, which the same words in a sentence hardly ever are.
+    Other runs get none: a dictionary lists `go to` and `the city`, but a sentence hardly ever means those idioms.
     """
     first, last = run[0], run[-1]
     if first.text == "-":
         return
-    if len(run) % 2 and run[1].text == "-" and all(token.text == "-" for token in run[3::2]):
-        yield from (("n", -1), ("a", None), ("r", None)) if last.tag in _NOUNS else (("a", None), ("r", None))
-        yield from (("n", -1), ("v", -1))
+    is_hyphenated = len(run) % 2 and run[1].text == "-" and all(token.text == "-" for token in run[3::2])
+    if is_hyphenated:
+        if last.tag in _NOUNS:
+            yield "n", -1
+        yield from (("a", None), ("r", None), ("n", -1), ("v", -1))
     elif last.tag in _NOUNS and (first.tag in (*_NOUNS, "ADJ") or first.relation in ("amod", "compound")):
         yield from (("n", -1), ("n", 0))
     elif _GREEK.match(first.text):
@@ -177,7 +187,7 @@ def _readings(run: Sequence[Token], chinese: Dictionary | None) -> Iterator[tupl
 
 
 def _are_apart(run: Sequence[Token], sentence: Sentence) -> bool:
-    """As items of a list are: by a tab, a dash between spaces, or any space in Chinese that is not from a corpus."""
+    """Whether they are parted like items of a list: by a tab, a spaced dash, or a space in Chinese plain text."""
     for token, after in pairwise(run):
         if (gap := sentence.text[token.end : after.start]) and (
             "\t" in gap
@@ -188,8 +198,8 @@ def _are_apart(run: Sequence[Token], sentence: Sentence) -> bool:
     return False
 
 
-def _spelt(run: Sequence[Token], inflected: Token | None, text: str) -> str:
-    """Words that share one written token, as `à` and `le` share `au`, are spelt as it is."""
+def _spelling(run: Sequence[Token], inflected: Token | None, text: str) -> str:
+    """The run as a dictionary spells it. Words that share a written token, as `à` and `le` share `au`, keep that."""
     spelt, end = "", run[0].start
     for token in run:
         if token.start < end:

@@ -27,8 +27,6 @@ FORMATS = (".jsonl", ".ndjson", ".conllu", ".csv", ".tsv", ".xlsx", ".parquet")
 
 _ALONE = Crew(workers=1)
 _encode_lines = msgspec.json.Encoder().encode_lines
-
-
 _decode = msgspec.json.Decoder(TaggedPassage).decode
 
 
@@ -43,16 +41,17 @@ def tag_file(
     format: Format | None = None,
     crew: Crew = _ALONE,
 ) -> Tally:
-    """A text or a corpus, from a file or standard input (`-`). The tally counts passages.
+    """Tags a text or a corpus, from a file or standard input (`-`). The tally counts passages.
 
     Without `output`, JSON Lines go to standard output. A dry run writes nothing. `Crew()` uses every core.
     """
-    file, predictor = output_file(output), tagger.predictor
+    predictor = tagger.predictor
+    file = output_file(output)
     suffix = _format_of(file) if file else None
     with as_file(source) as (copy, name):
         text = Corpus(copy, name, predictor.options, columns or {}, segmented, format)
         # Reading is quick, and finds a fault in the last line before any work is done.
-        count, is_conllu = sum(1 for _ in text.passages()), text.format == "conllu"
+        count = sum(1 for _ in text.passages())
 
         def results(done: int, earlier: Iterator[bytes | None]) -> Generator[Written, None, None]:
             return Tagging(tagger, crew, suffix == ".conllu").results(text.passages(), done, earlier)
@@ -60,18 +59,20 @@ def tag_file(
         if predictor.options.dry_run:
             deque(results(0, iter(())), maxlen=0)
             return Tally()
-        task = "tag with an LLM" if tagger.llm else "tag"
         job = Job(
             source,
-            lambda: Run(
-                file_digest(copy), digest(predictor.fingerprint(), tagger.spacy_model, text.fingerprint(), task)
-            ),
+            lambda: Run(file_digest(copy), _fingerprint(tagger, text)),
             lambda: count,
             results if file else lambda done, earlier: _as_words(results(done, earlier)),
-            _writer(suffix, adds_ids=not is_conllu) if suffix else None,
+            _writer(suffix, adds_ids=text.format != "conllu") if suffix else None,
             unit="passage",
         )
         return run_job(job, file, force=force)
+
+
+def _fingerprint(tagger: Tagger, text: Corpus) -> str:
+    task = "tag with an LLM" if tagger.llm else "tag"
+    return digest(tagger.predictor.fingerprint(), tagger.spacy_model, text.fingerprint(), task)
 
 
 def _format_of(file: Path) -> str:
@@ -82,6 +83,7 @@ def _format_of(file: Path) -> str:
 
 
 def _as_words(results: Iterable[Written]) -> Generator[Written, None, None]:
+    """Turns the journal's line for each passage into a line for each word."""
     before, left = 0, Leftovers()
     for lines, outcomes in results:
         sentences = [words for each in _passages(lines.splitlines(), left) for words in each.sentences]
@@ -97,7 +99,7 @@ def _passages(lines: Iterable[bytes], left: Leftovers) -> Iterator[TaggedPassage
 
 
 def _writer(suffix: str, *, adds_ids: bool) -> LinesWriter:
-    """It sees the whole journal, so it also tells of what was left before an interruption."""
+    """Writes the output from the whole journal, so it also warns of what an interrupted run left untagged."""
 
     def write(lines: Iterable[bytes], stream: BinaryIO) -> None:
         tagged = _passages(lines, left := Leftovers())

@@ -55,7 +55,8 @@ def sememe_matrix(
         if given not in choices:
             raise UsageError(f"{name} is {' or '.join(choices)}, not {given!r}")
     columns = {sememe: column for column, sememe in enumerate(hownet_taxonomy())}
-    fixed, words = len(columns), []
+    in_taxonomy = len(columns)
+    words = []
     data, indices, ends = array("f"), array("i"), array("i", [0])
     for result in results:
         words.append(result.word or result.synset or result.babelnet or "")
@@ -63,7 +64,7 @@ def sememe_matrix(
         data.extend(cells.values())
         indices.extend(columns.setdefault(sememe, len(columns)) for sememe in cells)
         ends.append(len(data))
-    if others := list(columns)[fixed:]:
+    if others := list(columns)[in_taxonomy:]:
         _log.warning(
             "%d names, such as %r, are not in HowNet's taxonomy; their columns are last", len(others), others[0]
         )

@@ -7,38 +7,41 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc, Token
 
-_NAME = "ner"
+_RECOGNISER = "ner"
 _CONTEXT = 3
-"""Tokens on each side of a proper noun."""
+"""How many tokens on each side of a proper noun the recogniser is shown."""
 
 
 def set_names_aside(nlp: "Language") -> "Language":
-    """Leaves them to `find_names`, unless the recogniser listens to another component, or no capital shows them."""
-    if _NAME in nlp.pipe_names and nlp.vocab.writing_system["has_case"]:
+    """Turns the recogniser of names off, so that `find_names` can run it on fewer words.
+
+    It stays on if it needs another component's output, or if the script has no capitals to show proper nouns.
+    """
+    if _RECOGNISER in nlp.pipe_names and nlp.vocab.writing_system["has_case"]:
         listeners = (name for _, pipe in nlp.pipeline for name in getattr(pipe, "listening_components", ()))
-        if _NAME not in listeners:
-            nlp.disable_pipe(_NAME)
+        if _RECOGNISER not in listeners:
+            nlp.disable_pipe(_RECOGNISER)
     return nlp
 
 
 def find_names(nlp: "Language", docs: Sequence["Doc"]) -> None:
-    """Sets their tokens' `ent_type`."""
+    """Sets `ent_type` on each token that is part of a name."""
     from spacy.tokens import Doc
 
     if nlp.lang == "zh":
         _look_up_chinese_names(docs)
-    if _NAME not in nlp.disabled:
+    if _RECOGNISER not in nlp.disabled:
         return
     shown = [tokens for doc in docs if (tokens := _near_proper_nouns(doc))]
     extracts = (Doc(nlp.vocab, words=[token.text for token in tokens]) for tokens in shown)
-    for tokens, extract in zip(shown, nlp.get_pipe(_NAME).pipe(extracts), strict=True):
+    for tokens, extract in zip(shown, nlp.get_pipe(_RECOGNISER).pipe(extracts), strict=True):
         for name in extract.ents:
             for token in tokens[name.start : name.end]:
                 token.ent_type = name.label
 
 
 def _look_up_chinese_names(docs: Sequence["Doc"]) -> None:
-    """spaCy misses many that jieba's dictionary has. Its tags for a person, a place and a body are their labels."""
+    """Labels the names that spaCy missed with jieba's tags: nr for a person, ns a place, nt an organisation."""
     from rjieba import tag
 
     for token in (token for doc in docs for token in doc if len(token) > 1 and not token.ent_type):

@@ -11,9 +11,9 @@ from sfcw.text.uses import SURE, Use
 
 
 def with_own_term(use: Use, dictionary: Dictionary) -> Use:
-    """It loses only if it is defined, the word was ambiguous already, and the text leaves no doubt of another sense.
+    """Puts first a sense that the user added. One that only corrects a listed sense is ranked as that would be.
 
-    A correction merely takes the place of the sense that it corrects.
+    It loses only if it has a definition, the word has several other senses, and the text leaves no doubt of one.
     """
     senses, word = use.senses, use.entry.lemma
     own = [sense for sense in senses if sense.is_addition and not sense.inflected_as]
@@ -34,7 +34,7 @@ def with_own_term(use: Use, dictionary: Dictionary) -> Use:
 
 
 def _without_restated(senses: Sequence[Sense], own: Sequence[Sense], dictionary: Dictionary) -> list[Sense]:
-    """A listed sense that the user has put in their own words is no rival, and its chance is theirs."""
+    """Drops each listed sense that one of the user's own defines again, and gives its chance to that one."""
     chances = {sense.id: sense.chance for sense in senses}
     for sense in own:
         restated = dictionary.restated_by(sense.lemma, sense.lang, sense.pos, sense.definition)

@@ -9,9 +9,10 @@ from sfcw.languages import HAN
 from sfcw.text.words import Sentence, Token
 
 LONGEST = 3_000
+"""The most characters in a passage."""
 
 _LONGEST_ITEM = 30
-"""In letters, and a Chinese character is as wide as two. No one wraps prose into lines this short."""
+"""The widest line that is taken for an item of a list and not for wrapped prose. A Chinese character counts as 2."""
 
 _FULL_STOP = r"""[.!?。！？…]["'”’」』)）]*"""
 _BULLET = r"[^\S\n]*(?:[-–*+#>]+[^\S\n]|[•·▪●◦]|\(?\d{1,3}[.)][^\S\n]|\d{1,3}、)"
@@ -31,13 +32,14 @@ class Passage(NamedTuple):
     places: Sequence[tuple[int, int]] = ()
     """Where each character is in a source that has markup, which `text` lacks."""
     touches_next: bool = False
+    """Whether the next passage follows with no space."""
 
     def part(self, start: int, end: int) -> "Passage":
         text, places = self.text[start:end], self.places[start:end]
         return Passage(text, self.start + start, self.document, self.segmented, places, self._goes_on_at(end))
 
     def sentence(self, lang: str, tokens: Sequence[Token], start: int) -> Sentence:
-        """The one that begins at `start`, from which its tokens' offsets count."""
+        """The sentence that begins at `start` in this passage. Its tokens' offsets count from there."""
         end, places = start + tokens[-1].end, self.places
         return Sentence(
             self.text[start:end],
@@ -69,7 +71,7 @@ def passages(text: TextIO, document: str | None = None, *, segmented: bool = Fal
 
 
 def _item_ends(text: str, segmented: bool) -> list[int]:
-    """Neighbouring short lines that end no sentence are a list. Segmented text is never wrapped."""
+    """Where to cut a list, which is a run of short lines that end no sentence. Segmented text is cut at each line."""
     lines = _LINE_END.split(text)
     is_short = [len(line) + len(HAN.findall(line)) <= _LONGEST_ITEM and not _PROSE.search(line) for line in lines]
     in_list = {at for first, pair in enumerate(pairwise(is_short)) if all(pair) for at in (first - 1, first, first + 1)}

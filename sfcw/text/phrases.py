@@ -13,13 +13,15 @@ from sfcw.thesauri import Synsets
 
 
 def is_literal(ranker: Ranker, phrase: str, pos: Pos, sentence: str) -> bool:
-    """Of an adjective and its noun, or of a verb and the word after it. Only WordNet's phrases are doubted."""
-    listed, wordnet = ranker.senses_for(Query(word=phrase, lang="en", pos=pos)), ranker.reader.wordnet("en")
+    """For an adjective and its noun, or a verb and the word after it. Only WordNet's phrases can be literal."""
+    listed = ranker.senses_for(Query(word=phrase, lang="en", pos=pos))
+    wordnet = ranker.reader.wordnet("en")
     if not wordnet or any(sense.own or sense.note or not sense.synset for sense in listed.senses):
         return False
     first, _, last = phrase.partition(" ")
     if pos == "n":
-        adjective, noun = (_senses(ranker, *each) for each in ((first, "a"), (last, "n")))
+        adjective, noun = _senses(ranker, first, "a"), _senses(ranker, last, "n")
+        # Only a plain adjective, one with an antonym, is likely to be meant by itself.
         if not adjective or not wordnet.linked(_numbers(wordnet, adjective[:1]), "antonym"):
             return False
         if kinds := [sense for sense in listed.senses if _is_kind_of(wordnet, sense, noun)]:
@@ -51,14 +53,14 @@ def _is_kind_of(wordnet: Synsets, sense: Sense, noun: list[Sense]) -> bool:
 
 
 def _adds_nothing(kind: Sense, adjective: list[Sense], noun: list[Sense]) -> bool:
-    """It has no other name, and any annotation only puts the adjective's sememes on the noun's: `cold weather`."""
+    """Whether it has no synonym, and any annotation only adds the adjective's sememes to the noun's: `cold weather`."""
     of_adjective, of_noun = ({sememe for sense in each for sememe in sense.sememes} for each in (adjective, noun))
     added = set(kind.sememes) - of_noun
     return len(kind.words) == 1 and (not kind.sememes or (bool(added) and added <= of_adjective))
 
 
 def _is_meant(listed: SenseList, row: Query) -> bool:
-    """Whether the rest of the sentence is nearer to an idiom than to its words. If to neither, it must be annotated."""
+    """Whether the sentence's topic fits the idiom better than its words. If it fits neither, an annotated one wins."""
     reader = listed.reader
     if not reader.topics or not (near := find_use(reader, row.word, excerpt(row), row.lang).nearness()):
         return True

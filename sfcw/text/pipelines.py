@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _MOST_STRINGS = 300_000
 _loaded: dict[str, "Language"] = {}
 _SPARES_TORCH = "_SFCW_SPARES_TORCH"
-"""In the environment, so that a run's workers inherit it."""
+"""An environment variable, so that a run's workers inherit it."""
 
 
 def small_model(lang: str) -> str:
@@ -30,12 +30,12 @@ def is_installed(model: str) -> bool:
 
 
 def spare_torch() -> None:
-    """spaCy imports PyTorch if it is there, which the small models never use. Only for a process that is sfcw's own."""
+    """Stops spaCy from importing PyTorch, which the small models never use. Call it only in sfcw's own process."""
     os.environ[_SPARES_TORCH] = "1"
 
 
 def pipeline(model: str) -> "Language":
-    # A pipeline keeps every word that it has seen.
+    # A pipeline keeps every word that it has seen, so it is loaded anew when it has grown large.
     if model not in _loaded or len(_loaded[model].vocab.strings) > _MOST_STRINGS:
         _loaded.pop(model, None)
         _loaded[model] = _load(model)

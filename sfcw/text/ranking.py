@@ -24,29 +24,31 @@ def rank_section(predictor: Predictor, sentences: Sequence[Sequence[Use]]) -> li
     ranked: dict[str, Iterator[Sequence[Sense]]] = {}
     for lang, own in grouped((mention.row.lang, mention) for mention in mentions).items():
         ranker = predictor.toolkit(lang).ranker
-        is_hidden = predictor.options.ignore_known and lang in HOWNET
-        ranked[lang] = (
-            iter([()] * len(own)) if is_hidden else rank_mentions(ranker, own, Document(ranker.reader, texts))
-        )
+        if predictor.options.ignore_known and lang in HOWNET:
+            ranked[lang] = iter([()] * len(own))
+        else:
+            ranked[lang] = rank_mentions(ranker, own, Document(ranker.reader, texts))
     return [[_with_senses(use, next(ranked[use.entry.lang])) for use in uses] for uses in sentences]
 
 
 def mentions_in(sentences: Sequence[Sequence[Use]]) -> tuple[list[Mention], list[tuple[str, str]]]:
-    """One for each use, and the text and language of each sentence that has any."""
+    """A mention for each use, and the text and language of each sentence that has a use."""
     kept = [uses for uses in sentences if uses]
     mentions = [mention for place, uses in enumerate(kept) for mention in _mentions(uses, place)]
     return mentions, [(_plain(uses[0].sentence.text), uses[0].sentence.lang) for uses in kept]
 
 
 def _mentions(uses: Sequence[Use], place: int) -> Iterator[Mention]:
-    sentence, seen = uses[0].sentence, dict[str, list[Token]]()
-    whole, forms = _plain(sentence.text), ["", *(token.text for token in sentence.tokens), ""]
+    sentence = uses[0].sentence
+    whole = _plain(sentence.text)
+    forms = ["", *(token.text for token in sentence.tokens), ""]
+    seen: dict[str, list[Token]] = {}
     for use in uses:
         entry, tokens = use.entry, use.tokens
-        first, earlier = tokens[0], seen.setdefault(entry.lemma.lower(), [])
-        tags = Tags(
-            tokens[-1].tag, tokens[-1].entity, _is_doubted(use), forms[entry.tokens[0] - 1], forms[entry.tokens[-1] + 1]
-        )
+        first, last = tokens[0], tokens[-1]
+        earlier = seen.setdefault(entry.lemma.lower(), [])
+        previous, following = forms[entry.tokens[0] - 1], forms[entry.tokens[-1] + 1]
+        tags = Tags(last.tag, last.entity, _is_doubted(use), previous, following)
         row = Query(word=entry.lemma, lang=entry.lang, pos=None if tags.is_doubted else entry.pos, context=whole)
         # The ranker takes a word's case from its first use, and reads only so much of a sentence.
         if len(whole) > MOST_CHARACTERS or (earlier and earlier[0].text.islower() != first.text.islower()):
@@ -57,7 +59,7 @@ def _mentions(uses: Sequence[Use], place: int) -> Iterator[Mention]:
 
 
 def _around(text: str, token: Token, earlier: Sequence[Token]) -> str:
-    """A stretch in which this is the word's first use. Words near each other share it, and so its embedding."""
+    """An excerpt in which this is the word's first use. Nearby words get the same one, so it is embedded once."""
     step = MOST_CHARACTERS // 4
     start = max(min((token.start // step - 1) * step, len(text) - MOST_CHARACTERS), earlier[-1].end if earlier else 0)
     return _plain(text[start : start + MOST_CHARACTERS])
@@ -68,12 +70,12 @@ def _plain(text: str) -> str:
 
 
 def _is_doubted(use: Use) -> bool:
-    """A Chinese word shows no sign of its class, so a tagger often mistakes it."""
+    """Whether its part of speech may well be wrong. A Chinese word shows no sign of it, so parsers often err."""
     return use.sentence.is_parsed and use.entry.lang == "zh"
 
 
 def _is_name(use: Use, kinds: Sequence[Sense]) -> bool:
-    """Of a word that nothing lists: if the ranker says so of a noun, or the parser finds the same kind of name."""
+    """Whether an unlisted word is a name: the ranker says so of a noun, or agrees with the parser on its kind."""
     said = Tags(entity=use.tokens[-1].entity).kind_of_name
     is_noun = bool(said) or use.entry.pos in ("n", None)
     return (is_noun and sum(kind.chance for kind in kinds) >= 0.5) or said == kinds[0].tag

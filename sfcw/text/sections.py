@@ -12,15 +12,16 @@ T = TypeVar("T")
 Section = list[Passage | Sentence]
 """Passages that follow each other in one document. A corpus that is tagged already has sentences in their place."""
 
-SECTION = 6_000
+_SECTION = 6_000
+"""A section ends once it has so many characters."""
 _CHUNK = 20_000
 """Enough characters to be tagged at full speed, and few enough to be tagged in a second or two."""
 
 
 def chunks(passages: Iterable[Passage | Sentence]) -> Iterator[list[Section]]:
-    """Only the text decides where they end, so no answer depends on who does the work, or on where a run stopped."""
+    """Only the text decides where they end, so no answer depends on the workers or on where a run was resumed."""
     documents = groupby(passages, lambda passage: passage.document)
-    sections = (section for _, own in documents for section in _filled(own, _length, SECTION))
+    sections = (section for _, own in documents for section in _filled(own, _length, _SECTION))
     return _filled(sections, lambda section: sum(map(_length, section)), _CHUNK)
 
 

@@ -1,24 +1,17 @@
-"""Chooses a sense for each content word of a text, and scores each sense once."""
+"""Tags a text in three steps: reads its words and ranks their senses, asks an LLM if told to, and adds the trees."""
 
 import io
-from collections import OrderedDict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from sfcw.errors import InputError, UsageError
-from sfcw.fields import Case, Query
-from sfcw.languages import parse_language, word_key
-from sfcw.pipeline.answers import confidence_among
-from sfcw.pipeline.choose import meaning, unlisted
-from sfcw.prediction import Origin, Prediction, Status
-from sfcw.predictor import Item, Predictor
+from sfcw.languages import parse_language
+from sfcw.predictor import Predictor
 from sfcw.query import checked_text
-from sfcw.senses.evidence.part_of_speech import can_be
-from sfcw.senses.ranker import given
-from sfcw.senses.sense import Sense
+from sfcw.text.answers import Answers
 from sfcw.text.dictionary import Dictionary
 from sfcw.text.entries import entries
 from sfcw.text.own_senses import with_own_term
@@ -32,27 +25,6 @@ from sfcw.text.words import MAX_TEXT_LENGTH, Sentence, TaggedWord, TaggedWords
 
 if TYPE_CHECKING:
     from sfcw.backends.chat import LlmBackend
-
-SENSES_KEPT = 200_000
-"""More than WordNet has. Past this, the sense that has gone longest unused is forgotten."""
-
-
-class _Answer(NamedTuple):
-    """What is kept of a sense's prediction."""
-
-    status: Status
-    origin: Origin | None = None
-    kdml: str | None = None
-    sememes: tuple[str, ...] = ()
-    confidence: float | None = None
-    error: str | None = None
-    retry: bool = False
-
-    @classmethod
-    def of(cls, found: Prediction) -> "_Answer":
-        return cls(
-            found.status, found.origin, found.kdml, (*found.sememes,), found.confidence, found.error, found.retry
-        )
 
 
 class Tagger:
@@ -77,20 +49,21 @@ class Tagger:
         self.predictor, self.spacy_model = predictor, spacy_model
         self.llm = llm_for_texts(predictor) if send_text else None
         self._local = _without_llm(predictor) if send_text else predictor
-        self._answers: OrderedDict[Hashable, _Answer] = OrderedDict()
-        self._knowledge: object = None
+        self._knowledge_version: object = None
         self._dictionary = Dictionary(self._local)
+        self._answers = Answers(self._local, self._dictionary)
 
     def tag(self, text: str, lang: str | None = None, *, segmented: bool = False) -> TaggedWords:
         """The content words of a plain text, in order. The list's `untagged` has the sentences that were left."""
-        return self.words(self.asked(self.read_text(text, lang, segmented=segmented)))
+        return self.words(self.ask_llm(self.read_text(text, lang, segmented=segmented)))
 
     def tag_sentences(self, sentences: Sequence[Sentence]) -> list[list[TaggedWord]]:
         """The content words of each sentence. Those that follow each other in one document are read together."""
-        tagged = (self.answer(self.asked(self.read(chunk))) for chunk in chunks(sentences))
+        tagged = (self.answer(self.ask_llm(self.read(chunk))) for chunk in chunks(sentences))
         return [words for chunk in tagged for passage in chunk for words in passage]
 
     def read_text(self, text: str, lang: str | None = None, *, segmented: bool = False) -> list[Reading]:
+        """The first step, for a whole text."""
         if len(text) > MAX_TEXT_LENGTH:
             raise InputError(f"the text has over {MAX_TEXT_LENGTH:,} characters; cut it up, or use `sfcw tag`")
         checked_text(text, "text", MAX_TEXT_LENGTH)
@@ -100,7 +73,8 @@ class Tagger:
     def read(self, sections: Sequence[Section], lang: str | None = None) -> list[Reading]:
         """The first step: finds each passage's words, and ranks their senses by all of its section."""
         parsed = iter(self.parse([each for own in sections for each in own if isinstance(each, Passage)], lang))
-        dictionary, readings = self.dictionary(), []
+        dictionary = self._dictionary  # Parsing has just refreshed it.
+        readings = []
         for section in sections:
             sentences = [next(parsed) if isinstance(each, Passage) else [each] for each in section]
             uses = [[Use(each, entry) for entry in entries(each, dictionary)] for each in chain(*sentences)]
@@ -108,8 +82,8 @@ class Tagger:
             readings += [Reading(own, list(islice(ranked, len(own)))) for own in sentences]
         return readings
 
-    def asked(self, readings: list[Reading]) -> list[Reading]:
-        """The second step, which does nothing without `send_text`."""
+    def ask_llm(self, readings: list[Reading]) -> list[Reading]:
+        """The second step: with `send_text`, the LLM chooses the senses of uncertain words."""
         if not self.llm:
             return readings
         from sfcw.text.asking import with_choices
@@ -118,9 +92,9 @@ class Tagger:
 
     def answer(self, readings: Sequence[Reading]) -> list[list[list[TaggedWord]]]:
         """The last step: the words of each sentence of each passage, with their trees."""
-        self.dictionary()
+        self._refresh()
         uses = [use for reading in readings for own in reading.uses for use in own]
-        words = map(self._word, uses, self._answered(uses))
+        words = self._answers.words(uses)
         return [[list(islice(words, len(own))) for own in reading.uses] for reading in readings]
 
     def words(self, readings: Sequence[Reading]) -> TaggedWords:
@@ -134,76 +108,16 @@ class Tagger:
         return parse(some, lang, self.spacy_model, self.dictionary())
 
     def dictionary(self) -> Dictionary:
-        """As the knowledge is now. If that has changed, the answers are forgotten too."""
-        self.predictor.knowledge.refresh()
-        if (version := self.predictor.knowledge.version) != self._knowledge:
-            self._knowledge, self._dictionary = version, Dictionary(self._local)
-            self._answers.clear()
+        self._refresh()
         return self._dictionary
 
-    def _answered(self, uses: Sequence[Use]) -> list[_Answer]:
-        """No sense is scored with its sentence, so its answer is the same wherever it first occurs."""
-        keys = list(map(_key, uses))
-        unknown = {key: use for key, use in zip(keys, uses, strict=True) if key not in self._answers}
-        predictions = self._local.predict_many([*map(self._question, unknown.values())], explain=False)
-        self._answers.update(zip(unknown, map(_Answer.of, predictions), strict=True))
-        answers = [self._answers[key] for key in keys]
-        for key, answer in dict(zip(keys, answers, strict=True)).items():
-            if answer.retry:
-                del self._answers[key]
-            else:
-                self._answers.move_to_end(key)
-        while len(self._answers) > SENSES_KEPT:
-            self._answers.popitem(last=False)
-        return answers
-
-    def _question(self, use: Use) -> Item:
-        if defined := use.defined:
-            case = Case(defined, word_key(defined.word), definition_source="input")
-            return unlisted(case, (), self._local.toolkit(defined.lang))
-        if not (senses := use.senses):
-            return {"word": use.entry.lemma, "pos": use.entry.pos, "lang": use.entry.lang}
-        query = Query(word=senses[0].lemma, lang=use.entry.lang)
-        if senses[0].synset and not senses[0].sememes:
-            return {"synset": senses[0].synset}
-        # A gloss counts for more if it is not the word's main sense, which its spelling and its thesaurus tell of.
-        others = () if senses[0].sememes else self._dictionary.senses(query.word, query.lang)
-        weighed = given([sense for sense in others if _outweighs(sense, senses[0])], senses[0])
-        return meaning(Case(query, word_key(query.word)), weighed, self._local.toolkit(query.lang))
-
-    def _word(self, use: Use, answer: _Answer) -> TaggedWord:
-        sentence, entry, senses, defined, failure = use
-        sense = senses[0] if senses else None
-        confidence = answer.confidence
-        if sense and answer.sememes:
-            meant = replace(sense, sememes=sense.sememes or answer.sememes, confidence=confidence)
-            confidence = confidence_among([meant, *senses[1:]])
-        if confidence is not None and confidence < self.predictor.options.min_confidence:
-            answer = _Answer("abstained", retry=answer.retry)
-        if failure and failure.kind == "error":
-            answer, confidence = _Answer("error", error=failure.text), None
-        elif failure:
-            answer = answer._replace(retry=True)
-        first, last = entry.tokens[0], entry.tokens[-1]
-        (start, end), (sentence_start, sentence_end) = sentence.place(first, last), sentence.place()
-        return TaggedWord(
-            document=sentence.document,
-            id=entry.id,
-            text=sentence.text[sentence.tokens[first - 1].start : sentence.tokens[last - 1].end],
-            lemma=sense.lemma if sense and sense.inflected_as else entry.lemma,
-            pos=sense.pos if sense and not can_be(sense, entry.pos) else entry.pos,
-            lang=entry.lang,
-            start=start,
-            end=end,
-            pieces=sentence.pieces(entry.tokens),
-            sentence_start=sentence_start,
-            sentence_end=sentence_end,
-            tokens=entry.tokens,
-            sense=sense.id if sense else None,
-            synset=sense.synset if sense else None,
-            definition=meant_by.definition if (meant_by := sense or defined) else None,
-            **answer._replace(confidence=confidence)._asdict(),
-        )
+    def _refresh(self) -> None:
+        """Forgets all words and answers if a knowledge base or the user's lexicon has changed."""
+        self.predictor.knowledge.refresh()
+        if (version := self.predictor.knowledge.version) != self._knowledge_version:
+            self._knowledge_version = version
+            self._dictionary = Dictionary(self._local)
+            self._answers = Answers(self._local, self._dictionary)
 
 
 def numbered(sentences: Iterable[Iterable[TaggedWord]], first: int = 1) -> Iterator[TaggedWord]:
@@ -224,16 +138,3 @@ def _without_llm(predictor: Predictor) -> Predictor:
         raise UsageError("give --send-text or --review, not both: --send-text makes one call for a passage")
     wanted, own = asdict(predictor.options.for_scoring()), asdict(predictor.options)
     return predictor.with_options(**{name: value for name, value in wanted.items() if value != own[name]})
-
-
-def _outweighs(sense: Sense, other: Sense) -> bool:
-    return sense.source == "knowledge" or sense.usage.get("frequency", 0) > other.usage.get("frequency", 0)
-
-
-def _key(use: Use) -> Hashable:
-    """A synset that is yet to be predicted is the same sense under each of its words."""
-    if not use.senses:
-        described = use.defined and (use.defined.definition, use.defined.hypernyms)
-        return use.entry.lang, use.entry.lemma, use.entry.pos, described
-    sense = use.senses[0]
-    return sense.synset if sense.synset and not sense.sememes else sense.id

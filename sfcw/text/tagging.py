@@ -40,7 +40,7 @@ class TaggedPassage(Outcome, kw_only=True):
 class _Task(NamedTuple):
     sections: list[Section]
     kept: list[bytes | None]
-    """For each passage, the line to give in place of a new one. It is empty if that is written already."""
+    """For each passage: None to tag it, an earlier run's line to reuse, or b"" if its line is written already."""
 
 
 class Tagging(NamedTuple):
@@ -51,7 +51,7 @@ class Tagging(NamedTuple):
     def results(
         self, passages: Iterable[Passage | Sentence], done: int, earlier: Iterator[bytes | None]
     ) -> Generator[Written, None, None]:
-        """Of all but the first `done` passages. Each of `earlier` is a line that may be kept."""
+        """The lines of all but the first `done` passages. `earlier` has, for each of those, a line to reuse or None."""
         tasks = _tasks(passages, chain(repeat(b"", done), earlier, repeat(None)))
         first = list(islice(tasks, CHUNKS_PER_WORKER * cores()))
         if not first:
@@ -75,7 +75,7 @@ class Tagging(NamedTuple):
         return workers.submit(partial(_in_worker, work, self.tagger.spacy_model))
 
     def _finish(self, readings: list[Reading]) -> tuple[bytes, ...]:
-        return _lines(self.tagger, self.tagger.asked(readings), self.keeps_conllu)
+        return _lines(self.tagger, self.tagger.ask_llm(readings), self.keeps_conllu)
 
     def _prepare(self, tasks: Sequence[_Task]) -> None:
         predictor = self.tagger.predictor
@@ -91,7 +91,7 @@ def _language(passage: Passage | Sentence) -> str:
 
 
 def _tasks(passages: Iterable[Passage | Sentence], lines: Iterator[bytes | None]) -> Iterator[_Task]:
-    """A chunk is read whole if any of it is due, since its other passages are evidence."""
+    """A chunk is read whole if any of its passages must be tagged, since the others are evidence."""
     for sections in chunks(passages):
         kept = list(islice(lines, sum(map(len, sections))))
         if any(line != b"" for line in kept):

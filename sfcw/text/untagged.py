@@ -14,7 +14,7 @@ _STRAY = "It is not in the script of its sentence"
 
 
 def untagged(sentences: Iterable[Sentence]) -> list[Untagged]:
-    """Those in a language that cannot be read, and the other sentences' words that are in a third script."""
+    """The sentences in a language that cannot be read, and in the other sentences, words in a foreign script."""
     left = []
     for each in sentences:
         if each.untagged:
@@ -27,7 +27,7 @@ def untagged(sentences: Iterable[Sentence]) -> list[Untagged]:
 
 
 class Leftovers:
-    """Counts them by reason, and keeps only the first of each."""
+    """Counts what was left untagged by its reason, and keeps one example of each."""
 
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()

@@ -23,22 +23,21 @@ class Use(NamedTuple):
     defined: Query | None = None
     """What an LLM says that it means, if that is not listed."""
     failure: Notice | None = None
-    """Why an LLM that was to choose did not."""
+    """Why the LLM gave no choice, if it was asked and the call failed."""
 
     @property
     def tokens(self) -> list[Token]:
         return [self.sentence.tokens[number - 1] for number in self.entry.tokens]
 
     def unlisted(self) -> "Use":
-        """With no dictionary to check it, a verb's lemma is a guess, such as `doomscrolle`. Its form is not."""
+        """The use with no senses. An unlisted verb keeps its form, since its lemma is a guess such as `doomscrolle`."""
         form, *others = (token.text for token in self.tokens)
         is_guess = self.entry.pos == "v" and not others and len(form) <= MAX_WORD_LENGTH
         return Use(self.sentence, self.entry._replace(lemma=form.lower()) if is_guess else self.entry)
 
 
 class Reading(NamedTuple):
-    """Of one passage."""
+    """One passage's sentences, and the uses in each of them."""
 
     sentences: list[Sentence]
     uses: list[list[Use]]
-    """Those of each sentence."""

@@ -11,7 +11,7 @@ from sfcw.prediction import Origin, Status
 
 FORMAT = 1
 MAX_TEXT_LENGTH = 1_000_000
-"""Of a text that is tagged in one call. A file has no limit."""
+"""The most characters that are tagged in one call. A file has no limit."""
 
 
 class Token(NamedTuple):
@@ -20,7 +20,7 @@ class Token(NamedTuple):
     tag: str
     """A universal part of speech, such as NOUN."""
     start: int
-    """In its sentence's text, as is `end`."""
+    """This and `end` are offsets in its sentence's text."""
     end: int
     head: int | None = None
     """The id of the token that it depends on. Ids count from 1 in each sentence, and the root's head is 0."""
@@ -28,7 +28,7 @@ class Token(NamedTuple):
     entity: str = ""
     """The kind of name that it is part of, such as PERSON, if a parser said so."""
     id: str | None = None
-    """What the corpus calls it, as SemEval does an instance."""
+    """Its id in the corpus, such as that of a SemEval instance."""
 
 
 class Sentence(NamedTuple):
@@ -50,7 +50,7 @@ class Sentence(NamedTuple):
     """Whether its tags are a program's guesses, and not a corpus's own."""
 
     def place(self, first: int = 1, last: int = 0) -> tuple[int, int]:
-        """The start and end in the source of the tokens with these ids and those between. By default, of all."""
+        """Where the tokens with ids `first` to `last` start and end in the source. By default, the whole sentence."""
         if self.places:
             return self.places[first - 1][0], self.places[last - 1][1]
         return self.start + self.tokens[first - 1].start, self.start + self.tokens[last - 1].end

@@ -16,8 +16,8 @@ USUAL_TOPICS = PACKAGED / "usual-topics.npz"
 
 _REACH = 10
 """A sentence that is so many further away counts for 1/e as much."""
-_DOUBT = 2
-"""So many empty sentences are added to a mean, since a few others say little of a text."""
+_EMPTY_SENTENCES = 2
+"""So many are added to each mean, which weakens it where there are few other sentences to go by."""
 BY_CHANCE = 0.2
 """Unrelated sentences hardly ever fit a sense better than this."""
 
@@ -35,12 +35,14 @@ class Document:
         """
         if len(self._sentences) < 2 or not self._reader.topics:
             return {}
-        (topics, coherences), size = self._surroundings, len(listed.senses)
+        topics, coherences = self._surroundings
+        size = len(listed.senses)
         fits = (vectors_of(listed).senses @ topics[sentence]).reshape(2, size).sum(axis=0).tolist()
-        # What a name is about is unknown, so it stands where the word's other senses do.
+        # Unlisted names come last and have no topic, so each is given the mean fit of the other senses.
         own = [fit for fit, sense in zip(fits, listed.senses, strict=True) if sense.source != "names"] or [0]
         best, coherence = max(own), coherences[sentence]
-        gaps = [best - fit for fit in (*own, *[sum(own) / len(own)] * size)[:size]]
+        padded = own + [sum(own) / len(own)] * (size - len(own))
+        gaps = [best - fit for fit in padded]
         found: Features = {"off the topic": [gap * brevity * coherence for gap in gaps]}
         # A topic says little of an everyday word, but much of one that is a term in the text's own field.
         if best > BY_CHANCE and listed.portraits[own.index(best)].domain:
@@ -51,18 +53,20 @@ class Document:
 
     @cached_property
     def _surroundings(self) -> tuple[Floats, list[float]]:
-        """For each sentence, the others' mean topic, in which unrelated ones cancel out, and how well they agree."""
+        """For each sentence: the mean topic of the sentences around it, and how well those agree, from 0 to 1."""
         own = np.array([self._topic(*sentence) for sentence in self._sentences])
         places = np.arange(len(own), dtype=np.float32)
         apart = abs(places[:, None] - places)
         weights = np.exp(-apart / _REACH) * (apart > 0)
-        weights /= weights.sum(axis=1, keepdims=True) + _DOUBT
+        weights /= weights.sum(axis=1, keepdims=True) + _EMPTY_SENTENCES
         around = weights @ own
         # The factors bring both to about 1 in a text on one subject.
         return 2 * around, (10 * weights @ (around * own).sum(axis=1)).clip(0, 1).tolist()
 
     def _topic(self, text: str, lang: str) -> Floats:
-        topic, usual = sentence_topic(self._reader, text, lang), _usual_topics().get(lang, _usual_topics()["en"])
+        """The sentence's topic, without the direction that all sentences share."""
+        topic = sentence_topic(self._reader, text, lang)
+        usual = _usual_topics().get(lang, _usual_topics()["en"])
         return unit(topic - (topic @ usual) * usual)
 
 

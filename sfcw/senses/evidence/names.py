@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from sfcw.languages import language, word_key
 from sfcw.query import Query
+from sfcw.senses.sense import Sense
 from sfcw.senses.senselist import Features, SenseList
 from sfcw.senses.sources.annotations import MARKS_OF_A_NAME
 
@@ -13,7 +14,9 @@ if TYPE_CHECKING:
     from sfcw.senses.reader import Reader
 
 _SURNAME = "surname|姓"
-_LETTER, _MID_SENTENCE, _SMALL_WORD = map(re.compile, ("[a-z]", r"[\w,;] +$", r"\b[a-z]{3}"))
+_LETTER = re.compile("[a-z]")
+_MID_SENTENCE = re.compile(r"[\w,;] +$")
+_SMALL_WORD = re.compile(r"\b[a-z]{3}")
 _TITLE = re.compile(r"\b(Mrs?|Ms|Dr|Prof)\.")
 
 
@@ -28,7 +31,7 @@ def _without_stops(text: str) -> str:
 
 
 def find_word(word: str, text: str) -> int | None:
-    """Where it is first used as a whole word, or else as the start of a form."""
+    """The offset of its first use as a whole word or, failing that, as the start of a longer one."""
     lowered, word, starts = text.lower(), word.lower(), list[int]()
     while word and len(lowered) == len(text) and (start := lowered.find(word, starts[-1] + 1 if starts else 0)) >= 0:
         starts.append(start)
@@ -37,10 +40,10 @@ def find_word(word: str, text: str) -> int | None:
 
 
 def as_written(row: Query) -> tuple[str, bool]:
-    """The word in the case that tells most, and whether it has a capital that no sentence's start explains."""
+    """The word as the sentence writes it, and whether that has a capital. Where case says nothing, the row's word."""
     text = plain_text(row)
     start = find_word(row.word, text) if text and language(row.lang).has_case else None
-    # A headline capitalises every word.
+    # Case says nothing at a sentence's start, or in a headline, which has no word in lower case.
     if start and _MID_SENTENCE.search(text, max(start - 4, 0), start) and _SMALL_WORD.search(text):
         written = text[start : start + len(row.word)]
         return written, written != written.lower()
@@ -61,26 +64,22 @@ def _is_surname(reader: "Reader", character: str, lang: str) -> bool:
     return any(_SURNAME in sememes for sememes in reader.annotations(character, lang, every=True))
 
 
+def kind_of_unlisted_name(sense: Sense) -> str:
+    """Such as `person` or `firm`, for a sense whose source is `names`."""
+    return sense.tag.partition("-")[0]
+
+
 def features(listed: SenseList, row: Query) -> Features:
-    if listed.senses[-1].source != "names":
+    senses = listed.senses
+    if senses[-1].source != "names":
         return {}
-    senses, (written, has_capital), key = listed.senses, as_written(row), word_key(row.word)
+    written, has_capital = as_written(row)
     others = [sense for sense in senses if sense.source != "names"]
-    signs = {"always": 1, "with no other sense": not others, "with a capital": has_capital}
-    if language(row.lang).has_case:
-        signs["beside another capital"] = bool(
-            re.search(rf"\w [A-Z]\w+ {re.escape(written)}|{re.escape(written)} [A-Z]", row.context or "")
-        )
-        spelt = [sense for sense in others if written in sense.words]
-        signs["listed with a capital"] = bool(spelt)
-        signs["a common noun with a capital"] = any(s.sememes and MARKS_OF_A_NAME.isdisjoint(s.sememes) for s in spelt)
-    else:
-        signs |= {
-            "begins with a surname": begins_with_a_surname(listed.reader, key, row.lang),
-            f"of {min(len(key), 4)} characters": 1,
-        }
-    found, is_name = Features(), [sense.source == "names" for sense in senses]
-    kinds = [sense.tag.partition("-")[0] if sense.source == "names" else "" for sense in senses]
+    signs = {"always": True, "with no other sense": not others, "with a capital": has_capital}
+    signs |= _signs_of_case(row, written, others) if language(row.lang).has_case else _signs_of_characters(listed, row)
+    is_name = [sense.source == "names" for sense in senses]
+    kinds = [kind_of_unlisted_name(sense) if sense.source == "names" else "" for sense in senses]
+    found = Features()
     for sign in filter(signs.get, signs):
         found[f"name, {sign}"] = is_name
         found |= {f"{kind}, {sign}": [other == kind for other in kinds] for kind in dict.fromkeys(kinds) if kind}
@@ -88,3 +87,21 @@ def features(listed: SenseList, row: Query) -> Features:
         found["capitalised, as in the sentence"] = [s.source != "names" and written in s.words for s in senses]
     found["a listed name"] = [s.source != "names" and not MARKS_OF_A_NAME.isdisjoint(s.sememes) for s in senses]
     return found | {"only names": float(not others)}
+
+
+def _signs_of_case(row: Query, written: str, others: list[Sense]) -> dict[str, bool]:
+    beside_capital = rf"\w [A-Z]\w+ {re.escape(written)}|{re.escape(written)} [A-Z]"
+    spelt = [sense for sense in others if written in sense.words]
+    return {
+        "beside another capital": bool(re.search(beside_capital, row.context or "")),
+        "listed with a capital": bool(spelt),
+        "a common noun with a capital": any(s.sememes and MARKS_OF_A_NAME.isdisjoint(s.sememes) for s in spelt),
+    }
+
+
+def _signs_of_characters(listed: SenseList, row: Query) -> dict[str, bool]:
+    key = word_key(row.word)
+    return {
+        "begins with a surname": begins_with_a_surname(listed.reader, key, row.lang),
+        f"of {min(len(key), 4)} characters": True,
+    }

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sfcw.languages import word_key
-from sfcw.senses.evidence.names import begins_with_a_surname
+from sfcw.senses.evidence.names import begins_with_a_surname, kind_of_unlisted_name
 from sfcw.senses.sense import Sense
 from sfcw.senses.senselist import Features, SenseList
 from sfcw.senses.sources.annotations import MARKS_OF_A_NAME
@@ -54,8 +54,12 @@ def _of_tag(listed: SenseList, tag: str) -> Features:
 
 
 def _of_entity(listed: SenseList, entity: str, is_proper: bool) -> Features:
-    found, kinds, meant = Features(), listed.shared(_kinds_of_name), _ENTITIES.get(entity)
-    said = "in no entity" if not meant else "in an entity" if entity.isupper() else "known as a name"
+    found = Features()
+    kinds = listed.shared(_kinds_of_name)
+    meant = _ENTITIES.get(entity)
+    said = "in no entity"
+    if meant:
+        said = "in an entity" if entity.isupper() else "known as a name"  # by spaCy, or by jieba
     for sign in (said, "tagged as proper" if is_proper else "tagged as common"):
         found[f"an unlisted name, {sign}"] = [sense.source == "names" for sense in listed.senses]
         found[f"a name, {sign}"] = list(map(bool, kinds))
@@ -69,8 +73,9 @@ def _kinds_of_name(listed: SenseList) -> list[str]:
 
 
 def _kind_of_name(sense: Sense) -> str:
+    """Such as `person` or `firm`, or empty if the sense is not a name."""
     if sense.source == "names":
-        return sense.tag.partition("-")[0]
+        return kind_of_unlisted_name(sense)
     if MARKS_OF_A_NAME.isdisjoint(sense.sememes):
         return ""
     return _ROOTS.get(sense.sememes[0], "product" if "SpeBrand|特定牌子" in sense.sememes else "other")

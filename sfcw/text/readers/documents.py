@@ -30,7 +30,7 @@ class Document(NamedTuple):
     text: str
 
     def passages(self, segmented: bool) -> Iterator[Passage]:
-        """Texts that were scraped often keep some of their HTML."""
+        """Any HTML is left out, since scraped texts often keep some."""
         if _HTML.search(self.text):
             return passages_of(html_pieces(self.text, is_mostly_text=True), self.id, segmented=segmented)
         return passages(io.StringIO(self.text), self.id, segmented=segmented)
@@ -45,7 +45,8 @@ class TextColumns(Columns):
             raise UsageError(f"--column cannot set {unknown[0]!r} for a text; it sets text and id")
         if wanted.get("text") == "":
             raise UsageError("--column text= needs the heading or the number of the column to tag")
-        self.wanted, self._note, self._had_text = wanted, note, False
+        self.wanted, self._note = wanted, note
+        self._had_text = False
 
     def meaning(self, heading: object) -> str | None:
         plain = _plain(str(heading))
@@ -88,24 +89,28 @@ class TextColumns(Columns):
 
 
 def documents(rows: Iterable[Row]) -> Iterator[Document]:
-    """One that has no id is known by its number, from 1. Among others' ids that is `row 3`, since one may be 3."""
+    """A row with no id is named by its number, from 1. Where others have ids it is `row 3`, since an id may be 3."""
     has_ids = False
     for number, row in enumerate(rows, 1):
         with row.reading() as values:
             if "text" not in values or isinstance(text := values["text"], list | dict):
                 raise InputError("the row has no text, or has a list or an object in its place")
-            own, has_ids = values.get("document"), has_ids or "document" in values
-            name = as_text(own) if own not in (None, "") else f"row {number}" if has_ids else str(number)
+            has_ids = has_ids or "document" in values
+            if (own := values.get("document")) in (None, ""):
+                name = f"row {number}" if has_ids else str(number)
+            else:
+                name = as_text(own)
             yield Document(name, "" if text is None else as_text(text))
 
 
 def cell_rows(table: Table, columns: TextColumns) -> Iterator[Row]:
-    """Of delimited text, or of a workbook."""
+    """The rows of delimited text or of a workbook, below its header if it has one."""
     lines = table.lines()
     if not (top := top_of(lines)):
         return
-    at = next((at for at, line in enumerate(top[: TITLE_LINES + 1]) if _is_header(line, top, columns)), None)
-    first = max(top[: TITLE_LINES + 1], key=lambda line: len(line.cells)) if at is None else top[at]
+    candidates = top[: TITLE_LINES + 1]
+    at = next((at for at, line in enumerate(candidates) if _is_header(line, top, columns)), None)
+    first = max(candidates, key=lambda line: len(line.cells)) if at is None else top[at]
     headings = [str(cell).strip() for cell in first.cells]
     if at is None and len(headings) == 1 and not columns.wanted:
         names = ["text"]

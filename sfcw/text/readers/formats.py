@@ -49,7 +49,7 @@ _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 
 
 def text_format(beginning: str, name: str, *, has_columns: bool) -> Format:
-    """Its content decides where that is plain, then its ending, and then whatever its content resembles."""
+    """Unmistakable content decides first, then the name's ending, and last whatever the content resembles."""
     by_ending = format_by_ending(name)
     if by_ending == "conllu" or (by_ending != "markdown" and looks_like_conllu(beginning)):
         return "conllu"

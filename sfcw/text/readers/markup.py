@@ -23,13 +23,13 @@ _REFERENCE = re.compile(r"(&#?\w+;?)")
 _MARKDOWN_SPANS = frozenset(["Emphasis", "Strong", "Strikethrough", "Link", "Image"])
 _MARKDOWN_WORDS = frozenset(["Code", "InlineMath", "DisplayMath", "SoftBreak"])
 _PRICE = re.compile(r"\$\d[\d.,]*\w*\W* [^\W\d]{2}|\$[^$]*\$\d")
-"""What stands between two prices is no formula."""
+"""Matches text between two prices, as in `$5 or $6`, which Markdown would take for a formula."""
 
 
 def html_pieces(source: str, offset: int = 0, *, is_mostly_text: bool = False) -> list[Piece]:
-    """`offset` is where `source` begins in its file. In what `is_mostly_text`, `<your name>` is no tag."""
+    """`offset` is where `source` begins in its file. With `is_mostly_text`, `<your name>` is text and not a tag."""
     parser = _Html(source, offset)
-    # The parser would not say how long a reference such as `&amp;` was, and is slow on tags that never close.
+    # The parser is shown no `&`, since it would not say how long `&amp;` was, and no unclosed `<`, on which it is slow.
     shown = _STRAY_BRACKET.sub("_", source) if is_mostly_text else source
     closed, mark, rest = shown.replace("&", "_").rpartition(">")
     parser.feed(closed + mark + rest.replace("<", "_"))
@@ -54,7 +54,7 @@ class _Html(HTMLParser):
         # The end tag of a pronunciation may be left out.
         if tag == self._hidden_by or (self._hidden_by in ("rt", "rp") and tag in ("ruby", "rb", "rt", "rp")):
             self._hidden_by = None
-        # What is left open in a line ends with its paragraph.
+        # An inline element that is never closed, such as <code>, ends with its paragraph.
         if self._hidden_by in _IN_A_LINE and tag in _BLOCKS.split():
             self._hidden_by = None
         if self._hidden_by or tag in _WITHIN_WORDS:
@@ -63,8 +63,10 @@ class _Html(HTMLParser):
         self.pieces.append(Piece(" ", place, place) if tag in _BETWEEN_WORDS else BREAK)
 
     def handle_data(self, data: str) -> None:
+        if self._hidden_by:
+            return
         start = self._place()
-        for part in () if self._hidden_by else _REFERENCE.split(self._source[start : start + len(data)]):
+        for part in _REFERENCE.split(self._source[start : start + len(data)]):
             self.pieces.append(Piece(unescape(part), self._offset + start, self._offset + start + len(part)))
             start += len(part)
 
@@ -98,7 +100,7 @@ def markdown_pieces(source: str, *, indents_code: bool = True) -> Iterator[Piece
 
 
 def _markdown_events(source: str) -> Iterator[tuple[str, Any, int, int]]:
-    """With offsets in characters, where the parser counts bytes."""
+    """The parser's events, with its offsets in bytes turned into characters."""
     import numpy as np
     from pyromark import Options, events_with_range
 

@@ -27,7 +27,7 @@ class Piece(NamedTuple):
 
 
 BREAK = Piece("", -1, -1)
-"""No sentence goes on across it."""
+"""Marks the end of a block, such as a paragraph. No sentence crosses it."""
 
 
 def passages_of(pieces: Iterable[Piece], document: str | None = None, *, segmented: bool = False) -> Iterator[Passage]:

@@ -14,7 +14,7 @@ _WORDS = ("wf", "instance")
 
 
 def read_semeval(lines: Iterable[str], name: str) -> Iterator[Sentence]:
-    """A sentence's language is the one that the file states, or else is yet to be told."""
+    """Each sentence's `lang` is the one that the file states, or else is empty."""
     reader = _Reader(name)
     try:
         for line in lines:

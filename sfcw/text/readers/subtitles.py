@@ -15,9 +15,11 @@ _AFTER_CUE = re.compile(r"\\N\s*\\N")
 
 
 def subtitle_pieces(source: str, name: str) -> Iterator[Piece]:
-    """A sentence goes on into the next cue if that begins in lower case. Chinese cues have no full stops to go by."""
+    """A sentence goes on into the next cue if that begins in lower case. Each line of Chinese stands alone."""
+    if not source.strip():
+        return
     before = ""
-    for cue, start in _cues(source, name) if source.strip() else ():
+    for cue, start in _cues(source, name):
         for number, pieces in enumerate(_lines(cue, start)):
             if not (said := "".join(piece.text for piece in pieces).strip()):
                 continue
@@ -29,7 +31,7 @@ def subtitle_pieces(source: str, name: str) -> Iterator[Piece]:
 
 
 def _cues(source: str, name: str) -> Iterator[tuple[str, int]]:
-    """Each as it is written, and where. The parser gives no places."""
+    """Each cue's text as it is written, and its offset. The parser gives no offsets, so the text is searched for."""
     from pysubs2 import Pysubs2Error, SSAFile
 
     try:
@@ -52,7 +54,7 @@ def _cues(source: str, name: str) -> Iterator[tuple[str, int]]:
 def _lines(cue: str, start: int) -> Iterator[list[Piece]]:
     for line in _LINE.finditer(cue):
         if line[0].lower() != r"\n":
-            # As tags of the same length, overrides vanish with the rest of the markup.
+            # Each override becomes an HTML tag of the same length, so that it is dropped and the offsets still hold.
             tagged = _OVERRIDE.sub(lambda found: _as_tag(len(found[0])), line[0])
             yield [piece for piece in html_pieces(tagged, start + line.start()) if piece is not BREAK]
 

@@ -17,7 +17,7 @@ _WORD = re.compile(
 )
 _PARAGRAPH = re.compile(r"(\d{8}-\d\d-\d{3})-\d{3}")
 _FULL_STOPS = frozenset(".!?。！？")
-_LONGEST = 300
+_LONGEST_ITEM = 300
 
 
 class Word(NamedTuple):
@@ -31,13 +31,13 @@ class Word(NamedTuple):
 
 def looks_tagged(beginning: str) -> bool:
     items = beginning.split()[:2000]
-    words = [(found[1], found[2]) for found in map(_match, items) if found]
+    words = _words_and_tags(items)
     return len(words) > 1 and len(words) >= 0.8 * len(items) and tagset_of(words)[1] > 0.6
 
 
 def read_tagged(lines: Iterable[str], name: str, beginning: str) -> Iterator[Sentence]:
-    """A sentence ends with its line, or at a full stop. Its language is yet to be told."""
-    tagset, _ = tagset_of([(found[1], found[2]) for found in map(_match, beginning.split()) if found])
+    """A sentence ends with its line, or at a full stop. Its `lang` is left empty, for the caller to fill."""
+    tagset, _ = tagset_of(_words_and_tags(beginning.split()))
     start = 0
     for number, line in enumerate(lines, 1):
         words: list[Word] = []
@@ -72,5 +72,9 @@ def sentence_of(words: Sequence[Word], tagset: Mapping[str, str], document: str 
     return Sentence(text, words[0].start, "", tokens, (), document, places, untagged=reason, segmented=True)
 
 
+def _words_and_tags(items: Iterable[str]) -> list[tuple[str, str]]:
+    return [(found[1], found[2]) for found in map(_match, items) if found]
+
+
 def _match(item: str) -> re.Match[str] | None:
-    return _WORD.fullmatch(item) if len(item) <= _LONGEST else None
+    return _WORD.fullmatch(item) if len(item) <= _LONGEST_ITEM else None

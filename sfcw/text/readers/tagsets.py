@@ -75,7 +75,7 @@ def universal(tag: str, tagset: Mapping[str, str]) -> str | None:
 
 
 def universal_tags(words: Iterable[tuple[str, str]], tagset: Mapping[str, str]) -> list[str]:
-    """Of a sentence. Most sets call an auxiliary a verb."""
+    """The universal tags of a sentence's words. Auxiliaries are told here, since most sets tag them as verbs."""
     pairs = [(word.lower(), universal(tag, tagset) or "X") for word, tag in words]
     tags = [tag for _, tag in pairs]
     for at, (word, tag) in enumerate(pairs):
