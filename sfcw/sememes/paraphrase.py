@@ -19,7 +19,7 @@ _NOT_THINGS = ("event|事件", "AttributeValue|属性值")
 _CLOSE_LINKS = ("of", "to", "to be", "consisting in")
 """These follow their sememe at once, with no comma."""
 _SUBJECT_AFTER = {"which is": "~", "to be": "$"}
-"""The links that lead to an event, and the reference from whose side that is told."""
+"""For each link that leads to an event, the reference that is the subject of the clause."""
 
 
 class RoleWords(NamedTuple):
@@ -67,7 +67,7 @@ def _definition(root: Node, taxonomy: Taxonomy | None) -> str:
 
 
 def _function(node: Node) -> str:
-    """A function word is not itself negated, or a result: it says that something else is."""
+    """What a function word marks. It is not itself negated, or a result: it says that something else is."""
     if _mark(node) == _NEGATION:
         return "negation"
     return role_words(node.role).meaning.partition(";")[0] if node.role and node.label == "?" else _phrase(node)
@@ -79,7 +79,7 @@ def _phrase(node: Node) -> str:
 
 
 def _described(node: Node) -> tuple[str, list[str]]:
-    """The node's name with the words that cling to it, and the clauses that say the rest."""
+    """The node's name with the words just before and after it, such as `very`, and the clauses that say the rest."""
     marks = set(map(_mark, node.children))
     head = [*(word for mark, word in PREFIXES.items() if mark in marks), _name(node)]
     clauses = list(_clauses(node, [child for child in node.children if _mark(child) not in PREFIXES]))
@@ -90,7 +90,7 @@ def _described(node: Node) -> tuple[str, list[str]]:
 
 
 def _clauses(parent: Node, children: Sequence[Node]) -> Iterator[tuple[str, str]]:
-    """Each is a link and what it leads to."""
+    """Each clause as its linking words and the phrase that follows them."""
     for link, run in groupby(children, lambda child: _link(parent, child)):
         subject = _SUBJECT_AFTER.get(link)
         yield link, " and ".join(_taking_part(child, subject) if subject else _phrase(child) for child in run)
@@ -104,12 +104,12 @@ def _link(parent: Node, child: Node) -> str:
     if child.role == "scope" and _is_scale(parent):
         return "consisting in"
     link = LINKS_UNDER.get((_english(parent), child.role)) or role_words(child.role).link
-    # What is `quotable` is not able to quote.
+    # Where `$` takes part in the event, the clause is passive: `quotable` is able to be quoted, not able to quote.
     return "to be" if (child.role, link) == ("scope", "to") and _roles_of("$", child) else link
 
 
 def _taking_part(event: Node, subject: str) -> str:
-    """Read from the subject's side, which turns the role round: `{fight:TimeBefore={~}}` is before the fight."""
+    """The subject's part in the event, which turns the role round: `{fight:TimeBefore={~}}` is before the fight."""
     is_negated = _NEGATION in map(_mark, event.children)
     rest = [child for child in event.children if _mark(child) != _NEGATION and not _is_bare(subject, child)]
     parts = " and ".join(map(_as_filled, _roles_of(subject, event)))
@@ -129,12 +129,12 @@ def _is_bare(reference: str, node: Node) -> bool:
 
 
 def _is_scale(node: Node) -> bool:
-    """Such as `PropertyValue`, which says little until its scope is given."""
+    """Whether it is a sememe such as `PropertyValue`, which says little until its scope is given."""
     return _english(node).endswith("Value")
 
 
 def _mark(node: Node) -> tuple[str, str]:
-    """Its role and name, if it is a bare sememe."""
+    """Its role and its English name. The name is empty if it has children or is quoted."""
     return node.role or "", "" if node.children or node.quoted else _english(node)
 
 

@@ -112,7 +112,7 @@ LINKS_UNDER = {
     )
     for parent in parents.split()
 }
-"""Where the sememe above changes what a role says."""
+"""The link for a role under a particular sememe, where the usual one would mislead."""
 
 FILLED_BY_HEAD = {
     "AccordingTo": "the basis for",
