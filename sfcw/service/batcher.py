@@ -16,6 +16,7 @@ BATCH_ROWS = 64
 """Enough to share a batch's fixed cost, and few enough that nobody waits long behind it."""
 
 _PAUSE_SHARE, _LONGEST_PAUSE = 0.06, 0.005
+"""The wait for a batch to fill is this share of the last batch's time, and at most so many seconds."""
 
 T = TypeVar("T")
 
@@ -59,7 +60,8 @@ class Batcher:
     def _next_batch(self) -> list[_Job]:
         """The oldest job, and those of the same variant that fit beside it."""
         batch = [self._waiting.popleft()]
-        room, others = BATCH_ROWS - len(batch[0].rows), deque[_Job]()
+        room = BATCH_ROWS - len(batch[0].rows)
+        others = deque[_Job]()
         for job in self._waiting:
             if job.variant == batch[0].variant and len(job.rows) <= room:
                 batch.append(job)

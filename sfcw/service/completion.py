@@ -44,7 +44,10 @@ class Completer:
 
 
 def _uses(lexicon: Lexicon) -> Iterator[tuple[Kind, str, str]]:
-    """Each name with a word whose first sense has it: words that it heads first, and of those the most familiar."""
+    """Each sememe and role with the words whose first sense has it, the best examples first.
+
+    The best have it as their first sememe, have a short tree, and are familiar.
+    """
     senses = list(lexicon.senses)
     own = {key: senses[numbers[0]] for key, numbers in lexicon.by_word.items() if len(key) > 1}
     words = [key for key, sense in own.items() if key in sense.words[:1] and key not in STOP_WORDS and sense.sememes]

@@ -22,7 +22,8 @@ T = TypeVar("T")
 
 class Corrections:
     def __init__(self, lexicon: UserLexicon) -> None:
-        self.lexicon, self.lists = lexicon, Lists(lexicon.file.with_name(f"{lexicon.file.name}.lists"))
+        self.lexicon = lexicon
+        self.lists = Lists(lexicon.file.with_name(f"{lexicon.file.name}.lists"))
         self.decisions = Decisions(lexicon, self.lists)
         # One thread, so that two tabs cannot be given the same row.
         self.thread = ThreadPoolExecutor(1, "sfcw-corrections")
@@ -40,10 +41,12 @@ class Corrections:
 
     def latest(self, word: str, synset: str = "") -> Change | None:
         """The last change to a word or to its synset, unless undoing it would touch other words too."""
-        key, standing = word_key(word), in_force(self.lexicon.log())
-        senses = ((each, each.sense) for each in reversed(standing) if each.sense)
-        last = next((each for each, sense in senses if word_key(sense.word) == key or sense.synset == synset), None)
-        words = {word_key(each.sense.word) for each in standing if last and each.id == last.id and each.sense}
+        key = word_key(word)
+        changes = [(change, change.sense) for change in in_force(self.lexicon.log()) if change.sense]
+        own = (change for change, sense in reversed(changes) if word_key(sense.word) == key or sense.synset == synset)
+        if not (last := next(own, None)):
+            return None
+        words = {word_key(sense.word) for change, sense in changes if change.id == last.id}
         return last if len(words) == 1 else None
 
 

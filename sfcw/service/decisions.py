@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -19,7 +19,7 @@ from sfcw.service.history import History, checked_line, decoded
 from sfcw.service.lists import Decision, KeptList, Lists, Number
 
 _HELD_SECONDS = 90
-"""A browser runs a hidden tab's timers only once a minute."""
+"""How long a silent tab holds its row. A browser runs a hidden tab's timers only once a minute."""
 
 
 class Ruling(Edit, kw_only=True):
@@ -53,11 +53,17 @@ class News(msgspec.Struct):
     decisions: dict[int, Decision | None]
 
 
+class _OpenRow(NamedTuple):
+    list_id: int
+    number: int
+    last_heard: float
+
+
 class Decisions:
     def __init__(self, lexicon: UserLexicon, lists: Lists) -> None:
         self._lexicon, self._lists = lexicon, lists
-        self._open: dict[str, tuple[int, int, float]] = {}
-        """Each tab's list and row, and when it last said so."""
+        self._open: dict[str, _OpenRow] = {}
+        """The row that each tab has open."""
 
     def open_list(self, list_id: int) -> KeptList:
         kept = self._lists.get(list_id)
@@ -65,7 +71,8 @@ class Decisions:
 
     def results(self, list_id: int) -> list[Prediction]:
         """The rows as they stand, each with its decision in a column."""
-        kept, results = self.open_list(list_id), []
+        kept = self.open_list(list_id)
+        results = []
         for number, line in enumerate(kept.lines, 1):
             decision = kept.decisions.get(number)
             result = decoded((decision and decision.line) or line)
@@ -74,31 +81,42 @@ class Decisions:
         return results
 
     def visit(self, list_id: int, visit: Visit) -> News:
-        decisions, now, number = self._current(self._lists.decisions(list_id)), time.monotonic(), visit.number
-        last = self._open.pop(visit.tab, None)
-        self._open = {tab: place for tab, place in self._open.items() if now - place[2] < _HELD_SECONDS}
-        if visit.or_else:
-            taken = decisions.keys() | {row for held, row, _ in self._open.values() if held == list_id}
-            number = next((row for row in (number, *visit.or_else) if row not in taken), number)
-        if number and (not last or last[:2] != (list_id, number)):
-            self._lists.move(list_id, number)
-        if number and visit.tab:
-            self._open[visit.tab] = list_id, number, now
+        decisions = self._current(self._lists.decisions(list_id))
+        number = self._open_row(list_id, visit, decisions)
         seen = {int(row): state for row, state in visit.seen.items() if row.isdecimal() and len(row) < 10}
         rows = [row for row in decisions.keys() | seen.keys() if _state(decisions.get(row)) != seen.get(row, "")]
         return News(number, {row: decisions.get(row) for row in rows})
 
+    def _open_row(self, list_id: int, visit: Visit, decisions: dict[int, Decision]) -> int:
+        """Chooses the row that the tab gets, and notes that it has it."""
+        now, number = time.monotonic(), visit.number
+        last = self._open.pop(visit.tab, None)
+        self._open = {tab: row for tab, row in self._open.items() if now - row.last_heard < _HELD_SECONDS}
+        if visit.or_else:
+            taken = decisions.keys() | {row.number for row in self._open.values() if row.list_id == list_id}
+            number = next((row for row in (number, *visit.or_else) if row not in taken), number)
+        if number and (not last or (last.list_id, last.number) != (list_id, number)):
+            self._lists.move(list_id, number)
+        if number and visit.tab:
+            self._open[visit.tab] = _OpenRow(list_id, number, now)
+        return number
+
     def rule(self, list_id: int, number: int, ruling: Ruling) -> Decision | None:
-        """The list is written first, since a decision counts only while the lexicon has its change."""
-        stored, others = None, partial(self._lists.other_decisions, list_id, number)
+        """Accepts, skips or undoes a row.
+
+        The list is written before the lexicon, since a decision counts only while the lexicon has its change.
+        """
+        stored = None
+        others = partial(self._lists.other_decisions, list_id, number)
         try:
             with self._lexicon.changing() as draft, self._lists.deciding(list_id, number) as (line, stored, decide):
                 earlier = History(draft).current(stored)
-                _expect(earlier, ruling, number)
+                _refuse_conflict(earlier, ruling, number)
                 if earlier and _repeats(ruling, earlier):
                     return earlier
                 decision = self._decided(decoded(line), ruling, earlier, draft, others)
                 if not decision and stored and draft.lines:
+                    # It is marked and not deleted, so that it holds again if its removal is undone.
                     decide(replace(stored, withdrawn=draft.lines[0].id))
                     return None
                 if decision and draft.lines and (last := earlier or stored) and last.change:
@@ -106,6 +124,7 @@ class Decisions:
                 decide(decision)
                 return History(draft).current(decision)
         except OSError:
+            # The lexicon could not be written, so the row gets its old decision back.
             if stored:
                 with self._lists.deciding(list_id, number) as (_, _, decide):
                     decide(stored)
@@ -119,18 +138,18 @@ class Decisions:
         draft: Draft,
         others: Callable[[], list[Decision]],
     ) -> Decision | None:
-        """Takes the row's earlier sense back, unless another row keeps it, and gives the decision that follows."""
+        """The decision that follows the ruling. The changes that it needs are written to the draft."""
         if ruling.action == "skip":
             return Decision("skipped")
         history = History(draft)
+        # A sense that another row keeps too is not taken back.
         is_shared = bool(earlier and earlier.change and history.sharing(earlier.kept, others(), earlier))
-        former = history.before_refining(earlier) if earlier and not is_shared else None
-        displaced = history.take_back(earlier) if earlier and not is_shared else None
         if ruling.action == "undo":
-            if not (earlier and former):
-                return None
-            return _restored(result, earlier, draft.write("add", sense=former, target=displaced))
-        result, shown = _in_sense(result, ruling.sense), None
+            return _undone(result, earlier, history, draft) if earlier and not is_shared else None
+        if earlier and not is_shared:
+            history.take_back(earlier)
+        result = _in_sense(result, ruling.sense)
+        shown = None
         if earlier and earlier.kept and earlier.sense == ruling.sense:
             # Going back to a tree on offer accepts the listed sense, as it would have at first.
             if not (ruling.replace or is_shared or (earlier.scope == "new" and is_offered(result, ruling.kdml))):
@@ -138,7 +157,7 @@ class Decisions:
             shown = history.on_show(result, earlier, is_named=ruling.replace or ruling.scope is not None)
         decision = self._accept(result, ruling, draft, shown)
         if decision.kept and not decision.change and result.origin != "checked":
-            # Whichever row is the last to let go of the sense takes it back.
+            # Another row made this sense. This one notes the same change, so that the last to drop it removes it.
             makers = (other.change for other in history.sharing(decision.kept, others()))
             decision.change = next(filter(None, makers), None)
         return decision
@@ -170,7 +189,7 @@ def _state(decision: Decision | None) -> str:
     return decision.state if decision else ""
 
 
-def _expect(decision: Decision | None, ruling: Ruling, number: int) -> None:
+def _refuse_conflict(decision: Decision | None, ruling: Ruling, number: int) -> None:
     if _state(decision) != ruling.seen:
         tree = f": {decoded(decision.line).kdml}" if decision and decision.line else ""
         raise ConflictError(
@@ -180,12 +199,20 @@ def _expect(decision: Decision | None, ruling: Ruling, number: int) -> None:
         raise ConflictError(f"row {number} keeps a sense; undo that before skipping it")
 
 
+def _undone(result: Prediction, decision: Decision, history: History, draft: Draft) -> Decision | None:
+    """Takes the row's sense back. If that was an edit of an earlier one, the row keeps the earlier one again."""
+    former = history.before_refining(decision)
+    displaced = history.take_back(decision)
+    return _restored(result, decision, draft.write("add", sense=former, target=displaced)) if former else None
+
+
 def _restored(result: Prediction, refined: Decision, change: Change) -> Decision:
     """The row's decision as it was before its last refinement."""
     assert change.sense
     sense = change.sense
     named = (place for place, each in enumerate(result.senses) if each.sense and each.sense == sense.replaces)
-    result = _in_sense(result, place := next(named, refined.sense))
+    place = next(named, refined.sense)
+    result = _in_sense(result, place)
     outcome: Final = "accepted" if sense.kdml == result.kdml else "edited"
     return Decision(outcome, checked_line(result, sense), place, change.id, sense.id)
 
@@ -199,7 +226,7 @@ def _repeats(ruling: Ruling, earlier: Decision) -> bool:
 
 
 def _in_sense(result: Prediction, sense: int) -> Prediction:
-    """The user's own definition outlasts their choice of another sense."""
+    """The result with its sense at this place on show. A definition that the user typed is kept."""
     if not sense:
         return result
     if sense >= len(result.senses):

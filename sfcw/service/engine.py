@@ -46,7 +46,7 @@ class Engine:
             self._queued[queue] -= 1
 
     async def predict_one(self, variant: Variant, row: RequestRow) -> Prediction:
-        """A row that is itself at fault raises `RowError`, before it waits for anything if its form shows that."""
+        """Raises `RowError` for a bad row. One that is malformed is refused before it is queued."""
         Query.from_row(row)
         with self.place_in_queue(asks_provider=variant.asks_provider):
             (prediction,) = await self.predict(variant, [row])
@@ -56,7 +56,7 @@ class Engine:
         return prediction
 
     async def predict(self, variant: Variant, rows: Sequence[Any]) -> list[Prediction]:
-        """For a caller that has its place in the queue. The predictor checks the rows, whatever they are."""
+        """The caller must hold a place in the queue. The rows need not be valid, since the predictor checks them."""
         predictor, loop = variant.predictor, asyncio.get_running_loop()
 
         def score(items: list[Item]) -> list[Prediction]:
@@ -84,12 +84,12 @@ class Engine:
             return await self._batcher.run(partial(tagger.words, readings))
 
     async def run(self, work: Callable[[], T]) -> T:
-        """Takes a turn on the scorer's thread."""
+        """Takes a place in the queue, and runs the work on the scorer's thread."""
         with self.place_in_queue():
             return await self.take_turn(work)
 
     async def take_turn(self, work: Callable[[], T]) -> T:
-        """The same, for a caller that has its place in the queue."""
+        """Runs the work on the scorer's thread. The caller must hold a place in the queue."""
         return await self._batcher.run(work)
 
     async def ask(self, call: Callable[[], T]) -> T:

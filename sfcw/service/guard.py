@@ -28,9 +28,12 @@ class Access:
     """`host` is the address listened on, and `names` are further names by which callers know the service."""
 
     def __init__(self, host: str = "127.0.0.1", token: str | None = None, names: Iterable[str] = ()) -> None:
-        self.token, self._is_shared = token, not _is_loopback(host)
+        self.token = token
+        self._is_shared = not _is_loopback(host)
         self._allowed = {name.lower() for name in names}
-        self._names = self._allowed | {name.lower() for name in (host, *[socket.gethostname()] * self._is_shared)}
+        self._names = self._allowed | {host.lower()}
+        if self._is_shared:
+            self._names.add(socket.gethostname().lower())
         if token is None and (shared := [name for name in (host, *names) if not _is_loopback(name)]):
             raise UsageError(f"other machines could reach {shared[0]!r}; set {TOKEN_VARIABLE} to a long random secret")
         if token is not None and not _TOKEN.fullmatch(token):
@@ -51,10 +54,10 @@ class Access:
                 raise HTTPException(401, "send the service's token as Authorization: Bearer TOKEN", challenge)
 
     def _is_ours(self, host: str) -> bool:
-        """Another site can point its own name at this machine. It cannot do that with a number."""
+        """Guards against DNS rebinding: another site can point its own name at this machine, but not an IP address."""
         if not (name := _name_in(host)):
             return False
-        return name in self._names or _is_loopback(name) or (self._is_shared and _is_number(name))
+        return name in self._names or _is_loopback(name) or (self._is_shared and _is_ip_address(name))
 
     def _is_from_another_site(self, headers: Headers, host: str) -> bool:
         """Browsers say so in headers that a page cannot forge. Other clients send neither."""
@@ -82,15 +85,15 @@ class Guard:
 
 
 def _name_in(host: str) -> str:
-    """Without its port. Empty if it is malformed."""
+    """The name in a Host header, without its port. It is empty if the header is malformed."""
     return match[1] or match[2] if (match := _HOST.fullmatch(host)) else ""
 
 
 def _is_loopback(name: str) -> bool:
-    return name == "localhost" or (_is_number(name) and ip_address(name).is_loopback)
+    return name == "localhost" or (_is_ip_address(name) and ip_address(name).is_loopback)
 
 
-def _is_number(name: str) -> bool:
+def _is_ip_address(name: str) -> bool:
     try:
         ip_address(name)
     except ValueError:

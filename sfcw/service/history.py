@@ -20,26 +20,35 @@ class History:
         self._draft = draft
 
     def current(self, decision: Decision | None) -> Decision | None:
-        """A row whose sense was refined shows the refinement, and one whose sense was removed is undecided again."""
+        """The decision as it holds now: with any later edit of its sense, or None if that sense was removed."""
         if decision and decision.withdrawn in self._in_force:
             return None
         if decision and (decision.kept or decision.change):
-            stored, decision = decision.kept, self._standing(decision)
-            made, first = self._made.get(decision.change), self._first(decision)
-            if not (sense := self._heir(first)):
-                return None
-            is_refined = sense.id != first and not decision.change
-            scope: Scope = "word" if sense.replaces or sense.synset or (made and made.target) or is_refined else "new"
-            decision = replace(decision, kept=sense.id, scope="synset" if sense.synset and sense.replaces else scope)
-            if sense.id != (stored or first) and decision.line:
-                decision = replace(decision, outcome="edited", line=checked_line(decoded(decision.line), sense))
+            decision = self._with_present_sense(decision)
         return decision and replace(decision, state=digest(decision))
+
+    def _with_present_sense(self, stored: Decision) -> Decision | None:
+        decision = self._standing(stored)
+        first = self._first_kept(decision)
+        if not (sense := self._heir(first)):
+            return None
+        decision = replace(decision, kept=sense.id, scope=self._scope(decision, sense, is_refined=sense.id != first))
+        if sense.id != (stored.kept or first) and decision.line:
+            return replace(decision, outcome="edited", line=checked_line(decoded(decision.line), sense))
+        return decision
+
+    def _scope(self, decision: Decision, sense: UserSense, *, is_refined: bool) -> Scope:
+        if sense.synset and sense.replaces:
+            return "synset"
+        made = self._made.get(decision.change)
+        took_a_place = sense.replaces or sense.synset or (made and made.target) or (is_refined and not decision.change)
+        return "word" if took_a_place else "new"
 
     def sharing(self, sense_id: str | None, others: list[Decision], maker: Decision | None = None) -> list[Decision]:
         """The decisions that keep this sense, except those that kept the older sense which `maker` replaced."""
         made = self._made.get(maker.change) if maker else None
         holding = (self._standing(other) for other in others if other.withdrawn not in self._in_force)
-        firsts = ((other, self._first(other)) for other in holding)
+        firsts = ((other, self._first_kept(other)) for other in holding)
         return [
             other
             for other, first in firsts
@@ -62,7 +71,7 @@ class History:
         return self._ever(former[-1])
 
     def take_back(self, decision: Decision) -> str | None:
-        """Removes the sense that it made, and brings back any of the user's own that it replaced, whose id it gives."""
+        """Removes the decision's sense. If that replaced one of the user's own, restores that and returns its id."""
         if not ((made := self._made.get(decision.change)) and decision.kept):
             return None
         self._draft.remove(self._draft.senses[decision.kept])
@@ -71,6 +80,7 @@ class History:
         return made.target
 
     def _ever(self, sense_id: str | None) -> UserSense | None:
+        """The sense with this id, even if it has been removed."""
         senses = (change.sense for change in self._draft.log if sense_id)
         return next((sense for sense in senses if sense and sense.id == sense_id), None)
 
@@ -83,11 +93,13 @@ class History:
             return decision
         return replace(decision, change=changes[-1], kept=None, earlier=decision.earlier[: len(changes) - 1])
 
-    def _first(self, decision: Decision) -> str | None:
+    def _first_kept(self, decision: Decision) -> str | None:
+        """The id of the sense that the decision kept when it was made."""
         made = self._made.get(decision.change)
         return decision.kept or (made.sense.id if made and made.sense else None)
 
     def _heir(self, sense_id: str | None) -> UserSense | None:
+        """The sense itself if it still stands, or else the one that has taken its place."""
         passed = set()
         while sense_id and sense_id not in self._draft.senses and sense_id not in passed:
             passed.add(sense_id)

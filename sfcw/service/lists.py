@@ -52,7 +52,7 @@ class Decision(msgspec.Struct):
 
 
 class NewList(msgspec.Struct, kw_only=True):
-    """Each of `lines` is a result as JSON text. `expected` counts the file's rows, which are more if it was stopped."""
+    """Each of `lines` is a result as JSON text. `expected` counts the file's rows, even those that were never done."""
 
     name: str
     lines: list[str]
@@ -114,7 +114,7 @@ class Lists:
             return {row["number"]: decision for row in rows if (decision := _decision(row))}
 
     def other_decisions(self, list_id: int, number: int) -> list[Decision]:
-        """Those of all other rows, in any list."""
+        """The decisions of all other rows, in any list."""
         with self._transaction() as db:
             query = "SELECT decision FROM rows WHERE decision NOT NULL AND NOT (list = ? AND number = ?)"
             return [decision for row in db.execute(query, (list_id, number)) if (decision := _decision(row))]

@@ -64,7 +64,7 @@ def read_query(request: Request, shape: type[T]) -> T:
 
 
 async def read_body(request: Request, media_type: str, limit: int) -> bytearray:
-    # Another site's page can send none of our media types without the browser asking first, and we never consent.
+    # A browser lets another site's page send our media types only after a CORS request, which is never granted.
     if request.headers.get("content-type", "").partition(";")[0].strip().lower() != media_type:
         raise HTTPException(415, f"send the header Content-Type: {media_type}")
     body = bytearray()

@@ -76,7 +76,7 @@ class Variants:
         return [name for name in self.backends if self.chosen(VariantChoice(backend=name)).asks_provider]
 
     def lexicons(self) -> list[Lexicon]:
-        """Those of the languages that were loaded, as they now stand."""
+        """The lexicons of the languages that were loaded, as they now stand."""
         self.predictor.knowledge.refresh()
         return [self.predictor.knowledge.lexicon(language(code).hownet) for code in self._languages]
 
@@ -91,7 +91,7 @@ class Variants:
         return Variant(self._for_fields[_enabled(choice.backend, self.backends, "backend")], explain=True)
 
     def completer(self, kind: Kind, lang: Lang) -> Completer:
-        """That of the language if it can give examples: a role's need trees, which Chinese may lack."""
+        """The completer for this language, or for the other if this has no examples: a role's examples need trees."""
         able = [lexicon for lexicon in self.lexicons() if len(lexicon) and (kind == "sememe" or lexicon.has_trees)]
         lexicon = min(able or self.lexicons(), key=lambda lexicon: lexicon.lang != lang)
         if lexicon.lang not in self._completers:

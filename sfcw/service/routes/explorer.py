@@ -1,3 +1,5 @@
+"""The page, put together from its parts, and its scripts and styles."""
+
 import re
 from pathlib import Path
 
@@ -10,7 +12,7 @@ _FILES = Path(__file__).parents[1] / "static"
 
 router = APIRouter()
 
-# The page is kept out of _FILES, where it could be had, and framed, without these headers.
+# The page is not among the static files, which are served without the headers that forbid framing it.
 _PAGE = _FILES.with_name("page")
 _PART = re.compile(r"<!-- (\w+\.html) -->")
 _HEADERS = {

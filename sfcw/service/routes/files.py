@@ -70,7 +70,7 @@ async def annotate(request: Request) -> Response:
         content = await read_body(request, FILE, limits.upload_bytes)
         rows, about = await asyncio.to_thread(_read, bytes(content), upload, limits.upload_rows)
     lines = _lines(engine, variant, rows)
-    # The status can still tell of a full queue or a wrong key while the first rows are done.
+    # The first rows are done before the response begins, so that its status can report a full queue or a wrong key.
     first = await anext(lines)
 
     async def all_lines() -> AsyncIterator[bytes]:
@@ -93,15 +93,16 @@ def _headings(text: str) -> dict[str, str]:
 
 
 def _read(content: bytes, upload: Upload, limit: int) -> tuple[list[Row], dict[str, str]]:
-    """Also gives headers that say how the file was read, since its owner cannot see the log."""
+    """The rows, and headers that say how the file was read, since its owner cannot see the log."""
     notes: list[str] = []
-    columns, encoding, sheet = _headings(upload.columns), upload.encoding or None, upload.sheet or None
+    columns = _headings(upload.columns)
+    encoding, sheet = upload.encoding or None, upload.sheet or None
     with open_table(content, columns, "the file", encoding=encoding, sheet=sheet, note=notes.append) as table:
         rows = list(islice(table.questions(), limit + 1))
     refuse_over(limit, len(rows), "rows")
     if not rows:
         raise InputError("the file has no rows")
-    said = _as_header(notes)
+    said = _notes_header(notes)
     return rows, {"X-Notes": said, "X-Columns": _columns_header(table.columns.found, _HEADER_BYTES - len(said))}
 
 
@@ -113,10 +114,11 @@ def _columns_header(found: Mapping[str, str], room: int) -> str:
     return f"[{','.join(pair for pair in pairs if (room := room - len(pair) - 1) > 0)}]"
 
 
-def _as_header(notes: Sequence[str]) -> str:
-    more = [f"and {len(notes) - _MOST_NOTES:,} more"] * (len(notes) > _MOST_NOTES)
-    cut = (note.encode()[:_NOTE_BYTES].decode(errors="ignore") for note in notes[:_MOST_NOTES])
-    return quote("; ".join([*cut, *more]))
+def _notes_header(notes: Sequence[str]) -> str:
+    parts = [note.encode()[:_NOTE_BYTES].decode(errors="ignore") for note in notes[:_MOST_NOTES]]
+    if len(notes) > _MOST_NOTES:
+        parts.append(f"and {len(notes) - _MOST_NOTES:,} more")
+    return quote("; ".join(parts))
 
 
 async def _lines(engine: Engine, variant: Variant, rows: Sequence[Row]) -> AsyncGenerator[bytes, None]:

@@ -32,7 +32,7 @@ router = APIRouter(tags=["texts"])
 
 
 class Text(msgspec.Struct, forbid_unknown_fields=True):
-    """Without `lang`, each sentence's is told. `send_text` lets an LLM choose senses, if `/v1/about` offers that."""
+    """Without `lang`, each sentence's is detected. `send_text` lets an LLM choose senses, if `/v1/about` offers it."""
 
     text: Annotated[str, msgspec.Meta(examples=["The bank raised its interest rate."])]
     lang: str | None = None

@@ -65,7 +65,7 @@ Text = Annotated[str, msgspec.Meta(max_length=MAX_TEXT)]
 
 
 class TypedTree(msgspec.Struct, forbid_unknown_fields=True):
-    """What is said of its sense serves only to find `doubts`."""
+    """A tree that is being written. The fields besides `kdml` serve only to find `doubts`."""
 
     kdml: Annotated[str, msgspec.Meta(examples=["{tool:domian={medical}}"])]
     word: Text = ""

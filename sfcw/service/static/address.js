@@ -18,7 +18,7 @@ export const currentVisit = () => visit;
 /** Whether the user got here by their own act on this page. Any other site can open an address. */
 export const wasAskedHere = () => Boolean(history.state?.asked);
 
-/** The language of the words on show, in which a sememe then lists its own. */
+/** Notes the language of the words on show, so that a link to a sememe lists words in that language. */
 export const keepLanguage = (lang) => (language = lang && (lang === "zh" ? "zh" : "en"));
 
 const search = (state) =>
@@ -27,7 +27,7 @@ const search = (state) =>
 export const link = (state, attributes, ...children) =>
   html("a", { ...attributes, href: search(state), "data-go": "" }, children);
 
-/** Makes the address say more of what is already on show. */
+/** Rewrites the address to describe what is already on show, with no new step in the history. */
 export function restate(state) {
   document.querySelector(`[data-view=${state.view}]`).search = search(state);
   if (currentState().view === state.view) history.replaceState(history.state, "", search(state));
@@ -54,7 +54,7 @@ export function watchAddress(render) {
     await render();
     if (here !== visit) return;
     focus?.focus();
-    // What was pressed may be gone, and the keyboard should go on from what replaced it.
+    // The control that had the focus may be gone, so the focus moves to the new content.
     if (wasAskedHere() && (document.activeElement === document.body || !document.activeElement.checkVisibility())) {
       document.querySelector("main > section:not([hidden]) .outlet").focus({ preventScroll: true });
     }
@@ -76,11 +76,11 @@ export function watchAddress(render) {
   arrive();
 }
 
-/** A link that stays moves the page no more than is needed to show the start of what it changes. */
+/** Where to scroll: to the top or, for a `data-stay` link, just far enough to show the start of what it changes. */
 const nearestScroll = (anchor) =>
   "stay" in anchor.dataset ? scrollY + Math.min(0, anchor.closest(".outlet").getBoundingClientRect().top) : 0;
 
-/** A form whose fields are the state's keys. */
+/** Submitting the form goes to the state that its fields name. Returns a function that fills it from a state. */
 export function bindForm(form, fixed = {}) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -55,7 +55,7 @@ export function withSense(result, place) {
 
 export const statusOf = ({ origin }) => (origin === "predicted" ? "predicted" : "known");
 
-/** Beside a `rival` answer, what only this one has is marked. */
+/** Given a `rival` answer, the card marks what only this one has. */
 export function answerCard({ method, json, result, senses, place, trees }, { lexicon, isCompared, rival }) {
   const drawing = result.sememes.length ? trees.figure(result, isCompared ? 1 : 1.15) : abstention(result);
   // A fallback may have answered in the chosen scorer's place.

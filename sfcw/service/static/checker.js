@@ -27,7 +27,7 @@ export function rowChecker(list, changed) {
   // This tab's decisions, the latest last, so that Undo can go back through them.
   let [ownDecisions, isBusy] = [[], false];
 
-  /** One act at a time, so that a key is never taken for a row that the user has not yet seen. */
+  /** Runs one action at a time, so that a key press never decides a row that the user has not yet seen. */
   async function act(work) {
     if (isBusy) return;
     element.ariaBusy = isBusy = true;
@@ -61,7 +61,7 @@ export function rowChecker(list, changed) {
     return rows.slice(0, MOST_CANDIDATES).map(({ number }) => number);
   }
 
-  /** A ruling on a state that is gone is refused. The row then shows the other's work, unless a tree is being typed. */
+  /** Sends a ruling. If another tab decided the row first, its decision is shown, unless a tree is being typed. */
   async function rule(target, ruling) {
     try {
       target.decision = await send(`lists/${list.id}/rows/${target.number}`, ruling);
@@ -193,7 +193,7 @@ export function rowChecker(list, changed) {
   return { element, onkeydown, close, ready: attempt(begin)(), open: (next) => attempt(() => open(next))() };
 }
 
-/** A row has one decision, so even a new sense takes the place of the one that the row kept. */
+/** The warning that saving will replace the sense that the row keeps, since a row has only one decision. */
 function replacing(row) {
   if (!row.decision?.kept) return null;
   const reach = row.decision.scope === "synset" ? ", for every word of its synset" : "";

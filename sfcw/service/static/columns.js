@@ -2,7 +2,7 @@
 
 import { html, listed, options } from "./dom.js";
 
-/** In words. A longer cell is a definition, so its row is no header. */
+/** The most words in a heading. A longer cell is taken for a definition, and its row for data. */
 const LONGEST_HEADING = 3;
 const MEANINGS = {
   "": "—",

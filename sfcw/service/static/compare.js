@@ -3,7 +3,7 @@
 import { html } from "./dom.js";
 import { sememeChip } from "./trees.js";
 
-/** Marks them in the result's drawing, and gives them in words. */
+/** Marks the differences in the result's drawing, and returns them in words. */
 export function differences(drawing, result, rival) {
   const own = result.sememes.filter((sememe) => !rival.result.sememes.includes(sememe));
   const theirs = placings(rival.trees.figure(rival.result));
@@ -35,7 +35,7 @@ function placings(drawing) {
   });
 }
 
-/** Under a sememe that is itself marked, another parent is no news. */
+/** Whether two boxes stand alike. Their parents may differ if ours is already marked as a difference. */
 const isAlike = (ours, theirs, own) =>
   ours.label === theirs.label &&
   ours.role === theirs.role &&

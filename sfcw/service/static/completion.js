@@ -15,7 +15,7 @@ export function completing(field, { lang, typed, take, enter }) {
   const id = `completions-${++lists}`;
   const list = html("ul", { id, class: "completions", role: "listbox", tabindex: -1, hidden: "" });
   let [names, active, latest] = [[], NONE, new AbortController()];
-  /** The answer that is awaited, if one of its names will be highlighted. */
+  /** The pending request for typed text. Enter and Tab wait for it, and take its first name. */
   let asking = null;
 
   function ask() {

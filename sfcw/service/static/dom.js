@@ -31,7 +31,7 @@ export const button = (label, onclick, { key, ...attributes } = {}) =>
 
 export const options = (labels) => Object.entries(labels).map(([value, label]) => html("option", { value }, label));
 
-/** A closed menu changes with each arrow key, which is only a step on the way. There, Enter makes the choice. */
+/** Calls `act` on a choice. Arrow keys in a closed menu also fire `change`, so after those it waits for Enter. */
 export function whenChosen(select, act) {
   let isStepping = false;
   select.addEventListener("keydown", (event) => {

@@ -34,7 +34,7 @@ export function treeEditor(result, { scope, kept, caution, save, cancel }) {
   const siblingsAt = (steps) => steps.slice(0, -1).reduce((nodes, step) => nodes[step]?.children ?? [], roots);
   const selected = () => siblingsAt(path)[path.at(-1)];
 
-  /** While KDML is being typed, it is not rewritten. */
+  /** With `rewrite`, the service's spelling replaces the KDML. That is never done while it is being typed. */
   const check = (how) => (checking = checkSource(how));
   async function checkSource({ rewrite }) {
     latest.abort();
@@ -129,7 +129,7 @@ export function treeEditor(result, { scope, kept, caution, save, cancel }) {
     };
     function repair(to) {
       change(() => rename(roots, to));
-      // The button is about to go, and the keys would go with it.
+      // The button is about to be removed, and the keyboard's focus would be lost with it.
       source.focus();
     }
     const repairs = suggestions.map((other) => button(other, () => repair(other)));
@@ -153,7 +153,7 @@ export function treeEditor(result, { scope, kept, caution, save, cancel }) {
   function nodeField(field, kind) {
     field.dataset.taken = "";
     field.addEventListener("blur", () => commit(field, field.value));
-    // An empty role lists them all.
+    // An empty role field offers every role.
     const typed = () => (kind === "role" || field.value.trim()) && { kind, text: field.value.trim() };
     const enter = () => (field.value === field.dataset.taken ? submit() : commit(field, field.value));
     const holder = completing(field, { lang, typed, take: (name) => commit(field, name), enter });

@@ -1,4 +1,4 @@
-// Why: the semantic fields as pictures, and the evidence.
+// Explains an answer: its semantic fields as pictures, and the evidence.
 
 import { gloss } from "./answer.js";
 import { Outlet, counted, decimal, gauge, html, markPressed, pressable, show, svg } from "./dom.js";

@@ -8,7 +8,7 @@ import { methodOptions } from "./methods.js";
 const OF_THE_SENSE = ["definition", "context", "pos", "synset", "synonyms", "hypernyms", "translations"];
 const READ_FROM_SCRIPT = ["en", "zh"];
 const SCRIPTS_WITH_HAN = ["Hans", "Hant", "Jpan", "Kore"];
-const LONGEST_SLIP = 2;
+const LONGEST_TYPO = 2;
 
 export const ROW_KEYS = ["word", "lang", ...OF_THE_SENSE];
 
@@ -17,11 +17,11 @@ export function queryForm(form, methods, languages) {
   const [more, leftOut] = [form.querySelector("details"), form.querySelector(".left-out")];
   let [asked, isKept, isListed] = [{}, false, false];
 
-  /** What described the last word does not describe the next, unless it was a slip that is now mended. */
+  /** The fields that still describe the last word, and so are left out. They stay if only a typo was mended. */
   function unwanted() {
     const [before, after] = [asked.word, fields.word.value].map((word) => word?.trim().toLowerCase());
-    // A word that has senses is no slip, or "unhappy" would keep the definition of "happy".
-    if (isKept || !before || before === after || (!isListed && isSlip(before, after))) return [];
+    // A listed word is no typo, or "unhappy" would keep the definition of "happy".
+    if (isKept || !before || before === after || (!isListed && isTypo(before, after))) return [];
     const names = READ_FROM_SCRIPT.includes(asked.lang) ? [...OF_THE_SENSE, "lang"] : OF_THE_SENSE;
     return names.filter((name) => asked[name] && fields[name].value === asked[name]);
   }
@@ -65,7 +65,7 @@ export function queryForm(form, methods, languages) {
       fields.word.required = !state.synset;
       more.open = [...more.querySelectorAll("input")].some(({ value }) => value);
     },
-    /** Takes the result for what was last filled in. */
+    /** Notes from its result whether the word that was last asked is listed. */
     heed({ senses, synset }) {
       isListed = senses.length > 0 || Boolean(synset);
       markUnwanted();
@@ -77,8 +77,8 @@ export const hasHan = (text) => /\p{Script=Han}/u.test(text);
 
 const usesHan = (lang) => !lang || SCRIPTS_WITH_HAN.includes(new Intl.Locale(lang).maximize().script);
 
-/** Whether the words differ in one short stretch, which is letters swapped or no longer than what they share. */
-function isSlip(before, after) {
+/** Whether they differ only in a short stretch: two letters swapped, or no more letters than they share. */
+function isTypo(before, after) {
   const [old, mended] = [before, after].map((word) => [...word]);
   let shared = 0;
   for (const end of [0, -1]) {
@@ -87,5 +87,5 @@ function isSlip(before, after) {
     }
   }
   const changed = Math.max(old.length, mended.length);
-  return changed <= LONGEST_SLIP && (changed <= shared || old.reverse().join() === mended.join());
+  return changed <= LONGEST_TYPO && (changed <= shared || old.reverse().join() === mended.join());
 }

@@ -3,7 +3,7 @@
 import { makeRow } from "./rows.js";
 
 const [KEY, STORE] = ["sfcw-list", "lists"];
-// A tab that was closed leaves its list behind, until the next is held after so long.
+// A closed tab leaves its list behind. Any list older than this is deleted when another is stored.
 const HELD_MILLISECONDS = 24 * 60 * 60 * 1000;
 
 /** A list's key is the time at which it was held. */

@@ -57,7 +57,7 @@ export function listView(section, about) {
     if (!mayDrop(outlet)) return;
     running.abort();
     const run = (running = new AbortController());
-    // A browser that is cut off while sending does not show the service's own refusal.
+    // The size is checked here, since a browser that is cut off while sending hides the service's refusal.
     if (file.size > mostBytes) return fail(new Error(`${file.name} is over ${mostBytes >> 20} MB; send it in parts`));
     const { method, ...reading } = settings();
     const { list, columns, error } = await annotate(file, method, { ...reading, columns: chosen }, status, run);

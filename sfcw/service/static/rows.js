@@ -6,7 +6,7 @@ export const makeRow = (line, place) => ({ number: place + 1, line, result: JSON
 
 export const stateOf = (row) => row.decision?.state ?? "";
 
-/** With the user's decision, if there is one. */
+/** The row's result, as the user's decision has changed it. */
 export const resultOf = (row) => (row.decision?.line ? JSON.parse(row.decision.line) : row.result);
 
 export const byNumber = (one, other) => one.number - other.number;

@@ -8,7 +8,7 @@ import { treeEditor } from "./editor.js";
 import { usualScope } from "./scope.js";
 import { drawTrees, stage } from "./trees.js";
 
-/** A sense of one word alone has an id of its own. One of a whole synset keeps the synset's. */
+/** Matches the id of a sense that is saved for one word. One saved for a whole synset keeps the synset's id. */
 const OWN_ID = /:[0-9a-f]{10}$/;
 
 export function savingControls({ result, state }, card, lexicon) {

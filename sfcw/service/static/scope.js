@@ -7,7 +7,7 @@ const HINTS = ["definition", "context", "translations", "synonyms", "hypernyms"]
 
 let groups = 0;
 
-/** Only a sense that the user named gives way. One that sfcw guessed stays, unless they say otherwise. */
+/** The scope to start with. An edit replaces a sense that the user named, but not one that sfcw guessed. */
 export function usualScope({ typed, origin, senses, synset }, wasChosen) {
   if (synset && !typed.word && !typed.sense) return "synset";
   const isOwn = origin === "checked" && (senses[0]?.chance === 1 || !HINTS.some((name) => typed[name]));
@@ -46,7 +46,7 @@ export function senseFields(answer, scope, kept) {
   for (const field of [definition, pos, ...radios]) {
     field.addEventListener("input", () => {
       touched.add(field);
-      // Another definition over one's own sense is more often a second sense than a better wording of the first.
+      // A user who retypes the definition of their own sense more often means a second sense than a rewording.
       const isSecond = field === definition && origin === "checked" && !kept && !radios.some((r) => touched.has(r));
       if (isSecond) choose("new");
       prefill();

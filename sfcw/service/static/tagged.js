@@ -112,7 +112,7 @@ async function senseCard(word, actions, signal) {
   ];
 }
 
-/** The link says so where the answer will be made anew. It never takes the sentence to an LLM. */
+/** Opens the word in Predict. The label says if the answer may differ there. The sentence never goes to an LLM. */
 function predictLink({ lemma, lang, pos, sense, definition }, sentence, about) {
   const method = taggingMethod(about);
   const context = method && sense && sentence.length <= LONGEST_CONTEXT && sentence.replace(/\s+/g, " ");

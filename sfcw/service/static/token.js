@@ -9,7 +9,7 @@ let asking = null;
 
 export const currentToken = () => sessionStorage.getItem(KEY);
 
-/** Ends when the user has typed one. All the calls that were refused share one question. */
+/** Resolves when the user has typed a token. All the calls that were refused share one question. */
 export function askForToken() {
   return (asking ??= new Promise((resolve) => {
     const refusal = new Error("that is not this service's token; it may have changed");

@@ -5,7 +5,7 @@ import { send } from "./api.js";
 import { button, html, pressable, show } from "./dom.js";
 
 const MOST_DRAWINGS = 100;
-/** A tree that would need smaller letters than this scrolls. */
+/** A tree is shrunk no further than this. If it still does not fit, it scrolls. */
 const SMALLEST_SCALE = 0.8;
 const ZOOM = { least: 0.3, most: 4, step: 1.25 };
 

@@ -2,7 +2,7 @@
 
 const EDITORS = ".editor[data-unsaved]";
 
-/** Whether the editors inside an element may go. They stay marked, since what is to replace them may fail to come. */
+/** Asks if unsaved editors inside an element may go. They stay marked, in case what replaces them fails to load. */
 export const mayDrop = (within) => !within?.querySelector(EDITORS) || confirm("Drop the tree that you have not saved?");
 
 addEventListener("beforeunload", (event) => document.querySelector(EDITORS) && event.preventDefault());
