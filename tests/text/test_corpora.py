@@ -250,6 +250,14 @@ def test_what_cannot_be_read_is_refused_by_name(folder, name, content, message):
         read(folder, name, content)
 
 
+def test_a_lone_column_with_an_unknown_heading_says_how_it_is_read(folder, caplog):
+    content = "abstract\nDogs bark.\n"
+    assert [passage.text for passage in read(folder, "a.csv", content, columns={"text": "#1"})] == ["Dogs bark."]
+    assert not caplog.text
+    assert [passage.text for passage in read(folder, "a.csv", content)] == ["abstract", "Dogs bark."]
+    assert "The first row, 'abstract', is read as a text; if it is a heading, give --column text=#1" in caplog.text
+
+
 def test_a_word_document_is_not_taken_for_a_workbook(sfcw, folder):
     with zipfile.ZipFile(folder / "a.docx", "w") as archive:
         archive.writestr("word/document.xml", "<w/>")

@@ -45,7 +45,7 @@ class TextColumns(Columns):
             raise UsageError(f"--column cannot set {unknown[0]!r} for a text; it sets text and id")
         if wanted.get("text") == "":
             raise UsageError("--column text= needs the heading or the number of the column to tag")
-        self.wanted, self._note = wanted, note
+        self.wanted, self.note = wanted, note
         self._had_text = False
 
     def meaning(self, heading: object) -> str | None:
@@ -84,7 +84,7 @@ class TextColumns(Columns):
             problem = f"{place}: any of {_listed([headings[at] for at in found])} could be the text"
             raise ColumnError(problem, "choose with --column text=NAME", headings)
         if found and not wanted and _plain(headings[found[0]]) != name:
-            self._note(f"The column {headings[found[0]]!r} is read as the {name}; choose another with --column {name}=")
+            self.note(f"The column {headings[found[0]]!r} is read as the {name}; choose another with --column {name}=")
         return found[0] if found else None
 
 
@@ -114,6 +114,9 @@ def cell_rows(table: Table, columns: TextColumns) -> Iterator[Row]:
     headings = [str(cell).strip() for cell in first.cells]
     if at is None and len(headings) == 1 and not columns.wanted:
         names = ["text"]
+        columns.note(
+            f"The first row, {_listed(headings)}, is read as a text; if it is a heading, give --column text=#1"
+        )
     else:
         names = columns.names(headings, f"{table.name}, line {first.number}")
     for line in chain(top if at is None else top[at + 1 :], lines):
