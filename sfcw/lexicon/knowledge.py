@@ -61,6 +61,11 @@ class KnowledgeBases:
         return sources + ([self._own.version] if self._own else [])
 
     @property
+    def own_version(self) -> str | None:
+        """That of the user's own lexicon, which is all that `refresh` can change."""
+        return self._own.version if self._own else None
+
+    @property
     def has_failed(self) -> bool:
         """Whether any download has been done without."""
         return self._thesauri.resources.has_failed

@@ -49,7 +49,7 @@ class Tagger:
         self.predictor, self.spacy_model = predictor, spacy_model
         self.llm = llm_for_texts(predictor) if send_text else None
         self._local = _without_llm(predictor) if send_text else predictor
-        self._knowledge_version: object = None
+        self._lexicon_version = predictor.knowledge.own_version
         self._dictionary = Dictionary(self._local)
         self._answers = Answers(self._local, self._dictionary)
 
@@ -112,10 +112,10 @@ class Tagger:
         return self._dictionary
 
     def _refresh(self) -> None:
-        """Forgets all words and answers if a knowledge base or the user's lexicon has changed."""
+        """Forgets all words and answers if the user's lexicon has changed."""
         self.predictor.knowledge.refresh()
-        if (version := self.predictor.knowledge.version) != self._knowledge_version:
-            self._knowledge_version = version
+        if (version := self.predictor.knowledge.own_version) != self._lexicon_version:
+            self._lexicon_version = version
             self._dictionary = Dictionary(self._local)
             self._answers = Answers(self._local, self._dictionary)
 

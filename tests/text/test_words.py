@@ -148,3 +148,12 @@ def test_a_line_whose_model_is_missing_is_left(tagger, monkeypatch):
 
 def test_a_stated_language_claims_no_third_script(tagger):
     assert [each.lang for each in tagger.tag("Спасибо большое.", "fr").untagged] == ["ru"]
+
+
+def test_a_knowledge_base_is_not_read_again_for_each_text(tagger, folder):
+    file = folder / "terms.csv"
+    file.write_text("word,pos,kdml\nkettle,n,{tool|用具}\nladle,n,{tool|用具}\n", "utf-8")
+    own = Tagger(kb=[str(file)])
+    assert own.tag("It is a kettle.")[0].kdml == "{tool|用具}"
+    file.unlink()
+    assert own.tag("It is a ladle.")[0].kdml == "{tool|用具}"
