@@ -72,7 +72,7 @@ def test_stages_work_by_name(with_toy):
     stages = ("--set", "sfcw.similarity=size", "--set", "sfcw.center=last")
     result = predicted(with_toy, "x", "--synonyms", "man, fish", "--scorer", "sfcw", "--explain", *stages)
     assert result["central"]["word"] == "fish"
-    assert with_toy("similarity", "{a}", "{b:{c}}", "--kb", "starter", *stages).stdout.startswith("0.5000\n")
+    assert with_toy("similarity", "{fish}", "{human:{teach}}", "--kb", "starter", *stages).stdout.startswith("0.5000\n")
 
 
 def test_a_broken_plug_in_is_listed_as_broken_and_breaks_nothing_else(with_toy):
