@@ -27,6 +27,7 @@ from sfcw.prediction import Prediction
 from sfcw.scorers import ScorerContext
 from sfcw.senses.sense import Sense
 from sfcw.settings import registry
+from sfcw.settings.groups import RUN_OPTIONS
 from sfcw.settings.options import Options
 from sfcw.storage.index import digest, file_digest, file_stamp
 from sfcw.thesauri import Thesauri
@@ -45,8 +46,6 @@ _CasesByLanguage = dict[str, dict[int, Case]]
 """Each language's cases, by their places in a batch."""
 
 _BATCH = 2048
-# These change how a run goes, not what it answers.
-_WITHOUT_EFFECT = ("concurrency", "timeout", "retries", "max_calls", "offline", "starter_fallback", "prompts_out")
 
 
 class Predictor:
@@ -177,9 +176,10 @@ class Predictor:
     def fingerprint(self) -> str:
         """Changes with anything that could change an answer: a setting, a file that one names, or sfcw's version."""
         options = msgspec.structs.asdict(self.options)
-        settings = {name: value for name, value in options.items() if name not in _WITHOUT_EFFECT}
-        named = (options[name] for name in ("thesaurus", "notes", "vectors", "weights", "prompt", "replay"))
-        files = [file_digest(file) for name in named if name and (file := Path(name).expanduser()).is_file()]
+        settings = {name: value for name, value in options.items() if name not in RUN_OPTIONS}
+        # The knowledge's version covers the first two, and a dictionary may be too large to read each time.
+        named = self.options.file_names(but=("kb", "lexicon", "dictionary"))
+        files = [file_digest(file) for name in named if (file := Path(name).expanduser()).is_file()]
         files += [file_stamp(file) for name in self.options.dictionary if (file := Path(name).expanduser()).is_file()]
         return digest(settings, files, self.knowledge.version, self._providers.llms, __version__)
 

@@ -29,7 +29,6 @@ MAX_SENT_BYTES = 2 << 30
 
 _VERSION = version("sfcw")
 _CONNECT_SECONDS = 10
-_FILE_OPTIONS = ("lexicon", "thesaurus", "notes", "vectors", "weights")
 _log = logging.getLogger(__name__)
 
 
@@ -95,12 +94,12 @@ class _Kit(WorkerPlugin):
     """The options and the files that they name. The scheduler gives it to every worker, even one that joins late."""
 
     def __init__(self, options: Options) -> None:
-        named = {*options.kb, *options.dictionary, *(getattr(options, o) for o in _FILE_OPTIONS)} - {*NAMES}
-        files = {name: file for name in named if name and (file := Path(name).expanduser()).is_file()}
+        self._options, self._version = options.for_scoring(), _VERSION
+        named = {*self._options.file_names()} - {*NAMES}
+        files = {name: file for name in named if (file := Path(name).expanduser()).is_file()}
         if sum(file.stat().st_size for file in files.values()) > MAX_SENT_BYTES:
             raise UsageError(f"a cluster is sent at most {MAX_SENT_BYTES >> 30} GiB of files; use fewer word vectors")
         self.name = f"sfcw-{uuid.uuid4().hex}"
-        self._options, self._version = options.for_scoring(), _VERSION
         # Results name a knowledge base after its file, so a copy keeps the name.
         self._copies = {name: Path(digest(file_digest(file)), file.name) for name, file in files.items()}
         self._contents = {name: file.read_bytes() for name, file in files.items()}
@@ -124,9 +123,7 @@ class _Kit(WorkerPlugin):
             _write_once(downloads_folder() / name, content)
         received = indexes_folder().with_name("received")
         paths = {name: str(_write_once(received / copy, self._contents[name])) for name, copy in self._copies.items()}
-        moved = {option: paths[name] for option in _FILE_OPTIONS if (name := getattr(self._options, option)) in paths}
-        lists = {option: [paths.get(n, n) for n in getattr(self._options, option)] for option in ("kb", "dictionary")}
-        return worker_predictor(self._options.replace(**lists, **moved))
+        return worker_predictor(self._options.with_files_renamed(lambda name: paths.get(name, name)))
 
 
 def _do(kit: str, parcel: _Parcel[T]) -> T:

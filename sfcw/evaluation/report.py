@@ -33,7 +33,6 @@ _STATED_IF_SET = (
     *("lexicon", "dictionary", "notes", "backend", "model", "thesaurus", "vectors", "weights", "prompt", "parameters"),
     *("lang", "ignore_known", "top", "depth", "min_confidence"),
 )
-_FILE_OPTIONS = ("lexicon", "notes", "thesaurus", "weights", "prompt")
 
 
 class Result(msgspec.Struct, frozen=True):
@@ -136,12 +135,12 @@ def _footnotes(report: Report) -> Iterator[str]:
 
 def stated_options(options: Options, also: Sequence[str] = ()) -> dict[str, Any]:
     """The options that can change a figure. Files go by their names, and no address is repeated."""
-    values, defaults = msgspec.structs.asdict(options), Options()
-    changed = (name for name in _STATED_IF_SET if values[name] != getattr(defaults, name))
+    # A model's name may hold a slash, so that of the vectors stays whole.
+    shortened = options.with_files_renamed(lambda name: Path(name).name, but=("vectors",))
+    values, defaults = msgspec.structs.asdict(shortened), Options()
+    changed = (name for name in _STATED_IF_SET if getattr(options, name) != getattr(defaults, name))
     stated = {name: values[name] for name in (*_ALWAYS_STATED, *changed, *also)}
-    stated |= {name: Path(stated[name]).name for name in _FILE_OPTIONS if stated.get(name)}
-    stated |= {name: [Path(file).name for file in stated[name]] for name in ("kb", "dictionary") if name in stated}
-    return stated
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in stated.items()}
 
 
 def spelt_option(name: str, value: Any) -> str:

@@ -22,6 +22,7 @@ from sfcw.prediction import Prediction
 from sfcw.query import Query
 from sfcw.resources import Resources
 from sfcw.scorers import Verdict
+from sfcw.settings.groups import OPTIONS_WITHOUT_EFFECT
 from sfcw.settings.options import Options
 from sfcw.storage.folders import indexes_folder
 from sfcw.storage.index import digest
@@ -35,7 +36,6 @@ SUFFIX = ".answers"
 _FILES_KEPT = 8
 _RECENT_OPINIONS = 1 << 13
 _IMPORTED_AT = time.time_ns()
-_OPTIONS_WITHOUT_EFFECT = ("encoding", "sheet", "offline", "starter_fallback", "explain")
 
 
 class Opinion(NamedTuple):
@@ -118,8 +118,8 @@ class Memory:
         """None if a file has changed since the run began, because the run may have read either version."""
         from sfcw.storage.memo import Memo
 
-        options = replace(self._options.for_scoring(), **{n: getattr(Options(), n) for n in _OPTIONS_WITHOUT_EFFECT})
-        named = filter(None, (options.thesaurus, options.notes, options.weights, *options.dictionary, *options.kb))
+        options = replace(self._options.for_scoring(), **{n: getattr(Options(), n) for n in OPTIONS_WITHOUT_EFFECT})
+        named = options.file_names(but=("lexicon",))  # It may change during a run, and has a version of its own.
         files = {str(f.resolve()): _changed_at(f) for name in named if (f := Path(name).expanduser()).exists()}
         if max(files.values(), default=0) > self._knowledge.opened_at or max(_installation()) > _IMPORTED_AT:
             return None

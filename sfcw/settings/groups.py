@@ -6,6 +6,13 @@ from msgspec import Meta, Struct
 
 DEFAULT_SCORER = "fusion"
 
+RUN_OPTIONS = ("offline", "starter_fallback", "concurrency", "timeout", "retries", "max_calls", "prompts_out")
+"""These change how a run goes, and nothing that it writes."""
+OPTIONS_WITHOUT_EFFECT = (*RUN_OPTIONS, "encoding", "sheet", "explain")
+"""These change no word's answer. The last three change which rows are read, and how much of an answer is shown."""
+FILE_OPTIONS = ("kb", "lexicon", "dictionary", "notes", "thesaurus", "vectors", "weights", "prompt", "replay")
+"""These may name a file that is read. Some also take a built-in name, and some take several values."""
+
 Positive = Annotated[int, Meta(ge=1)]
 Probability = Annotated[float, Meta(ge=0, le=1)]
 

@@ -1,7 +1,7 @@
 """Everything that a user can set, in one immutable value that can be compared and sent to a worker."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Self, TypeVar
 
 import msgspec
@@ -9,7 +9,7 @@ import msgspec
 from sfcw.errors import RowError, UsageError
 from sfcw.languages import parse_language
 from sfcw.settings import registry
-from sfcw.settings.groups import DEFAULT_SCORER, LlmOptions
+from sfcw.settings.groups import DEFAULT_SCORER, FILE_OPTIONS, LlmOptions
 from sfcw.storage.folders import settings_file
 
 T = TypeVar("T")
@@ -54,6 +54,22 @@ class Options(LlmOptions, frozen=True, kw_only=True):
         """For a process that only scores, and so needs no key, address, preset, recording or reply cache."""
         no_llm = {name: getattr(LlmOptions(), name) for name in LlmOptions.__annotations__ if name != "parts"}
         return msgspec.structs.replace(self, backend=None if self.provider else self.backend, **no_llm)
+
+    def file_names(self, *, but: Collection[str] = ()) -> list[str]:
+        """The values of the options that may name a file. Any of them may be a built-in name instead."""
+        values = self._file_values(but).values()
+        return [name for value in values for name in ([value] if isinstance(value, str) else value)]
+
+    def with_files_renamed(self, rename: Callable[[str], str], *, but: Collection[str] = ()) -> Self:
+        """With each of `file_names` replaced by what `rename` makes of it."""
+        renamed = {
+            option: rename(value) if isinstance(value, str) else tuple(map(rename, value))
+            for option, value in self._file_values(but).items()
+        }
+        return msgspec.structs.replace(self, **renamed)
+
+    def _file_values(self, but: Collection[str]) -> dict[str, str | tuple[str, ...]]:
+        return {option: value for option in FILE_OPTIONS if option not in but and (value := getattr(self, option))}
 
     @classmethod
     def load(cls, **given: Any) -> Self:
