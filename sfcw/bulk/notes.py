@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from sfcw.errors import CallError, RowError
-from sfcw.llm.tasks.notes import NotesRequest, is_set, notes_prompt, parse_notes
+from sfcw.llm.tasks.notes import NotesRequest, notes_prompt, parse_notes
 from sfcw.predictor import Predictor
 from sfcw.query import Query
 from sfcw.resources.progress import progress
@@ -44,7 +44,7 @@ def request_for(word: str, lang: str, predictor: Predictor, *, is_brief: bool = 
     """Without the senses that it has only as an inflected or traditional form of another word, which has the notes."""
     listed = predictor.toolkit(lang).ranker.inventory.senses(word, lang).senses
     own = list({sense.synset or sense.tag: sense for sense in reversed(listed) if not sense.inflected_as}.values())
-    spelt = [sense for sense in own if word in sense.words or not is_set(sense)]
+    spelt = [sense for sense in own if word in sense.words or not sense.is_set]
     return NotesRequest(word, lang, spelt or own, is_brief)
 
 

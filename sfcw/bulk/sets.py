@@ -46,15 +46,15 @@ def _of_words(words: Sequence[str], lang: str, predictor: Predictor) -> SetsByWo
 
 def _of_word(word: str, ranker: Ranker) -> list[AnnotatedSense]:
     lang = ranker.inventory.lexicon.lang
-    sets = list(filter(_is_set, ranker.inventory.senses(word, lang).senses))
+    sets = list(filter(_is_fitted_set, ranker.inventory.senses(word, lang).senses))
     if len(sets) > 1:
         (ranking,) = ranker.rank([Query(word=word, lang=lang)])
-        sets = list(filter(_is_set, ranking.senses))
+        sets = list(filter(_is_fitted_set, ranking.senses))
     return [
         AnnotatedSense((word,), lang, s.sememes, s.kdml, s.pos, s.definition, None, None, s.origin, s.confidence)
         for s in sets
     ]
 
 
-def _is_set(sense: Sense) -> bool:
-    return sense.origin == "derived" and not sense.synset
+def _is_fitted_set(sense: Sense) -> bool:
+    return sense.is_set and sense.kdml is not None and not sense.synset

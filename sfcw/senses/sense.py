@@ -67,6 +67,11 @@ class Sense(msgspec.Struct, frozen=True, kw_only=True, gc=False):
         return f"{self.lang}:{self.lemma}:{self.tag}"
 
     @property
+    def is_set(self) -> bool:
+        """Whether it was annotated with a set of sememes, and not with a tree. One may have been fitted to it since."""
+        return bool(self.sememes) and (not self.kdml or self.origin == "derived")
+
+    @property
     def spellings(self) -> list[str]:
         """How its own lemma is written in it."""
         return [word for word in self.words if word_key(word) == word_key(self.lemma)]

@@ -80,7 +80,7 @@ def _note(cells: list[str], sense: Sense | None, request: NotesRequest) -> Note 
         word=request.word,
         sense=sense.tag if sense else added_tag(gloss),
         pos=_POS.get(pos.lower()),
-        kind=_root(kind, sense) if sense and is_set(sense) else ", ".join(split_terms(kind)),
+        kind=_root(kind, sense) if sense and sense.is_set else ", ".join(split_terms(kind)),
         share=round(100 * float(counted[1])),
         gloss=gloss,
         translations=split_terms(translations),
@@ -95,15 +95,10 @@ def _root(name: str, sense: Sense) -> str:
     return next((sememe for sememe in sense.sememes if halves.intersection(sememe.split("|"))), "")
 
 
-def is_set(sense: Sense) -> bool:
-    """Whether the sense was annotated with a set of sememes, and not with a tree."""
-    return bool(sense.sememes) and (not sense.kdml or sense.origin == "derived")
-
-
 def _shown(sense: Sense) -> str:
     pos = f"({sense.pos}) " if sense.pos and not sense.pos_is_guess else ""
     lemmas = f"{', '.join(sense.words[:_LEMMAS_SHOWN])}: " if sense.synset else ""
-    if sense.definition and not is_set(sense):
+    if sense.definition and not sense.is_set:
         return one_line(f"{pos}{lemmas}{sense.definition}")
     sorted_names = sorted(sense.sememes, key=lambda name: name.rpartition("|")[2])
     # A bar inside a name would end a column of the reply.

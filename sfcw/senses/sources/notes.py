@@ -54,10 +54,10 @@ def _noted(sense: Sense, note: Note, source: str) -> Sense:
         definition = sense.definition or note.gloss or None
         return replace(sense, definition=definition, pos=sense.pos or note.pos, pos_is_guess=is_guess)
     # A note knows better than a bilingual dictionary which gloss is a set's, and how common it is.
-    is_set = bool(sense.sememes) and not sense.kdml
-    glosses = [note.gloss, sense.definition] if is_set else [sense.definition, note.gloss]
+    awaits_tree = sense.is_set and not sense.kdml
+    glosses = [note.gloss, sense.definition] if awaits_tree else [sense.definition, note.gloss]
     definition, *others = [*filter(None, glosses), None]
-    is_guess = sense.pos_is_guess or (is_set and not sense.pos)
+    is_guess = sense.pos_is_guess or (awaits_tree and not sense.pos)
     return replace(
         sense,
         pos=note.pos if is_guess else sense.pos,
