@@ -10,6 +10,8 @@ from sfcw.lexicon import Lexicon
 from sfcw.lexicon.splitting import definition_terms, parts_of, stems_and_endings
 from sfcw.scorers.search.description import Description
 
+THESAURUS_CHANNEL = "place in the thesaurus"
+
 
 class Channel(NamedTuple):
     name: str
@@ -107,7 +109,7 @@ CHANNELS: dict[Lang, tuple[Channel, ...]] = {
         Channel("start", _prefixes, 9, 0.05),
         Channel("ending", _suffixes, 10, 0.03),
         Channel("class", _classes, 12, 0.08),
-        Channel("place in the thesaurus", _codes, 20, 0.19, needs_thesaurus=True),
+        Channel(THESAURUS_CHANNEL, _codes, 20, 0.19, needs_thesaurus=True),
     ),
     "zh": (
         Channel("wording", _characters, 12, 0.325, is_spelling=True),
@@ -116,7 +118,7 @@ CHANNELS: dict[Lang, tuple[Channel, ...]] = {
         Channel("class", partial(_part, -1), 12, 0.06, is_spelling=True),
         Channel("modifier", partial(_part, 0), 12, 0.05, is_spelling=True),
         Channel("definition", _chinese_definition, 28, 0.3),
-        Channel("place in the thesaurus", _codes, 16, 0.35, needs_thesaurus=True),
+        Channel(THESAURUS_CHANNEL, _codes, 16, 0.35, needs_thesaurus=True),
         Channel("glosses", _glosses, 12, 0.25, needs_thesaurus=True),
     ),
 }

@@ -11,7 +11,7 @@ from sfcw.resources import Resource, Resources, catalogue
 from sfcw.resources.progress import progress
 from sfcw.scorers.arrays import Array, Ragged
 from sfcw.scorers.base import ScorerContext
-from sfcw.scorers.search.channels import CHANNELS, OF_MEANING, VECTOR_WEIGHTS, Channel
+from sfcw.scorers.search.channels import CHANNELS, OF_MEANING, THESAURUS_CHANNEL, VECTOR_WEIGHTS, Channel
 from sfcw.scorers.search.description import Describer, Description, as_written
 from sfcw.scorers.search.embeddings import Embeddings
 from sfcw.scorers.search.tokens import TokenIndex, as_tokens, compile_tokens
@@ -54,7 +54,7 @@ class Search:
     def senses_of_concepts(self) -> Ragged:
         """For each of the thesaurus's concepts, the annotated senses that belong to it."""
         assert self.describer.thesaurus is not None
-        concepts = Ragged.joined([Ragged.read(index, "concepts") for index in self._opened[self.channels[-1].name]])
+        concepts = Ragged.joined([Ragged.read(index, "concepts") for index in self._opened[THESAURUS_CHANNEL]])
         return Ragged.grouped(concepts.items, concepts.owners, len(self.describer.thesaurus))
 
     def channel_index(
