@@ -1,9 +1,10 @@
 """Gives structure to sememes that have none, after the annotated trees that are most like them."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
-from itertools import filterfalse, islice, pairwise
+from operator import xor
+from typing import NamedTuple
 
 from sfcw.grouping import grouped
 from sfcw.sememes import Node, Tree, parse_kdml
@@ -15,17 +16,36 @@ CountedTree = tuple[str, tuple[str, ...], int]
 _WEIGHT_BONUS = 0.3
 _ROOT_BONUS = 0.1
 _FREQUENCY_BONUS = 0.02
+_TEMPLATES_A_ROOT = 2
 _DONORS = 4
 _UNKNOWN_ROLE = "RelateTo"
 
 
+class _Uses(NamedTuple):
+    """The trees that have one sememe."""
+
+    anywhere: int
+    as_root: int
+    below_root: int
+    root_prior: float
+    """Grows with the share of its senses that it heads."""
+
+
+class _Branch(NamedTuple):
+    """A node of an annotated tree, with the label of its parent there."""
+
+    parent: str
+    depth: int
+    node: Node
+
+
 class TreeFitter:
-    """For speed, a group of trees is an integer with a bit for each. Small and common trees have the lowest bits."""
+    """For speed, a group of trees is an integer with a bit for each. Small and common trees have the highest bits."""
 
     def __init__(self, trees: Iterable[CountedTree]) -> None:
-        self._trees = sorted(trees, key=lambda tree: (len(tree[1]), -tree[2]))
+        self._trees = sorted(trees, key=lambda tree: (len(tree[1]), -tree[2]))[::-1]
         self._numbers = grouped((sememe, n) for n, (_, sememes, _) in enumerate(self._trees) for sememe in sememes)
-        self._groups = cache(self._find_groups)
+        self._uses, self._branches = cache(self._find_uses), cache(self._find_branches)
 
     def __len__(self) -> int:
         return len(self._trees)
@@ -38,62 +58,77 @@ class TreeFitter:
         if not self._trees or not weights:
             return None
         sharing = self._sharing(weights)
-        templates = [found for root in weights for found in self._templates(root, weights, sharing)]
-        if templates:
-            tree = self._tree(max(templates, key=lambda found: found[0])[1]).keeping(weights)
-        else:
-            tree = Tree.flat([max(weights, key=weights.__getitem__)])
-        while missing := list(filterfalse({path[-1] for path in tree.paths}.__contains__, weights)):
-            parent, branch = self._graft(tree, missing, sharing)
-            tree = Tree((_grown(tree.roots[0], parent, branch), *tree.roots[1:]))
-        return str(tree)
-
-    def _tree(self, number: int) -> Tree:
-        return parse_kdml(self._trees[number][0])
+        root, *other_roots = self._template(weights, sharing).keeping(weights).roots
+        present = set(root.labels())
+        placed = present.union(*map(Node.labels, other_roots))
+        missing = {sememe: self._donated(sememe, sharing) for sememe in weights if sememe not in placed}
+        grafts: dict[str, list[Node]] = {}
+        while missing:
+            parent, branch = _next_graft(missing, present)
+            grafts.setdefault(parent or root.label, []).append(branch)
+            for label in branch.labels():
+                present.add(label)
+                missing.pop(label, None)
+        return str(Tree((_grown(root, grafts), *other_roots)))
 
     def _sharing(self, sememes: Iterable[str]) -> list[int]:
         """The trees with the most of these sememes, then those with one fewer, and so on down to one."""
-        at_least = [-1]  # Item n is the group with at least n of the sememes so far. -1 has every bit set.
+        at_least: list[int] = []  # The trees with at least one of the sememes so far, at least two, and so on.
         for sememe in sememes:
-            containing = self._groups(sememe)[0]
-            at_least = [-1, *(more | fewer & containing for fewer, more in pairwise([*at_least, 0]))]
-            if not at_least[-1]:
-                at_least.pop()
-        return [group & ~more for group, more in pairwise([*at_least[1:], 0])][::-1]
+            gaining = self._uses(sememe).anywhere
+            for place, group in enumerate(at_least):
+                at_least[place] = group | gaining
+                if not (gaining := gaining & group):
+                    break
+            if gaining:
+                at_least.append(gaining)
+        at_least.reverse()
+        return list(map(xor, at_least, [0, *at_least]))
 
-    def _templates(self, root: str, weights: Mapping[str, float], sharing: list[int]) -> Iterator[tuple[float, int]]:
-        """The trees with this root that could be the most similar, each after its score."""
-        _, rooted, share = self._groups(root)
-        for number in islice((next(_members(group & rooted)) for group in sharing if group & rooted), 2):
-            _, sememes, count = self._trees[number]
-            f1 = 2 * sum(sememe in weights for sememe in sememes) / (len(sememes) + len(weights))
-            prior = _ROOT_BONUS * math.log(share) + _FREQUENCY_BONUS * math.log(count)
-            yield f1 + _WEIGHT_BONUS * weights[root] + prior, number
+    def _template(self, weights: Mapping[str, float], sharing: list[int]) -> Tree:
+        """The most similar tree whose root is one of the sememes, or else the heaviest sememe alone."""
+        best, best_score = None, -math.inf
+        for root, weight in weights.items():
+            _, as_root, _, root_prior = self._uses(root)
+            tried, shared = 0, len(sharing)
+            for group in sharing:
+                if rooted := group & as_root:
+                    kdml, sememes, count = self._trees[rooted.bit_length() - 1]
+                    f1 = 2 * shared / (len(sememes) + len(weights))
+                    prior = root_prior + _FREQUENCY_BONUS * math.log(count)
+                    if (score := f1 + _WEIGHT_BONUS * weight + prior) > best_score:
+                        best, best_score = kdml, score
+                    if (tried := tried + 1) == _TEMPLATES_A_ROOT:
+                        break
+                shared -= 1
+        return parse_kdml(best) if best else Tree.flat([max(weights, key=weights.__getitem__)])
 
-    def _graft(self, tree: Tree, missing: Collection[str], sharing: list[int]) -> tuple[str, Node]:
-        """A sememe of the tree, and a branch of missing ones to put under it."""
-        present = {path[-1] for path, _ in tree.roots[0].walk()}
-        homeless = []
-        for sememe in missing:
-            containing, rooted, _ = self._groups(sememe)
-            donors = (number for group in sharing for number in _members(group & containing & ~rooted))
-            for number in islice(donors, _DONORS):
-                for path, node in self._tree(number).roots[0].walk():
-                    if node.label == sememe:
-                        if path[-2] in present:
-                            return path[-2], node.keeping(missing)
-                        homeless.append((path[-2] in missing, len(path), node))
-        if not homeless:
-            return tree.root, Node(next(iter(missing)), _UNKNOWN_ROLE)
-        # None has its usual parent in the tree. One whose parent is among the missing goes last, to be put under it.
-        return tree.root, min(homeless, key=lambda found: found[:2])[2].keeping(missing)
+    def _donated(self, sememe: str, sharing: list[int]) -> list[_Branch]:
+        """The sememe's branches in the most similar trees that have it below the root."""
+        below_root, donors = self._uses(sememe).below_root, 0
+        branches: list[_Branch] = []
+        for group in sharing:
+            left = group & below_root
+            while left:
+                number = left.bit_length() - 1
+                branches += self._branches(number).get(sememe, ())
+                if (donors := donors + 1) == _DONORS:
+                    return branches
+                left ^= 1 << number
+        return branches
 
-    def _find_groups(self, sememe: str) -> tuple[int, int, float]:
-        """The trees that have a sememe, those that it heads, and the share of its senses that it heads."""
+    def _find_uses(self, sememe: str) -> _Uses:
         numbers = self._numbers.get(sememe, [])
         headed = [number for number in numbers if self._trees[number][1][0] == sememe]
-        heads, uses = (sum(self._trees[number][2] for number in group) for group in (headed, numbers))
-        return _group(numbers), _group(headed), heads / (uses + 1)
+        heads, senses = (sum([self._trees[number][2] for number in group]) for group in (headed, numbers))
+        anywhere, as_root = _group(numbers), _group(headed)
+        root_prior = _ROOT_BONUS * math.log(heads / (senses + 1)) if heads else -math.inf
+        return _Uses(anywhere, as_root, anywhere ^ as_root, root_prior)
+
+    def _find_branches(self, number: int) -> dict[str, list[_Branch]]:
+        """A tree's nodes below its first root, by label."""
+        _, *below = parse_kdml(self._trees[number][0]).roots[0].walk()
+        return grouped((node.label, _Branch(path[-2], len(path), node)) for path, node in below)
 
 
 def _group(numbers: list[int]) -> int:
@@ -103,19 +138,24 @@ def _group(numbers: list[int]) -> int:
     return int.from_bytes(bits, "little")
 
 
-def _members(group: int) -> Iterator[int]:
-    while group:
-        yield (group & -group).bit_length() - 1
-        group &= group - 1
+def _next_graft(missing: Mapping[str, list[_Branch]], present: Collection[str]) -> tuple[str | None, Node]:
+    """A branch of missing sememes, after the present one to put it under. None stands for the root."""
+    for branches in missing.values():
+        for parent, _, node in branches:
+            if parent in present:
+                return parent, node.keeping(missing)
+    if not (homeless := [branch for branches in missing.values() for branch in branches]):
+        return None, Node(next(iter(missing)), _UNKNOWN_ROLE)
+    # None has its usual parent in the tree. One whose parent is among the missing goes last, to be put under it.
+    return None, min(homeless, key=lambda branch: (branch.parent in missing, branch.depth)).node.keeping(missing)
 
 
-def _grown(node: Node, parent: str, branch: Node) -> Node:
-    """With the branch under the first node that is `parent`, beside any others of its role."""
+def _grown(node: Node, grafts: dict[str, list[Node]]) -> Node:
+    """With each label's branches under its first node, beside any others of their roles. It empties `grafts`."""
+    if not grafts or not (node.children or node.label in grafts):
+        return node
     children = list(node.children)
-    if node.label == parent:
-        place = next((n + 1 for n, child in reversed(list(enumerate(children))) if child.role == branch.role), None)
-        children.insert(place or len(children), branch)
-    else:
-        place = next(n for n, child in enumerate(children) if any(path[-1] == parent for path, _ in child.walk()))
-        children[place] = _grown(children[place], parent, branch)
-    return node._replace(children=tuple(children), quoted=False)
+    for branch in grafts.pop(node.label, ()):
+        after_same_role = [place for place, child in enumerate(children, 1) if child.role == branch.role]
+        children.insert(after_same_role[-1] if after_same_role else len(children), branch)
+    return Node(node.label, node.role, tuple([_grown(child, grafts) for child in children]))

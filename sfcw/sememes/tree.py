@@ -1,7 +1,6 @@
 """The immutable sememe tree. `str(tree)` is its KDML."""
 
 from collections.abc import Callable, Container, Iterable, Iterator
-from itertools import groupby
 from typing import NamedTuple
 
 REFERENCES = frozenset({"~", "$", "?", "*", "..."})
@@ -20,11 +19,23 @@ class Node(NamedTuple):
     def __str__(self) -> str:
         if self.quoted:
             return f'"{self.label}"'
-        groups = [
-            f"{role}={''.join(map(str, nodes))}" if role else ",".join(map(str, nodes))
-            for role, nodes in groupby(self.children, key=lambda child: child.role)
-        ]
-        return f"{{{self.label}:{','.join(groups)}}}" if groups else f"{{{self.label}}}"
+        if not self.children:
+            return f"{{{self.label}}}"
+        listed, role = "", None
+        for child in self.children:
+            if child.role and child.role == role:
+                listed += str(child)
+            else:
+                role = child.role
+                listed += f",{role}={child}" if role else f",{child}"
+        return f"{{{self.label}:{listed[1:]}}}"
+
+    def labels(self) -> list[str]:
+        """Its own and all those below it, in reading order."""
+        labels = [self.label]
+        for child in self.children:
+            labels += child.labels()
+        return labels
 
     def walk(self, above: Path = ()) -> Iterator[tuple[Path, "Node"]]:
         """Each node from this one down, parents first, with the labels that lead to it."""
@@ -37,8 +48,12 @@ class Node(NamedTuple):
         return self._replace(children=tuple(child.cut(depth - 1) for child in self.children) if depth > 1 else ())
 
     def keeping(self, sememes: Container[str]) -> "Node":
-        kept = (child for child in self.children if child.label in sememes or child.label in REFERENCES)
-        return self._replace(children=tuple(child.keeping(sememes) for child in kept))
+        if not self.children:
+            return self
+        kept = [
+            child.keeping(sememes) for child in self.children if child.label in sememes or child.label in REFERENCES
+        ]
+        return Node(self.label, self.role, tuple(kept), self.quoted)
 
     def renamed(self, rename: Callable[[str], str]) -> "Node":
         return Node(rename(self.label), self.role, tuple(child.renamed(rename) for child in self.children), self.quoted)
@@ -69,7 +84,7 @@ class Tree(NamedTuple):
     @property
     def sememes(self) -> tuple[str, ...]:
         """The distinct sememes, in reading order. References are not sememes."""
-        return tuple(dict.fromkeys(path[-1] for path in self.paths if path[-1] not in REFERENCES))
+        return tuple({label: None for root in self.roots for label in root.labels() if label not in REFERENCES})
 
     @property
     def depth(self) -> int:
