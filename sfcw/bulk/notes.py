@@ -12,6 +12,7 @@ from sfcw.senses.note import Note
 from sfcw.tables import Row
 
 _AT_ONCE = 256
+_CUT_SHORT = "the reply was cut short, so some senses may lack notes; raise the token limit in the preset's settings"
 
 
 @dataclass
@@ -33,6 +34,8 @@ def write_notes_on(rows: Iterable[Row], predictor: Predictor, *, is_brief: bool 
                 report.problems.append(f"{request.word}: {answer}")
             elif notes := parse_notes(answer, request):
                 report.notes += notes
+                if answer.truncated:
+                    report.problems.append(f"{request.word}: {_CUT_SHORT}")
             elif any(map(str.isalnum, answer.text.replace(request.word, ""))):
                 report.problems.append(f"{request.word}: the reply has no notes; a stronger model may do better")
             else:

@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from llm.loopback import failure
+from llm.loopback import completion, failure
 
 from sfcw import Predictor
 from sfcw.errors import InputError
@@ -62,6 +62,19 @@ def test_a_recording_needs_no_backend(sfcw, write_notes, tmp_path):
 def test_shares_are_scaled_to_a_hundred():
     reply = Reply(text="+|n|tool|0.6|a small tool|\n+|n|person|0.2|a shy person|\n+|v|go|9|past form of mice|")
     assert [note.share for note in parse_notes(reply, NotesRequest("mouse", "en", []))] == [75, 25]
+
+
+def test_a_long_reply_is_read_to_its_end():
+    lines = [f"+|n|tool|1|tool number {number}||{'cue ' * 60}|" for number in range(100)]
+    notes = parse_notes(Reply(text="\n".join(lines)), NotesRequest("set", "en", []))
+    assert [note.gloss for note in notes] == [f"tool number {number}" for number in range(100)]
+
+
+def test_a_reply_that_was_cut_short_is_named_and_its_whole_notes_are_kept(write_notes, server, tmp_path):
+    server.answer = lambda request: completion(f"{ADDED}\n+|n|tool|5|a half-writ", finish="length")
+    outcome, written = write_notes("notes.tsv"), (tmp_path / "notes.tsv").read_text()
+    assert (outcome.status, "mouse: the reply was cut short" in outcome.err) == (1, True)
+    assert ("a shy person" in written, "half" in written) == (True, False)
 
 
 def test_no_backend_hides_the_notes(write_notes, using):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from sfcw.languages import Pos, language
 from sfcw.llm.records import Prompt, Reply, split_reasoning
-from sfcw.llm.tasks.prompts import MAX_ANSWER_LENGTH, built_in_template, one_line
+from sfcw.llm.tasks.prompts import built_in_template, one_line
 from sfcw.senses.note import Note, split_terms
 from sfcw.senses.notebook import added_tag
 from sfcw.senses.sense import Sense
@@ -17,7 +17,7 @@ TEMPLATE = "notes.v1"
 _COLUMNS = {"en": ("cues", "phrases"), "zh": ("线索词", "短语")}
 _POS: dict[str, Pos] = {pos: pos for pos in get_args(Pos)}
 _LEMMAS_SHOWN = 4
-_LINE = re.compile(r"[\s|*`-]*(\d{1,3}|\+)[.\s*]*\|(.*?)[\s|`]*")
+_LINE = re.compile(r"[\s|*`-]*(\d{1,3}|\+)[.\s*]*\|(.*)")
 _FORM = re.compile(
     r"\b(?:plural|past|tense|participle|singular|comparative|superlative)(?: form)? of\b|\bauxiliary verb"
 )
@@ -54,7 +54,8 @@ def notes_prompt(request: NotesRequest) -> Prompt:
 
 def parse_notes(reply: Reply, request: NotesRequest) -> list[Note]:
     """Each line that is a whole note on an offered sense, or that defines a new one. Any other is passed over."""
-    lines = split_reasoning(reply.text)[0][:MAX_ANSWER_LENGTH].replace("｜", "|").splitlines()
+    answer = split_reasoning(reply.text)[0].replace("｜", "|")
+    lines = [one_line(line).rstrip(" |`") for line in answer.splitlines()]
     offered = request.offered
     notes: dict[str, Note] = {}
     for found in filter(None, map(_LINE.fullmatch, lines[:-1] if reply.truncated else lines)):
