@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable, Sequence, Sized
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from sfcw.storage.index import Index, IndexWriter
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Ints = NDArray[np.intp]
 Array = NDArray[Any]
 
-LANES = 512
-"""`top` is quickest on lines whose length is a multiple of this."""
+FOLDS = 16
+"""`top` is quickest on long lines whose length is a multiple of this."""
+_LONG_LINE = 4096
 _ALL = 2**31 - 1
 
 
@@ -30,13 +33,18 @@ def unpack(keys: Ints) -> tuple[Ints, Ints]:
 def top(scores: Array, count: int) -> Ints:
     """For each row, the places of its highest scores, highest first. Equals keep their order."""
     rows, width = scores.shape
-    if width % LANES == 0 and width >= 8 * LANES and 0 < count <= LANES // 4:
-        # At least `count` scores reach the lowest of the best lanes' maxima, and seldom many more.
-        least = np.partition(scores.reshape(rows, -1, LANES).max(axis=1), -count, axis=1)[:, -count]
-        owners, places = np.divmod(np.flatnonzero(scores >= least[:, None]), width)
-        high = padded(owners, scores[owners, places], rows, -np.inf, count)
-        return best_labels(high, padded(owners, places, rows, 0, count), count)
-    return best_labels(scores, np.arange(width), count)
+    lanes = width // FOLDS
+    if width % FOLDS or width < _LONG_LINE or not 0 < 2 * count <= lanes:
+        return best_labels(scores, np.arange(width), count)
+    # A long line is folded, and read only once for each lane's maximum. Its best scores lie in the best lanes.
+    folded = np.asarray(scores, np.float32).reshape(rows, FOLDS, lanes)
+    maxima = np.ascontiguousarray(folded.max(axis=1))
+    least = np.partition(maxima, -count, axis=1)[:, -count]
+    owners, best_lanes = np.divmod(np.flatnonzero(maxima >= least[:, None]), lanes)
+    near = folded[owners, :, best_lanes]
+    high, folds = np.divmod(np.flatnonzero(near >= least[owners[:, None]]), FOLDS)
+    places = padded(owners[high], folds * lanes + best_lanes[high], rows, 0, count)
+    return best_labels(padded(owners[high], near[high, folds], rows, -np.inf, count), places, count)
 
 
 def best_labels(scores: Array, labels: Array, count: int) -> Ints:
@@ -154,9 +162,11 @@ class Ragged(NamedTuple):
     def owners(self) -> Ints:
         return np.arange(len(self.starts) - 1).repeat(self.lengths)
 
-    def matrix(self, width: int, values: Array | None = None) -> sparse.csr_array:
+    def matrix(self, width: int, values: Array | None = None) -> "csr_array":
+        from scipy.sparse import csr_array  # It takes as long to import as numpy, and word vectors do without it.
+
         values = np.ones(len(self.items), np.float32) if values is None else values
-        return sparse.csr_array((values, self.items, self.starts), (len(self.starts) - 1, width))
+        return csr_array((values, self.items, self.starts), (len(self.starts) - 1, width))
 
     def places(self, numbers: Ints, most: int = _ALL) -> tuple[Ints, Ints]:
         """Where these lists' first items lie, and for each item, which of `numbers` it belongs to."""

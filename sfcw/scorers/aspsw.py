@@ -1,7 +1,7 @@
 """SPWE, SPS, SPSW and ASPSW: equations 1 to 7 of the ASPSW paper."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -24,6 +24,7 @@ _MIN_COSINE = 0.01
 """A synonym counts at least this much, even if its vector is unlike the word's."""
 _SMALLEST_GAP = 1e-6
 _WORDS_SHOWN = 6
+_FEWEST_RANKED = 20
 _CHANNELS = ("wording", "definition", "place in the thesaurus")
 
 
@@ -36,18 +37,18 @@ class AspswParameters(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class NearSenses(NamedTuple):
-    """Senses, closest first."""
+    """A line of senses for each row, closest first. Only those with a positive cosine count."""
 
     senses: Ints
     cosines: Array
 
     def weights(self, c: float) -> Array:
         """Equation 1."""
-        return np.asarray(self.cosines * c ** np.arange(1, len(self.senses) + 1))
+        return np.asarray(self.cosines.clip(0) * c ** np.arange(1, self.senses.shape[1] + 1))
 
-
-def _positive(senses: Ints, cosines: Array) -> Iterator[NearSenses]:
-    return (NearSenses(own[found > 0], found[found > 0]) for own, found in zip(senses, cosines, strict=True))
+    def mean_cosine(self, row: int) -> np.float32 | None:
+        counted = self.cosines[row][self.cosines[row] > 0]
+        return counted.mean() if len(counted) else None
 
 
 class Aspsw:
@@ -61,11 +62,12 @@ class Aspsw:
         self._search, self._annotations = context.shared(Search), Annotations(context.lexicon)
         self._channels = [each for each in self._search.channels if each.name in _CHANNELS]
 
-    def synonym_share(self, by_vector: NearSenses, by_synonym: NearSenses) -> float:
+    def synonym_share(self, row: int, by_vector: NearSenses, by_synonym: NearSenses) -> float:
         """Equations 5 to 7, the attention. It is 0 with no synonyms, and tends to 1 as the two means meet."""
-        if not len(by_synonym.senses) or not len(by_vector.senses):
-            return float(len(by_synonym.senses) > 0)
-        gap = abs(float(by_vector.cosines.mean() - by_synonym.cosines.mean()))
+        of_vectors, of_synonyms = by_vector.mean_cosine(row), by_synonym.mean_cosine(row)
+        if of_vectors is None or of_synonyms is None:
+            return float(of_synonyms is not None)
+        gap = abs(float(of_vectors - of_synonyms))
         return 1 - 1 / (2 - math.log(min(max(gap, _SMALLEST_GAP), 1)))
 
     def prepare(self) -> None:
@@ -78,16 +80,16 @@ class Aspsw:
 
     def score(self, cases: Sequence[Case], *, explain: bool) -> list[Verdict | None]:
         batches = (cases[start : start + BATCH] for start in range(0, len(cases), BATCH))
-        return [self._verdict(*found, explain) for batch in batches for found in self._neighbours(batch)]
+        return [verdict for batch in batches for verdict in self._score_batch(batch, explain)]
 
-    def _neighbours(self, cases: Sequence[Case]) -> Iterator[tuple[NearSenses, NearSenses]]:
-        """Each case's nearest senses, and its synonyms."""
+    def _score_batch(self, cases: Sequence[Case], explain: bool) -> Iterator[Verdict | None]:
         comparison = self._compare(cases)
-        nearest = comparison.nearest(self._parameters.k)
-        overall = nearest.similarities[:, :, OVERALL]
-        places = top(overall, self._parameters.k)
-        cosines = pick(overall, places) * comparison.recognised(nearest)[:, None]
-        return zip(_positive(pick(nearest.senses, places), cosines), self._synonyms(cases, comparison), strict=True)
+        by_vector, by_synonym = self._nearest(comparison), self._synonyms(cases, comparison)
+        shares = [self.synonym_share(row, by_vector, by_synonym) for row in range(len(cases))]
+        scores = self._sememe_scores(by_vector, by_synonym, np.array(shares)[:, None])
+        for row, (ranked, share) in enumerate(zip(map(self._ranked, scores), shares, strict=True)):
+            sources = (("nearest words", by_vector, 1 - share), ("synonyms", by_synonym, share))
+            yield self._verdict(ranked, self._evidence(row, sources) if explain else []) if ranked else None
 
     def _compare(self, cases: Sequence[Case]) -> SenseComparison:
         search, vectors = self._search, {}
@@ -100,7 +102,13 @@ class Aspsw:
         channels = self._channels if any(each.words for each in descriptions) else []
         return SenseComparison(search, cases, descriptions, channels, vectors)
 
-    def _synonyms(self, cases: Sequence[Case], comparison: SenseComparison) -> Iterator[NearSenses]:
+    def _nearest(self, comparison: SenseComparison) -> NearSenses:
+        nearest = comparison.nearest(self._parameters.k)
+        overall = nearest.similarities[:, :, OVERALL]
+        places = top(overall, self._parameters.k)
+        return NearSenses(pick(nearest.senses, places), pick(overall, places) * comparison.recognised(nearest)[:, None])
+
+    def _synonyms(self, cases: Sequence[Case], comparison: SenseComparison) -> NearSenses:
         """Each annotated synonym, in its closest sense."""
         lexicon, fields = self._context.lexicon, [self._context.fields.gather(cases, kind) for kind in self.kinds]
         words = [
@@ -115,48 +123,57 @@ class Aspsw:
         closest = closest[np.sort(np.unique(pack(rows, senses)[closest], return_index=True)[1])]
         cosines, senses = (padded(rows[closest], each[closest], len(cases), -9, 1) for each in (cosines, senses))
         places = top(cosines, cosines.shape[1])
-        return _positive(pick(senses, places), pick(cosines.clip(_MIN_COSINE) * (senses >= 0), places))
+        return NearSenses(pick(senses, places), pick(cosines.clip(_MIN_COSINE) * (senses >= 0), places))
 
-    def _verdict(self, by_vector: NearSenses, by_synonym: NearSenses, explain: bool) -> Verdict | None:
-        context, parameters, known = self._context, self._parameters, self._annotations
-        share = self.synonym_share(by_vector, by_synonym)
-        # Equations 3 and 4.
-        c = parameters.c
-        weights = np.concatenate([(1 - share) * by_vector.weights(c), share * by_synonym.weights(c)])
-        sememes, owners = known.sememes_of.take(known.of_sense[np.concatenate([by_vector.senses, by_synonym.senses])])
-        scores = np.bincount(sememes, weights[owners])
-        best = scores.nonzero()[0]
-        best = best[np.argsort(-scores[best], kind="stable")[: max(context.options.top, 20)]]
-        ranked = [(known.sememes[n], score) for n, score in zip(best.tolist(), scores[best].tolist(), strict=True)]
-        if not ranked:
-            return None
-        chosen = {sememe: score / ranked[0][1] for sememe, score in ranked if score >= parameters.cut * ranked[0][1]}
-        sources = {"nearest words": (by_vector, 1 - share), "synonyms": (by_synonym, share)}
-        used = {name: (found, weight) for name, (found, weight) in sources.items() if weight and len(found.senses)}
+    def _sememe_scores(self, by_vector: NearSenses, by_synonym: NearSenses, shares: Array) -> Array:
+        """Equations 3 and 4: a line for each row, with a score for every sememe."""
+        c, known = self._parameters.c, self._annotations
+        weights = np.hstack([(1 - shares) * by_vector.weights(c), shares * by_synonym.weights(c)])
+        senses = np.hstack([by_vector.senses, by_synonym.senses])
+        votes = weights > 0
+        sememes, voters = known.sememes_of.take(known.of_sense[senses[votes]])
+        rows, width = votes.nonzero()[0], len(known.sememes)
+        scores = np.bincount((rows * width)[voters] + sememes, weights[votes][voters], len(weights) * width)
+        return scores.reshape(len(weights), width)
+
+    def _ranked(self, scores: Array) -> dict[str, float]:
+        """One row's best sememes with their scores, highest first."""
+        best = (scores > 0).nonzero()[0]
+        best = best[(-scores[best]).argsort(kind="stable")[: max(self._context.options.top, _FEWEST_RANKED)]]
+        return dict(zip(map(self._annotations.sememes.__getitem__, best.tolist()), scores[best].tolist(), strict=True))
+
+    def _verdict(self, ranked: dict[str, float], evidence: Sequence[Evidence]) -> Verdict:
+        best = max(ranked.values())
+        least = self._parameters.cut * best
+        chosen = {sememe: score / best for sememe, score in ranked.items() if score >= least}
         return Verdict(
             sememes=list(chosen),
-            kdml=context.lexicon.fitter.fit(chosen),
-            ranking=[RankedSememe(sememe, float(f"{score:.5g}")) for sememe, score in ranked],
-            evidence=[self._evidence(name, *source) for name, source in used.items() if explain],
+            kdml=self._context.lexicon.fitter.fit(chosen),
+            ranking=[RankedSememe(sememe, float(f"{score:.5g}")) for sememe, score in ranked.items()],
+            evidence=evidence,
             warnings=self._search.warnings,
         )
 
-    def _evidence(self, name: str, neighbours: NearSenses, share: float) -> Evidence:
-        senses = self._context.lexicon.senses
-        return Evidence(name, [senses[sense].words[0] for sense in neighbours.senses[:_WORDS_SHOWN]], round(share, 4))
+    def _evidence(self, row: int, sources: Iterable[tuple[str, NearSenses, float]]) -> list[Evidence]:
+        evidence, senses = [], self._context.lexicon.senses
+        for name, near, share in sources:
+            shown = near.senses[row][near.cosines[row] > 0][:_WORDS_SHOWN]
+            if share and len(shown):
+                evidence.append(Evidence(name, [senses[sense].words[0] for sense in shown], round(share, 4)))
+        return evidence
 
 
 class Spsw(Aspsw):
     """Synonyms and nearest vectors, in a fixed proportion."""
 
-    def synonym_share(self, by_vector: NearSenses, by_synonym: NearSenses) -> float:
+    def synonym_share(self, row: int, by_vector: NearSenses, by_synonym: NearSenses) -> float:
         return self._parameters.alpha
 
 
 class Sps(Aspsw):
     """Synonyms alone."""
 
-    def synonym_share(self, by_vector: NearSenses, by_synonym: NearSenses) -> float:
+    def synonym_share(self, row: int, by_vector: NearSenses, by_synonym: NearSenses) -> float:
         return 1.0
 
 
@@ -165,5 +182,5 @@ class Spwe(Aspsw):
 
     kinds = ()
 
-    def synonym_share(self, by_vector: NearSenses, by_synonym: NearSenses) -> float:
+    def synonym_share(self, row: int, by_vector: NearSenses, by_synonym: NearSenses) -> float:
         return 0.0

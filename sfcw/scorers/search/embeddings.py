@@ -8,7 +8,7 @@ import numpy as np
 
 from sfcw.lexicon import AnnotatedSense, Lexicon
 from sfcw.resources import catalogue
-from sfcw.scorers.arrays import LANES, Array, Ints
+from sfcw.scorers.arrays import FOLDS, Array, Ints
 from sfcw.scorers.search.description import Description
 from sfcw.storage.index import Index, IndexWriter
 from sfcw.vectors import Vectors, open_vectors, sentence
@@ -64,10 +64,11 @@ class Embeddings:
     def products(self, vectors: Floats, layer: int) -> Floats:
         """Their cosines to a layer's senses, times `SCALE` squared, and padded to a width that `top` is quick on."""
         senses = self.layers[layer]
-        products = np.empty((len(vectors), -(-len(senses) // LANES) * LANES), np.float32)
-        np.matmul(vectors, senses.T, out=products[:, : len(senses)])
-        products[:, len(senses) :] = -np.inf
-        return products
+        # OpenBLAS is a fifth faster with the large matrix on the left.
+        products = np.empty((-(-len(senses) // FOLDS) * FOLDS, len(vectors)), np.float32)
+        np.matmul(senses, vectors.T, out=products[: len(senses)])
+        products[len(senses) :] = -np.inf
+        return products.T
 
     def _open(self, layer: Lexicon, base: Lexicon | None, mean: Array | None) -> Index:
         version = (self.vectors.version, base and base.version)

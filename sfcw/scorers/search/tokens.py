@@ -1,15 +1,19 @@
 """tf-idf over one channel's tokens, for one layer of a lexicon. A token is its CRC-32, and 0 is none."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import chain
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 import numpy as np
-from scipy import sparse
 
 from sfcw.scorers.arrays import Array, Ints, Ragged, find, owners_of, padded, pick
 from sfcw.storage.index import Index, IndexWriter
 from sfcw.vectors.base import Floats
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 # A token in more senses than this says nearly nothing.
 _COMMONEST_SHARE, _COMMONEST_COUNT = 0.08, 500
@@ -31,7 +35,11 @@ class TokenIndex:
         self._tokens, self._idf, self._inverse_norms = map(index.array, ("tokens", "idf", "inverse_norms"))
         self.of_senses: Array = index.array("of_senses")
         self.postings = Ragged.read(index, "postings")
-        self._matrix = self.postings.matrix(len(self.of_senses), index.array("weights"))
+        self._weights = index.array("weights")
+
+    @cached_property
+    def _matrix(self) -> "csr_array":
+        return self.postings.matrix(len(self.of_senses), self._weights)
 
     def numbers(self, tokens: Array) -> Ints:
         return find(self._tokens, tokens)
@@ -42,7 +50,7 @@ class TokenIndex:
     def frequencies(self, numbers: Ints) -> Ints:
         return np.asarray(self.postings.starts[numbers + 1] - self.postings.starts[numbers])
 
-    def search(self, numbers: Ints, weights: Floats) -> sparse.csr_array:
+    def search(self, numbers: Ints, weights: Floats) -> "csr_array":
         """For each row, the part of its cosine to each sense that is due to its rarest tokens."""
         frequencies = self.frequencies(numbers) * (weights > 0)
         order = frequencies.argsort(axis=1, kind="stable")
