@@ -1,13 +1,14 @@
 """What is known of a sense, in the terms in which `Reader` reads a row."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 
 from sfcw.languages import language, script_language, word_key
-from sfcw.senses.reader import Reader, Word, english_name
+from sfcw.senses.reader import Reader, Word, english_name, stems_of
 from sfcw.senses.sense import Sense
-from sfcw.senses.senselist import Remembering
+from sfcw.senses.senselist import Remembering, SenseList
 from sfcw.senses.sources.written import name_senses
 from sfcw.thesauri import Relation, WordNet
 from sfcw.vectors.base import Floats, sentence
@@ -26,7 +27,21 @@ def _kind_of_name(reader: Reader, lang: str, tag: str) -> "Portrait":
     return next(Portrait(sense, reader) for sense in name_senses(lang, "") if sense.tag == tag)
 
 
-class Portrait(Remembering):
+class Group(Remembering):
+    """Senses that are compared with a sentence at once."""
+
+    def __init__(self, reader: Reader, portraits: Sequence["Portrait"]) -> None:
+        self.reader, self.portraits = reader, portraits
+
+
+def groups_of(listed: SenseList) -> list[Group]:
+    """The word's own senses, and then the kinds of name, whose group is shared by all words. Neither is empty."""
+    own = [portrait for portrait in listed.portraits if portrait.sense.source != "names"]
+    groups = Group(listed.reader, own), listed.reader.shared(Group, tuple(listed.portraits[len(own) :]))
+    return [group for group in groups if group.portraits]
+
+
+class Portrait:
     """Each part is worked out when a kind of evidence first asks for it."""
 
     def __init__(self, sense: Sense, reader: Reader) -> None:
@@ -48,15 +63,15 @@ class Portrait(Remembering):
     def wording(self) -> list[Word]:
         """The words of its definitions and equivalents, in any language, other than the word itself."""
         sense, reader = self.sense, self.reader
-        own = reader.content([sense.lemma], sense.lang)
+        own = {word.stem for word in reader.read(sense.lemma, sense.lang)}
         lang = "en" if sense.synset else sense.lang
         texts = [*self._synset_words("en"), *self.glosses, *sense.translations, *sense.hypernyms]
         words = reader.content(texts, lang) + reader.content(sense.words, sense.lang)
-        return [word for word in words if all(word.stem != other.stem for other in own)]
+        return [word for word in words if word.stem not in own]
 
     @cached_property
     def stems(self) -> frozenset[str]:
-        return frozenset(word.stem for word in self.wording)
+        return stems_of(self.wording)
 
     @cached_property
     def neighbours_stems(self) -> frozenset[str]:
@@ -64,7 +79,7 @@ class Portrait(Remembering):
         relations: tuple[Relation, ...] = ("hypernym", "hyponym", "similar", "holonym", "meronym", "domain", "derived")
         near = self._linked(*relations)[:_NEIGHBOURS]
         langs = dict.fromkeys(["en", self.sense.lang])
-        return frozenset(word.stem for lang in langs for word in self.reader.content(self._words(near, lang), lang))
+        return stems_of(chain(*(self.reader.content(self._words(near, lang), lang) for lang in langs)))
 
     @cached_property
     def cues(self) -> list[Word]:

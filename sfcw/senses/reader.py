@@ -22,8 +22,9 @@ from sfcw.vectors.base import Floats, unit
 
 T = TypeVar("T")
 
-UNSPACED = re.compile(f"(?:{HAN.pattern}|[\u3041-\u309f\u30fc])+")
-_TOKEN = re.compile(rf"{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})\w)+(?:'[a-z]+)?|[^\w\s]")
+_UNSPACED_LETTERS = f"{HAN.pattern.strip('[]')}\u3041-\u309f\u30fc"
+UNSPACED = re.compile(f"[{_UNSPACED_LETTERS}]+")
+_TOKEN = re.compile(rf"[^\W{_UNSPACED_LETTERS}]+(?:'[a-z]+)?|{UNSPACED.pattern}|[^\w\s]")
 _NAME_PART = re.compile("[A-Z]?[a-z]+")
 _LONGEST_WORD = 4
 _SENSES_READ = 6
@@ -39,7 +40,6 @@ class Word(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
     """Empty for a stop word or a mark."""
     kind: str
     """Its class, if it tells a neighbour's part of speech."""
-    bases: tuple[tuple[str, Pos], ...] = ()
 
 
 class Reader(Remembering):
@@ -51,6 +51,8 @@ class Reader(Remembering):
         self._opened: dict[object, tuple[Any, list[str]]] = {}
         self.read = lru_cache(1 << 13)(self._read)
         self.word = lru_cache(_REMEMBERED)(self._word)
+        self.bases = lru_cache(_REMEMBERED)(self._bases)
+        self._word_lists = cache(self._open_word_lists)
         self._is_word = lru_cache(_REMEMBERED)(self._look_up)
         self.english = lru_cache(_REMEMBERED)(self._english)
         self.vector = lru_cache(_REMEMBERED)(self._vector)
@@ -100,7 +102,7 @@ class Reader(Remembering):
         if not language(script).in_wordnet:
             return lang if language(lang).uses_han else script
         words = [word for word in self.read(text, script) if word.key.isalpha()]
-        english = sum(bool(not word.stem or word.bases) or self._is_word(word.key, script) for word in words)
+        english = sum(bool(not word.stem or self.bases(word)) or self._is_word(word.key, script) for word in words)
         own = sum(self._is_word(word.key, lang) for word in words)
         return script if 3 * english >= 2 * len(words) and english >= own else lang
 
@@ -123,31 +125,37 @@ class Reader(Remembering):
 
     def _read(self, text: str, lang: str) -> tuple[Word, ...]:
         words: list[Word] = []
+        spaced = "en" if lang in HOWNET else lang
         for token in _TOKEN.findall(word_key(text)):
             if token.isascii() or not UNSPACED.match(token):
-                words.append(self.word(token.removesuffix("'s"), "en" if lang in HOWNET else lang))
+                words.append(self.word(token.removesuffix("'s"), spaced))
             else:
-                own = lang if language(lang).uses_han else hownet_language_of(token)
-                words += [self.word(piece, own) for piece in self._cut(token, own)]
+                words += self._cut(token, lang if language(lang).uses_han else hownet_language_of(token))
         return tuple(words)
 
-    def _cut(self, run: str, lang: str) -> list[str]:
+    def _cut(self, run: str, lang: str) -> list[Word]:
         """Cuts text that has no spaces into the longest known words, starting from the right."""
-        pieces, end = [], len(run)
+        words, end = [], len(run)
         while end:
-            starts = range(max(end - _LONGEST_WORD, 0), end - 1)
-            start = next((start for start in starts if self._is_word(run[start:end], lang)), end - 1)
-            pieces.append(run[start:end])
-            end = start
-        return pieces[::-1]
+            piece = run[max(end - _LONGEST_WORD, 0) : end]
+            while len(piece) > 1 and not self._is_word(piece, lang):
+                piece = piece[1:]
+            words.append(self.word(piece, lang))
+            end -= len(piece)
+        return words[::-1]
 
     def _look_up(self, key: str, lang: str) -> bool:
+        return any(look_up(key) for look_up in self._word_lists(lang))
+
+    def _open_word_lists(self, lang: str) -> list[Callable[[str], object]]:
+        """For each source of the language's words, a function that finds a key in it."""
+        lexicon = self.lexicon(lang) if lang in HOWNET else None
+        lists: list[Callable[[str], object]] = [lexicon.by_word.get] if lexicon else []
         if language(lang).dictionaries:
-            is_annotated = key in (self.lexicon(lang) or ())
-            return is_annotated or any(each.concepts_of(key) for each in self._dictionaries(lang)[:1])
-        if lang in HOWNET and (key in (self.lexicon(lang) or ()) or self._inventory.notes(key, lang)[0]):
-            return True
-        return bool((wordnet := self.wordnet(lang)) and wordnet.concepts_of(key))
+            return lists + [each.concepts_of for each in self._dictionaries(lang)[:1]]
+        if lang in HOWNET:
+            lists.append(lambda key: self._inventory.notes(key, lang)[0])
+        return [*lists, wordnet.concepts_of] if (wordnet := self.wordnet(lang)) else lists
 
     def _dictionaries(self, lang: str) -> list[Thesaurus]:
         return self._source(("dictionaries", lang), lambda own: self._inventory.dictionaries(lang, own))
@@ -157,8 +165,14 @@ class Reader(Remembering):
         kind = own.word_classes.get(key) or function_words(lang).get(key, ("",))[0] or ("" if key.isalnum() else "mark")
         if not own.in_wordnet:
             return Word(key, lang, "" if kind or not key.isalpha() else key[:_STEM_LETTERS], kind)
-        bases = wordnet.bases(key) if (wordnet := self.wordnet(lang)) else own.regular_bases(key)
-        return Word(key, lang, "" if kind else "".join(content_stems(key)[:1]), kind, tuple(bases))
+        return Word(key, lang, "" if kind else "".join(content_stems(key)[:1]), kind)
+
+    def _bases(self, word: Word) -> tuple[tuple[str, Pos], ...]:
+        """The words that an English word is a form of, each with the part of speech that makes it so."""
+        if not language(word.lang).in_wordnet:
+            return ()
+        wordnet = self.wordnet(word.lang)
+        return tuple(wordnet.bases(word.key) if wordnet else language(word.lang).regular_bases(word.key))
 
     def translations(self, key: str, lang: str) -> list[str]:
         """From the notes on its main senses, or else from a bilingual dictionary."""
@@ -193,7 +207,7 @@ class Reader(Remembering):
         """A weight up to 1 for each sememe of its senses. The more senses the word has, the less each adds."""
         weights: dict[str, float] = defaultdict(float)
         senses = self.annotations(word.key, word.lang) or [
-            sememes for base, _ in word.bases[:1] for sememes in self.annotations(base, word.lang)
+            sememes for base, _ in self.bases(word)[:1] for sememes in self.annotations(base, word.lang)
         ]
         for sememes in senses:
             for sememe in sememes:
@@ -219,6 +233,10 @@ class Reader(Remembering):
             self._opened[name] = open_it(resources), list(resources.warnings)
         opened: T = self._opened[name][0]
         return opened
+
+
+def stems_of(words: Iterable[Word]) -> frozenset[str]:
+    return frozenset([word.stem for word in words])
 
 
 @cache

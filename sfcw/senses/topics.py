@@ -36,7 +36,7 @@ class Topics:
     def of_stems(self, stems: Iterable[str]) -> Floats:
         """Their sum, in which a rare one has a length of 1, and one that WordNet never uses has none."""
         rows = [self._row(stem) or 0 for stem in stems]
-        return np.asarray(self._rarity[rows] @ self._stems[rows] / np.float32(_SCALE * _RAREST))
+        return np.asarray(self._rarity.take(rows) @ self._stems.take(rows, axis=0) / np.float32(_SCALE * _RAREST))
 
 
 def _as_bytes(vectors: NDArray[Any]) -> NDArray[np.int8]:

@@ -11,7 +11,7 @@ from sfcw.lexicon.splitting import definition_terms
 from sfcw.query import Query
 from sfcw.sememes.sets import f1
 from sfcw.senses.portrait import Portrait
-from sfcw.senses.reader import Reader, Word
+from sfcw.senses.reader import Reader, Word, stems_of
 from sfcw.senses.senselist import Features, SenseList, with_best
 from sfcw.vectors.base import Floats, sentence, unit
 
@@ -65,7 +65,7 @@ def _wording(listed: SenseList, words: Sequence[Word]) -> dict[str, Sequence[flo
         "words in the gloss": [share_in(portrait.stems) for portrait in listed.portraits],
         "words of the gloss": [len(said & each.stems) / (len(each.stems) + 1) for each in listed.portraits],
         "words in its neighbours": [share_in(portrait.neighbours_stems) for portrait in listed.portraits],
-        "words in its cues": [share_in(frozenset(cue.stem for cue in each.cues)) for each in listed.portraits],
+        "words in its cues": [share_in(stems_of(each.cues)) for each in listed.portraits],
     }
 
 
@@ -74,8 +74,8 @@ def _named_words(listed: SenseList, text: str, lang: str) -> dict[str, Sequence[
     keys = [word.key for word in words]
     denied = {key for place, key in enumerate(keys) if not NEGATIONS.isdisjoint(keys[max(place - 2, 0) : place])}
     spans = (keys[start : start + size] for size in range(2, _LONGEST_PHRASE + 1) for start in range(len(keys)))
-    said = {*map(" ".join, spans), *(key for word in words if word.stem for key in (word.key, *dict(word.bases)))}
-    said -= denied
+    forms = (key for word in words if word.stem for key in (word.key, *dict(listed.reader.bases(word))))
+    said = {*map(" ".join, spans), *forms} - denied
     return {
         "names an equivalent": [not said.isdisjoint(portrait.equivalents(lang)) for portrait in portraits],
         "names a broader word": [not said.isdisjoint(portrait.broader(lang)) for portrait in portraits],

@@ -5,7 +5,8 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from sfcw.senses.evidence.sentence import vectors_of
+from sfcw.senses.evidence.sentence import directions_of
+from sfcw.senses.portrait import groups_of
 from sfcw.senses.reader import Reader
 from sfcw.senses.sense import PACKAGED
 from sfcw.senses.senselist import Features, SenseList
@@ -36,12 +37,13 @@ class Document:
         if len(self._sentences) < 2 or not self._reader.topics:
             return {}
         topics, coherences = self._surroundings
-        size = len(listed.senses)
-        fits = (vectors_of(listed).senses @ topics[sentence]).reshape(2, size).sum(axis=0).tolist()
         # Unlisted names come last and have no topic, so each is given the mean fit of the other senses.
-        own = [fit for fit, sense in zip(fits, listed.senses, strict=True) if sense.source != "names"] or [0]
+        own = [0.0]
+        if listed.senses[0].source != "names":
+            fits = listed.shared(groups_of)[0].shared(directions_of) @ topics[sentence]
+            own = fits.reshape(2, -1).sum(axis=0).tolist()
         best, coherence = max(own), coherences[sentence]
-        padded = own + [sum(own) / len(own)] * (size - len(own))
+        padded = own + [sum(own) / len(own)] * (len(listed.senses) - len(own))
         gaps = [best - fit for fit in padded]
         found: Features = {"off the topic": [gap * brevity * coherence for gap in gaps]}
         # A topic says little of an everyday word, but much of one that is a term in the text's own field.

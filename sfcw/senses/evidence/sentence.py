@@ -1,7 +1,9 @@
 """How well the sentence around the word fits each sense."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from itertools import accumulate, chain, pairwise
 from operator import mul
 from typing import NamedTuple
 
@@ -9,76 +11,71 @@ import numpy as np
 
 from sfcw.languages import language, word_key
 from sfcw.query import Query
-from sfcw.senses.evidence.signs import all_signs, shared_signs
+from sfcw.senses.evidence.signs import shared_signs
 from sfcw.senses.evidence.use import Use, excerpt
-from sfcw.senses.portrait import Portrait
+from sfcw.senses.portrait import Group, groups_of
 from sfcw.senses.reader import Reader, Word
 from sfcw.senses.senselist import Features, SenseList, with_best
-from sfcw.vectors.base import Floats
+from sfcw.vectors.base import Floats, unit
 
 
 def features(listed: SenseList, row: Query, use: Use) -> Features:
-    near = use.nearness()
-    fits = shared_signs(listed, use, near)
+    near, groups = use.nearness(), listed.shared(groups_of)
+    fits = shared_signs(groups, use, near)
     if listed.reader.topics and near:
-        fits |= _closeness(listed, row, near)
+        fits |= _closeness(groups, row, near)
     found = with_best("sentence", fits) | _grammar(listed, row, use)
     found["sentence"] = 1
-    found["sentence: no cues to compare"] = listed.shared(all_signs).lacks_cues
+    found["sentence: no cues to compare"] = [not portrait.cues for portrait in listed.portraits]
     if listed.senses[-1].source == "names":
         is_name = [sense.source == "names" for sense in listed.senses]
         found |= {f"name: {name}": list(map(mul, is_name, fit)) for name, fit in fits.items()}
     return found
 
 
-class _Vectors(NamedTuple):
-    senses: Floats
-    """Each sense's topic, then each one's cues."""
-    cues: list[Floats]
-    """Not one array, so that all lists share each word's vector."""
+class _Cues(NamedTuple):
+    vectors: Floats
+    """Those of each sense's cues in turn. A sense that has none has its wording's in their place."""
     starts: list[int]
-    """Where each sense's cues begin. One that has none has its wording in their place."""
 
 
-def _cue_vector(portrait: Portrait) -> Floats:
-    return portrait.reader.bag(portrait.cues) if portrait.cues else portrait.topic
+def _cues(group: Group) -> _Cues:
+    cues = [list(map(group.reader.vector, portrait.cues)) or [portrait.vector] for portrait in group.portraits]
+    return _Cues(np.array(list(chain(*cues))), list(accumulate(map(len, cues[:-1]), initial=0)))
 
 
-def vectors_of(listed: SenseList) -> _Vectors:
-    return listed.shared(_vectors)
+def _recent_cues(_: Reader) -> Callable[[Group], _Cues]:
+    """They take much memory, so only those of the latest few groups are kept."""
+    return lru_cache(1 << 8)(_cues)
 
 
-def _vectors(listed: SenseList) -> _Vectors:
-    reader, portraits = listed.reader, listed.portraits
-    of_cues = [portrait.shared(_cue_vector) for portrait in portraits]
-    senses = np.array([*(each.topic for each in portraits), *of_cues])
-    cues = [list(map(reader.vector, portrait.cues)) or [portrait.vector] for portrait in portraits]
-    return _Vectors(senses, [cue for own in cues for cue in own], np.cumsum([0, *map(len, cues[:-1])]).tolist())
+def directions_of(group: Group) -> Floats:
+    """Each sense's topic, and then the direction of each one's cues together."""
+    vectors, starts = group.reader.shared(_recent_cues)(group)
+    together = unit(np.array([vectors[start:end].sum(axis=0) for start, end in pairwise([*starts, None])]))
+    of_cues = [own if each.cues else each.topic for each, own in zip(group.portraits, together, strict=True)]
+    return np.array([each.topic for each in group.portraits] + of_cues)
 
 
-def _cue_tables(_: Reader) -> Callable[[SenseList], Floats]:
-    """Joins the vectors of a list's cues into one array. That takes memory, so only the latest few are kept."""
-    return lru_cache(1 << 8)(lambda listed: np.array(vectors_of(listed).cues))
-
-
-def _closeness(listed: SenseList, row: Query, near: Mapping[Word, float]) -> dict[str, Sequence[float]]:
-    reader = listed.reader
-    senses, _, starts = vectors_of(listed)
+def _closeness(groups: Sequence[Group], row: Query, near: Mapping[Word, float]) -> Mapping[str, Sequence[float]]:
+    reader = groups[0].reader
     words = np.array(list(map(reader.vector, near)))
     weights = np.array(list(near.values()), np.float32)
     nearby = weights @ words
     readings = {"nearby words": nearby / max(float(nearby @ nearby) ** 0.5, 1e-12)}
     if texts := texts_for_model(reader, row):
         readings["embedding"] = reader.embedding(texts[0])
-    closest = np.maximum.reduceat(reader.shared(_cue_tables)(listed) @ words.T, starts) ** 2
-    fits: dict[str, Sequence[float]] = {
-        "closest cues": np.log1p(closest @ np.sqrt(weights)).tolist(),
-        "closest cue": closest.max(axis=1).tolist(),
-    }
-    for name, reading in readings.items():
-        cosines = (senses @ reading).tolist()
-        fits[f"{name} and its topic"] = cosines[: len(starts)]
-        fits[f"{name} and its cues"] = cosines[len(starts) :]
+    fits: dict[str, list[float]] = defaultdict(list)
+    for group in groups:
+        cues, starts = reader.shared(_recent_cues)(group)
+        closest = np.maximum.reduceat(cues @ words.T, starts) ** 2
+        # Not a matrix product: for so few columns, OpenBLAS sometimes warns of an invalid value where there is none.
+        fits["closest cues"] += np.log1p((closest * np.sqrt(weights)).sum(axis=1)).tolist()
+        fits["closest cue"] += closest.max(axis=1).tolist()
+        for name, reading in readings.items():
+            cosines = (group.shared(directions_of) @ reading).tolist()
+            fits[f"{name} and its topic"] += cosines[: len(starts)]
+            fits[f"{name} and its cues"] += cosines[len(starts) :]
     return fits
 
 
@@ -101,7 +98,7 @@ def _grammar(listed: SenseList, row: Query, use: Use) -> Features:
     for own, is_own in members.items():
         found[f"{own} after {use.previous.kind or 'a word'}"] = is_own
         found[f"{own} before {use.following.kind or 'a word'}"] = is_own
-    if use.own[0].bases and use.own[0].key != word_key(row.word).partition(" ")[0]:
-        possible = {pos for _, pos in use.own[0].bases}
+    if use.own[0].key != word_key(row.word).partition(" ")[0] and (bases := listed.reader.bases(use.own[0])):
+        possible = {pos for _, pos in bases}
         found["wrong form"] = [own not in possible for own in classes]
     return found

@@ -1,6 +1,7 @@
 """Finds a word in its sentence, inflected or not, with the words on either side."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from sfcw.languages import language, word_key
@@ -52,12 +53,13 @@ def find_use(reader: Reader, word: str, text: str, lang: str, earlier: int = 0) 
     words = reader.read(text, lang)
     key = word_key(word)
     keys = [key] if UNSPACED.fullmatch(key) else [each.key for each in reader.read(word, lang)]
+    is_form = partial(_is_form, reader)
     has_no_endings = not language(lang).is_annotated
     use = None
     for start, first in enumerate(words if keys else ()):
-        if first.key == keys[0] or ((first.bases or has_no_endings) and _is_form(first, keys[0])):
+        if first.key == keys[0] or ((has_no_endings or reader.bases(first)) and is_form(first, keys[0])):
             own = words[start : start + len(keys)]
-            if len(own) == len(keys) and all(map(_is_form, own, keys)):
+            if len(own) == len(keys) and all(map(is_form, own, keys)):
                 use = Use(words[:start], own, words[start + len(keys) :])
                 earlier -= 1
                 if earlier < 0:
@@ -71,8 +73,8 @@ def find_use(reader: Reader, word: str, text: str, lang: str, earlier: int = 0) 
     return Use((), (), words)
 
 
-def _is_form(word: Word, key: str) -> bool:
+def _is_form(reader: Reader, word: Word, key: str) -> bool:
     """In a language whose endings sfcw does not know, any word that begins like the key is taken for a form of it."""
-    if word.key == key or any(base == key for base, _ in word.bases):
+    if word.key == key or key in dict(reader.bases(word)):
         return True
     return not language(word.lang).is_annotated and len(key) > 3 and word.key.startswith(key[: max(len(key) - 2, 4)])
