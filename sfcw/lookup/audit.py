@@ -18,6 +18,8 @@ from sfcw.lexicon import Lexicon
 from sfcw.lexicon.changes import HINTS, UserSense
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.doubts import Doubt, Kind, definition_doubts, definition_key, tree_doubts
+from sfcw.lookup.reverse import ReverseIndex
+from sfcw.lookup.subject import annotated_as
 from sfcw.prediction import FORMAT, Alternative, Prediction
 from sfcw.predictor import Predictor
 from sfcw.resources.progress import progress
@@ -26,12 +28,14 @@ WEIGHTS_FILE = Path(__file__).with_name("data") / "audit.json"
 
 _BATCH = 256
 _RANKED = 112
+"""How many sememes of each prediction's ranking are read."""
 _LEAST_CHANCE, _UNRANKED_CHANCE = 1e-3, 1e-4
 _LISTED = 0.5
 """The doubt from which an entry's neighbours are said to contradict it."""
 _FAULTS: dict[Kind, float] = {"root": 3, "role": 3, "definition": 1}
 """What each adds to the log odds of being wrong. Two trees for one definition may both be right."""
 _NAMED = 3
+"""How many sememes a reason names."""
 
 
 class Entry(NamedTuple):
@@ -152,7 +156,7 @@ class Audit:
         }
 
     def _support(self, entry: Entry, predicted: Prediction) -> dict[str, float]:
-        """The logarithm of how much likelier each sememe is here than in any entry. Its unique ones are left out."""
+        """The logarithm of how much likelier each sememe is here than on average. It must be in another entry too."""
         if predicted.status != "predicted":
             return {}
         lexicon = self._predictor.knowledge.lexicon(language(entry.lang).hownet)
@@ -198,13 +202,13 @@ class Audit:
 
     def _sense_id(self, entry: Entry) -> str | None:
         (senses,) = self._predictor.rank_senses([{"word": entry.name, "lang": entry.lang}])
-        alike = [each for each in senses if {*each.sememes} == {*entry.sememes} and entry.kdml in (None, each.kdml)]
+        alike = annotated_as(senses, entry.kdml, entry.sememes)
         alike.sort(key=lambda s: (s.own != entry.own, s.synset != entry.synset, s.definition != entry.definition))
         return alike[0].id if alike else None
 
 
 def _sparing_polysemy(judged: Sequence[_Judgement]) -> Iterator[_Judgement]:
-    """With only a word and its part of speech, one prediction serves several senses, and can agree with only one."""
+    """Senses that nothing tells apart share one prediction. If it agrees with one, it casts no doubt on the others."""
 
     def question(entry: Entry) -> tuple[str, str, Pos | None] | None:
         is_told_apart = entry.definition or entry.synset or any(map(entry.row.get, HINTS))
@@ -220,7 +224,7 @@ def _sparing_polysemy(judged: Sequence[_Judgement]) -> Iterator[_Judgement]:
 def _with_duplicates(judged: Iterable[_Judgement]) -> Iterator[_Judgement]:
     """Of the entries that have one definition, all are doubted but the one that fits it best."""
     for key, group in grouped((definition_key(each.entry), each) for each in judged).items():
-        # The first with each tree, and with each word, stands for the rest, since thousands may be `a surname`.
+        # Thousands may share a definition such as `a surname`, so only the first with each tree or word is compared.
         by_tree: dict[object, _Judgement] = {}
         by_word: dict[object, _Judgement] = {}
         for each in sorted(group, key=_log_odds):
@@ -258,10 +262,7 @@ def _chance(log_odds: float) -> float:
 
 
 def _uses(lexicon: Lexicon) -> Counter[str]:
-    uses = Counter[str]()
-    for number, senses in Counter(lexicon.annotation_of).items():
-        uses.update(dict.fromkeys(lexicon.annotation(number).sememes, senses))
-    return uses
+    return ReverseIndex(lexicon).uses
 
 
 @cache

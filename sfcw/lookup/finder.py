@@ -23,8 +23,11 @@ _REREAD, _GLOSS_READ = 100, 60
 """How many words the user's own model reads, and how many characters of each one's gloss."""
 _MODEL_WEIGHT = 1.0
 _GUESS_WEIGHT = 3
+"""What a guessed word counts for, beside one that the search put in the same place."""
 _CHANCE_WEIGHT = 0.03
 _FEWEST_WANTED, _SURPLUS = 20, 3
+"""A pattern's senses are gathered for at least twenty results, three for each, and then sorted."""
+_LEAST_CHANCE = 1e-9
 _WIDELY_READ = 3_000
 """How many entries are read for a description, when only those with a pattern count."""
 _ZIPF_LIMIT = 9
@@ -61,7 +64,7 @@ class Finder:
 
     def with_pattern(self, pattern: Pattern, top: int, description: Description | None) -> list[Meaning]:
         """Senses of common words first, or else those that are nearest to the description."""
-        words = self._catalogue.words_that_may_have(pattern.tree, pattern.meant)
+        words = self._catalogue.reverse.words_that_may_have(pattern.tree, pattern.meant)
         scores = {word: commonness(word, self._lang) for word in words}
         if description:
             hits = best_words(self._catalogue.glossaries, description.search, _WIDELY_READ)
@@ -78,7 +81,7 @@ class Finder:
 
         found = list(islice(matches(), max(top, _FEWEST_WANTED) * _SURPLUS))
         if not description:
-            found.sort(key=lambda pair: -scores[pair[0]] - log(pair[1].chance or 1e-9, 10))
+            found.sort(key=lambda pair: -scores[pair[0]] - log(pair[1].chance or _LEAST_CHANCE, 10))
         found.sort(key=lambda pair: self._catalogue.is_shunned(*pair))
         return self._with_trees(found[:top], "")
 
@@ -105,10 +108,14 @@ class Finder:
                 return sense
         if len(senses) < 2 or vector is None or not space:
             return next(iter(senses), None)
-        return max(senses, key=lambda s: float(space.of_sense(s) @ vector) + _CHANCE_WEIGHT * log(s.chance or 1e-9))
+
+        def fit(sense: Sense) -> float:
+            return float(space.of_sense(sense) @ vector) + _CHANCE_WEIGHT * log(sense.chance or _LEAST_CHANCE)
+
+        return max(senses, key=fit)
 
     def _with_trees(self, chosen: Sequence[tuple[str, Sense | None]], text: str) -> list[Meaning]:
-        """A guess that nothing lists is taken to mean what was described."""
+        """Each sense with its tree. A guess that nothing lists is predicted, with the description as its definition."""
         rows = [
             {"word": word, "lang": self._lang} | ({"sense": sense.id} if sense else {"definition": text})
             for word, sense in chosen

@@ -30,14 +30,17 @@ _NAME_SHARE = 0.1
 _NOTED_NAME_SHARE = 0.01
 """The notes' names are famous, and their glosses are short and plain, so they would lead many searches."""
 _GLOSSES = 4
+"""How many of a word's glosses are read in each dictionary."""
 _KIND = 0.3
+"""The weight of what a note says its sense is a kind of, beside that of its gloss."""
 _SPELLING = 0.4
-"""The say of the glosses that use a synset's word, beside that of its own gloss and that of its neighbours'."""
+"""The weight of the glosses that use a synset's word. Its own gloss has 1, and so have its neighbours' together."""
 
 
 def open_glossaries(inventory: Inventory, space: Space | None) -> list[Glossary]:
     lexicon, resources = inventory.lexicon, Resources(inventory.thesauri.resources)
-    lang, basis = lexicon.lang, space and (space.wordnet.version, packaged_table().version, catalogue.TOPICS.version)
+    lang = lexicon.lang
+    basis = space and (space.wordnet.version, packaged_table().version, catalogue.TOPICS.version)
 
     def derived(layer: Lexicon) -> Glossary:
         build = partial(write_glossary, sources=_of_lexicon(layer, space), lang=lang)
@@ -122,11 +125,23 @@ def _of_dictionaries(dictionaries: Sequence[Thesaurus], notes: Sequence[Note], s
         yield _of_note(note, "; ".join([note.gloss, *note.translations]), vector)
     noted = {word_key(note.word) for note in notes}
     for key in sorted({key for dictionary in dictionaries for key, _ in dictionary.entries()} - noted):
-        found = [(each, n, each.concept(n)) for each in dictionaries for n in each.concepts_of(key)[:_GLOSSES]]
-        if (found := [each for each in found if each[2].category != REFERENCE]) and HAN.search(key):
-            first, gloss = found[0][2], "; ".join(concept.gloss or "" for *_, concept in found)
-            vector = space.of_gloss(gloss, [word for each, n, _ in found for word in each.english(n)], first.pos)
-            yield Source({first.words[0]: _NAME_SHARE if first.category == NAME else 1}, "", gloss, key, vector)
+        if HAN.search(key) and (source := _of_headword(key, dictionaries, space)):
+            yield source
+
+
+def _of_headword(key: str, dictionaries: Sequence[Thesaurus], space: Space) -> Source | None:
+    """None if the dictionaries only refer to other words for it."""
+    concepts, english = [], list[str]()
+    for dictionary in dictionaries:
+        for number in dictionary.concepts_of(key)[:_GLOSSES]:
+            if (concept := dictionary.concept(number)).category != REFERENCE:
+                concepts.append(concept)
+                english += dictionary.english(number)
+    if not concepts:
+        return None
+    first, gloss = concepts[0], "; ".join(concept.gloss or "" for concept in concepts)
+    share = _NAME_SHARE if first.category == NAME else 1
+    return Source({first.words[0]: share}, "", gloss, key, space.of_gloss(gloss, english, first.pos))
 
 
 def _share(word: str, share: float) -> float:

@@ -22,11 +22,15 @@ _SHORTLIST = 1_000
 """How many more entries than are wanted have their vectors read in full, once the signs of the axes have chosen."""
 _HAN_RUN = re.compile(f"{HAN.pattern}+")
 _LENGTH_DAMPING = 0.3
+"""An entry's match is divided by its number of terms to this power, so that long glosses do not win."""
 _EVERYDAY = 4.0
 """The commonness past which a word is no likelier to be sought."""
 _CURRENT = 3.0
+"""The least commonness of a word that has a note."""
 _USUAL_PRIOR = -1.5
+"""The entries with a higher prior make up the glossary's `centre`."""
 _SHARE_WEIGHT, _OFFENCE = 0.5, 8.0
+"""In a prior, the weight of the logarithm of the sense's share, and what a shunned word loses."""
 
 
 class Source(NamedTuple):
@@ -92,7 +96,7 @@ class Glossary:
         return self._rows[:0] if column is None else self._rows[self._starts[column] : self._starts[column + 1]]
 
     def best(self, search: Search, rarities: Mapping[str, float], count: int) -> Iterator[tuple[Entry, float]]:
-        """Each with its match, which leaves out its prior."""
+        """The best entries, each with its score less its prior, since each of its words has a prior of its own."""
         matches = np.zeros(len(self.entries), np.float32)
         for term, rarity in rarities.items():
             matches[self.having(term)] += rarity

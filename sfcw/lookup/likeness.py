@@ -62,12 +62,7 @@ class Likeness:
             return Profile(subject, None, None, {}, {}, {})
         spelling = subject.meanings[0].word if subject.is_bare else None
         spelt = space.with_spelling(vector, spelling, subject.lang or "en") if spelling else vector
-        merged: _Surroundings = {}, {}, {}
-        for sense, say in zip(subject.senses, _says([sense.chance for sense in subject.senses]), strict=True):
-            for number in _synsets(sense, space.wordnet):
-                for kept, found in zip(merged, _surroundings(space.wordnet, number), strict=True):
-                    kept.update({n: say * nearness for n, nearness in found.items() if say * nearness > kept.get(n, 0)})
-        return Profile(subject, vector, spelt, *merged)
+        return Profile(subject, vector, spelt, *_merged_surroundings(subject.senses, space.wordnet))
 
     def compare(self, ours: Profile, theirs: Profile) -> Comparison:
         closest = self._closest(ours.subject, theirs.subject)
@@ -83,10 +78,11 @@ class Likeness:
         return _clues(self._closest(ours.subject, theirs.subject).similarity, ours, theirs)
 
     def _closest(self, ours: Subject, theirs: Subject) -> Comparison:
-        weighed = (zip(side.meanings, _says(side.chances), strict=True) for side in (ours, theirs))
+        weighed = (zip(side.meanings, _weights(side.chances), strict=True) for side in (ours, theirs))
+        compare = self._catalogue.compare
         pairs = (
-            Comparison(similarity=our_say * their_say * self._catalogue.compare(our, their), first=our, second=their)
-            for (our, our_say), (their, their_say) in product(*weighed)
+            Comparison(similarity=our_weight * their_weight * compare(our, their), first=our, second=their)
+            for (our, our_weight), (their, their_weight) in product(*weighed)
         )
         return max(pairs, key=lambda pair: pair.similarity)
 
@@ -97,7 +93,7 @@ def _clues(trees: float, ours: Profile, theirs: Profile) -> Clues | None:
     if our is None or their is None:
         return None
     vectors = max(float(our @ their), 0)
-    # A word that WordNet has no place for is not thereby unlike everything.
+    # For a word that WordNet lacks, kinship is estimated from the other clues, and not taken to be 0.
     kinship = _meeting(ours.ancestors, theirs.ancestors) if ours.ancestors and theirs.ancestors else trees * vectors
     opposition = max(_meeting(ours.antonyms, theirs.cluster), _meeting(theirs.antonyms, ours.cluster))
     return Clues(trees, vectors, kinship, opposition)
@@ -109,7 +105,8 @@ def _identity(subject: Subject) -> object:
     ]
 
 
-def _says(chances: Sequence[float]) -> list[float]:
+def _weights(chances: Sequence[float]) -> list[float]:
+    """What each of a word's senses counts for. The likeliest has 1."""
     most = max(chances)
     return [(chance / most) ** _CHANCE_POWER if most else 1 for chance in chances]
 
@@ -123,6 +120,16 @@ def _synsets(sense: Sense, wordnet: WordNet) -> list[int]:
     if sense.synset and (number := wordnet.number(sense.synset)) is not None:
         return [number]
     return [n for word in sense.translations[:_TRANSLATIONS] for n in wordnet.concepts_of(word_key(word))[:1]]
+
+
+def _merged_surroundings(senses: Sequence[Sense], wordnet: WordNet) -> _Surroundings:
+    """Each synset keeps its greatest nearness to any of the senses, scaled by that sense's weight."""
+    merged: _Surroundings = {}, {}, {}
+    for sense, weight in zip(senses, _weights([sense.chance for sense in senses]), strict=True):
+        for number in _synsets(sense, wordnet):
+            for kept, found in zip(merged, _surroundings(wordnet, number), strict=True):
+                kept.update({n: weight * near for n, near in found.items() if weight * near > kept.get(n, 0)})
+    return merged
 
 
 @lru_cache(1 << 14)

@@ -7,27 +7,31 @@ from sfcw.languages import Pos, word_key
 from sfcw.lookup.catalogue import Catalogue
 from sfcw.lookup.glossary import Search, best_words
 from sfcw.lookup.likeness import Likeness, Profile
+from sfcw.lookup.nearest_trees import NearestTrees
 from sfcw.lookup.results import Comparison
 from sfcw.lookup.subject import Subject, annotated_subject, subject_of
 from sfcw.lookup.usage import commonness
 
 _FEWEST_WANTED = 10
+"""A shorter list is searched for as widely, so that it is the beginning of the usual one."""
 _COMPARED = 2
 """How many words are compared in full, for each that is wanted."""
 _ENTRIES_READ = 10
-"""For each word that is compared, since most entries are not annotated."""
+"""How many entries are read for each word that is compared, since most entries are not annotated."""
 _PRIOR_WEIGHT = 0.05
 _OBSCURE = 2
 """A word whose prior is this far below a synonym's is left out, as `Panthera leo` is beside `lion`."""
 
 
 def nearest_by_sememes(subject: Subject, catalogue: Catalogue, pos: Pos | None, top: int) -> list[Comparison]:
-    return list(islice(_others(subject, catalogue, catalogue.nearest_first(subject.meanings, pos, top)), top))
+    nearest = NearestTrees(catalogue, pos, max(top, _FEWEST_WANTED)).to(subject.meanings)
+    return list(islice(_others(subject, catalogue, nearest), top))
 
 
 def nearest_by_meaning(ours: Profile, catalogue: Catalogue, pos: Pos | None, top: int) -> list[Comparison]:
     """Candidates come from a search of the vectors, and from the trees if that finds too few."""
-    wanted, lang, predictor = max(top, _FEWEST_WANTED) * _COMPARED, catalogue.lexicon.lang, catalogue.predictor
+    wanted = max(top, _FEWEST_WANTED) * _COMPARED
+    lang, predictor = catalogue.lexicon.lang, catalogue.predictor
 
     def row(word: str | None) -> dict[str, str | None]:
         return {"word": word, "lang": lang, "pos": pos}
@@ -53,9 +57,8 @@ def _near_the_vector(ours: Profile, catalogue: Catalogue, pos: Pos | None, wante
         return
     hits = best_words(catalogue.glossaries, Search(ours.vector, _PRIOR_WEIGHT), wanted * _ENTRIES_READ)
     for word, entry, _ in hits:
-        if entry.words[word] > max(entry.words.values()) - _OBSCURE and catalogue.lexicon.senses_of(
-            word_key(word), pos
-        ):
+        is_obscure = entry.words[word] <= max(entry.words.values()) - _OBSCURE
+        if not is_obscure and catalogue.lexicon.senses_of(word_key(word), pos):
             yield word
 
 

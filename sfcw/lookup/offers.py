@@ -8,6 +8,7 @@ from math import sqrt
 
 from sfcw.languages import language, word_key
 from sfcw.lookup.results import Offer
+from sfcw.lookup.reverse import sememes_named
 from sfcw.predictor import Predictor
 from sfcw.sememes import Taxonomy
 from sfcw.sememes.misspelling import nearest_names
@@ -48,7 +49,7 @@ def offered_sememes(
 ) -> list[Offer]:
     """One that has the text as its name comes first. The others add up what its spelling and its meaning give them."""
     key, row = word_key(text), {"word": text, "lang": lang}
-    named = sememes.find(text) or sememes.find(key)
+    named = sememes_named(text, sememes)
     spelt = {name: fit for name in sememes if (fit := _fit(key, name))}
     is_word = bool(key) and "|" not in key and ":" not in key  # An id could be looked up in BabelNet.
     if senses := predictor.rank_senses([row])[0] if is_word else ():

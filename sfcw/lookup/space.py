@@ -14,8 +14,9 @@ from sfcw.vectors.base import Floats
 
 _REMEMBERED = 1 << 14
 _OTHER_POS = 0.2
+"""The weight of an English equivalent's senses that have another part of speech."""
 _ASIDE = 0.5
-"""The say of a sense's sememes and of a word's spelling, beside that of the glosses."""
+"""The weight of a sense's sememes and of a word's spelling, beside that of the glosses."""
 
 
 class Space:
@@ -34,7 +35,7 @@ class Space:
         return cls(reader, wordnet, reader.topics) if isinstance(wordnet, WordNet) and reader.topics else None
 
     def of_senses(self, senses: Iterable[Sense]) -> Floats:
-        """Each counts by the root of its chance."""
+        """Each counts by the square root of its chance."""
         return self._sum(self.of_sense(sense) * sense.chance**0.5 for sense in senses if sense.chance)
 
     def with_spelling(self, vector: Floats, word: str, lang: str) -> Floats:
@@ -85,4 +86,5 @@ class Space:
 
 
 def _unit(vector: Floats) -> Floats:
+    """`unit` rounds otherwise, and is slower for a single vector."""
     return vector / np.float32(float(vector @ vector) ** 0.5 or 1)

@@ -18,7 +18,7 @@ from sfcw.senses.evidence.part_of_speech import can_be
 from sfcw.senses.sense import Sense
 
 _LONGEST_TERM = {"en": 4, "zh": 6}
-"""In words, for a term that nothing lists or defines. A new Chinese term falls into many short ones."""
+"""An unlisted text with more words is taken for a sentence. A new Chinese term is cut into many short words."""
 _BARE_KEYS = {"word", "pos", "lang", "id"}
 _CLAUSE_WORDS = frozenset(["subject", "object", "be", "have", "aux", "pron", "pronoun", "aspect", "degree"])
 _SENTENCE_END = re.compile(r"[.!?。！？]$")
@@ -87,6 +87,11 @@ def subject_of(result: Prediction, senses: Sequence[Sense]) -> Subject:
     meant = next((s for s in senses if s.id == result.sense), replace(unlisted, definition=result.definition))
     meant = replace(meant, chance=1, sememes=tuple(result.sememes))
     return Subject([Meaning.of(result.word, result)], [1], result.lang, [meant], is_bare)
+
+
+def annotated_as(senses: Sequence[Sense], kdml: str | None, sememes: Sequence[str]) -> list[Sense]:
+    """The senses that have this annotation. If it is only a set, their trees may be any."""
+    return [sense for sense in senses if {*sense.sememes} == {*sememes} and kdml in (None, sense.kdml)]
 
 
 def is_sentence(text: str, predictor: Predictor) -> bool:

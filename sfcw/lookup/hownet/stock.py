@@ -14,7 +14,7 @@ from sfcw.lexicon import AnnotatedSense, Lexicon, hownet_taxonomy
 from sfcw.lexicon.checking import check_tree
 from sfcw.lexicon.openhownet import openhownet_senses
 from sfcw.lookup.hownet.objects import Record, Sememe, Sense
-from sfcw.lookup.subject import is_sentence
+from sfcw.lookup.subject import annotated_as, is_sentence
 from sfcw.prediction import KnownSense, Prediction
 from sfcw.predictor import Predictor
 from sfcw.sememes import Tree
@@ -31,7 +31,7 @@ Key = tuple[str, str, frozenset[str]]
 
 
 class Stock:
-    """It keeps the knowledge bases as it first finds them."""
+    """Each lexicon is read once, so later changes to the user's own senses do not renumber these."""
 
     def __init__(self, predictor: Predictor) -> None:
         self._predictor = predictor
@@ -88,9 +88,8 @@ class Stock:
     def record(self, sense: Sense) -> Record:
         entry, row = self._entries[sense], {"word": sense.word, "lang": sense.lang}
         listed = () if entry.kdml and entry.synset else self._predictor.rank_senses([row])[0]
-        same = (each for each in listed if {*each.sememes} == {*entry.sememes} and entry.kdml in (None, each.kdml))
-        if found := next(same, None):
-            return _record(found, row | {"sense": found.id})
+        if same := annotated_as(listed, entry.kdml, entry.sememes):
+            return _record(same[0], row | {"sense": same[0].id})
         return _record(entry, row | {"synset": entry.synset})
 
     def counterpart(self, sense: Sense) -> str:
