@@ -21,7 +21,7 @@ from sfcw.storage.index import file_stamp
 from sfcw.thesauri import Thesaurus
 from sfcw.thesauri.dictionaries import NAME, REFERENCE
 from sfcw.vectors.base import Floats, sentence, unit
-from sfcw.vectors.table import NOTES_FILE, VectorTable, packaged_table
+from sfcw.vectors.table import packaged_table
 
 _CHUNK = 1 << 12
 _LEAST_SHARE = 0.01
@@ -58,8 +58,7 @@ def open_glossaries(inventory: Inventory, space: Space | None) -> list[Glossary]
             else:
                 yield from chain(_of_wordnet(notes, space), _of_added_senses(notes, space))
 
-        stamps = [file_stamp(each) for each in (file, NOTES_FILE) if each]
-        version = basis, [dictionary.version for dictionary in dictionaries], stamps
+        version = basis, [dictionary.version for dictionary in dictionaries], file and file_stamp(file)
         resource, identity = catalogue.GLOSSARY.of(language(lang).name), (space.wordnet.name, bool(file))
         index = open_index(resource, identity, version, partial(write_glossary, sources=sources(), lang=lang))
         glossaries.append(Glossary(index))
@@ -99,7 +98,7 @@ def _of_wordnet(notes: Sequence[Note], space: Space) -> Iterator[Source]:
 def _of_added_senses(notes: Sequence[Note], space: Space) -> Iterator[Source]:
     """Their vectors are made like a synset's. A note that is newer than the table has only those of its words."""
     added = [note for note in notes if note.sense.startswith(ADDED)]
-    tabled = unit(VectorTable(NOTES_FILE).look_up([sentence([note.word], note.gloss) for note in added]))
+    tabled = unit(packaged_table().look_up([sentence([note.word], note.gloss) for note in added]))
     for note, vector in zip(added, tabled, strict=True):
         kind, wording = space.of_gloss("", split_terms(note.kind), note.pos), space.of_text(f"{note.word} {note.gloss}")
         yield _of_note(note, note.gloss, unit(vector + _KIND * kind + _SPELLING * wording))

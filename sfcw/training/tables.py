@@ -3,7 +3,7 @@
 import numpy as np
 
 from sfcw.languages import HAN, HOWNET, LANGUAGES
-from sfcw.senses.note import ADDED
+from sfcw.senses.note import ADDED, split_terms
 from sfcw.senses.notebook import read_notes
 from sfcw.senses.sense import PACKAGED
 from sfcw.senses.suggestions import FINGERPRINTS, fingerprint
@@ -11,7 +11,7 @@ from sfcw.storage.files import writing
 from sfcw.thesauri import Thesauri
 from sfcw.vectors import DEFAULT_MODEL, sentence
 from sfcw.vectors.onnx import OnnxVectors
-from sfcw.vectors.table import NOTES_FILE, VectorTable, write_table
+from sfcw.vectors.table import VectorTable, write_table
 
 
 def write_vectors(thesauri: Thesauri) -> None:
@@ -20,9 +20,18 @@ def write_vectors(thesauri: Thesauri) -> None:
 
 
 def write_note_vectors() -> None:
-    notes = read_notes(PACKAGED / "notes-en.tsv")
-    glosses = [sentence([note.word], note.gloss) for note in notes if note.sense.startswith(ADDED)]
-    VectorTable().write_supplement(NOTES_FILE, glosses, OnnxVectors(DEFAULT_MODEL, offline=False).encode(glosses))
+    """Each added sense as `find` reads it, and in the two ways that fusion does: with its kind, and as a bare gloss."""
+    texts = [
+        text
+        for note in read_notes(PACKAGED / "notes-en.tsv")
+        if note.sense.startswith(ADDED)
+        for text in (
+            sentence([note.word], note.gloss),
+            sentence([note.word, *split_terms(note.kind)[:1]], note.gloss),
+            note.gloss,
+        )
+    ]
+    VectorTable().write_notes(texts, OnnxVectors(DEFAULT_MODEL, offline=False).encode(texts))
 
 
 def write_fingerprints(thesauri: Thesauri) -> None:

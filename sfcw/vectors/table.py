@@ -24,43 +24,56 @@ _BYTES, _AXES_A_BYTE, _POINTS = 112, 3, 256
 _SAMPLE_STEP = 3
 
 
+class _Codes:
+    """One file's texts, by their sorted keys."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        with np.load(file) as table:
+            self.keys = table["keys"]
+
+    def find(self, keys: NDArray[np.uint64]) -> tuple[NDArray[np.bool_], NDArray[np.intp]]:
+        """Which of the keys it has, and the places of those."""
+        places = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
+        is_listed = self.keys[places] == keys
+        return is_listed, places[is_listed]
+
+    @cached_property
+    def codes(self) -> NDArray[np.uint8]:
+        with np.load(self._file) as table:
+            return np.asarray(table["codes"])
+
+
 class VectorTable:
     """It needs no model, and gives zeros for a text that it lacks."""
 
-    def __init__(self, file: Path = FILE) -> None:
-        self._file = file
-        with np.load(file) as table:
-            self._keys = table["keys"]
+    def __init__(self) -> None:
         with np.load(FILE) as table:
             self._mean = table["mean"]
             self._axes, self._points = (table[name].astype(np.float32) for name in ("axes", "points"))
-        self.version = str(zlib.crc32(self._points.tobytes()))
+        notes = _Codes(NOTES_FILE)
+        self._files = notes, _Codes(FILE)
+        self.version = str(zlib.crc32(notes.keys.tobytes(), zlib.crc32(self._points.tobytes())))
 
     def look_up(self, texts: Sequence[str]) -> Floats:
-        keys = _keys(texts)
-        places = np.minimum(self._keys.searchsorted(keys), len(self._keys) - 1)
-        is_listed = self._keys[places] == keys
-        vectors = np.zeros((len(texts), len(self._axes)), np.float32)
-        if is_listed.any():
-            codes = self._codes[places[is_listed]] + np.arange(_BYTES) * _POINTS
-            vectors[is_listed] = self._points.take(codes, axis=0).reshape(len(codes), -1)
+        keys, vectors = _keys(texts), np.zeros((len(texts), len(self._axes)), np.float32)
+        for file in self._files:
+            is_listed, places = file.find(keys)
+            if len(places):
+                codes = file.codes[places] + np.arange(_BYTES) * _POINTS
+                vectors[is_listed] = self._points.take(codes, axis=0).reshape(len(codes), -1)
         return vectors
 
     def place(self, raw: Floats) -> Floats:
         """One output of the model, in the table's axes."""
         return np.asarray(self._axes @ (raw / np.linalg.norm(raw) - self._mean))
 
-    def write_supplement(self, file: Path, texts: Sequence[str], raw: Floats) -> None:
-        """A table of further texts. `raw` is the model's output for them."""
+    def write_notes(self, texts: Sequence[str], raw: Floats) -> None:
+        """`raw` is the model's output for the texts."""
         keys, rows = np.unique(_keys(texts), return_index=True)
         parts = np.split(np.array(list(map(self.place, raw[rows]))), _BYTES, axis=1)
-        with writing(file, force=True) as stream:
+        with writing(NOTES_FILE, force=True) as stream:
             np.savez(stream, keys=keys, codes=_nearest_points(parts, np.split(self._points, _BYTES)))
-
-    @cached_property
-    def _codes(self) -> NDArray[np.uint8]:
-        with np.load(self._file) as table:
-            return np.asarray(table["codes"])
 
 
 packaged_table = cache(VectorTable)
