@@ -150,9 +150,9 @@ class Ragged(NamedTuple):
     def read(cls, index: Index, name: str) -> "Ragged":
         return cls(index.array(f"{name}.starts"), index.array(f"{name}.items"))
 
-    def write(self, writer: IndexWriter, name: str) -> None:
-        writer.array(f"{name}.starts", self.starts.astype(np.int32))
-        writer.array(f"{name}.items", self.items.astype(np.int32))
+    def write(self, writer: IndexWriter, name: str, dtype: type[np.integer] = np.int32) -> None:
+        writer.array(f"{name}.starts", self.starts.astype(dtype))
+        writer.array(f"{name}.items", self.items.astype(dtype))
 
     @property
     def lengths(self) -> Ints:
@@ -163,7 +163,7 @@ class Ragged(NamedTuple):
         return np.arange(len(self.starts) - 1).repeat(self.lengths)
 
     def matrix(self, width: int, values: Array | None = None) -> "csr_array":
-        from scipy.sparse import csr_array  # It takes as long to import as numpy, and word vectors do without it.
+        from sfcw.scorers.sparse import csr_array  # It is slow to import, and word vectors do without it.
 
         values = np.ones(len(self.items), np.float32) if values is None else values
         return csr_array((values, self.items, self.starts), (len(self.starts) - 1, width))

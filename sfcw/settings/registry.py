@@ -1,6 +1,7 @@
 """Finds backends, scorers and SFCW's stages by name. Built-ins and plug-ins are both entry points."""
 
 from functools import cache
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from sfcw.errors import PluginError, UsageError
@@ -10,6 +11,13 @@ if TYPE_CHECKING:
 
 Group = Literal["backends", "scorers", "selections", "filters", "similarities", "centers"]
 GROUPS: tuple[Group, ...] = get_args(Group)
+DEFAULTS: dict[tuple[Group, str], str] = {
+    ("scorers", "fusion"): "sfcw.scorers.fusion.scorer:Fusion",
+    ("filters", "threshold"): "sfcw.scorers.stages:above_threshold",
+    ("similarities", "hybrid"): "sfcw.sememes.similarity:HybridSimilarity",
+    ("centers", "closest"): "sfcw.scorers.stages:closest_on_average",
+}
+"""The entry points that default settings load. Knowing them saves reading every installed package's metadata."""
 
 
 @cache
@@ -31,12 +39,13 @@ def require(group: Group, name: str) -> "EntryPoint":
 
 
 def load(group: Group, name: str) -> Any:
-    point = require(group, name)
+    default = DEFAULTS.get((group, name))
+    target = default or require(group, name).value
     try:
-        return point.load()
+        return resolve_name(default) if default else require(group, name).load()
     except (Exception, SystemExit) as error:
         cause = " ".join(f"{type(error).__name__}: {error}".split())
-        raise PluginError(f"cannot load {name!r} from {point.value}: {cause}") from error
+        raise PluginError(f"cannot load {name!r} from {target}: {cause}") from error
 
 
 @cache

@@ -6,7 +6,6 @@ A hidden sense's own part in these statistics is taken out again.
 from functools import cache, cached_property
 
 import numpy as np
-from scipy import sparse
 
 from sfcw.resources import catalogue
 from sfcw.scorers.arrays import Array, Ints, Ragged, has_any, maxima, occurrences, pack
@@ -14,6 +13,7 @@ from sfcw.scorers.fusion.batch import Batch, FusionData
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup
 from sfcw.scorers.search.channels import Channel
 from sfcw.scorers.search.embeddings import SCALE, quantised
+from sfcw.scorers.sparse import csr_array
 from sfcw.storage.index import IndexWriter
 from sfcw.vectors.base import Floats
 
@@ -31,10 +31,10 @@ class AssociationEvidence(EvidenceGroup):
         self._together = cache(self._open_together)
 
     def prepare(self) -> None:
-        for channel in self.search.channels:
-            self._together(channel)
         if self.search.embeddings:
             _ = self._regression
+        for channel in self.search.channels:
+            self._together(channel)
 
     def scores(self, batch: Batch) -> dict[str, Array]:
         comparison = batch.comparison
@@ -85,7 +85,7 @@ class AssociationEvidence(EvidenceGroup):
         return scores
 
     @cached_property
-    def _has_sememes(self) -> sparse.csr_array:
+    def _has_sememes(self) -> csr_array:
         """Which sememes each sense of the first layer has. That layer's sememes have the first numbers."""
         sememes, senses = self.annotations.sememes_of.take(self.annotations.of_sense[: len(self._base)])
         return Ragged(senses.searchsorted(np.arange(len(self._base) + 1)), sememes).matrix(sememes.max() + 1)
