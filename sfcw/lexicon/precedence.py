@@ -23,9 +23,9 @@ _PLAINLY_MEANT = 0.6
 class Overlay(msgspec.Struct, frozen=True):
     """Where the combination differs from its largest source. A word with no senses here has lost them all."""
 
-    by_word: SenseNumbers = {}
-    by_id: SenseNumbers = {}
-    senses: dict[int, AnnotatedSense] = {}
+    by_word: SenseNumbers
+    by_id: SenseNumbers
+    senses: dict[int, AnnotatedSense]
 
 
 def overlay_of(bases: Sequence[Lexicon], own: Lexicon | None, starts: Mapping[Lexicon, int]) -> Overlay:

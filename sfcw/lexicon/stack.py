@@ -2,17 +2,18 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, chain
 
 from sfcw.languages import Lang, Pos
 from sfcw.lexicon.lexicon import Annotation, Layer, Lexicon, Numbered
-from sfcw.lexicon.precedence import Overlay, overlay_of
+from sfcw.lexicon.precedence import overlay_of
 from sfcw.lexicon.sense import AnnotatedSense
 from sfcw.lexicon.structure import CountedTree
+from sfcw.lexicon.table import SenseNumbers
 from sfcw.resources import catalogue, open_index
-from sfcw.storage.index import IndexWriter
+from sfcw.storage.index import Index, IndexWriter
 
 
 class Stack(Lexicon):
@@ -29,13 +30,12 @@ class Stack(Lexicon):
         self._starts = list(accumulate(map(len, self._by_size[:-1]), initial=0))
         versions = [source.version for source in self._sources]
         super().__init__(names, lang, self._largest.senses, [source.identity for source in self._sources], versions)
-        self._overlay = Overlay()
+        self.by_word, self.by_id = self._largest.by_word, self._largest.by_id
         if len(self._by_size) > 1:
-            index = open_index(catalogue.OVERLAP, self.identity, versions, self._compile, announce=False)
-            self._overlay = index.value("overlay", Overlay)
-            self.senses = _Senses(self._by_size, self._starts, self._overlay.senses)
-        self.by_word = self._largest.by_word.changed(self._overlay.by_word)
-        self.by_id = self._largest.by_id.changed(self._overlay.by_id)
+            self._overlap = open_index(catalogue.OVERLAP, self.identity, versions, self._compile, announce=False)
+            self.senses = _Senses(self._by_size, self._starts, self._overlap)
+            self.by_word = self.by_word.changed(self._overlap.value("by_word", SenseNumbers))
+            self.by_id = self.by_id.changed(self._overlap.value("by_id", SenseNumbers))
         self.tree_count = sum(source.tree_count for source in self._by_size)
 
     @cached_property
@@ -60,9 +60,7 @@ class Stack(Lexicon):
 
     @cached_property
     def wordless(self) -> list[int]:
-        changed = self._overlay.senses
-        own = (start + n for source, start in zip(self._by_size, self._starts, strict=True) for n in source.wordless)
-        return sorted(set(own).difference(changed).union(n for n, sense in changed.items() if not sense.words))
+        return self._largest.wordless if len(self._by_size) == 1 else self._overlap.value("wordless", list[int])
 
     @property
     def trees(self) -> Iterator[CountedTree]:
@@ -82,21 +80,32 @@ class Stack(Lexicon):
 
     def _compile(self, writer: IndexWriter) -> None:
         starts = dict(zip(self._by_size, self._starts, strict=True))
-        writer.value("overlay", overlay_of(self._bases, self._own, starts))
+        overlay = overlay_of(self._bases, self._own, starts)
+        wordless = {start + number for source, start in starts.items() for number in source.wordless}
+        wordless -= overlay.senses.keys()
+        wordless |= {number for number, sense in overlay.senses.items() if not sense.words}
+        writer.value("wordless", sorted(wordless))
+        writer.value("by_word", overlay.by_word)
+        writer.value("by_id", overlay.by_id)
+        writer.value("places", {number: place for place, number in enumerate(overlay.senses)})
+        writer.records("senses", overlay.senses.values())
 
 
 class _Senses:
-    def __init__(
-        self, sources: Sequence[Lexicon], starts: Sequence[int], changed: Mapping[int, AnnotatedSense]
-    ) -> None:
-        self._sources, self._starts, self._changed = sources, starts, changed
+    """The sources' senses end to end, but for those that the overlap has changed."""
+
+    def __init__(self, sources: Sequence[Lexicon], starts: Sequence[int], overlap: Index) -> None:
+        self._sources, self._starts = sources, starts
+        self._changed, self._places = overlap.records("senses", AnnotatedSense), overlap.value("places", dict[int, int])
 
     def __len__(self) -> int:
         return self._starts[-1] + len(self._sources[-1])
 
     def __getitem__(self, number: int) -> AnnotatedSense:
+        if number in self._places:
+            return self._changed[self._places[number]]
         source = bisect_right(self._starts, number) - 1
-        return self._changed.get(number) or self._sources[source].senses[number - self._starts[source]]
+        return self._sources[source].senses[number - self._starts[source]]
 
     def __iter__(self) -> Iterator[AnnotatedSense]:
         return map(self.__getitem__, range(len(self)))

@@ -2,9 +2,14 @@
 
 import re
 from functools import cache
+from importlib.util import find_spec
 from math import log10
+from pathlib import Path
 
 from sfcw.languages import word_key
+from sfcw.resources import catalogue, open_index
+from sfcw.storage.index import IndexWriter, file_stamp
+from sfcw.storage.keyed import Keyed, write_keyed
 
 _RAREST = 1.0
 _PHRASE_DISCOUNT = 2.5
@@ -19,7 +24,7 @@ _WARNING = re.compile(
 def commonness(word: str, lang: str) -> float:
     """On the Zipf scale, from 1 for a rare word to 7 for `the`. A phrase is rarer than its rarest word."""
     frequencies, parts = _frequencies(lang), word_key(word).split() or [""]
-    least = min(frequencies.get(part, 0) for part in parts)
+    least = min(frequencies.get(part) or 0 for part in parts)
     return max(log10(least * 1e9) - _PHRASE_DISCOUNT * (len(parts) > 1), _RAREST) if least else _RAREST
 
 
@@ -29,7 +34,14 @@ def is_offensive(gloss: str) -> bool:
 
 
 @cache
-def _frequencies(lang: str) -> dict[str, float]:
-    from wordfreq import get_frequency_dict
+def _frequencies(lang: str) -> Keyed[float]:
+    """wordfreq's list as an index, since importing and reading it takes longer than a search."""
 
-    return get_frequency_dict(lang)
+    def build(writer: IndexWriter) -> None:
+        from wordfreq import get_frequency_dict
+
+        write_keyed(writer, "frequencies", get_frequency_dict(lang))
+
+    installed = find_spec("wordfreq")
+    version = installed and installed.origin and file_stamp(Path(installed.origin))
+    return Keyed(open_index(catalogue.FREQUENCIES, lang, version, build, announce=False), "frequencies", float)

@@ -16,9 +16,11 @@ class Resource(NamedTuple):
     needs: tuple["Resource", ...] = ()
     without: str | None = None
     """The warning in a result that was made without it. None if it is required."""
+    source: str | None = None
+    """The name of what it is made from, once `of` has given one."""
 
     def of(self, source: str) -> "Resource":
-        return self._replace(title=self.title.format(source))
+        return self._replace(title=self.title.format(source), source=source)
 
     def with_needs(self) -> Iterator["Resource"]:
         yield self
@@ -45,7 +47,7 @@ NOTES = Resource("notes", "the notes in {}", 1, 0.3)
 KNOWLEDGE_BASE = Resource("knowledge-base", "{}", 3, 2.5, (WORDNET,), _UNFETCHED)
 USER_LEXICON = Resource("user-lexicon", "{}", KNOWLEDGE_BASE.version + 2)
 SAMPLE = Resource("sample", "a sample of {}", KNOWLEDGE_BASE.version)
-OVERLAP = Resource("overlap", "the overlap of the lexicons", 2, 0.3)
+OVERLAP = Resource("overlap", "the overlap of the lexicons", 3, 0.3)
 LEXICON = Resource("lexicon", "{}", needs=(KNOWLEDGE_BASE, OVERLAP), without=_UNFETCHED)
 
 # Vectors
@@ -55,10 +57,12 @@ TOPICS = Resource("topics", "WordNet's topics", 2, 6, (WORDNET,), _UNFETCHED)
 
 # Search by meaning
 GLOSSARY = Resource("glossary", "the {} glosses", 6, 10, (TOPICS,))
+FREQUENCIES = Resource("frequencies", "the frequencies of words", 1, 0.5)
 LEXICON_GLOSSARY = Resource("lexicon-glossary", "the definitions of {}", GLOSSARY.version, 0.3)
 
 # What scorers compute from a lexicon
 TREE_PARTS = Resource("tree-parts", "the sememes of {}", 1, 0.5)
+PARTS = Resource("parts", "the parts of the trees", TREE_PARTS.version, 0.1, (TREE_PARTS,))
 TOKENS = Resource("tokens", "the tokens of {}", 5, 4)
 EMBEDDINGS = Resource("embeddings", "the vectors of {}", 1, 1, (MODEL,))
 ASSOCIATIONS = Resource("associations", "the associations of {}", TOKENS.version, 1, (TOKENS,))
@@ -69,5 +73,5 @@ NAME_VECTORS = Resource("name-vectors", "the vectors of the sememes' names in {}
 SCORER = Resource(
     "scorer",
     "the scorer",
-    needs=(LEXICON, CILIN, TRANSLATIONS, TREE_PARTS, ASSOCIATIONS, REGRESSION, SEMEME_NAMES, NAME_VECTORS),
+    needs=(LEXICON, CILIN, TRANSLATIONS, PARTS, ASSOCIATIONS, REGRESSION, SEMEME_NAMES, NAME_VECTORS),
 )

@@ -5,7 +5,7 @@ may have or lack: a label, a path from the root, an edge, or its whole shape. La
 """
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple, get_args
 
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from sfcw.languages import Pos
 from sfcw.lexicon import Lexicon
-from sfcw.resources import catalogue
+from sfcw.resources import catalogue, open_index
 from sfcw.scorers.arrays import Array, Ints, Ragged
 from sfcw.sememes import Node, Tree, parse_kdml
 from sfcw.sememes.tree import REFERENCES
@@ -85,8 +85,6 @@ class Annotations:
         self.sememes = list(dict.fromkeys(name for own in names for name in own if name not in REFERENCES))
         self.labels = [*self.sememes, *sorted(REFERENCES)]
         self.number_of = {label: number for number, label in enumerate(self.labels)}
-        self.nodes = self._joined_nodes(indexes, names)
-        self.paths = self.nodes.paths()[0]
         self._starts = np.cumsum([0, *(len(index.array("is_tree")) for index in indexes)]).tolist()
         self.empty = self._starts[-1]
         """The number of one more annotation, which has no sememes and fills gaps."""
@@ -102,7 +100,7 @@ class Annotations:
         self.grows_trees = lexicon.has_trees or self.is_tree[self.of_sense].sum() >= _FEWEST_BORROWED_TREES
         self.has_shape = self.is_tree if self.grows_trees else ~self.is_tree
         """Whether an annotation is of the kind that is being predicted."""
-        self._number_parts()
+        self._open_parts(partial(self._compile_parts, indexes, names))
         self.edges = lru_cache(1 << 14)(self._edges)
 
     def kdml(self, annotation: int) -> str | None:
@@ -123,19 +121,32 @@ class Annotations:
             parents.append(np.where(above < 0, -1, above + sum(map(len, parents))))
         return Nodes(Ragged.joined([*labels, Ragged.of([()])]), np.concatenate(parents))
 
-    def _number_parts(self) -> None:
-        labels, parents = self.nodes
-        owners, count = labels.owners, self.empty + 1
-        shaped, is_child, is_sememe = self.has_shape[owners], parents >= 0, labels.items < len(self.sememes)
-        shapes = shape_key(owners, self.paths, count)
-        edges = edge_key(labels.items[parents[is_child]], labels.items[is_child])
-        keys = np.concatenate([self.paths[shaped], edges, shapes[self.has_shape]])
-        self.part_keys, numbers = np.unique(keys, return_inverse=True)
+    def _open_parts(self, build: Callable[[IndexWriter], None]) -> None:
+        identity, version = [each.identity for each in self._lexicons], [each.version for each in self._lexicons]
+        index = open_index(catalogue.PARTS, identity, version, build, announce=False)
+        self.nodes = Nodes(Ragged.read(index, "labels"), index.array("parents"))
+        self.paths: Keys = index.array("paths")
+        self.part_keys: Keys = index.array("part_keys")
         self.no_part = len(self.labels) + len(self.part_keys)
-        self.sememes_of = Ragged.distinct(owners[is_sememe], labels.items[is_sememe], count)
+        self.sememes_of, self.parts_of = Ragged.read(index, "sememes_of"), Ragged.read(index, "parts_of")
         self.sizes = self.sememes_of.lengths
+
+    def _compile_parts(self, indexes: Sequence[Index], names: Sequence[list[str]], writer: IndexWriter) -> None:
+        labels, parents = nodes = self._joined_nodes(indexes, names)
+        owners, count, paths = labels.owners, self.empty + 1, nodes.paths()[0]
+        shaped, is_child, is_sememe = self.has_shape[owners], parents >= 0, labels.items < len(self.sememes)
+        shapes = shape_key(owners, paths, count)
+        edges = edge_key(labels.items[parents[is_child]], labels.items[is_child])
+        keys = np.concatenate([paths[shaped], edges, shapes[self.has_shape]])
+        part_keys, numbers = np.unique(keys, return_inverse=True)
         holders = np.concatenate([owners, owners[shaped], owners[is_child], np.flatnonzero(self.has_shape)])
-        self.parts_of = Ragged.distinct(holders, np.concatenate([labels.items, len(self.labels) + numbers]), count)
+        parts = np.concatenate([labels.items, len(self.labels) + numbers])
+        labels.write(writer, "labels", np.intp)
+        writer.array("parents", parents)
+        writer.array("paths", paths)
+        writer.array("part_keys", part_keys)
+        Ragged.distinct(owners[is_sememe], labels.items[is_sememe], count).write(writer, "sememes_of", np.intp)
+        Ragged.distinct(holders, parts, count).write(writer, "parts_of", np.intp)
 
     def _edges(self, annotation: int) -> dict[tuple[str, str], Node]:
         """Its nodes below the roots, by their parent's label and their own."""
