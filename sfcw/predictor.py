@@ -185,8 +185,11 @@ class Predictor:
 
     def toolkit(self, lang: str) -> Toolkit:
         """The toolkit of the lexicon that answers this language. It is remade when the user's own senses change."""
-        with with_second_process("senses", language(lang).hownet, self.options):
-            lexicon = self.knowledge.lexicon(language(lang).hownet)
+        hownet = language(lang).hownet
+        if hownet not in self._toolkits:
+            with with_second_process("senses", hownet, self.options):
+                self.knowledge.lexicon(hownet)
+        lexicon = self.knowledge.lexicon(hownet)
         found = self._toolkits.get(lexicon.lang)
         if found is None or found.lexicon is not lexicon:
             is_replacement = found is not None

@@ -2,8 +2,8 @@
 
 import sys
 
-from sfcw.lexicon import KnowledgeBases
 from sfcw.predictor import Predictor
+from sfcw.scorers import ScorerContext
 from sfcw.senses.notebook import packaged_notebooks
 from sfcw.settings.options import Options
 from sfcw.thesauri import Thesauri
@@ -17,18 +17,44 @@ def for_senses(lang: str, options: Options) -> None:
 
 
 def for_scorer(lang: str, options: Options) -> None:
-    """For Chinese, the channels that look words up, which are half of the work. For English, the Chinese lexicon."""
+    """Raises `DataError` if a source cannot be had, since any index made without it would be of no use."""
+    predictor = Predictor(options, starter_fallback=False)
+    thesauri = predictor.thesauri
     if lang == "zh":
-        from sfcw.scorers.search import Search
-
-        search = Search(Predictor(options).toolkit(lang).context)
-        search.open_channels([channel for channel in search.channels if not channel.is_spelling])
+        _ = thesauri.cilin, thesauri.cedict, thesauri.definitions
+        _build_looked_up_channels(predictor.toolkit(lang).context)
     else:
-        thesauri = Thesauri(options)
-        KnowledgeBases(options, thesauri).lexicon("zh", fall_back=False)
-        _ = thesauri.bilingual
+        # The first process begins with WordNet, which CC-CEDICT and HowNet's own files do not need.
+        _ = thesauri.cedict, predictor.knowledge.lexicon("zh"), thesauri.bilingual
+        _build_evidence(predictor.toolkit(lang).context)
+
+
+def _build_looked_up_channels(context: ScorerContext) -> None:
+    """Meanwhile the first process builds the channels that read only spellings, which take as long."""
+    from sfcw.scorers.search import Search
+
+    search = Search(context)
+    search.open_channels([channel for channel in search.channels if not channel.is_spelling])
+
+
+def _build_evidence(context: ScorerContext) -> None:
+    """Meanwhile the first process builds the channels, which the associations need in the end."""
+    from sfcw.scorers.fusion.batch import FusionData
+    from sfcw.scorers.fusion.evidence import GROUPS
+
+    data = FusionData.of(context, context.other_lexicon)
+    for name in ("names", "associations"):
+        GROUPS[name](data).prepare()
+
+
+def main(lang: str, *arguments: str) -> None:
+    is_offline = "--offline" in arguments
+    if "senses" in arguments:
+        for_senses(lang, Options(offline=is_offline))
+    if "scorer" in arguments:
+        # Until the senses are listed, nobody knows whether the scorer is needed. Nothing is downloaded on a guess.
+        for_scorer(lang, Options(offline=is_offline or "senses" in arguments))
 
 
 if __name__ == "__main__":
-    job, code, *flags = sys.argv[1:]
-    {"senses": for_senses, "scorer": for_scorer}[job](code, Options(offline="--offline" in flags))
+    main(*sys.argv[1:])

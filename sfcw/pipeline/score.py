@@ -120,6 +120,7 @@ def _score(cases: Sequence[Case], toolkit: Toolkit, explain: bool) -> list[Opini
     for name in dict.fromkeys([toolkit.options.scorer, toolkit.options.fallback]):
         rows = [row for row, found in enumerate(opinions) if not found]
         if rows and name != "none" and len(toolkit.lexicon):
+            toolkit.expect(cases)
             verdicts = toolkit.scorer(name).score([cases[row] for row in rows], explain=explain)
             for row, verdict in zip(rows, verdicts, strict=True):
                 opinions[row] = Opinion(name, verdict) if verdict else None

@@ -10,14 +10,22 @@ import sys
 import threading
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache, partial
-from typing import Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 from sfcw.languages import HOWNET, Lang
 from sfcw.resources import Resource
 from sfcw.resources.indexes import on_building
+from sfcw.settings.groups import DEFAULT_SCORER
 from sfcw.settings.options import Options
+from sfcw.storage.folders import indexes_folder
+
+if TYPE_CHECKING:
+    import subprocess
 
 Job = Literal["senses", "scorer"]
+
+_started: dict[tuple[Path, Lang], "subprocess.Popen[bytes]"] = {}
 
 
 def with_second_process(job: Job, lang: Lang, options: Options) -> AbstractContextManager[None]:
@@ -25,24 +33,29 @@ def with_second_process(job: Job, lang: Lang, options: Options) -> AbstractConte
 
     It starts only for the default sources, since those need no settings to be passed on.
     """
-    if options.kb or options.thesaurus or options.backend == "none" or hasattr(sys, "frozen"):
+    jobs: list[Job] = [job] if job == "senses" else []
+    if options.scorer == DEFAULT_SCORER and not options.vectors:
+        jobs.append("scorer")
+    if not jobs or options.kb or options.thesaurus or options.backend == "none" or hasattr(sys, "frozen"):
         return nullcontext()
-    start = cache(partial(_start, job, lang, *(["--offline"] if options.offline else [])))
+    start = cache(partial(_start, lang, *jobs, *(["--offline"] if options.offline else [])))
 
     def start_if_main(resource: Resource) -> None:
-        if resource.title.endswith(HOWNET[lang].knowledge[0]):
+        if resource.source == HOWNET[lang].knowledge[0]:
             start()
 
     return on_building(start_if_main)
 
 
-def _start(*arguments: str) -> None:
+def _start(lang: Lang, *arguments: str) -> None:
     import subprocess
 
+    if (earlier := _started.get((indexes_folder(), lang))) and earlier.returncode is None:
+        return
     with suppress(OSError):
         # Not multiprocessing, which would run the user's script again unless it has a `__main__` guard.
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "sfcw.bulk.indexing", *arguments],
+        process = _started[indexes_folder(), lang] = subprocess.Popen(
+            [sys.executable, "-P", "-m", "sfcw.bulk.indexing", lang, *arguments],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,

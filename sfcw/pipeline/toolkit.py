@@ -1,11 +1,12 @@
 """What the stages use for one of HowNet's languages."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from sfcw.fields import FieldKind, FieldSource, Query
+from sfcw.errors import DataError
+from sfcw.fields import Case, FieldKind, FieldSource, Query
 from sfcw.fields.source import NamedBackend
 from sfcw.fields.thesaurus import ThesaurusBackend
 from sfcw.languages import HOWNET
@@ -19,10 +20,9 @@ from sfcw.scorers.centre import CentreFinder
 from sfcw.senses.inventory import Inventory
 from sfcw.senses.ranker import Ranker
 from sfcw.settings import registry
+from sfcw.settings.groups import DEFAULT_SCORER
 from sfcw.settings.options import THESAURI, Options
 from sfcw.thesauri import Thesauri
-
-_BILINGUAL_SCORER = "fusion"
 
 
 class Toolkit:
@@ -57,11 +57,21 @@ class Toolkit:
             _ = self.warnings
             self.ranker.prepare(lang, contexts=contexts)
 
+    def expect(self, cases: Sequence[Case]) -> None:
+        """Begins to load the default model if these cases will need it, so that it loads while the scorer does."""
+        is_default = self.options.scorer == DEFAULT_SCORER and not self.options.vectors
+        # The vectors of listed senses come with the package.
+        is_needed = self._language.has_default_model and not all(case.is_listed for case in cases)
+        if is_default and is_needed and DEFAULT_SCORER not in self._scorers:
+            from sfcw.vectors import DEFAULT_MODEL
+            from sfcw.vectors.onnx import OnnxVectors
+
+            with suppress(DataError):  # The scorer fetches a missing model, or goes on without it.
+                OnnxVectors(DEFAULT_MODEL, offline=True).start_loading()
+
     def scorer(self, name: str) -> Scorer:
         if name not in self._scorers:
-            is_bilingual = name == _BILINGUAL_SCORER
-            second = with_second_process("scorer", self.lexicon.lang, self.options) if is_bilingual else nullcontext()
-            with expecting(catalogue.SCORER), second:
+            with expecting(catalogue.SCORER), with_second_process("scorer", self.lexicon.lang, self.options):
                 scorer: Scorer = registry.load("scorers", name)(self.context)
                 getattr(scorer, "prepare", lambda: None)()
             self._scorers[name] = scorer
@@ -77,7 +87,7 @@ class Toolkit:
     @cached_property
     def other_lexicon(self) -> Lexicon | None:
         # Only a scorer that reads it is the worse for its absence, so for any other the warning is kept apart.
-        resources = self._resources if self.options.scorer == _BILINGUAL_SCORER else Resources(self._resources)
+        resources = self._resources if self.options.scorer_is_bilingual else Resources(self._resources)
         return self.ranker.inventory.lexicon_of(self._language.other, resources)
 
     @cached_property
@@ -89,7 +99,7 @@ class Toolkit:
         """The missing resources that every scored row has to do without."""
         # They are all opened now, so that a row's warnings do not depend on what earlier rows needed.
         _ = self.thesaurus
-        if self.options.scorer == _BILINGUAL_SCORER:
+        if self.options.scorer_is_bilingual:
             _ = self.other_lexicon, self._dictionaries
         return [*sorted(self._resources.warnings), *filter(None, [self.knowledge.shortfall(self.lexicon.lang)])]
 

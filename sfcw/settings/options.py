@@ -50,6 +50,11 @@ class Options(LlmOptions, frozen=True, kw_only=True):
             return False
         return getattr(registry.load("scorers", self.scorer), "reads_only_fields", False)
 
+    @property
+    def scorer_is_bilingual(self) -> bool:
+        """Whether the scorer reads the other language's lexicon and the dictionaries. Only the default does."""
+        return self.scorer == DEFAULT_SCORER
+
     def for_scoring(self) -> Self:
         """For a process that only scores, and so needs no key, address, preset, recording or reply cache."""
         no_llm = {name: getattr(LlmOptions(), name) for name in LlmOptions.__annotations__ if name != "parts"}

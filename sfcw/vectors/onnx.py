@@ -1,7 +1,7 @@
 """A quantised sentence-embedding model under ONNX Runtime."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -26,9 +26,13 @@ class OnnxVectors:
         self._model_file, self._tokenizer_file = (model_file(name, file, revision, offline=offline) for file in _FILES)
         self.name, self.version = name, revision or file_digest(Path(self._model_file))
 
+    def start_loading(self) -> None:
+        """Loads the model in a thread, so that the caller can do other work before `encode`."""
+        _loading(self._model_file, self.version)
+
     def encode(self, texts: Sequence[str]) -> Floats:
+        self.start_loading()
         # One text a call: quantisation ranges are taken over the batch, so a batch would change its members' vectors.
-        _session(self._model_file, self.version)  # before the threads, each of which would make one
         encode = partial(_mean_of_tokens, self._model_file, self.version)
         tokens = [tuple(_tokenizer(self._tokenizer_file).encode(text).ids) for text in texts]
         if len(texts) == 1 or thread_count() == 1:
@@ -53,17 +57,21 @@ def _tokenizer(file: str) -> Any:
 
 
 @cache
-def _session(file: str, version: str) -> Any:
+def _loading(file: str, version: str) -> Future[Any]:
+    """The model's session, to come. `version` keeps a file that has been replaced apart in the cache."""
     import onnxruntime
 
     settings = onnxruntime.SessionOptions()
     settings.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(file, settings, providers=["CPUExecutionProvider"])
+    thread = ThreadPoolExecutor(1)
+    session = thread.submit(onnxruntime.InferenceSession, file, settings, providers=["CPUExecutionProvider"])
+    thread.shutdown(wait=False)
+    return session
 
 
 @lru_cache(1 << 13)  # A definition is read to choose the sense, and again to predict its tree.
 def _mean_of_tokens(file: str, version: str, tokens: tuple[int, ...]) -> Floats:
-    session, ids = _session(file, version), np.array([tokens], np.int64)
+    session, ids = _loading(file, version).result(), np.array([tokens], np.int64)
     feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
     wanted = {each.name: feed[each.name] for each in session.get_inputs()}
     return np.asarray(session.run(None, wanted)[0][0].mean(axis=0))

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import threading
 import zipfile
 from contextlib import suppress
@@ -132,6 +134,13 @@ def test_a_mirror_may_be_a_folder_and_checksums_still_apply(server, words, tmp_p
         words.fetch()
     (tmp_path / NAME).write_bytes(CONTENT)
     assert words.fetch(offline=True)[0].read_bytes() == CONTENT
+    assert server.paths == []
+
+
+def test_the_second_process_downloads_nothing_for_a_scorer_that_may_not_be_needed(server, monkeypatch):
+    monkeypatch.setenv("SFCW_MIRROR", server.url)
+    command = [sys.executable, "-m", "sfcw.bulk.indexing", "en", "senses", "scorer"]
+    assert "sfcw is offline" in subprocess.run(command, capture_output=True, text=True, check=False).stderr
     assert server.paths == []
 
 

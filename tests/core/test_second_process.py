@@ -7,9 +7,9 @@ from sfcw import Predictor
 
 
 @pytest.mark.parametrize(("lang", "word"), [("en", "dog doctor"), ("zh", "狗医生")])
-def test_the_second_process_builds_only_indexes_that_the_first_will_open(real_data, home, packaged_notes, lang, word):
+def test_the_second_process_builds_only_indexes_that_the_first_will_open(real_data, home, minilm, lang, word):
+    (home / "settings.toml").unlink()
     assert Predictor(starter_fallback=False).predict(word).status == "predicted"
     built = set((home / "indexes").glob("*.index"))
-    for job in ("senses", "scorer"):
-        subprocess.run([sys.executable, "-m", "sfcw.bulk.indexing", job, lang], check=True)
+    subprocess.run([sys.executable, "-m", "sfcw.bulk.indexing", lang, "senses", "scorer"], check=True)
     assert set((home / "indexes").glob("*.index")) == built
