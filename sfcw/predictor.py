@@ -141,9 +141,13 @@ class Predictor:
         """What `predict_many` gives, if this machine has answered all of these rows before."""
         if self.options.explain or self.may_wait(rows):
             return None
-        found = self._recall(self._read(rows))
-        answers = [item for item in found if isinstance(item, Prediction)]
-        return answers if len(answers) == len(found) else None
+        answers: list[Prediction] = []
+        for part in (rows[:1], rows[1:]):  # If the first row is new, the others need not be read.
+            for item in self._recall(self._read(part)):
+                if isinstance(item, Case):
+                    return None
+                answers.append(item)
+        return answers
 
     def llm(self) -> "LlmBackend":
         """The chat model that `backend` names, for a task of its own."""
@@ -177,10 +181,11 @@ class Predictor:
         """Changes with anything that could change an answer: a setting, a file that one names, or sfcw's version."""
         options = msgspec.structs.asdict(self.options)
         settings = {name: value for name, value in options.items() if name not in RUN_OPTIONS}
-        # The knowledge's version covers the first two, and a dictionary may be too large to read each time.
-        named = self.options.file_names(but=("kb", "lexicon", "dictionary"))
+        # The knowledge's version covers the first two, and the others may be too large to read each time.
+        named = self.options.file_names(but=("kb", "lexicon", "dictionary", "vectors"))
+        large = filter(None, (*self.options.dictionary, self.options.vectors))
         files = [file_digest(file) for name in named if (file := Path(name).expanduser()).is_file()]
-        files += [file_stamp(file) for name in self.options.dictionary if (file := Path(name).expanduser()).is_file()]
+        files += [file_stamp(file) for name in large if (file := Path(name).expanduser()).is_file()]
         return digest(settings, files, self.knowledge.version, self._providers.llms, __version__)
 
     def toolkit(self, lang: str) -> Toolkit:

@@ -107,6 +107,9 @@ class Lexicon(ABC):
 
         return sorted(self.senses_of(word_key(word), pos), key=rank)
 
+    def has_sense_without_id(self, word: str) -> bool:
+        return any(not self.senses[number].synset for number in self.senses_of(word_key(word)))
+
     def words_with(self, kdml: str) -> list[str]:
         """The words that carry exactly this tree."""
         return [word for sense in self._senses_by_kdml.get(kdml, ()) for word in self.senses[sense].words[:1]]

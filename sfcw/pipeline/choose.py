@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from msgspec.structs import replace
 
@@ -91,7 +92,7 @@ def meaning(case: Case, senses: Sequence[Sense], toolkit: Toolkit) -> Case:
         synset = toolkit.thesauri.wordnet.require(first.synset)
         # A query's own word is left out of its fields. So a word that is annotated without an id is not the one
         # asked about, and its annotation counts as a synonym's.
-        word = min(synset.words, key=lambda word: any(not lexicon.senses[n].synset for n in lexicon.look_up(word)))
+        word = next(filterfalse(lexicon.has_sense_without_id, synset.words), synset.words[0])
         query = Query(word=word, definition=synset.gloss, pos=synset.pos, synset=synset.id)
         return _asking(case, _with_fields_of(row, query))
     return _defined(case, _with_fields_of(row, _query_for(first)), toolkit)

@@ -1,7 +1,7 @@
 """What a thesaurus, a wordnet and a dictionary have in common: numbered concepts, their words and their links."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -60,6 +60,7 @@ class Thesaurus:
         self._by_id = Keyed(index, "by_id", int)
         self._by_word = Keyed(index, "by_word", tuple[int, ...])
         self._rows = cache(self._read_rows)
+        self._concept = lru_cache(1 << 12)(self._concepts.__getitem__)  # Each stage asks again for a row's concept.
 
     def __len__(self) -> int:
         return len(self._concepts)
@@ -68,7 +69,7 @@ class Thesaurus:
         return map(self.concept, range(len(self)))
 
     def concept(self, number: int) -> Concept:
-        return self._concepts[number]
+        return self._concept(number)
 
     def number(self, concept_id: str) -> int | None:
         return self._by_id.get(concept_id)

@@ -113,7 +113,7 @@ class SenseComparison:
 
     def recognised(self, nearest: Nearest) -> Array:
         """For each row, whether its similarities mean anything: even a nonsense word has nearest senses."""
-        is_near = dict(zip(self.measures, nearest.similarities.max(axis=1).T > 0, strict=True))
+        is_near = {name: has_any(nearest.similarities[:, :, line] > 0) for line, name in enumerate(self.measures)}
         telling = [is_near[name] for name in self._query_tokens if name not in _MATCHED_BY_NONSENSE]
         grounded = reduce(np.logical_or, telling, np.zeros(len(self._cases), bool))
         if (embeddings := self._search.embeddings) and self.vectors:
