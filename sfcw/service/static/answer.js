@@ -3,9 +3,9 @@
 import { differences } from "./compare.js";
 import { copyButton, counted, gauge, html, listed } from "./dom.js";
 import { keyButton } from "./key.js";
+import { PARTS_OF_SPEECH } from "./names.js";
 import { stage } from "./trees.js";
 
-export const PARTS_OF_SPEECH = { n: "noun", v: "verb", a: "adjective", r: "adverb" };
 const UNREMARKABLE = [undefined, null, "input", "sense"];
 
 /** Who vouches for an answer, or why there is none. */

@@ -1,13 +1,12 @@
 // The buttons that save results as a file.
 
 import { button, html } from "./dom.js";
-
-const FORMATS = { xlsx: "Excel", csv: "CSV", jsonl: "JSON Lines" };
+import { RESULT_FORMATS } from "./names.js";
 
 export const downloadButtons = (save) =>
   html(
     "div",
     { class: "chips note" },
     "Download",
-    Object.entries(FORMATS).map(([format, label]) => button(label, () => save(format))),
+    Object.entries(RESULT_FORMATS).map(([format, label]) => button(label, () => save(format))),
   );

@@ -1,7 +1,7 @@
 // The view in which a file is annotated and, with a lexicon to keep them in, its rows are checked.
 
 import { restate } from "./address.js";
-import { rowChecker } from "./checker.js";
+import { RowChecker } from "./checker.js";
 import { columnsQuestion, columnsReport } from "./columns.js";
 import { announce, counted, failure, notice, show } from "./dom.js";
 import { heldList, holdList } from "./held.js";
@@ -32,7 +32,7 @@ export function listView(section, about) {
     checker?.close();
     shownId = list?.id;
     restate({ view: "list", list: shownId });
-    checker = isKept ? rowChecker(list, table.refresh) : null;
+    checker = isKept ? new RowChecker(list, table.refresh) : null;
     section.classList.toggle("answered", Boolean(list));
     show(outlet, list?.notes && notice(`Note: ${list.notes}`), checker?.element, table?.element);
     return checker?.ready;

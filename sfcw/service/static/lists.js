@@ -2,9 +2,8 @@
 
 import { call, download, get, post, send } from "./api.js";
 import { button, html, show } from "./dom.js";
+import { LEXICON_FORMATS } from "./names.js";
 import { makeRow, stateOf } from "./rows.js";
-
-const FORMATS = { xlsx: "Excel", csv: "CSV", jsonl: "JSON Lines", hownet: "HowNet" };
 
 export async function keepList({ rows, ...about }) {
   return (await send("lists", { ...about, lines: rows.map(({ line }) => line) })).id;
@@ -41,7 +40,7 @@ export function keptLists(holder, lexicon, { open, fail }) {
     download(`${lexicon.replace(/\.[^.]*$/, "")}-senses.${format}`, "lexicon/export", { query: { format } }).catch(
       fail,
     );
-  const downloads = Object.entries(FORMATS).map(([format, label]) =>
+  const downloads = Object.entries(LEXICON_FORMATS).map(([format, label]) =>
     button(label, () => save(format), { "aria-label": `Your lexicon as ${label}` }),
   );
 

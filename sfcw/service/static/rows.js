@@ -1,6 +1,7 @@
 // The rows of a list. Each keeps its result's own text, since parsing would round a long id.
 
 const UNANSWERED = ["error", "abstained"];
+const MOST_CANDIDATES = 200;
 
 export const makeRow = (line, place) => ({ number: place + 1, line, result: JSON.parse(line), decision: null });
 
@@ -8,6 +9,16 @@ export const stateOf = (row) => row.decision?.state ?? "";
 
 /** The row's result, as the user's decision has changed it. */
 export const resultOf = (row) => (row.decision?.line ? JSON.parse(row.decision.line) : row.result);
+
+/** The row so many steps from this one. The first follows the last. */
+export const beside = (rows, row, step) => rows.at((rows.indexOf(row) + step) % rows.length);
+
+/** The numbers of the next undecided rows, from `start` to the end and then from the beginning. */
+export function undecidedFrom(rows, start) {
+  const place = rows.indexOf(start);
+  const undecided = [...rows.slice(place), ...rows.slice(0, place)].filter(({ decision }) => !decision);
+  return undecided.slice(0, MOST_CANDIDATES).map(({ number }) => number);
+}
 
 export const byNumber = (one, other) => one.number - other.number;
 

@@ -1,8 +1,9 @@
 // The part of the editor that says which sense a tree is for: what it means, its class, and what it replaces.
 
 import { html, options } from "./dom.js";
+import { PARTS_OF_SPEECH } from "./names.js";
 
-const CLASSES = { "": "any", n: "noun", v: "verb", a: "adjective", r: "adverb" };
+const CLASSES = { "": "any", ...PARTS_OF_SPEECH };
 const HINTS = ["definition", "context", "translations", "synonyms", "hypernyms"];
 
 let groups = 0;

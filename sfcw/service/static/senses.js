@@ -1,8 +1,8 @@
 // A word's senses as a compact list of glosses.
 
 import { link } from "./address.js";
-import { PARTS_OF_SPEECH } from "./answer.js";
 import { counted, html, roving } from "./dom.js";
+import { PARTS_OF_SPEECH } from "./names.js";
 
 const LEAST_CHANCE = 0.005;
 
