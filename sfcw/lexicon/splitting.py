@@ -51,9 +51,14 @@ def stems_and_endings(key: str, lexicon: Lexicon) -> list[tuple[str, str]]:
     return found
 
 
-@lru_cache(1 << 9)
 def definition_terms(definition: str, pos: Pos | None, lexicon: Lexicon) -> Sequence[Term]:
     """The annotated words of a definition, in order, each once."""
+    # A lexicon has the same words as its only layer, so the two share what is remembered.
+    return _terms(definition, pos, lexicon.layers[0] if len(lexicon.layers) == 1 else lexicon)
+
+
+@lru_cache(1 << 9)
+def _terms(definition: str, pos: Pos | None, lexicon: Lexicon) -> Sequence[Term]:
     terms: dict[str, bool] = {}
     plain = _ASIDE.sub(" ", definition)
     for number, clause in enumerate([*_CLAUSE.split(plain), *_ASIDE.findall(definition)]):

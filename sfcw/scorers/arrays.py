@@ -101,10 +101,15 @@ def occurrences(known: Array, keys: Array) -> Ints:
     return np.asarray(known.searchsorted(keys, "right") - known.searchsorted(keys))
 
 
+def spanned(firsts: Array, lengths: Array) -> Ints:
+    """Ranges of numbers end to end."""
+    offsets = (firsts + lengths - lengths.cumsum()).repeat(lengths)
+    return np.asarray(np.arange(len(offsets)) + offsets)
+
+
 def spans(firsts: Array, lengths: Array) -> tuple[Ints, Ints]:
-    """Ranges of numbers end to end, and for each number, which range it is from."""
-    owners = np.arange(len(firsts)).repeat(lengths)
-    return np.arange(len(owners)) + (firsts + lengths - lengths.cumsum()).repeat(lengths), owners
+    """The same, and for each number, which range it is from."""
+    return spanned(firsts, lengths), np.arange(len(firsts)).repeat(lengths)
 
 
 def owners_of(lists: Sequence[Sized]) -> Ints:

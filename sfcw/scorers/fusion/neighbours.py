@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sfcw.scorers.arrays import Array, Ints, Ragged, pack, padded, pick, spans, top, unpack
+from sfcw.scorers.arrays import Array, Ints, Ragged, find, pack, padded, pick, spanned, top, unpack
 from sfcw.scorers.fusion.features import Features, share
 from sfcw.scorers.fusion.retrieval import SIMILARITY, VOTE, Retrieved
 from sfcw.scorers.fusion.visible import VisibleAnnotations
@@ -60,7 +60,10 @@ class Votes:
         parts, holders = self.known.parts_of.take(neighbours.annotations.ravel())
         # Sorted by row and part, with the neighbour's place in the lowest byte, so that `_holding` can search them.
         held = np.sort(pack(holders // KEPT, parts) << 8 | holders % KEPT)
-        self._held, self._holders = held >> 8, unpack(held >> 8)[0] * KEPT + (held & 255)
+        starts = np.flatnonzero(np.diff(held >> 8, prepend=-1))
+        self._held = held[starts] >> 8
+        self._holders = Ragged(np.append(starts, [len(held)] * 2), unpack(held >> 8)[0] * KEPT + (held & 255))
+        """A list for each of `_held`, and an empty one for any other part."""
         votes, by_measure = neighbours.features.starting_with(VOTE), neighbours.features.starting_with(SIMILARITY)
         self.sources, measures, similarities = votes.names, by_measure.names, by_measure.values
         self.by_source: Floats = votes.values * np.abs(votes.values)
@@ -122,10 +125,10 @@ class Votes:
 
     def _holding(self, rows: Ints, parts: Ints) -> tuple[Ints, Ints]:
         """The neighbours that have each part, end to end, and where each part's begin."""
-        keys = pack(rows, parts)
-        firsts = self._held.searchsorted(keys)
-        lengths = self._held.searchsorted(keys, "right") - firsts
-        return self._holders[spans(firsts, lengths)[0]], np.concatenate([[0], lengths.cumsum()])
+        lists = find(self._held, pack(rows, parts))
+        firsts = self._holders.starts[lists]
+        lengths = self._holders.starts[lists + 1] - firsts
+        return self._holders.items[spanned(firsts, lengths)], np.concatenate([[0], lengths.cumsum()])
 
 
 def bits(places: Ints) -> Array:

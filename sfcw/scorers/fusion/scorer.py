@@ -1,6 +1,6 @@
 """The fusion scorer: its steps in order, each a network over a batch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +19,7 @@ from sfcw.scorers.fusion.opposites import with_opposites
 from sfcw.scorers.fusion.retrieval import retrieve
 from sfcw.scorers.fusion.sememes import Chances, Shortlist
 from sfcw.scorers.fusion.twins import Near, Twin, Twins
-from sfcw.scorers.fusion.verdicts import StepOutputs, rankings_of, verdicts
+from sfcw.scorers.fusion.verdicts import SememeOutputs, TreeOutputs, rankings_of, verdicts
 from sfcw.scorers.fusion.weights import Weights, packaged_weights
 from sfcw.scorers.search import Search
 from sfcw.scorers.search.comparison import BATCH
@@ -60,44 +60,51 @@ class Fusion:
             self._context.fields.gather(cases, kind)
 
     def score(self, cases: Sequence[Case], *, explain: bool) -> list[Verdict | None]:
-        batches = (Batch(self._data, cases[start : start + BATCH]) for start in range(0, len(cases), BATCH))
-        return [verdict for batch in batches for verdict in self._score(batch, explain=explain)]
-
-    def by_networks(self, batch: Batch, *, explain: bool) -> list[Verdict | None]:
-        """The verdicts before any is compared with a near twin."""
-        return list(verdicts(batch, self._run_steps(batch), explain=explain))
-
-    def _score(self, batch: Batch, *, explain: bool) -> list[Verdict | None]:
-        found = self.by_networks(batch, explain=explain)
-        if "opposites" in self._without:
-            return found
-        doubted = []
-        for row, (case, near, verdict) in enumerate(zip(batch.cases, Near.of(batch), found, strict=True)):
-            # A user's own sense is always doubted: few others are like it, so the networks copy it most readily.
-            twin = verdict and self._twins.find(case, near, verdict.sememes)
-            if verdict and twin and (twin.is_contrary or twin.sense.own):
-                doubted.append((row, verdict, twin))
-        opinions = self.apart([(batch.cases[row], twin) for row, _, twin in doubted])
+        found: list[Verdict | None] = []
+        doubted: list[tuple[int, Verdict, Twin]] = []
+        for batch in self._batches(cases):
+            own = self.by_networks(batch, explain=explain)
+            doubted += [(len(found) + row, verdict, twin) for row, verdict, twin in self._doubted(batch, own)]
+            found += own
+        opinions = self.apart([(cases[row], twin) for row, _, twin in doubted])
         for (row, verdict, twin), apart in zip(doubted, opinions, strict=True):
             found[row] = with_opposites(verdict, twin, apart, explain=explain)
         return found
 
+    def by_networks(self, batch: Batch, *, explain: bool) -> list[Verdict | None]:
+        """The verdicts before any is compared with a near twin."""
+        sememes = self._find_sememes(batch)
+        return list(verdicts(batch, sememes, self._make_trees(sememes.votes, sememes.chances), explain=explain))
+
     def apart(self, pairs: Sequence[tuple[Case, Twin]]) -> list[dict[str, float]]:
         """The chances of each row's likeliest sememes, if its twin were not in the lexicon."""
-        if not pairs:
-            return []
-        batch = Batch(self._data, [replace(case, hidden=case.hidden | {twin.number}) for case, twin in pairs])
-        rankings = rankings_of(self._run_steps(batch), _RANKED_APART)
+        batches = self._batches([replace(case, hidden=case.hidden | {twin.number}) for case, twin in pairs])
+        rankings = (ranking for batch in batches for ranking in rankings_of(self._find_sememes(batch), _RANKED_APART))
         return [{each.sememe: each.score for each in ranking} for ranking in rankings]
 
-    def _run_steps(self, batch: Batch) -> StepOutputs:
-        networks, known = self._networks, self._data.annotations
-        retrieved = retrieve(batch, self._evidence)
+    def _batches(self, cases: Sequence[Case]) -> Iterator[Batch]:
+        return (Batch(self._data, cases[start : start + BATCH]) for start in range(0, len(cases), BATCH))
+
+    def _doubted(self, batch: Batch, found: Sequence[Verdict | None]) -> Iterator[tuple[int, Verdict, Twin]]:
+        """The rows whose verdict may have been copied from a near twin that means the opposite."""
+        if "opposites" in self._without:
+            return
+        for row, (case, near, verdict) in enumerate(zip(batch.cases, Near.of(batch), found, strict=True)):
+            # A user's own sense is always doubted: few others are like it, so the networks copy it most readily.
+            twin = verdict and self._twins.find(case, near, verdict.sememes)
+            if verdict and twin and (twin.is_contrary or twin.sense.own):
+                yield row, verdict, twin
+
+    def _find_sememes(self, batch: Batch) -> SememeOutputs:
+        networks, retrieved = self._networks, retrieve(batch, self._evidence)
         votes = Votes(Neighbours.keep(retrieved, networks["neighbour"](retrieved.neighbours)))
         shortlist = Shortlist.of(votes, retrieved.scores)
         chances = Chances.predict(votes, shortlist, networks["sememe"], networks["finalist"])
+        return SememeOutputs(retrieved.sense_votes, votes, chances, shortlist.runners_up)
+
+    def _make_trees(self, votes: Votes, chances: Chances) -> TreeOutputs:
         votes.refit(chances.sememes, chances.present)
-        branches = grow(votes, chances, networks["branch"]) if known.grows_trees else as_sets(chances)
+        branches = grow(votes, chances, self._networks["branch"]) if votes.known.grows_trees else as_sets(chances)
         candidates = propose(votes, chances, branches, editing="editing" not in self._without)
-        qualities = networks["answer"](answer_input(votes, chances, branches, candidates))
-        return StepOutputs(retrieved.sense_votes, votes, chances, shortlist.runners_up, branches, candidates, qualities)
+        qualities = self._networks["answer"](answer_input(votes, chances, branches, candidates))
+        return TreeOutputs(branches, candidates, qualities)

@@ -27,11 +27,16 @@ _SOURCES_SHOWN, _WORDS_SHOWN = 6, 4
 _UNKNOWN_ROLE = "RelateTo"
 
 
-class StepOutputs(NamedTuple):
+class SememeOutputs(NamedTuple):
+    """Of the steps that come before any tree."""
+
     sense_votes: SenseVotes
     votes: Votes
     chances: Chances
     runners_up: Ints
+
+
+class TreeOutputs(NamedTuple):
     branches: Branches
     candidates: Candidates
     qualities: Floats
@@ -44,24 +49,24 @@ def best_first(rows: Ints, qualities: Floats, size: int, count: int) -> Ints:
     return pick(padded(rows, np.arange(len(rows)), size, -1, count), top(padded(rows, scores, size, -1, count), count))
 
 
-def verdicts(batch: Batch, steps: StepOutputs, *, explain: bool) -> Iterator[Verdict | None]:
-    known, options = steps.votes.known, batch.data.context.options
-    best = best_first(steps.candidates.rows, steps.qualities, batch.size, 1 + _ALTERNATIVES * known.grows_trees)
+def verdicts(batch: Batch, found: SememeOutputs, trees: TreeOutputs, *, explain: bool) -> Iterator[Verdict | None]:
+    known, options = found.votes.known, batch.data.context.options
+    best = best_first(trees.candidates.rows, trees.qualities, batch.size, 1 + _ALTERNATIVES * known.grows_trees)
     best[~batch.has_evidence()] = -1
-    shown = steps.candidates.take(best[best >= 0])
-    confidences = np.minimum.accumulate(np.append(steps.qualities[:, 1], 0)[best], axis=1).astype(float).round(4)
-    kdmls = _kdmls(shown, steps) if known.grows_trees else [None] * len(shown.rows)
+    shown = trees.candidates.take(best[best >= 0])
+    confidences = np.minimum.accumulate(np.append(trees.qualities[:, 1], 0)[best], axis=1).astype(float).round(4)
+    kdmls = _kdmls(shown, found.votes, trees.branches) if known.grows_trees else [None] * len(shown.rows)
     bounds = shown.rows.searchsorted(np.arange(batch.size + 1))
     labels = _sememes_by_row(shown.take(bounds[:-1][best[:, 0] >= 0]), batch)
     in_answer = np.zeros((batch.size, len(known.sememes)), bool)
     in_answer[labels.owners, labels.items] = True
-    centrals, rankings = _centrals(batch, in_answer), rankings_of(steps, options.top)
+    centrals, rankings = _centrals(batch, in_answer), rankings_of(found, options.top)
     for row, (first, end) in enumerate(pairwise(bounds.tolist())):
         if first == end:
             yield None
             continue
         sememes = dict.fromkeys(labels.items[labels.starts[row] : labels.starts[row + 1]].tolist())
-        own = with_own_places(kdmls[first:end], batch, steps.sense_votes, row)
+        own = with_own_places(kdmls[first:end], batch, found.sense_votes, row)
         (kdml, confidence), *others = _distinct(own, confidences[row].tolist()).items()
         yield Verdict(
             sememes=[name for name in map(known.sememes.__getitem__, sememes) if not kdml or name in kdml],
@@ -70,7 +75,7 @@ def verdicts(batch: Batch, steps: StepOutputs, *, explain: bool) -> Iterator[Ver
             confidence=confidence,
             central=centrals[row],
             alternatives=[Alternative(*other) for other in others],
-            evidence=_evidence(batch, steps.sense_votes, row, in_answer) if explain else (),
+            evidence=_evidence(batch, found.sense_votes, row, in_answer) if explain else (),
             warnings=batch.data.search.warnings,
             neighbours=batch.closest[row] if batch.cases[row].to_review else (),
         )
@@ -89,15 +94,15 @@ def _distinct(kdmls: Sequence[str | None], confidences: Sequence[float]) -> dict
     return trees
 
 
-def _kdmls(shown: Candidates, steps: StepOutputs) -> list[str | None]:
+def _kdmls(shown: Candidates, votes: Votes, branches: Branches) -> list[str | None]:
     """Each edge of a grown tree takes its role from the best tree with the same path, or else with the same edge."""
-    known, visible, branches = steps.votes.known, steps.votes.visible, steps.branches
+    known, visible = votes.known, votes.visible
     grown = np.unique(shown.branches[shown.branches >= 0])
     grown = grown[branches.parents[grown] >= 0]
     rows, parents, labels = branches.rows[grown], branches.parents[grown], branches.labels[grown]
     above = branches.labels[parents]
     paths, edges = visible.part(rows, branches.paths[grown]), visible.part(rows, edge_key(above, labels))
-    holders = steps.votes.best_holder(rows, np.where(paths == known.no_part, edges, paths))
+    holders = votes.best_holder(rows, np.where(paths == known.no_part, edges, paths))
     # A new edge takes the role that its child has under any other parent.
     holders = np.where(holders == known.empty, visible.commonest_with_child(rows, labels), holders)
     leaves: dict[int, tuple[int, Node]] = {}
@@ -125,10 +130,10 @@ def _in_order(children: list[Node]) -> tuple[Node, ...]:
     return tuple(sorted(children, key=lambda child: (child.role is None, child.role or "", child.label)))
 
 
-def rankings_of(steps: StepOutputs, length: int) -> list[list[RankedSememe]]:
-    names, chances = steps.votes.known.sememes, steps.chances
-    sememes = np.concatenate([chances.sememes, steps.runners_up], axis=1)[:, :length]
-    scores = np.pad(chances.present, ((0, 0), (0, steps.runners_up.shape[1])))[:, :length].astype(float).round(4)
+def rankings_of(found: SememeOutputs, length: int) -> list[list[RankedSememe]]:
+    names, chances = found.votes.known.sememes, found.chances
+    sememes = np.concatenate([chances.sememes, found.runners_up], axis=1)[:, :length]
+    scores = np.pad(chances.present, ((0, 0), (0, found.runners_up.shape[1])))[:, :length].astype(float).round(4)
     return [
         [RankedSememe(names[sememe], score) for sememe, score in zip(*row, strict=True) if sememe < len(names)]
         for row in zip(sememes.tolist(), scores.tolist(), strict=True)

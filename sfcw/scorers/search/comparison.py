@@ -73,7 +73,7 @@ class SenseComparison:
         may_be_new = np.array([bool(c.query.definition) for c in cases]) & [not d.is_settled for d in descriptions]
         of_meaning = {name: own * (~may_be_new | (name in search.of_meaning)) for name, own in weights.items()}
         self._shares, self._meaning_shares = _shares(weights), _shares(of_meaning)
-        self._products = {name: self._multiply(own) for name, own in vectors.items()}
+        self._lines, self._products = self._multiply()
 
     def similarities(self, rows: Ints, senses: Ints) -> Floats:
         """A line of `measures` for each pair of a row and a sense."""
@@ -82,10 +82,10 @@ class SenseComparison:
         for layer, start in enumerate(self._search.starts[:-1]):
             pairs = np.flatnonzero(layers == layer)
             own_rows, own_senses = rows[pairs], senses[pairs] - start
-            for line, (places, products) in enumerate(self._products.values(), 2):
+            for line, places in enumerate(self._lines, 2):
                 has = places[own_rows] >= 0
-                found[line, pairs[has]] = products[layer][places[own_rows[has]], own_senses[has]] / SCALE**2
-            for line, (name, (numbers, weights)) in enumerate(self._query_tokens.items(), 2 + len(self._products)):
+                found[line, pairs[has]] = self._products[layer][places[own_rows[has]], own_senses[has]] / SCALE**2
+            for line, (name, (numbers, weights)) in enumerate(self._query_tokens.items(), 2 + len(self.vectors)):
                 has = self._shares[name][own_rows] > 0
                 index = self._search.indexes[name][layer]
                 found[line, pairs[has]] = index.cosines(numbers[layer], weights, own_rows[has], own_senses[has])
@@ -129,21 +129,21 @@ class SenseComparison:
         weights = squares / np.sqrt(np.maximum(squares.sum(axis=1, keepdims=True), 1e-12))
         return _QueryTokens([index.numbers(tokens) for index in indexes], weights)
 
-    def _multiply(self, vectors: Floats) -> tuple[Ints, list[Floats]]:
-        """Each row's place among those that have a vector, or -1, and their products with each layer."""
-        assert self._search.embeddings
+    def _multiply(self) -> tuple[Sequence[Ints], list[Floats]]:
+        """For each kind of vector, each row's line in the products, or -1; and the products with each layer."""
+        if not (self.vectors and (embeddings := self._search.embeddings)):
+            return [], []
+        # All kinds at once, since each product reads the whole layer from memory.
+        vectors = np.stack(list(self.vectors.values()))
         has = has_any(vectors)
-        products = [self._search.embeddings.products(vectors[has], layer) for layer in range(len(self._search.layers))]
-        return np.where(has, has.cumsum() - 1, -1), products
+        products = [embeddings.products(vectors[has], layer) for layer in range(len(self._search.layers))]
+        return list(np.where(has, has.cumsum().reshape(has.shape) - 1, -1)), products
 
     def _by_vectors(self, layer: int, count: int) -> list[Ints]:
-        found = []
-        for places, products in self._products.values():
-            senses = np.full((len(places), min(count, len(self._search.layers[layer]))), -1)
-            if len(products[layer]):
-                senses[places >= 0] = top(products[layer], senses.shape[1])
-            found.append(senses)
-        return found
+        if not (self._products and len(self._products[layer])):
+            return []
+        best = top(self._products[layer], min(count, len(self._search.layers[layer])))
+        return [np.where(places[:, None] < 0, -1, best[places]) for places in self._lines]
 
     def _by_tokens(self, layer: int, count: int) -> list[Ints]:
         parts = [

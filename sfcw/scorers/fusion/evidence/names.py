@@ -9,7 +9,7 @@ import numpy as np
 
 from sfcw.languages import HAN, HOWNET, content_stems
 from sfcw.resources import catalogue, open_index
-from sfcw.scorers.arrays import Array, Ragged, flattened
+from sfcw.scorers.arrays import Array, Ragged, flattened, has_any
 from sfcw.scorers.fusion.batch import Batch, FusionData
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup
 from sfcw.scorers.search.embeddings import SCALE
@@ -44,8 +44,9 @@ class SememeNameEvidence(EvidenceGroup):
         scores = {f"name in the {place}": self._named_in(own) for place, own in texts.items()}
         width = len(self.annotations.sememes)
         for name, vectors in batch.comparison.vectors.items():
-            cosines = (vectors @ self._embedded.T / SCALE**2).clip(0)
-            scores[f"name's {name}"] = np.pad(cosines**2, ((0, 0), (0, width - cosines.shape[1])))
+            squares, has = np.zeros((batch.size, width), np.float32), has_any(vectors)
+            squares[has, : len(self._embedded)] = (vectors[has] @ self._embedded.T / SCALE**2).clip(0) ** 2
+            scores[f"name's {name}"] = squares
         return scores
 
     def _compile(self, writer: IndexWriter) -> None:
