@@ -12,9 +12,14 @@ from sfcw.storage.index import Index
 from sfcw.storage.keyed import Keyed
 from sfcw.thesauri.base import Concept, Match, Thesaurus
 
-# The overlap with a definition from which a match is certain. They are not fitted.
+# The overlap with a definition from which a match is certain. These two and the next were set by hand, and are not
+# fitted. Fusion's weights were fitted on the matches that they give, so a change needs `make weights`.
 _SURE_OF_ONLY_SYNSET = 0.3
 _SURE_AMONG_SEVERAL = 0.6
+_NEARBY_STEM = 0.7
+"""What a stem of a synset's words or neighbours adds to the overlap. One of its own gloss adds 2."""
+_UNSEEN = 0.5
+"""Added to every count, as in Jeffreys's smoothing, so that a sense that the corpus lacks is still possible."""
 
 
 class Synsets(Thesaurus):
@@ -79,7 +84,7 @@ class WordNet(Synsets):
         for synset, count in zip(map(self.concept, self.concepts_of(key)), counts, strict=True):
             seen[synset.pos] += 1
             is_first = word_key(synset.words[0]) == key
-            usage.append({"frequency": count + 0.5, "rank": 1 / seen[synset.pos], "first lemma": 1 + is_first})
+            usage.append({"frequency": count + _UNSEEN, "rank": 1 / seen[synset.pos], "first lemma": 1 + is_first})
         return usage
 
     def shunned(self, synset_id: str) -> tuple[str, ...]:
@@ -133,7 +138,7 @@ class WordNet(Synsets):
         gloss = _stems(sense.gloss)
         texts = [" ".join(sense.words), *(text for other in near for text in (" ".join(other.words), other.gloss))]
         context = frozenset().union(*map(_stems, texts)) - gloss - own_stems
-        return (2 * len(stems & gloss) + 0.7 * len(stems & context)) / (len(stems) + len(gloss) or 1)
+        return (2 * len(stems & gloss) + _NEARBY_STEM * len(stems & context)) / (len(stems) + len(gloss) or 1)
 
 
 @lru_cache(1 << 12)

@@ -15,11 +15,15 @@ from sfcw.scorers.fusion.batch import FusionData
 from sfcw.sememes.sets import f1
 
 _LONGEST_TEXT, _SENSES_A_WORD = 400, 8
+"""How many characters of a definition, and how many senses of each word, are read. They only bound the work."""
+_FADING = 0.25
+"""How fast a word's tie to a sememe weakens with its sense's rank and size. It is set by hand, and not fitted."""
 _SHORTEST_STEM = 3
 """In bytes: a letter or two in common is chance, while one Chinese character is not."""
+# These four lists were written by hand, while working on the first two sets of pairs in tests/scorers/opposites.tsv.
 _NEGATIONS = NEGATIONS | {*"不没无未非", "没有", "不再", "毫无", "缺乏", "缺少"}
-_ENDING, _PLAINLY = ("cease|停做", "remove|消除"), 0.9
-"""A word that plainly stands for one of these negates as well, as in "stop paying" and 取消关注."""
+_ENDING = ("cease|停做", "remove|消除")
+"""A word that stands in full for one of these negates as well, as in "stop paying" and 取消关注."""
 _PARTICLES = {"in": ["out"], "into": ["out"], "out": ["in", "into"], "on": ["off"], "off": ["on"]}
 """Opposites that WordNet lacks, since it has no prepositions."""
 _NEGATIVE_AFFIX = re.compile("un|non|i[nmlr]|dis|de|anti|less|free|[不没无未非反免解]")
@@ -28,7 +32,7 @@ _CLAUSE = re.compile(r"[,;:.()，；：。（）]|\bbut\b")
 
 Texts = tuple[str, str]
 Meanings = Callable[[str], Mapping[str, float]]
-"""How strongly a word stands for each sememe."""
+"""How strongly a word stands for each sememe: 1 if it names it, or if its first sense has no other."""
 
 
 class Said(NamedTuple):
@@ -100,7 +104,7 @@ class Comparer:
                 for word in clause:
                     if word in _NEGATIONS:
                         is_negated = True
-                    elif word not in others and any(meaning(word).get(each, 0) > _PLAINLY for each in _ENDING):
+                    elif word not in others and any(meaning(word).get(each) == 1 for each in _ENDING):
                         said.add(Said(word))
                         is_negated = True
                     elif word in STOP_WORDS:
@@ -163,7 +167,7 @@ class Comparer:
             for rank, sense in enumerate(senses, 1):
                 sememes = lexicon.senses[sense].sememes
                 for sememe in sememes:
-                    meaning[sememe] = max(meaning.get(sememe, 0), (rank * len(sememes)) ** -0.25)
+                    meaning[sememe] = max(meaning.get(sememe, 0), (rank * len(sememes)) ** -_FADING)
             meaning |= dict.fromkeys(hownet_taxonomy().find(form), 1.0)
         return meaning
 

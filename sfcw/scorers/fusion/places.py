@@ -12,6 +12,9 @@ from sfcw.sememes import Node, Tree, parse_kdml
 _NAME = "ProperName|专"
 _IDENTITY = "equiv"
 _MIN_VOTE = 0.02
+"""A sense with a fainter vote does not vouch for its places. It is set by hand, and not fitted."""
+_LONGEST_BY_CHANCE = 3
+"""In bytes. A name as short as `US`, or of one Chinese character, is found inside too many other words."""
 
 
 def with_own_places(kdmls: Sequence[str | None], batch: Batch, votes: SenseVotes, row: int) -> Sequence[str | None]:
@@ -29,7 +32,7 @@ def with_own_places(kdmls: Sequence[str | None], batch: Batch, votes: SenseVotes
         halves = [word_key(half) for half in place.label.split("|")]
         if place.role == _IDENTITY:
             return place.label in own_places or any(key.replace(" ", "") in halves for key in keys)
-        return place.label in related or any(half in text for half in halves if len(half.encode()) > 3)
+        return place.label in related or any(half in text for half in halves if len(half.encode()) > _LONGEST_BY_CHANCE)
 
     def pruned(node: Node) -> Node:
         return node._replace(children=tuple([pruned(c) for c in node.children if not c.quoted or is_supported(c)]))

@@ -13,7 +13,10 @@ from sfcw.scorers.fusion.contrasts import Comparer, Comparison, overlap_of
 EVENT, NEGATED = "event|事件", "neg|否"
 
 _CANDIDATES, _MIN_OVERLAP = 3, 0.5
-"""A twin is among so many of the nearest senses, and shares this much of its definition or spelling with the row."""
+"""A twin is among so many of the nearest senses, and shares this much of its definition or spelling with the row.
+
+Both are round numbers that were set by hand. The weights in opposites.json are fitted to the twins that they admit.
+"""
 
 
 class Doubt(NamedTuple):
