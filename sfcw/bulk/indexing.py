@@ -6,6 +6,7 @@ from sfcw.predictor import Predictor
 from sfcw.scorers import ScorerContext
 from sfcw.senses.notebook import packaged_notebooks
 from sfcw.settings.options import Options
+from sfcw.storage.garbage import collect_garbage_rarely
 from sfcw.thesauri import Thesauri
 
 
@@ -57,4 +58,5 @@ def main(lang: str, *arguments: str) -> None:
 
 
 if __name__ == "__main__":
+    collect_garbage_rarely()
     main(*sys.argv[1:])

@@ -91,15 +91,14 @@ class HowNetLanguage(Language, ABC):
         """Longest known phrases from the right, where the head is. `whole` lets one phrase take all the units."""
         pieces, end = [], len(units)
         longest = self.longest_phrase if whole else len(units) - 1
+        join, stop_words, base_form = self.joiner.join, self.stop_words, vocabulary.base_form
         while end and longest:
-            for start in range(max(0, end - longest), end):
-                text = self.joiner.join(units[start:end])
-                is_phrase = start < end - 1
-                if is_phrase and units[start] in self.stop_words:
-                    continue
-                known = text if text in self.stop_words else vocabulary.base_form(text)
-                if known or not is_phrase:
-                    pieces.append(known or text)
-                    end = start
+            for start in range(end - longest if end > longest else 0, end - 1):
+                if units[start] not in stop_words and (piece := base_form(join(units[start:end]))):
                     break
+            else:
+                start, unit = end - 1, units[end - 1]
+                piece = unit if unit in stop_words else base_form(unit) or unit
+            pieces.append(piece)
+            end = start
         return pieces[::-1]

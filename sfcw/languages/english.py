@@ -17,6 +17,7 @@ _STOP_WORDS = """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 _NEGATIONS = "absence cannot devoid lack lacking lacks neither never no non nor not opposite without"
 NEGATIONS = frozenset(_NEGATIONS.split())
+_STEMS_KEPT = 1 << 16
 _ENGLISH_WORD = re.compile(r"[^\W_]+")
 
 # What comes before the genus in "any of several kinds of small fish".
@@ -101,5 +102,5 @@ def _ends_genus(token: str, previous: str, vocabulary: KnownWords) -> bool:
 def _stemmer() -> Callable[[list[str]], list[str]]:
     from Stemmer import Stemmer
 
-    stem: Callable[[list[str]], list[str]] = Stemmer("english").stemWords
+    stem: Callable[[list[str]], list[str]] = Stemmer("english", _STEMS_KEPT).stemWords
     return stem

@@ -22,7 +22,9 @@ _SENSES_FOR_A_MEAN = 50
 
 
 def quantised(vectors: Array) -> Floats:
-    return np.asarray(np.rint(unit(vectors) * SCALE), np.float32)
+    scaled = unit(vectors)
+    scaled *= SCALE
+    return np.asarray(np.rint(scaled, out=scaled), np.float32)
 
 
 class Embeddings:
