@@ -63,6 +63,7 @@ LEXICON_GLOSSARY = Resource("lexicon-glossary", "the definitions of {}", GLOSSAR
 # What scorers compute from a lexicon
 TREE_PARTS = Resource("tree-parts", "the sememes of {}", 1, 0.5)
 PARTS = Resource("parts", "the parts of the trees", TREE_PARTS.version, 0.1, (TREE_PARTS,))
+TOTALS = Resource("totals", "the counts of the trees", PARTS.version, 0.1, (PARTS,))
 TOKENS = Resource("tokens", "the tokens of {}", 5, 4)
 EMBEDDINGS = Resource("embeddings", "the vectors of {}", 1, 1, (MODEL,))
 ASSOCIATIONS = Resource("associations", "the associations of {}", TOKENS.version, 1, (TOKENS,))
@@ -73,5 +74,5 @@ NAME_VECTORS = Resource("name-vectors", "the vectors of the sememes' names in {}
 SCORER = Resource(
     "scorer",
     "the scorer",
-    needs=(LEXICON, CILIN, TRANSLATIONS, PARTS, ASSOCIATIONS, REGRESSION, SEMEME_NAMES, NAME_VECTORS),
+    needs=(LEXICON, CILIN, TRANSLATIONS, TOTALS, ASSOCIATIONS, REGRESSION, SEMEME_NAMES, NAME_VECTORS),
 )

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from sfcw.languages import Pos
 from sfcw.lexicon import Lexicon
-from sfcw.resources import catalogue, open_index
+from sfcw.resources import Resource, catalogue, open_index
 from sfcw.scorers.arrays import Array, Ints, Ragged
 from sfcw.sememes import Node, Tree, parse_kdml
 from sfcw.sememes.tree import REFERENCES
@@ -100,7 +100,7 @@ class Annotations:
         self.grows_trees = lexicon.has_trees or self.is_tree[self.of_sense].sum() >= _FEWEST_BORROWED_TREES
         self.has_shape = self.is_tree if self.grows_trees else ~self.is_tree
         """Whether an annotation is of the kind that is being predicted."""
-        self._open_parts(partial(self._compile_parts, indexes, names))
+        self._read_parts(self.derived_index(catalogue.PARTS, partial(self._compile_parts, indexes, names)))
         self.edges = lru_cache(1 << 14)(self._edges)
 
     def kdml(self, annotation: int) -> str | None:
@@ -110,6 +110,11 @@ class Annotations:
     def word(self, sense: int) -> str:
         is_other = sense >= self.own_senses
         return self._lexicons[is_other].senses[sense - is_other * self.own_senses].words[0]
+
+    def derived_index(self, resource: Resource, build: Callable[[IndexWriter], None]) -> Index:
+        """An index of something computed from these annotations, rebuilt when either lexicon changes."""
+        identity, version = [each.identity for each in self._lexicons], [each.version for each in self._lexicons]
+        return open_index(resource, identity, version, build, announce=False)
 
     def _joined_nodes(self, indexes: Sequence[Index], names: Sequence[list[str]]) -> Nodes:
         """The layers' nodes end to end, with each layer's own label numbers turned into the common ones."""
@@ -121,9 +126,7 @@ class Annotations:
             parents.append(np.where(above < 0, -1, above + sum(map(len, parents))))
         return Nodes(Ragged.joined([*labels, Ragged.of([()])]), np.concatenate(parents))
 
-    def _open_parts(self, build: Callable[[IndexWriter], None]) -> None:
-        identity, version = [each.identity for each in self._lexicons], [each.version for each in self._lexicons]
-        index = open_index(catalogue.PARTS, identity, version, build, announce=False)
+    def _read_parts(self, index: Index) -> None:
         self.nodes = Nodes(Ragged.read(index, "labels"), index.array("parents"))
         self.paths: Keys = index.array("paths")
         self.part_keys: Keys = index.array("part_keys")

@@ -3,12 +3,14 @@
 Whatever depends on which senses exist is asked of `VisibleAnnotations`. `Annotations` only says what a tree holds.
 """
 
-from functools import cached_property
+from functools import partial
 
 import numpy as np
 
+from sfcw.resources import catalogue
 from sfcw.scorers.annotations import NO_PATH, POS_NUMBERS, Annotations, Keys, path_key, shape_key
 from sfcw.scorers.arrays import Array, Ints, Ragged, find, occurrences, pack, ranks, unpack
+from sfcw.storage.index import IndexWriter
 
 _OWN, _ANYWHERE = -2, -1
 """The last two columns of `AnnotationTotals.counts`."""
@@ -19,48 +21,59 @@ class AnnotationTotals:
     """Counts and indexes over all senses, hidden or not. Only `VisibleAnnotations` reads them."""
 
     def __init__(self, known: Annotations) -> None:
-        self.annotations, self._count, kinds = known, known.empty + 1, len(POS_NUMBERS)
-        cells = (known.of_sense * kinds + known.pos_of)[known.is_usable]
-        by_pos = np.bincount(cells, minlength=self._count * kinds).reshape(-1, kinds)
-        self.uses: Ints = by_pos.sum(axis=1)
+        self.annotations = known
+        index = known.derived_index(catalogue.TOTALS, partial(_compile_totals, known))
+        self.uses: Ints = index.array("uses")
         """How many senses have each annotation."""
-        own = np.bincount(known.of_sense[: known.own_senses], known.is_usable[: known.own_senses], self._count)
-        holders = known.parts_of.matrix(known.no_part + 1).T
-        self.counts: Array = holders @ np.column_stack([by_pos * known.has_shape[:, None], own, self.uses])
+        self.counts: Array = index.array("counts")
         """How many senses have each part: with a shape, in each part of speech; in this language; and in all."""
-        sets = shape_key(known.sememes_of.owners, path_key(NO_PATH, known.sememes_of.items), self._count)
-        self.set_of: Ints = np.unique(sets, return_inverse=True)[1]
+        self.set_of: Ints = index.array("set_of")
         """A number that annotations with the same sememes share."""
-        self.trees_by_set = self._trees_by(Ragged(np.arange(self._count + 1), self.set_of), self._count)
+        self.trees_by_set = Ragged.read(index, "by_set")
+        self.trees_by_part = Ragged.read(index, "by_part")
+        self.trees_by_child = Ragged.read(index, "by_child")
+        self.trees_by_rarest_sememe = Ragged.read(index, "by_rarest_sememe")
+        self.senses_by_annotation = Ragged.read(index, "senses")
 
-    @cached_property
-    def trees_by_part(self) -> Ragged:
-        return self._trees_by(self.annotations.parts_of, self.annotations.no_part + 1)
 
-    @cached_property
-    def trees_by_child(self) -> Ragged:
-        labels, parents = self.annotations.nodes
-        children = Ragged.distinct(labels.owners[parents >= 0], labels.items[parents >= 0], self._count)
-        return self._trees_by(children, len(self.annotations.labels))
+def _compile_totals(known: Annotations, writer: IndexWriter) -> None:
+    count, kinds = known.empty + 1, len(POS_NUMBERS)
+    senses = np.flatnonzero(known.is_usable)
+    by_pos = np.bincount((known.of_sense * kinds + known.pos_of)[senses], minlength=count * kinds).reshape(-1, kinds)
+    uses = by_pos.sum(axis=1)
+    own = np.bincount(known.of_sense[: known.own_senses], known.is_usable[: known.own_senses], count)
+    holders = known.parts_of.matrix(known.no_part + 1).T
+    counts = holders @ np.column_stack([by_pos * known.has_shape[:, None], own, uses])
+    sets = shape_key(known.sememes_of.owners, path_key(NO_PATH, known.sememes_of.items), count)
+    set_of = np.unique(sets, return_inverse=True)[1]
+    labels, parents = known.nodes
+    children = Ragged.distinct(labels.owners[parents >= 0], labels.items[parents >= 0], count)
+    lists = {
+        "by_set": _trees_by(known, uses, Ragged(np.arange(count + 1), set_of), count),
+        "by_part": _trees_by(known, uses, known.parts_of, known.no_part + 1),
+        "by_child": _trees_by(known, uses, children, len(known.labels)),
+        "by_rarest_sememe": _trees_by_rarest_sememe(known, counts[:, _ANYWHERE]),
+        "senses": Ragged.grouped(known.of_sense[senses], senses, count),
+    }
+    for name, ragged in lists.items():
+        ragged.write(writer, name, np.intp)
+    for name, array in {"uses": uses, "counts": counts, "set_of": set_of}.items():
+        writer.array(name, array)
 
-    @cached_property
-    def trees_by_rarest_sememe(self) -> Ragged:
-        sememes, rarest = self.annotations.sememes_of, np.full(self._count, np.iinfo(np.intp).max)
-        np.minimum.at(rarest, sememes.owners, pack(self.counts[sememes.items, _ANYWHERE], sememes.items))
-        trees = np.flatnonzero(self.annotations.is_tree)
-        return Ragged.grouped(unpack(rarest[trees])[1], trees, len(self.annotations.sememes))
 
-    @cached_property
-    def senses_by_annotation(self) -> Ragged:
-        senses = np.flatnonzero(self.annotations.is_usable)
-        return Ragged.grouped(self.annotations.of_sense[senses], senses, self._count)
+def _trees_by(known: Annotations, uses: Ints, keys_of: Ragged, key_count: int) -> Ragged:
+    """For each key, the trees that have it, commonest first. There are none if sets are being predicted."""
+    trees = np.flatnonzero(known.is_tree & known.has_shape)
+    trees = trees[np.argsort(-uses[trees], kind="stable")]
+    keys, owners = keys_of.take(trees)
+    return Ragged.grouped(keys, trees[owners], key_count)
 
-    def _trees_by(self, keys_of: Ragged, key_count: int) -> Ragged:
-        """For each key, the trees that have it, commonest first. There are none if sets are being predicted."""
-        trees = np.flatnonzero(self.annotations.is_tree & self.annotations.has_shape)
-        trees = trees[np.argsort(-self.uses[trees], kind="stable")]
-        keys, owners = keys_of.take(trees)
-        return Ragged.grouped(keys, trees[owners], key_count)
+
+def _trees_by_rarest_sememe(known: Annotations, frequencies: Array) -> Ragged:
+    sememes, rarest = known.sememes_of, np.full(known.empty + 1, np.iinfo(np.intp).max)
+    np.minimum.at(rarest, sememes.owners, pack(frequencies[sememes.items], sememes.items))
+    trees = np.flatnonzero(known.is_tree)
+    return Ragged.grouped(unpack(rarest[trees])[1], trees, len(known.sememes))
 
 
 class VisibleAnnotations:
