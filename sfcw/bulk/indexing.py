@@ -1,4 +1,7 @@
-"""The second process's share of a first run's indexes: those that the first process will want last."""
+"""The second process's share of a first run's indexes: those that the first process will want last.
+
+Its arguments are a language, the jobs (`senses`, `scorer`) and perhaps `--offline`.
+"""
 
 import sys
 

@@ -20,21 +20,22 @@ class Vectors(Protocol):
     version: str
     """Changes whenever the vectors do."""
     reads_sentences: bool
+    """True of a model. A file has vectors only for words."""
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """A row for each text, the same whatever the other texts are. A text that it cannot read gets zeros."""
 
     def recognises(self, word: str) -> bool:
-        """Whether the word's vector says anything. A model gives one to nonsense, too."""
+        """Whether the word's vector can be trusted, since a model gives a vector even to nonsense."""
 
 
 def unit(vectors: Floats) -> Floats:
-    """Each at length 1. Zeros stay as they are."""
+    """Scales each vector to length 1. Zeros stay as they are."""
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12))
 
 
 def sentence(words: Sequence[str], definition: str | None) -> str:
-    """How a sense is put to a model."""
+    """The text that a model reads for a sense, such as `car, auto: a motor vehicle`."""
     named = ", ".join(words[:_WORDS_EMBEDDED])
     return f"{named}: {definition}" if definition else named
 

@@ -26,7 +26,8 @@ class FileVectors:
     reads_sentences = False
 
     def __init__(self, file: Path) -> None:
-        self.name, self.version, resource = str(file.resolve()), file_stamp(file), catalogue.WORD_VECTORS.of(file.name)
+        self.name, self.version = str(file.resolve()), file_stamp(file)
+        resource = catalogue.WORD_VECTORS.of(file.name)
         index = open_index(resource, self.name, self.version, lambda writer: _compile(file, writer))
         self._vectors, self._rows = index.array("vectors"), index.value("rows", dict[str, int])
 
@@ -115,7 +116,7 @@ def _text_rows(lines: Iterator[str], name: str) -> Iterator[tuple[str, Floats]]:
         except ValueError:
             vector = np.empty(0, np.float32)
         word = cells[0].strip() if len(cells) > size else ""
-        # A number too many would pass for the end of the word, unless a tab shows where that is.
+        # If the word seems to end in a number, the row has one too many, unless a tab ends the word there.
         is_too_long = _ENDS_IN_A_NUMBER.search(word.replace("\t", " ")) and line.partition("\t")[0].strip() != word
         if len(vector) != size or not size or is_too_long:
             raise InputError(f"{name}, line {number}: expected a word and then {size or 'its'} numbers")

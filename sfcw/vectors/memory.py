@@ -14,13 +14,22 @@ _FORMAT = 3
 _CHUNK = 256
 
 
-def encode_remembering(vectors: Vectors, texts: Sequence[str]) -> Floats:
-    memo = Memo(indexes_folder() / f"{digest(_FORMAT, vectors.name, vectors.version)}.vectors")
-    found = memo.recall({text.encode() for text in texts})
-    missing = sorted({text for text in texts if text.encode() not in found}, key=lambda text: (len(text), text))
-    for start in progress(range(0, len(missing), _CHUNK), f"Embedding {len(missing):,} texts"):
-        chunk = missing[start : start + _CHUNK]
-        new = dict(zip(map(str.encode, chunk), map(np.ndarray.tobytes, vectors.encode(chunk)), strict=True))
-        memo.keep(new)
-        found |= new
-    return np.frombuffer(b"".join(found[text.encode()] for text in texts), np.float32).reshape(len(texts), -1)
+class RememberingVectors:
+    def __init__(self, model: Vectors) -> None:
+        self._model = model
+        self.name, self.version, self.reads_sentences = model.name, model.version, model.reads_sentences
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        memo = Memo(indexes_folder() / f"{digest(_FORMAT, self.name, self.version)}.vectors")
+        found = memo.recall({text.encode() for text in texts})
+        missing = sorted({text for text in texts if text.encode() not in found}, key=lambda text: (len(text), text))
+        for start in progress(range(0, len(missing), _CHUNK), f"Embedding {len(missing):,} texts"):
+            chunk = missing[start : start + _CHUNK]
+            vectors = self._model.encode(chunk)
+            new = {text.encode(): vector.tobytes() for text, vector in zip(chunk, vectors, strict=True)}
+            memo.keep(new)
+            found |= new
+        return np.frombuffer(b"".join(found[text.encode()] for text in texts), np.float32).reshape(len(texts), -1)
+
+    def recognises(self, word: str) -> bool:
+        return self._model.recognises(word)

@@ -14,7 +14,7 @@ from sfcw.vectors.base import DEFAULT_MODEL, Floats, reads_as_words, thread_coun
 
 # fusion's weights were fitted on this revision.
 _REVISIONS = {DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}
-_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
+MODEL_FILE = "onnx/model_quantized.onnx"
 _MAX_TOKENS = 128
 
 
@@ -23,7 +23,8 @@ class OnnxVectors:
 
     def __init__(self, name: str, *, offline: bool) -> None:
         revision = _REVISIONS.get(name)
-        self._model_file, self._tokenizer_file = (model_file(name, file, revision, offline=offline) for file in _FILES)
+        self._model_file = model_file(name, MODEL_FILE, revision, offline=offline)
+        self._tokenizer_file = model_file(name, "tokenizer.json", revision, offline=offline)
         self.name, self.version = name, revision or file_digest(Path(self._model_file))
 
     def start_loading(self) -> None:
@@ -31,7 +32,7 @@ class OnnxVectors:
         _loading(self._model_file, self.version)
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        self.start_loading()
+        self.start_loading()  # Here, or each of the threads below would load it.
         # One text a call: quantisation ranges are taken over the batch, so a batch would change its members' vectors.
         encode = partial(_mean_of_tokens, self._model_file, self.version)
         tokens = [tuple(_tokenizer(self._tokenizer_file).encode(text).ids) for text in texts]
@@ -41,9 +42,8 @@ class OnnxVectors:
             return np.stack(list(threads.map(encode, tokens)))
 
     def recognises(self, word: str) -> bool:
-        return reads_as_words(
-            word, _tokenizer(self._tokenizer_file).encode(word, add_special_tokens=False).tokens, "[UNK]"
-        )
+        pieces = _tokenizer(self._tokenizer_file).encode(word, add_special_tokens=False).tokens
+        return reads_as_words(word, pieces, "[UNK]")
 
 
 @cache
@@ -58,7 +58,7 @@ def _tokenizer(file: str) -> Any:
 
 @cache
 def _loading(file: str, version: str) -> Future[Any]:
-    """The model's session, to come. `version` keeps a file that has been replaced apart in the cache."""
+    """Opens the model's session in a thread. `version` is only part of the cache's key, in case the file changes."""
     import onnxruntime
 
     settings = onnxruntime.SessionOptions()

@@ -1,13 +1,12 @@
 """How a name or a path becomes vectors."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from sfcw.errors import InputError
-from sfcw.vectors.base import DEFAULT_MODEL, Floats, Vectors
+from sfcw.vectors.base import DEFAULT_MODEL, Vectors
 from sfcw.vectors.files import FileVectors
-from sfcw.vectors.memory import encode_remembering
-from sfcw.vectors.onnx import OnnxVectors
+from sfcw.vectors.memory import RememberingVectors
+from sfcw.vectors.onnx import MODEL_FILE, OnnxVectors
 from sfcw.vectors.table import TabledVectors
 from sfcw.vectors.transformer import TransformerVectors
 
@@ -22,21 +21,9 @@ def open_vectors(name: str, *, offline: bool, remember: bool = False) -> Vectors
         return FileVectors(path)
     if not path.is_dir() and (name.endswith(_FILE_SUFFIXES) or path.is_absolute() or name.startswith(".")):
         raise InputError(f"no vector file or model folder at {name}")
-    is_onnx = name.startswith(_ONNX_PUBLISHERS) or (path / "onnx" / "model_quantized.onnx").is_file()
-    model: Vectors = (OnnxVectors if is_onnx else TransformerVectors)(
-        str(path) if path.is_dir() else name, offline=offline
-    )
-    model = _Remembering(model) if remember else model
+    is_onnx = name.startswith(_ONNX_PUBLISHERS) or (path / MODEL_FILE).is_file()
+    kind = OnnxVectors if is_onnx else TransformerVectors
+    model: Vectors = kind(str(path) if path.is_dir() else name, offline=offline)
+    if remember:
+        model = RememberingVectors(model)
     return TabledVectors(model) if name == DEFAULT_MODEL else model
-
-
-class _Remembering:
-    def __init__(self, model: Vectors) -> None:
-        self._model = model
-        self.name, self.version, self.reads_sentences = model.name, model.version, model.reads_sentences
-
-    def encode(self, texts: Sequence[str]) -> Floats:
-        return encode_remembering(self._model, texts)
-
-    def recognises(self, word: str) -> bool:
-        return self._model.recognises(word)

@@ -18,7 +18,7 @@ from sfcw.vectors.base import Floats, Vectors
 
 FILE = Path(__file__).with_name("data") / "wordnet.npz"
 NOTES_FILE = FILE.with_name("notes.npz")
-"""Only keys and codes, on the points of the other."""
+"""Holds only keys and codes, which refer to the points in `FILE`."""
 
 _BYTES, _AXES_A_BYTE, _POINTS = 112, 3, 256
 _SAMPLE_STEP = 3
@@ -45,7 +45,7 @@ class _Codes:
 
 
 class VectorTable:
-    """It needs no model, and gives zeros for a text that it lacks."""
+    """Looks up the packaged vectors, without the model. A text that it lacks gets zeros."""
 
     def __init__(self) -> None:
         with np.load(FILE) as table:
@@ -107,7 +107,7 @@ def write_table(texts: Sequence[str], raw: Floats) -> None:
     vectors = raw[rows] / np.linalg.norm(raw[rows], axis=1, keepdims=True)
     mean = vectors.mean(axis=0)
     principal = np.linalg.eigh(np.cov(vectors.T))[1].T[::-1][: _BYTES * _AXES_A_BYTE]
-    # Strong axes share their byte with weak ones, so that every byte has as much to tell.
+    # Axes of high variance share a byte with those of low variance, so that each byte covers about as much.
     strong, middling, weak = np.split(principal, _AXES_A_BYTE)
     axes = np.stack([strong, middling[::-1], weak[::-1]], axis=1).reshape(len(principal), -1).astype(np.float16)
     parts = np.split((vectors - mean) @ axes.T.astype(np.float32), _BYTES, axis=1)

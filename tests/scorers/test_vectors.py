@@ -10,7 +10,7 @@ from support.processes import run_sfcw
 from sfcw import Predictor
 from sfcw.errors import DataError, InputError
 from sfcw.vectors import open_vectors
-from sfcw.vectors.memory import encode_remembering
+from sfcw.vectors.memory import RememberingVectors
 from sfcw.vectors.onnx import OnnxVectors
 
 WORDS = {"dog": [1, 0, 0.5], "Ice_Cream": [0, -2, 0.25], "医": [0, 1, 0], "生": [3, 0, 0]}
@@ -147,10 +147,10 @@ class Lengths:
     ],
 )
 def test_remembered_vectors_that_are_damaged_are_made_again(home, damage):
-    expected = encode_remembering(Lengths(), ["dog", "puppy"]).tolist()
+    expected = RememberingVectors(Lengths()).encode(["dog", "puppy"]).tolist()
     (file,) = home.glob("indexes/*.vectors")
     file.write_bytes(damage(file.read_bytes()))
-    assert encode_remembering(Lengths(), ["dog", "puppy"]).tolist() == expected == [[3, 1234.5], [5, 1234.5]]
+    assert RememberingVectors(Lengths()).encode(["dog", "puppy"]).tolist() == expected == [[3, 1234.5], [5, 1234.5]]
 
 
 def test_adding_a_row_embeds_only_that_row(minilm, write, monkeypatch):
