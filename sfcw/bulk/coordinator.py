@@ -62,11 +62,14 @@ class Coordinator:
         tasks: Iterator[Task] = zip(rows, chain(earlier, repeat(None)), strict=False)
         with fixed_lexicon(self._predictor):
             # No worker is started, and no model loaded, for as long as this machine has answered every row before.
-            while chunk := list(islice(tasks, _LARGEST_CHUNK)):
+            # The first chunk is small, because most runs that have a new row begin with one.
+            size = _SMALLEST_CHUNK
+            while chunk := list(islice(tasks, size)):
                 if (answers := self._predictor.recall(_items(chunk))) is None:
                     yield from self._scored(chain(chunk, tasks))
                 else:
                     yield self._collect(chunk, answers)
+                size = _LARGEST_CHUNK
 
     def _scored(self, tasks: Iterator[Task]) -> Iterator[Written]:
         first = list(islice(tasks, ROWS_PER_WORKER * cores()))

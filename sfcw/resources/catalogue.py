@@ -41,7 +41,7 @@ SENSE_KEYS = Resource("sense-keys", "WordNet's sense keys", 2, 1.5)
 INTERLINGUAL_IDS = Resource("interlingual-ids", "the interlingual index", 2, 1)
 TRANSLATIONS = Resource("translations", "the bilingual dictionaries", needs=(OTHER_WORDNET, CEDICT), without=_UNFETCHED)
 DICTIONARY = Resource("dictionary", "{}")
-NOTES = Resource("notes", "the notes in {}", 1, 0.3)
+NOTES = Resource("notes", "the notes in {}", 2, 0.3)
 
 # Annotations
 KNOWLEDGE_BASE = Resource("knowledge-base", "{}", 3, 2.5, (WORDNET,), _UNFETCHED)

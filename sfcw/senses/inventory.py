@@ -40,6 +40,9 @@ class Inventory:
     def __init__(self, lexicon: Lexicon, knowledge: KnowledgeBases, thesauri: Thesauri, options: Options) -> None:
         self.lexicon, self._knowledge, self.thesauri, self.options = lexicon, knowledge, thesauri, options
         self.looks_words_up = options.backend != "none"
+        # A source that could not be had is asked for again, so that each word's listing gets the warning.
+        self._wordnets: dict[str, Synsets | None] = {}
+        self._dictionaries: dict[str, Thesaurus | None] = {}
         self._notebooks = cache(self._open_notebooks)
         self._of_lemma = lru_cache(_REMEMBERED)(self._merge)
 
@@ -91,16 +94,18 @@ class Inventory:
         return Resources(self.thesauri.resources)
 
     def wordnet(self, lang: str, resources: Resources) -> Synsets | None:
-        if not self.looks_words_up:
-            return None
-        resource, is_named = self.thesauri.resource_of(lang), self.options.backend == "wordnet"
-        return resources.optional(resource, lambda: self.thesauri.synsets(lang), is_named=is_named)
+        if self.looks_words_up and self._wordnets.get(lang) is None:
+            resource, open_it = self.thesauri.resource_of(lang), partial(self.thesauri.synsets, lang)
+            self._wordnets[lang] = resources.optional(resource, open_it, is_named=self.options.backend == "wordnet")
+        return self._wordnets.get(lang)
 
     def dictionaries(self, lang: str, resources: Resources) -> list[Thesaurus]:
         names = language(lang).dictionaries if self.looks_words_up else ()
-        thesauri = self.thesauri
-        found = (resources.optional(thesauri.resource_of(name), partial(getattr, thesauri, name)) for name in names)
-        return [dictionary for dictionary in found if dictionary is not None]
+        for name in names:
+            if self._dictionaries.get(name) is None:
+                resource, open_it = self.thesauri.resource_of(name), partial(getattr, self.thesauri, name)
+                self._dictionaries[name] = resources.optional(resource, open_it)
+        return [dictionary for name in names if (dictionary := self._dictionaries[name]) is not None]
 
     def lexicon_of(self, lang: Lang, resources: Resources) -> Lexicon | None:
         """None if it has no words. The starter lexicon stands in for both languages or for neither."""

@@ -36,9 +36,9 @@ class Notebook:
     def notes(self, word: str, lang: str) -> list[Note]:
         """The notes on one spelling, since `Apple` is not `apple`: the word's own, or else the plainest with any."""
         found = [note for note in self._by_word.get(word_key(word)) or () if note.lang == lang]
-        spelt = max(
-            {note.word for note in found}, key=lambda each: (each == word, each == word_key(each), each), default=""
-        )
+        if len(spellings := {note.word for note in found}) < 2:
+            return found
+        spelt = max(spellings, key=lambda each: (each == word, each == word_key(each), each))
         return [note for note in found if note.word == spelt]
 
 
@@ -80,7 +80,8 @@ def _compile(file: Path, writer: IndexWriter) -> None:
     by_word = defaultdict(list)
     for note in read_notes(file):
         by_word[word_key(note.word)].append(note)
-    write_keyed(writer, "by_word", by_word)
+    # A word's notes are slow to decode, so few words share a bucket.
+    write_keyed(writer, "by_word", by_word, size=3 * len(by_word) + 1)
 
 
 def _read_note(row: Mapping[str, Any]) -> Note:

@@ -62,9 +62,8 @@ def _glossed(sense: Sense, entries: Sequence[Sense]) -> Sense:
 
 def _built_in_senses(dictionary: Thesaurus, lang: str, key: str) -> Iterator[tuple[Sense, str]]:
     """Each with the dictionary's label. An entry that only points to another word is no sense."""
-    numbers = [number for number in dictionary.concepts_of(key) if dictionary.concept(number).category != REFERENCE]
-    for place, number in enumerate(numbers, 1):
-        entry = dictionary.concept(number)
+    entries = ((number, dictionary.concept(number)) for number in dictionary.concepts_of(key))
+    for place, (number, entry) in enumerate((each for each in entries if each[1].category != REFERENCE), 1):
         sense = Sense(
             lang=lang,
             lemma=key,
