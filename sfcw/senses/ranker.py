@@ -133,14 +133,10 @@ class Ranker:
         return SenseList([*(fitting or senses), *named], warnings, lambda: self.reader)
 
     def embed_together(self, rows: Iterable[Query]) -> None:
-        """Fills the model's cache with these rows' texts, since it uses every core only when given many at once."""
         if hinted := [row for row in rows if row.definition or row.context]:
             from sfcw.senses.evidence.hints import texts_for_model
-            from sfcw.vectors.base import thread_count
 
-            texts = list(dict.fromkeys(text for row in hinted for text in texts_for_model(self.reader, row)))
-            if len(texts) > 1 and thread_count() > 1 and self.reader.model:
-                self.reader.model.encode(texts)
+            self.reader.embed(list(dict.fromkeys(text for row in hinted for text in texts_for_model(self.reader, row))))
 
 
 def chances_of(scores: Sequence[float]) -> list[float]:

@@ -49,6 +49,7 @@ class Reader(Remembering):
         self._inventory, self._options = inventory, inventory.options
         self.looks_words_up = inventory.looks_words_up
         self._opened: dict[object, tuple[Any, list[str]]] = {}
+        self._embedded: dict[str, Floats] = {}
         self.read = lru_cache(1 << 13)(self._read)
         self.word = lru_cache(_REMEMBERED)(self._word)
         self.bases = lru_cache(_REMEMBERED)(self._bases)
@@ -56,7 +57,6 @@ class Reader(Remembering):
         self._is_word = lru_cache(_REMEMBERED)(self._look_up)
         self.english = lru_cache(_REMEMBERED)(self._english)
         self.vector = lru_cache(_REMEMBERED)(self._vector)
-        self.embedding = lru_cache(1 << 6)(self._embedding)
         self.sememes = lru_cache(_REMEMBERED)(self._sememes)
 
     @property
@@ -118,10 +118,16 @@ class Reader(Remembering):
         vectors = np.array(list(map(self.vector, words)))
         return unit(vectors.sum(axis=0) if weights is None else np.array(weights, np.float32) @ vectors)
 
-    def _embedding(self, text: str) -> Floats:
-        """A sentence's direction. It is remembered for the sentence's other words."""
+    def embed(self, texts: Sequence[str]) -> None:
+        """Has the model read a batch's texts in one go, which is quicker, and keeps the results until the next."""
+        if texts and self.model:
+            self._embedded = dict(zip(texts, unit(self.model.encode(texts)), strict=True))
+
+    def embedding(self, text: str) -> Floats:
+        """A text's direction."""
         assert self.model
-        return unit(self.model.encode([text])[0])
+        found = self._embedded.get(text)
+        return unit(self.model.encode([text])[0]) if found is None else found
 
     def _read(self, text: str, lang: str) -> tuple[Word, ...]:
         words: list[Word] = []

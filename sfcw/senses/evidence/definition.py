@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import log
 
+import numpy as np
+
 from sfcw.languages import HAN, HOWNET, language, word_key
 from sfcw.languages.english import NEGATIONS
 from sfcw.lexicon import hownet_taxonomy
@@ -28,8 +30,8 @@ def features(listed: SenseList, row: Query, lang: str) -> Features:
     fits = _wording(listed, words) | _named_words(listed, text, lang) | _sememes(listed, row, words, lang)
     if HAN.search(text):
         fits |= _characters(portraits, text)
-    if (texts := texts_for_model(reader, row, lang)) and reader.model:
-        cosines = unit(reader.model.encode(texts)) @ listed.shared(_embeddings).T
+    if texts := texts_for_model(reader, row, lang):
+        cosines = np.array(list(map(reader.embedding, texts))) @ listed.shared(_embeddings).T
         fits |= dict(zip(("embedding", "embedding with the word"), cosines.tolist(), strict=False))
     elif reader.topics:
         bag = reader.bag(words)
