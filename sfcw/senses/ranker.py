@@ -74,7 +74,7 @@ class Ranker:
     def rank(self, rows: Sequence[Query]) -> list[Ranking]:
         lists = list(map(self.senses_for, rows))
         named = [named_outright(row, listed.senses) for row, listed in zip(rows, lists, strict=True)]
-        self.embed_together(row for row, own, sense in zip(rows, lists, named, strict=True) if own.senses and not sense)
+        self.read_ahead((row, listed) for row, listed, sense in zip(rows, lists, named, strict=True) if not sense)
         return list(map(self._ranking, rows, lists, named))
 
     def by_id(self, row: Query) -> Ranking | None:
@@ -132,11 +132,12 @@ class Ranker:
         named = name_senses(lang, word) if with_names and self.inventory.looks_words_up else []
         return SenseList([*(fitting or senses), *named], warnings, lambda: self.reader)
 
-    def embed_together(self, rows: Iterable[Query]) -> None:
-        if hinted := [row for row in rows if row.definition or row.context]:
-            from sfcw.senses.evidence.hints import texts_for_model
+    def read_ahead(self, rows: Iterable[tuple[Query, SenseList]]) -> None:
+        """Does the slow part of `clues` for a whole batch. It changes no answer."""
+        if hinted := [(row, listed) for row, listed in rows if listed.senses and (row.definition or row.context)]:
+            from sfcw.senses.evidence.hints import read_ahead
 
-            self.reader.embed(list(dict.fromkeys(text for row in hinted for text in texts_for_model(self.reader, row))))
+            read_ahead(self.reader, hinted)
 
 
 def chances_of(scores: Sequence[float]) -> list[float]:

@@ -30,7 +30,7 @@ _LONGEST_WORD = 4
 _SENSES_READ = 6
 _STEM_LETTERS = 5
 """Stands in for a stemmer, in a language that has none here."""
-_REMEMBERED = 1 << 15
+_REMEMBERED = 1 << 16
 
 
 class Word(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
@@ -50,7 +50,7 @@ class Reader(Remembering):
         self.looks_words_up = inventory.looks_words_up
         self._opened: dict[object, tuple[Any, list[str]]] = {}
         self._embedded: dict[str, Floats] = {}
-        self.read = lru_cache(1 << 13)(self._read)
+        self.read = lru_cache(1 << 15)(self._read)
         self.word = lru_cache(_REMEMBERED)(self._word)
         self.bases = lru_cache(_REMEMBERED)(self._bases)
         self._word_lists = cache(self._open_word_lists)
@@ -119,7 +119,7 @@ class Reader(Remembering):
         return unit(vectors.sum(axis=0) if weights is None else np.array(weights, np.float32) @ vectors)
 
     def embed(self, texts: Sequence[str]) -> None:
-        """Has the model read a batch's texts in one go, which is quicker, and keeps the results until the next."""
+        """Has the model read a batch's texts in one go, and keeps the results until the next."""
         if texts and self.model:
             self._embedded = dict(zip(texts, unit(self.model.encode(texts)), strict=True))
 

@@ -53,7 +53,7 @@ def rank_mentions(ranker: Ranker, mentions: Sequence[Mention], document: Documen
 
 def text_clues(ranker: Ranker, mentions: Sequence[Mention], document: Document) -> Iterator[TextClues]:
     lists = [ranker.senses_for(mention.row) for mention in mentions]
-    ranker.embed_together(mention.row for mention, listed in zip(mentions, lists, strict=True) if listed.senses)
+    ranker.read_ahead(zip((mention.row for mention in mentions), lists, strict=True))
     scores = [
         ranker.scores(ranker.clues(mention.row, listed, mention.earlier), listed, mention.row.lang)
         if listed.senses

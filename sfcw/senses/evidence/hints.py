@@ -1,5 +1,6 @@
 """Gathers the evidence of all that a row says beyond its word and its part of speech."""
 
+from collections.abc import Sequence
 from math import log
 from typing import NamedTuple
 
@@ -22,6 +23,12 @@ class Hints(NamedTuple):
     warnings: tuple[str, ...]
 
 
+def read_ahead(reader: Reader, rows: Sequence[tuple[Query, SenseList]]) -> None:
+    """Takes the rows through one kind of work at a time, so that its code and data stay in the processor's cache."""
+    reader.embed(list(dict.fromkeys(text for row, _ in rows for text in _texts_for_model(reader, row))))
+    sentence.prepare([listed for row, listed in rows if row.context])
+
+
 def read_hints(row: Query, listed: SenseList, earlier: int) -> Hints:
     reader = listed.reader
     own = language(row.lang)
@@ -40,7 +47,7 @@ def read_hints(row: Query, listed: SenseList, earlier: int) -> Hints:
         "in another language": lang != row.lang,
         "in a sentence": row.context,
         "with related words": by_hint.keys() & related,
-        "no model": (row.definition or row.context) and not texts_for_model(reader, row),
+        "no model": (row.definition or row.context) and not _texts_for_model(reader, row),
         "no topics": needs_topics and not reader.topics,
     }
     features = {name: values for found in by_hint.values() for name, values in found.items()}
@@ -85,6 +92,6 @@ def _as_equivalents(reader: Reader, row: Query, lang: str) -> tuple[Query, str] 
     return (replace(row, **{kind: words}), kind) if is_list else None
 
 
-def texts_for_model(reader: Reader, row: Query) -> list[str]:
+def _texts_for_model(reader: Reader, row: Query) -> list[str]:
     lang = _definitions_language(reader, row)
     return definition.texts_for_model(reader, row, lang) + sentence.texts_for_model(reader, row)

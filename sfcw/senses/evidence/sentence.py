@@ -11,12 +11,21 @@ import numpy as np
 
 from sfcw.languages import language, word_key
 from sfcw.query import Query
-from sfcw.senses.evidence.signs import shared_signs
+from sfcw.senses.evidence.signs import prepare_signs, shared_signs
 from sfcw.senses.evidence.use import Use, excerpt
 from sfcw.senses.portrait import Group, groups_of
 from sfcw.senses.reader import Reader, Word
 from sfcw.senses.senselist import Features, SenseList, with_best
 from sfcw.vectors.base import Floats, unit
+
+
+def prepare(lists: Sequence[SenseList]) -> None:
+    """Works out what `features` needs to know of these senses."""
+    groups = [group for listed in lists for group in listed.shared(groups_of)]
+    prepare_signs(groups)
+    for group in groups:
+        if group.reader.topics:
+            group.shared(directions_of)
 
 
 def features(listed: SenseList, row: Query, use: Use) -> Features:
@@ -39,14 +48,18 @@ class _Cues(NamedTuple):
     starts: list[int]
 
 
+def _vectors_of_cues(group: Group) -> list[list[Floats]]:
+    return [list(map(group.reader.vector, portrait.cues)) or [portrait.vector] for portrait in group.portraits]
+
+
 def _cues(group: Group) -> _Cues:
-    cues = [list(map(group.reader.vector, portrait.cues)) or [portrait.vector] for portrait in group.portraits]
+    cues = group.shared(_vectors_of_cues)
     return _Cues(np.array(list(chain(*cues))), list(accumulate(map(len, cues[:-1]), initial=0)))
 
 
 def _recent_cues(_: Reader) -> Callable[[Group], _Cues]:
-    """They take much memory, so only those of the latest few groups are kept."""
-    return lru_cache(1 << 8)(_cues)
+    """Each holds a copy of its words' vectors, so only those of the latest groups are kept."""
+    return lru_cache(1 << 10)(_cues)
 
 
 def directions_of(group: Group) -> Floats:

@@ -34,6 +34,12 @@ class _CueSememes(NamedTuple):
     """A column for each sense, of length 1."""
 
 
+def prepare_signs(groups: Sequence[Group]) -> None:
+    for work_out in (_signs_of_group, _cue_sememes):
+        for group in groups:
+            group.shared(work_out)
+
+
 def shared_signs(groups: Sequence[Group], use: Use, near: Mapping[Word, float]) -> dict[str, Sequence[float]]:
     """`near` is the use's `nearness`."""
     signs = [each for group in groups for each in group.shared(_signs_of_group)]
