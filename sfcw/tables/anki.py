@@ -34,8 +34,8 @@ def anki_lines(text: Iterator[str], columns: Columns) -> Iterator[Line]:
     separator = _separator(settings.get("separator", ""), sample)
     is_html = settings.get("html", "").lower() != "false"
     notes = filled_lines(
-        Line(number + above, [_plain(cell, is_html=is_html) for cell in cells], problem)
-        for number, cells, problem in split_lines(chain(sample, text), separator)
+        Line(line.number + above, [_plain(cell, is_html=is_html) for cell in line.cells], line.problem)
+        for line in split_lines(chain(sample, text), separator)
     )
     top = list(islice(notes, HEADER_WITHIN))
     if top and not columns.are_numbered:

@@ -13,7 +13,7 @@ _MAX_UNPACKED = 100 << 20
 _MAX_PACKING = 100
 _MAX_EMPTY_CELLS = 5_000_000
 _LONGEST_GAP = 1000
-_ROW = re.compile(rb'(<(?:\w+:)?row [^>]*?\br=")(\d+)')
+_ROW = re.compile(rb'(<(?:row|\w++:row) [^>]*?\br=")(\d+)')
 _CELL = re.compile(rb'(<(?:\w+:)?c [^>]*?\br="[A-Z]+)(\d+)')
 _FILLED_COLUMN = re.compile(rb' r="([A-Z]+)\d[^>]*(?<!/)>')
 

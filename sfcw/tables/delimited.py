@@ -24,7 +24,7 @@ def delimited_lines(text: Iterator[str], columns: Columns) -> Iterator[Line]:
     top = list(islice(split_lines(sample, *dialect), 2))
     # sfcw puts an apostrophe before a formula in its results. In any other file, the apostrophe is the user's.
     if len(top) == 2 and is_result(dict(zip(top[0].cells, top[1].cells, strict=False))):
-        return (line._replace(cells=list(map(unguard, line.cells))) for line in lines)
+        return (Line(line.number, list(map(unguard, line.cells)), line.problem) for line in lines)
     return lines
 
 

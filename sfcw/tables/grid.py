@@ -11,6 +11,7 @@ from sfcw.tables.rows import Note, Row, named_values
 from sfcw.tables.shapes import check_list, is_comment, is_wordy, other_than_word
 
 _RULE = re.compile(r"\s*:?-{3,}:?\s*")  # Below the header of a table in Markdown.
+_KEPT_APART = "such cells are kept in columns of their own"
 
 
 def grid_rows(lines: Iterable[Line], columns: Columns, place: str, note: Note) -> Iterator[Row]:
@@ -54,23 +55,27 @@ def _rows(
     unnamed = {name for name, heading in zip(names, headings, strict=True) if not heading}
     taken = set(names)
     has_noted = False
-    for number, cells, problem in lines:
+    for line in lines:
+        cells, problem = line.cells, line.problem
         if cells == repeated:
             continue
-        if header and len(cells) > width and any(map(is_filled, cells[width:])):
-            if "sememes" in names:
-                problem = problem or "more cells than the header has; quote a cell that holds the separator"
-            elif not (problem or has_noted):
-                note(f"{place} {number} has more cells than the header; such cells are kept in columns of their own")
-                has_noted = True
-        while len(names) < len(cells):
-            names.append(unused_name(f"column {len(names) + 1}", taken))
-            unnamed.add(names[-1])
-        values = named_values(zip(names, cells + [""] * (width - len(cells)), strict=False))
+        if len(cells) < width:
+            cells = cells + [""] * (width - len(cells))
+        elif len(cells) > width:
+            if header and any(map(is_filled, cells[width:])):
+                if "sememes" in names:
+                    problem = problem or "more cells than the header has; quote a cell that holds the separator"
+                elif not (problem or has_noted):
+                    note(f"{place} {line.number} has more cells than the header; {_KEPT_APART}")
+                    has_noted = True
+            while len(names) < len(cells):
+                names.append(unused_name(f"column {len(names) + 1}", taken))
+                unnamed.add(names[-1])
+        values = named_values(zip(names, cells, strict=False))
         for name in unnamed:
             if values.get(name) == "":
                 del values[name]
-        yield Row(f"{place} {number}", values, problem)
+        yield Row(f"{place} {line.number}", values, problem)
 
 
 def _missing_header(top: Sequence[Line], columns: Columns, place: str, note: Note) -> list[str]:

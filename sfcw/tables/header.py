@@ -5,6 +5,8 @@ from itertools import islice
 from statistics import median_low
 from typing import Any, NamedTuple
 
+import msgspec
+
 from sfcw.tables.columns import RECOGNISED, SUBJECTS, Columns
 
 HEADER_WITHIN = 30
@@ -16,7 +18,7 @@ TITLE_LINES = 3
 _HEADING_WORDS = 3
 
 
-class Line(NamedTuple):
+class Line(msgspec.Struct, frozen=True):
     number: int
     cells: list[Any]
     problem: str | None = None

@@ -16,6 +16,7 @@ from sfcw.tables.rows import Row, filled_values, named_values
 
 MAX_DEPTH = 64
 
+_NESTED = frozenset({dict, list})
 _LIST = re.compile(r'\s*\[\s*(\{|"|\]\s*\Z)')
 _OBJECT = re.compile(r"""\s*\{\s*(["']|$)""")
 
@@ -75,6 +76,6 @@ class _Objects:
 
 def is_deeper(value: dict[str, Any] | list[Any], limit: int) -> bool:
     for inner in value.values() if isinstance(value, dict) else value:
-        if type(inner) in (dict, list) and (limit == 1 or is_deeper(inner, limit - 1)):
+        if type(inner) in _NESTED and (limit == 1 or is_deeper(inner, limit - 1)):
             return True
     return False

@@ -60,9 +60,7 @@ class Table:
     def lines(self) -> Iterator[Line]:
         """The cells of a workbook or of delimited text, with no header looked for."""
         if self.is_workbook():
-            from sfcw.tables.sheets import sheet_lines
-
-            yield from filled_lines(sheet_lines(self.file, self.name, self.columns, self.sheet, self._note_once))
+            yield from filled_lines(self._sheet_lines())
         else:
             with open_text(self.file, self.name, self.encoding) as text:
                 yield from filled_lines(delimited_lines(text, self.columns))
@@ -78,15 +76,21 @@ class Table:
         if self.is_parquet():
             return parquet_rows(self.file, self.columns, self.name)
         if self.is_workbook():
-            place = f"{self.name}, row"
-            return self._sifted(grid_rows(self.lines(), self.columns, place, self._note_once))
-        sample = [line for line in islice(self._text(), _SAMPLE_LINES) if not line.isspace()] or [""]
-        if (rows := self._structured_rows(sample)) is not None:
+            return self._sifted(grid_rows(self._sheet_lines(), self.columns, f"{self.name}, row", self._note_once))
+        text = self._text()
+        top = list(islice(text, _SAMPLE_LINES))
+        sample, lines = [line for line in top if not line.isspace()] or [""], chain(top, text)
+        if (rows := self._structured_rows(sample, lines)) is not None:
             return rows
         title = sample[: _title_length(sample, self.columns)]
         if title:
             self._note_once(f"{self.name}: {shown(title[0])} is taken for a title")
-        return self._sifted(self._line_rows(sample[len(title) :], _without(title, self._text())))
+        return self._sifted(self._line_rows(sample[len(title) :], _without(title, lines)))
+
+    def _sheet_lines(self) -> Iterator[Line]:
+        from sfcw.tables.sheets import sheet_lines
+
+        return sheet_lines(self.file, self.name, self.columns, self.sheet, self._note_once)
 
     def _text(self) -> Iterator[str]:
         with open_text(self.file, self.name, self.encoding) as text:
@@ -96,7 +100,7 @@ class Table:
             else:
                 yield from chain(top, text)
 
-    def _structured_rows(self, sample: list[str]) -> Iterator[Row] | None:
+    def _structured_rows(self, sample: list[str], lines: Iterator[str]) -> Iterator[Row] | None:
         """None unless the text is in a format that programs write."""
         if _HTML.match(sample[0]):
             raise InputError(f"{self.name} is a web page; copy its words into a text file or a spreadsheet")
@@ -105,10 +109,10 @@ class Table:
 
             if self.columns.chosen:
                 raise InputError(f"{self.name} is XML, which has no columns to choose; leave out --column")
-            return dictionary_rows(self._text(), self.name)
-        if (rows := json_rows(sample, self._text(), self.columns, self.name)) is not None:
+            return dictionary_rows(lines, self.name)
+        if (rows := json_rows(sample, lines, self.columns, self.name)) is not None:
             return rows
-        return record_rows(self._text(), self.name) if mostly(map(RECORD_LINE.match, sample)) else None
+        return record_rows(lines, self.name) if mostly(map(RECORD_LINE.match, sample)) else None
 
     def _line_rows(self, sample: list[str], lines: Iterator[str]) -> Iterator[Row]:
         columns, name = self.columns, self.name

@@ -18,6 +18,7 @@ MOST_LINKED_WORDS = 50
 """How many synonyms, hypernyms or translations are taken from a dictionary's entry."""
 
 _PADDING = " \t\r\n\f\v\0\u200b\u3000\ufeff"
+_PARSED = frozenset({"pos", "sememes", "typed", *WORD_LISTS})
 
 
 class Row(NamedTuple):
@@ -43,6 +44,9 @@ def named_values(cells: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     typed: dict[str, Any] = {}
     for name, cell in cells:
+        if type(cell) is str and name not in _PARSED and cell and cell.strip(_PADDING) == cell and "\xa0" not in cell:
+            values[name] = cell  # Most cells are such text, which needs no tidying.
+            continue
         value = cell
         if is_moment := type(cell) is not str and isinstance(cell, MOMENTS):
             typed[name] = mark_moment(cell)

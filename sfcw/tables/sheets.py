@@ -82,7 +82,9 @@ def _lines(sheet: CalamineSheet) -> Iterator[Line]:
             carried = {column: merged for column, merged in carried.items() if row <= merged[1]}
             for column, (cell, _) in carried.items():
                 cells[column] = cell
-        carried |= {column: (cells[column], last) for column, last in merges.get(row, ()) if 0 <= column < len(cells)}
+        for column, last in merges.get(row, ()):
+            if 0 <= column < len(cells):
+                carried[column] = cells[column], last
         yield Line(row + 1, cells)
 
 

@@ -52,9 +52,13 @@ def sifted(rows: Iterator[Row], columns: Columns, note: Note) -> Iterator[Row]:
 
 def _only_cell(row: Row) -> str:
     """The text of a row that has nothing else."""
-    cells = (cell for name, cell in row.values.items() if name != "typed" and cell is not None and is_filled(cell))
-    first, second = next(cells, None), next(cells, None)
-    return first if isinstance(first, str) and second is None and not row.problem else ""
+    only = None
+    for name, cell in row.values.items():
+        if name != "typed" and cell is not None and is_filled(cell):
+            if only is not None:
+                return ""
+            only = cell
+    return only if isinstance(only, str) and not row.problem else ""
 
 
 def _without_total(rows: Iterator[Row], note: Note) -> Iterator[Row]:
@@ -83,5 +87,5 @@ def _without_total(rows: Iterator[Row], note: Note) -> Iterator[Row]:
 
 
 def _number(cell: object) -> float | None:
-    found = _NUMBER.fullmatch(str(cell).strip())
-    return float(found[0].replace(",", "")) if found else None
+    text = str(cell).strip()
+    return float(text.replace(",", "")) if text.isdecimal() or _NUMBER.fullmatch(text) else None

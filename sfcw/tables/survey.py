@@ -15,9 +15,12 @@ from sfcw.tables.rows import Note, Row, named_values
 from sfcw.tables.shapes import is_wordy
 
 _SAMPLE_ROWS = 100
+"""Enough rows to show what a column holds, and few enough to hold back while that is decided."""
 _NOT_IN_LATIN_LETTERS = ("zh", "ja", "ko", "ru", "ar")
+"""Languages with scripts of their own that English has borrowed many words from."""
 _DEAD_LANGUAGE = re.compile(r"(old|middle|ancient|proto)\b|(\w+ )?latin$|sanskrit|拉丁|梵|古", re.IGNORECASE)
 _MOST_NAMED = 12
+"""So many headings fill about two lines of a terminal."""
 _ASKING_KEYS = {*SUBJECTS, "sense", "status"}
 
 
@@ -95,8 +98,8 @@ def _gloss_columns(sample: Sequence[Row], columns: Columns) -> dict[str, str]:
 def _sign_of_origins(sample: Sequence[Row]) -> str | None:
     """A cell which shows that the column of languages says where the words come from, not what they are in.
 
-    That is a dead language, or one such as Japanese beside words in Latin letters. Languages that sfcw does not know
-    count only if they are in several rows, and in at least a third of the rows that are not English.
+    That is a dead language, or one such as Japanese beside words in Latin letters. A name that sfcw does not know may
+    be a typing error, so it takes several, in a third of the rows that are not English: more than anyone mistypes.
     """
     values = (row.values for row in sample if "lang" in row.values)
     words = grouped((str(each["lang"]), str(each.get("word", ""))) for each in values)
