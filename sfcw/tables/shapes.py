@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from sfcw.errors import InputError
 from sfcw.languages import HAN
@@ -50,6 +51,7 @@ _LOOKED_AT = 200
 _SHOWN = 40
 
 
+@lru_cache(1)  # A line is asked about twice: whether it has a gloss, and whether it needs a note.
 def other_than_word(text: str) -> str | None:
     """What the text looks like, if not like a word or a phrase."""
     start = text.strip()[:_LOOKED_AT]
