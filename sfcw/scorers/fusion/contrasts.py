@@ -15,7 +15,7 @@ from sfcw.scorers.fusion.batch import FusionData
 from sfcw.sememes.sets import f1
 
 _LONGEST_TEXT, _SENSES_A_WORD = 400, 8
-"""How many characters of a definition, and how many senses of each word, are read. They only bound the work."""
+"""How many characters of a definition, and how many senses of each word, are read. They are set by hand."""
 _FADING = 0.25
 """How fast a word's tie to a sememe weakens with its sense's rank and size. It is set by hand, and not fitted."""
 _SHORTEST_STEM = 3
