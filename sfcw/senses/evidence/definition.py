@@ -98,13 +98,15 @@ def _sememes(listed: SenseList, row: Query, words: Sequence[Word], lang: str) ->
             if term.is_genus:
                 genus |= reader.sememes(reader.word(term.key, lang))
     sets = [portrait.sememes or ("",) for portrait in listed.portraits]
+    totals = [sum(weights.get(sememe, 0) for sememe in own) for own in sets]
+    kinship = {root: _kinship(root, genus) for root in {own[0] for own in sets}}
     return {
-        "sememes": [sum(weights.get(sememe, 0) for sememe in own) / len(own) for own in sets],
-        "number of sememes": [log(1 + sum(weights.get(sememe, 0) for sememe in own)) for own in sets],
+        "sememes": [total / len(own) for total, own in zip(totals, sets, strict=True)],
+        "number of sememes": [log(1 + total) for total in totals],
         "root": [weights.get(own[0], 0) for own in sets],
         "root in the genus": [genus.get(own[0], 0) for own in sets],
-        "root akin to the genus": [_kinship(own[0], genus) for own in sets],
-        "root unlike the genus": [bool(genus and own[0]) and _kinship(own[0], genus) < _UNLIKE for own in sets],
+        "root akin to the genus": [kinship[own[0]] for own in sets],
+        "root unlike the genus": [bool(genus and own[0]) and kinship[own[0]] < _UNLIKE for own in sets],
     }
 
 

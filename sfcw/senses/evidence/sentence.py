@@ -35,11 +35,15 @@ def features(listed: SenseList, row: Query, use: Use) -> Features:
         fits |= _closeness(groups, row, near)
     found = with_best("sentence", fits) | _grammar(listed, row, use)
     found["sentence"] = 1
-    found["sentence: no cues to compare"] = [not portrait.cues for portrait in listed.portraits]
+    found["sentence: no cues to compare"] = listed.shared(_lack_cues)
     if listed.senses[-1].source == "names":
         is_name = [sense.source == "names" for sense in listed.senses]
         found |= {f"name: {name}": list(map(mul, is_name, fit)) for name, fit in fits.items()}
     return found
+
+
+def _lack_cues(listed: SenseList) -> list[bool]:
+    return [not portrait.cues for portrait in listed.portraits]
 
 
 class _Cues(NamedTuple):
