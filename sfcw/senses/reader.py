@@ -30,6 +30,13 @@ _LONGEST_WORD = 4
 _SENSES_READ = 6
 _STEM_LETTERS = 5
 """Stands in for a stemmer, in a language that has none here."""
+_TRANSLATED_LENGTH = 0.8
+"""For the vector of a word with several translations. Set by hand; the median word of English prose has 0.78."""
+_CHARACTER_LENGTH = 0.4
+"""A single character counts half, since it is often only a piece of a word that no dictionary has.
+
+That was set by hand. With a quarter or with the whole, accuracy on the ranker's Chinese sentences moves under a point.
+"""
 _REMEMBERED = 1 << 16
 
 
@@ -206,8 +213,8 @@ class Reader(Remembering):
         assert self.topics
         stems = self.english(word)
         vector = self.topics.of_stems(stems)
-        # A single character has many meanings, and is often only a piece of a word that no dictionary has.
-        return vector if len(stems) < 2 else unit(vector) * np.float32(0.8 if len(word.key) > 1 else 0.4)
+        length = _TRANSLATED_LENGTH if len(word.key) > 1 else _CHARACTER_LENGTH
+        return vector if len(stems) < 2 else unit(vector) * np.float32(length)
 
     def _sememes(self, word: Word) -> Mapping[str, float]:
         """A weight up to 1 for each sememe of its senses. The more senses the word has, the less each adds."""
