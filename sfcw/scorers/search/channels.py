@@ -64,9 +64,12 @@ def _last_characters(description: Description, lexicon: Lexicon) -> list[str]:
 
 def _part(place: int, description: Description, lexicon: Lexicon) -> Sequence[str]:
     """One part of a compound and its sememes, by which 鸡肉 is like 鸭肉 at its start, and like 猪肝 at its end."""
-    if not (parts := parts_of(description.key, lexicon)):
-        return []
-    return _with_sememes(parts[place], lexicon)
+    parts = _parts_of(description.key, lexicon)
+    return _with_sememes(parts[place], lexicon) if parts else []
+
+
+# Two channels read each word's parts, one after the other, so this holds all of HowNet's words.
+_parts_of = lru_cache(1 << 17)(parts_of)
 
 
 @lru_cache(1 << 14)
