@@ -1,13 +1,14 @@
 """Gives structure to sememes that have none, after the annotated trees that are most like them."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cache
-from operator import xor
+from operator import itemgetter, xor
 from typing import NamedTuple
 
 from sfcw.grouping import grouped
 from sfcw.sememes import Node, Tree, parse_kdml
+from sfcw.sememes.tree import Path
 
 CountedTree = tuple[str, tuple[str, ...], int]
 """A tree's KDML, its sememes with the root first, and how many senses carry it."""
@@ -31,21 +32,13 @@ class _Uses(NamedTuple):
     """Grows with the share of its senses that it heads."""
 
 
-class _Branch(NamedTuple):
-    """A node of an annotated tree, with the label of its parent there."""
-
-    parent: str
-    depth: int
-    node: Node
-
-
 class TreeFitter:
     """For speed, a group of trees is an integer with a bit for each. Small and common trees have the highest bits."""
 
     def __init__(self, trees: Iterable[CountedTree]) -> None:
         self._trees = sorted(trees, key=lambda tree: (len(tree[1]), -tree[2]))[::-1]
         self._numbers = grouped((sememe, n) for n, (_, sememes, _) in enumerate(self._trees) for sememe in sememes)
-        self._uses, self._branches = cache(self._find_uses), cache(self._find_branches)
+        self._uses, self._nodes = cache(self._find_uses), cache(self._find_nodes)
 
     def __len__(self) -> int:
         return len(self._trees)
@@ -61,10 +54,10 @@ class TreeFitter:
         root, *other_roots = self._template(weights, sharing).keeping(weights).roots
         present = set(root.labels())
         placed = present.union(*map(Node.labels, other_roots))
-        missing = {sememe: self._donated(sememe, sharing) for sememe in weights if sememe not in placed}
+        missing = {sememe: self._donors(sememe, sharing) for sememe in weights if sememe not in placed}
         grafts: dict[str, list[Node]] = {}
         while missing:
-            parent, branch = _next_graft(missing, present)
+            parent, branch = self._next_graft(missing, present)
             grafts.setdefault(parent or root.label, []).append(branch)
             for label in branch.labels():
                 present.add(label)
@@ -103,19 +96,33 @@ class TreeFitter:
                 shared -= 1
         return parse_kdml(best) if best else Tree.flat([max(weights, key=weights.__getitem__)])
 
-    def _donated(self, sememe: str, sharing: list[int]) -> list[_Branch]:
-        """The sememe's branches in the most similar trees that have it below the root."""
-        below_root, donors = self._uses(sememe).below_root, 0
-        branches: list[_Branch] = []
+    def _donors(self, sememe: str, sharing: list[int]) -> list[int]:
+        """The most similar trees that have the sememe below the root."""
+        below_root = self._uses(sememe).below_root
+        donors: list[int] = []
         for group in sharing:
             left = group & below_root
             while left:
-                number = left.bit_length() - 1
-                branches += self._branches(number).get(sememe, ())
-                if (donors := donors + 1) == _DONORS:
-                    return branches
-                left ^= 1 << number
-        return branches
+                donors.append(left.bit_length() - 1)
+                if len(donors) == _DONORS:
+                    return donors
+                left ^= 1 << donors[-1]
+        return donors
+
+    def _next_graft(self, missing: Mapping[str, list[int]], present: Container[str]) -> tuple[str | None, Node]:
+        """A branch of missing sememes, after the present one to put it under. None stands for the root."""
+        homeless = []
+        for sememe, donors in missing.items():
+            for donor in donors:
+                for path, node in self._nodes(donor):
+                    if node.label == sememe:
+                        if path[-2] in present:
+                            return path[-2], node.keeping(missing)
+                        homeless.append((path[-2] in missing, len(path), node))
+        if not homeless:
+            return None, Node(next(iter(missing)), _UNKNOWN_ROLE)
+        # None has its usual parent in the tree. One whose parent is among the missing goes last, to be put under it.
+        return None, min(homeless, key=itemgetter(0, 1))[2].keeping(missing)
 
     def _find_uses(self, sememe: str) -> _Uses:
         numbers = self._numbers.get(sememe, [])
@@ -125,10 +132,9 @@ class TreeFitter:
         root_prior = _ROOT_BONUS * math.log(heads / (senses + 1)) if heads else -math.inf
         return _Uses(anywhere, as_root, anywhere ^ as_root, root_prior)
 
-    def _find_branches(self, number: int) -> dict[str, list[_Branch]]:
-        """A tree's nodes below its first root, by label."""
-        _, *below = parse_kdml(self._trees[number][0]).roots[0].walk()
-        return grouped((node.label, _Branch(path[-2], len(path), node)) for path, node in below)
+    def _find_nodes(self, number: int) -> list[tuple[Path, Node]]:
+        """A tree's nodes below its first root."""
+        return list(parse_kdml(self._trees[number][0]).roots[0].walk())[1:]
 
 
 def _group(numbers: list[int]) -> int:
@@ -136,18 +142,6 @@ def _group(numbers: list[int]) -> int:
     for number in numbers:
         bits[number >> 3] |= 1 << (number & 7)
     return int.from_bytes(bits, "little")
-
-
-def _next_graft(missing: Mapping[str, list[_Branch]], present: Collection[str]) -> tuple[str | None, Node]:
-    """A branch of missing sememes, after the present one to put it under. None stands for the root."""
-    for branches in missing.values():
-        for parent, _, node in branches:
-            if parent in present:
-                return parent, node.keeping(missing)
-    if not (homeless := [branch for branches in missing.values() for branch in branches]):
-        return None, Node(next(iter(missing)), _UNKNOWN_ROLE)
-    # None has its usual parent in the tree. One whose parent is among the missing goes last, to be put under it.
-    return None, min(homeless, key=lambda branch: (branch.parent in missing, branch.depth)).node.keeping(missing)
 
 
 def _grown(node: Node, grafts: dict[str, list[Node]]) -> Node:
