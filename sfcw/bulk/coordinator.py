@@ -4,7 +4,6 @@ Every call to a provider is made here, so the reply cache, the keys and the limi
 """
 
 import logging
-import time
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -13,11 +12,9 @@ from functools import partial
 from itertools import chain, islice, repeat
 from typing import NamedTuple
 
-import msgspec
-
 from sfcw.bulk.crew import Crew, cores, fixed_lexicon, in_order
 from sfcw.bulk.tally import OUTCOMES, Outcome
-from sfcw.bulk.work import Pending, Workers, finished
+from sfcw.bulk.work import Pending, Scored, Workers, finished, json_lines, score_chunk
 from sfcw.errors import RowError
 from sfcw.prediction import Prediction
 from sfcw.predictor import Item, Predictor
@@ -44,12 +41,6 @@ Task = tuple[Row, bytes | None]
 class Written(NamedTuple):
     lines: bytes
     outcomes: list[Outcome]
-
-
-class _Scored(NamedTuple):
-    results: bytes | list[Prediction]
-    """As JSON Lines, unless a stage is still to come."""
-    seconds: float
 
 
 class Coordinator:
@@ -90,20 +81,20 @@ class Coordinator:
             for chunk in self._chunks((row, None) for row in rows):
                 self._predictor.prefetch(_items(chunk))
 
-    def _start(self, items: list[Item], workers: Workers, threads: Executor) -> Pending[_Scored]:
+    def _start(self, items: list[Item], workers: Workers, threads: Executor) -> Pending[Scored]:
         """A chunk that may wait on a network goes through the stages here, and visits a worker to be scored."""
         if not self._predictor.may_wait(items):
-            return workers.submit(partial(_score, items, as_lines=True))
+            return workers.submit(partial(score_chunk, items, as_lines=True))
         seconds: list[float] = []
 
         def score(gathered: list[Item]) -> list[Prediction]:
-            results, taken = workers.submit(partial(_score, gathered, as_lines=False)).result()
+            results, taken = workers.submit(partial(score_chunk, gathered, as_lines=False)).result()
             assert isinstance(results, list)
             seconds.append(taken)
             return results
 
-        def predict() -> _Scored:
-            return _Scored(self._predictor.predict_many(items, score=score), sum(seconds))
+        def predict() -> Scored:
+            return Scored(self._predictor.predict_many(items, score=score), sum(seconds))
 
         # One chunk at a time needs no thread, and a dry run writes its prompts in the order of the rows.
         if workers.capacity == 1 or self._predictor.options.dry_run:
@@ -143,7 +134,7 @@ class Coordinator:
             self._chunk_size = max(_SMALLEST_CHUNK, min(fitting, _LARGEST_CHUNK))
 
     def _collect(self, chunk: Sequence[Task], results: bytes | list[Prediction]) -> Written:
-        lines = _as_lines(results)
+        lines = json_lines(results)
         if any(kept for _, kept in chunk):
             new = iter(lines.splitlines(keepends=True))
             lines = b"".join(kept or next(new) for _, kept in chunk)
@@ -166,16 +157,6 @@ class Coordinator:
 
 def _items(chunk: Sequence[Task]) -> list[Item]:
     return [failed_row(row.values, row.problem) if row.problem else row.values for row, kept in chunk if kept is None]
-
-
-def _score(items: Sequence[Item], predictor: Predictor, *, as_lines: bool) -> _Scored:
-    started = time.perf_counter()
-    results = predictor.score(items)
-    return _Scored(_as_lines(results) if as_lines else results, time.perf_counter() - started)
-
-
-def _as_lines(results: bytes | list[Prediction]) -> bytes:
-    return results if isinstance(results, bytes) else msgspec.json.Encoder().encode_lines(results)
 
 
 @contextmanager

@@ -1,11 +1,15 @@
 """What a worker is asked to do, which is the same in this process, in a pool and on a cluster."""
 
 import os
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
-from sfcw.predictor import Predictor
+import msgspec
+
+from sfcw.prediction import Prediction
+from sfcw.predictor import Item, Predictor
 from sfcw.settings.options import Options
 from sfcw.storage.garbage import collect_garbage_rarely
 
@@ -28,6 +32,22 @@ class Workers(Protocol):
         """How many chunks to have under way."""
 
     def submit(self, work: Work[T]) -> Pending[T]: ...
+
+
+class Scored(NamedTuple):
+    results: bytes | list[Prediction]
+    """As JSON Lines, unless a stage is still to come."""
+    seconds: float
+
+
+def score_chunk(items: Sequence[Item], predictor: Predictor, *, as_lines: bool) -> Scored:
+    started = time.perf_counter()
+    results = predictor.score(items)
+    return Scored(json_lines(results) if as_lines else results, time.perf_counter() - started)
+
+
+def json_lines(results: bytes | list[Prediction]) -> bytes:
+    return results if isinstance(results, bytes) else msgspec.json.Encoder().encode_lines(results)
 
 
 def become_worker() -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from sfcw.errors import InputError
 from sfcw.languages import HAN
@@ -39,7 +39,6 @@ _NOT_WORDS = {
         rf"{_HAN}\||\|{_HAN}",  # tool|用具
     ),
 }
-_PATTERNS = {kind: re.compile("|".join(patterns)) for kind, patterns in _NOT_WORDS.items()}
 _COMMENT = re.compile(r"(#+|//)\s")
 _SECTION = re.compile(
     r"\W*(?:(?:unit|lesson|chapter|module|section|part|week|day|(?:word ?)?list)\s*(?P<number>\d{1,3}|one|two|three)\b"
@@ -55,7 +54,7 @@ _SHOWN = 40
 def other_than_word(text: str) -> str | None:
     """What the text looks like, if not like a word or a phrase."""
     start = text.strip()[:_LOOKED_AT]
-    return next((kind for kind, pattern in _PATTERNS.items() if pattern.search(start)), None)
+    return next((kind for kind, pattern in _not_words().items() if pattern.search(start)), None)
 
 
 def is_wordy(text: str) -> bool:
@@ -93,3 +92,9 @@ def check_list(lines: Sequence[tuple[str, str]]) -> None:
         f"{place}: {shown(text)} looks like {kind}, so this is no list of words; "
         f"{advice}, or put the heading `word` above a real list"
     )
+
+
+@cache
+def _not_words() -> dict[str, re.Pattern[str]]:
+    """They are slow to compile, and only lists of words need them."""
+    return {kind: re.compile("|".join(patterns)) for kind, patterns in _NOT_WORDS.items()}
