@@ -141,13 +141,9 @@ class Predictor:
         """What `predict_many` gives, if this machine has answered all of these rows before."""
         if self.options.explain or self.may_wait(rows):
             return None
-        answers: list[Prediction] = []
-        for part in (rows[:1], rows[1:]):  # If the first row is new, the others need not be read.
-            for item in self._recall(self._read(part)):
-                if isinstance(item, Case):
-                    return None
-                answers.append(item)
-        return answers
+        found = self._recall(self._read(rows))
+        answers = [item for item in found if isinstance(item, Prediction)]
+        return answers if len(answers) == len(found) else None
 
     def llm(self) -> "LlmBackend":
         """The chat model that `backend` names, for a task of its own."""

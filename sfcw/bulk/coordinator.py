@@ -47,7 +47,7 @@ class Coordinator:
     def __init__(self, predictor: Predictor, workers: int | None = None, scheduler: str | None = None) -> None:
         self._predictor, self._crew = predictor, Crew(workers, scheduler)
         self._chunk_size = _SMALLEST_CHUNK
-        self._errors = 0
+        self._rows_scored = self._errors = 0
 
     def results(self, rows: Iterable[Row], earlier: Iterable[bytes | None] = ()) -> Generator[Written, None, None]:
         tasks: Iterator[Task] = zip(rows, chain(earlier, repeat(None)), strict=False)
@@ -128,7 +128,10 @@ class Coordinator:
     def _resize_chunks(self, scored: int, seconds: float) -> None:
         """Chunks grow by steps, since a stretch of known words says little of the rows that follow."""
         if scored:
-            fitting = min(int(scored * _CHUNK_SECONDS / max(seconds, 1e-6)), 4 * self._chunk_size)
+            self._rows_scored += scored
+            # The other workers wait for a run's last chunk, so each is only a small share of the run so far.
+            most = min(4 * self._chunk_size, max(self._rows_scored // 8, _SCORED_AT_ONCE))
+            fitting = min(int(scored * _CHUNK_SECONDS / max(seconds, 1e-6)), most)
             if fitting >= _SCORED_AT_ONCE // 8:
                 fitting = max(fitting // _SCORED_AT_ONCE, 1) * _SCORED_AT_ONCE
             self._chunk_size = max(_SMALLEST_CHUNK, min(fitting, _LARGEST_CHUNK))
