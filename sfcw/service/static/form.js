@@ -13,25 +13,29 @@ const LONGEST_TYPO = 2;
 export const ROW_KEYS = ["word", "lang", ...OF_THE_SENSE];
 
 export function queryForm(form, methods, languages) {
+  const [fields, more] = [form.elements, form.querySelector("details")];
+  fillMenus(form, methods, languages);
+  fields.word.addEventListener("input", () => {
+    if (hasHan(fields.word.value) && !usesHan(fields.lang.value)) fields.lang.value = "";
+  });
+  fields.synset.addEventListener("input", () => (fields.word.required = !fields.synset.value));
+  // Its listener must come before the one that reads the form.
+  const { startFrom, heed } = leavingOutOldDetails(form);
+  const fill = bindForm(form);
+
+  return {
+    fill(state) {
+      fill(state);
+      startFrom(state);
+      fields.word.required = !state.synset;
+      more.open = [...more.querySelectorAll("input")].some(({ value }) => value);
+    },
+    heed,
+  };
+}
+
+function fillMenus(form, methods, languages) {
   const fields = form.elements;
-  const [more, leftOut] = [form.querySelector("details"), form.querySelector(".left-out")];
-  let [asked, isKept, isListed] = [{}, false, false];
-
-  /** The fields that still describe the last word, and so are left out. They stay if only a typo was mended. */
-  function unwanted() {
-    const [before, after] = [asked.word, fields.word.value].map((word) => word?.trim().toLowerCase());
-    // A listed word is no typo, or "unhappy" would keep the definition of "happy".
-    if (isKept || !before || before === after || (!isListed && isTypo(before, after))) return [];
-    const names = READ_FROM_SCRIPT.includes(asked.lang) ? [...OF_THE_SENSE, "lang"] : OF_THE_SENSE;
-    return names.filter((name) => asked[name] && fields[name].value === asked[name]);
-  }
-  function markUnwanted() {
-    const names = unwanted();
-    for (const name of ROW_KEYS) fields[name].classList.toggle("unwanted", names.includes(name));
-    leftOut.hidden = !names.length;
-    show(leftOut.firstElementChild, `The struck-out details were for “${asked.word}”, and will be left out.`);
-  }
-
   show(fields.method, methodOptions(methods));
   show(fields.versus, html("option", { value: "" }, "nothing"), methodOptions(methods));
   show(fields.lang, options({ "": "by its script", ...languages }));
@@ -39,31 +43,35 @@ export function queryForm(form, methods, languages) {
   for (const select of form.querySelectorAll("select")) {
     whenChosen(select, () => fields.word.value && form.requestSubmit());
   }
+}
+
+/** Strikes out the fields that still describe the last word, and empties them when the form is sent. */
+function leavingOutOldDetails(form) {
+  const [fields, leftOut] = [form.elements, form.querySelector(".left-out")];
+  let [asked, isKept, isListed] = [{}, false, false];
+  const unwanted = () => (isKept ? [] : oldDetails(fields, asked, isListed));
+  function markUnwanted() {
+    const names = unwanted();
+    for (const name of ROW_KEYS) fields[name].classList.toggle("unwanted", names.includes(name));
+    leftOut.hidden = !names.length;
+    show(leftOut.firstElementChild, `The struck-out details were for “${asked.word}”, and will be left out.`);
+  }
 
   leftOut.lastElementChild.addEventListener("click", () => {
     isKept = true;
     markUnwanted();
     fields.word.focus();
   });
-  fields.word.addEventListener("input", () => {
-    if (hasHan(fields.word.value) && !usesHan(fields.lang.value)) fields.lang.value = "";
-  });
-  fields.synset.addEventListener("input", () => (fields.word.required = !fields.synset.value));
   form.addEventListener("input", markUnwanted);
-  // This comes before the listener that reads the form.
   form.addEventListener("submit", () => {
     for (const name of unwanted()) fields[name].value = "";
     if (ROW_KEYS.some((name) => fields[name].value !== (asked[name] ?? ""))) fields.sense.value = "";
   });
-  const fill = bindForm(form);
 
   return {
-    fill(state) {
-      fill(state);
+    startFrom(state) {
       [asked, isKept, isListed] = [state, false, false];
       markUnwanted();
-      fields.word.required = !state.synset;
-      more.open = [...more.querySelectorAll("input")].some(({ value }) => value);
     },
     /** Notes from its result whether the word that was last asked is listed. */
     heed({ senses, synset }) {
@@ -71,6 +79,15 @@ export function queryForm(form, methods, languages) {
       markUnwanted();
     },
   };
+}
+
+/** The names of the fields that are as they were `asked` for another word. None if only a typo was mended. */
+function oldDetails(fields, asked, isListed) {
+  const [before, after] = [asked.word, fields.word.value].map((word) => word?.trim().toLowerCase());
+  // A listed word is no typo, or "unhappy" would keep the definition of "happy".
+  if (!before || before === after || (!isListed && isTypo(before, after))) return [];
+  const names = READ_FROM_SCRIPT.includes(asked.lang) ? [...OF_THE_SENSE, "lang"] : OF_THE_SENSE;
+  return names.filter((name) => asked[name] && fields[name].value === asked[name]);
 }
 
 export const hasHan = (text) => /\p{Script=Han}/u.test(text);

@@ -13,79 +13,106 @@ import { mayDrop } from "./unsaved.js";
 import { annotate } from "./upload.js";
 
 export function listView(section, about) {
-  const [status, outlet] = [section.querySelector(".status"), section.querySelector(".outlet")];
-  const settings = intake(section, about, start);
-  const mostBytes = about.limits.upload_bytes;
-  const fail = (error) => show(status, failure(error));
-  function open(id) {
-    if (!mayDrop(outlet)) return null;
-    show(status);
-    return openKept(id).catch(fail);
-  }
-  const showKeptLists = keptLists(section.querySelector(".kept-lists"), about.lexicon, { open, fail });
-  let [running, checker, opening, shownId] = [new AbortController(), null, null, null];
+  const view = new ListView(section, about);
+  return (state) => view.enter(Number(state.list) || undefined);
+}
 
-  function present(list) {
+class ListView {
+  #running = new AbortController();
+  #checker = null;
+  /** The loading of the first list, which happens once. */
+  #opening = null;
+  #shownId = null;
+  #fail = (error) => show(this.#status, failure(error));
+  #section;
+  #about;
+  #status;
+  #outlet;
+  #settings;
+  #showKeptLists;
+
+  constructor(section, about) {
+    [this.#section, this.#about] = [section, about];
+    [this.#status, this.#outlet] = [section.querySelector(".status"), section.querySelector(".outlet")];
+    this.#settings = intake(section, about, (file, chosen) => this.#start(file, chosen));
+    const actions = { open: (id) => this.#open(id), fail: this.#fail };
+    this.#showKeptLists = keptLists(section.querySelector(".kept-lists"), about.lexicon, actions);
+    section.querySelector(".to-keep").hidden = Boolean(about.lexicon);
+    addEventListener("keydown", (event) => this.#checker?.onkeydown(event));
+  }
+
+  /** `wanted` is the id of the list that the address names, if it names one. */
+  enter(wanted) {
+    if (this.#opening && wanted && wanted !== this.#shownId) return this.#open(wanted);
+    if (this.#shownId) restate({ view: "list", list: this.#shownId });
+    return (this.#opening ??= this.#about.lexicon ? this.#openKept(wanted).catch(this.#fail) : this.#openHeld());
+  }
+
+  #open(id) {
+    if (!mayDrop(this.#outlet)) return null;
+    show(this.#status);
+    return this.#openKept(id).catch(this.#fail);
+  }
+
+  #present(list) {
     const isKept = list?.id !== undefined;
-    const table = list && resultsCard(list, isKept && ((row) => checker.open(row)));
+    const table = list && resultsCard(list, isKept && ((row) => this.#checker.open(row)));
     list?.rows.sort(byCertainty);
-    checker?.close();
-    shownId = list?.id;
-    restate({ view: "list", list: shownId });
-    checker = isKept ? new RowChecker(list, table.refresh) : null;
-    section.classList.toggle("answered", Boolean(list));
-    show(outlet, list?.notes && notice(`Note: ${list.notes}`), checker?.element, table?.element);
-    return checker?.ready;
-  }
-  async function openKept(wanted) {
-    const id = await showKeptLists(wanted);
-    await present(id && (await fetchList(id)));
+    this.#checker?.close();
+    this.#shownId = list?.id;
+    restate({ view: "list", list: this.#shownId });
+    this.#checker = isKept ? new RowChecker(list, table.refresh) : null;
+    this.#section.classList.toggle("answered", Boolean(list));
+    show(this.#outlet, list?.notes && notice(`Note: ${list.notes}`), this.#checker?.element, table?.element);
+    return this.#checker?.ready;
   }
 
-  async function openHeld() {
+  async #openKept(wanted) {
+    const id = await this.#showKeptLists(wanted);
+    await this.#present(id && (await fetchList(id)));
+  }
+
+  async #openHeld() {
     // A browser that forbids storage has held nothing.
     const list = await heldList().catch(() => null);
-    if (list && !outlet.hasChildNodes()) present(list);
+    if (list && !this.#outlet.hasChildNodes()) this.#present(list);
   }
-  async function hold(list) {
-    await holdList(list).catch(() => status.append(notice("A reload will lose this list; download it.")));
-    present(list);
+
+  async #hold(list) {
+    await holdList(list).catch(() => this.#status.append(notice("A reload will lose this list; download it.")));
+    this.#present(list);
   }
 
   /** The list on show stays until another has rows to take its place. */
-  async function start(file, chosen) {
-    if (!mayDrop(outlet)) return;
-    running.abort();
-    const run = (running = new AbortController());
+  async #start(file, chosen) {
+    if (!mayDrop(this.#outlet)) return;
+    this.#running.abort();
+    const run = (this.#running = new AbortController());
     // The size is checked here, since a browser that is cut off while sending hides the service's refusal.
-    if (file.size > mostBytes) return fail(new Error(`${file.name} is over ${mostBytes >> 20} MB; send it in parts`));
-    const { method, ...reading } = settings();
-    const { list, columns, error } = await annotate(file, method, { ...reading, columns: chosen }, status, run);
-    if (run !== running) return;
+    const most = this.#about.limits.upload_bytes;
+    if (file.size > most) return this.#fail(new Error(`${file.name} is over ${most >> 20} MB; send it in parts`));
+    const { method, ...reading } = this.#settings();
+    const { list, columns, error } = await annotate(file, method, { ...reading, columns: chosen }, this.#status, run);
+    if (run !== this.#running) return;
     const switchedOff = Object.fromEntries(Object.entries(chosen ?? {}).filter(([, choice]) => !choice));
-    const read = (choices) => start(file, { ...switchedOff, ...choices });
-    if (error?.headings) return show(status, columnsQuestion(error, read));
+    const read = (choices) => this.#start(file, { ...switchedOff, ...choices });
+    if (error?.headings) return show(this.#status, columnsQuestion(error, read));
     const stopped = list.rows.length > 0 && list.rows.length < list.expected;
     const done = `${list.rows.length.toLocaleString("en")} of ${counted(list.expected, "row")}`;
     const report = columnsReport(columns, chosen, read);
-    show(status, error && failure(error), stopped && notice(`Stopped after ${done}.`), report);
-    if (!list.rows.length) return;
-    announce(`${counted(list.rows.length, "row")} annotated`);
-    try {
-      await (about.lexicon ? openKept(await keepList(list)) : hold(list));
-      checker?.element.focus({ preventScroll: true });
-    } catch (refusal) {
-      status.append(failure(refusal));
-      present(list);
-    }
+    show(this.#status, error && failure(error), stopped && notice(`Stopped after ${done}.`), report);
+    if (list.rows.length) await this.#keep(list);
   }
 
-  section.querySelector(".to-keep").hidden = Boolean(about.lexicon);
-  addEventListener("keydown", (event) => checker?.onkeydown(event));
-  return (state) => {
-    const wanted = Number(state.list) || undefined;
-    if (opening && wanted && wanted !== shownId) return open(wanted);
-    if (shownId) restate({ view: "list", list: shownId });
-    return (opening ??= about.lexicon ? openKept(wanted).catch(fail) : openHeld());
-  };
+  /** A list that the service refuses to keep is still shown. */
+  async #keep(list) {
+    announce(`${counted(list.rows.length, "row")} annotated`);
+    try {
+      await (this.#about.lexicon ? this.#openKept(await keepList(list)) : this.#hold(list));
+      this.#checker?.element.focus({ preventScroll: true });
+    } catch (refusal) {
+      this.#status.append(failure(refusal));
+      this.#present(list);
+    }
+  }
 }

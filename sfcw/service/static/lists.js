@@ -36,14 +36,47 @@ export const leaveList = ({ id }) =>
 
 /** Gives a function that shows the kept lists with one list chosen, by default the last worked on, and gives its id. */
 export function keptLists(holder, lexicon, { open, fail }) {
-  const save = (format) =>
-    download(`${lexicon.replace(/\.[^.]*$/, "")}-senses.${format}`, "lexicon/export", { query: { format } }).catch(
-      fail,
-    );
-  const downloads = Object.entries(LEXICON_FORMATS).map(([format, label]) =>
+  const [downloads, auditor] = [lexiconDownloads(lexicon, fail), auditControls(open, fail)];
+  return async (wanted) => {
+    const { lists } = await get("lists");
+    const current = lists.find(({ id }) => id === wanted) ?? lists[0];
+    if (wanted && current?.id !== wanted) fail(new Error(`there is no list ${wanted}; was it discarded?`));
+    show(holder, current && listPicker(lists, current, lexicon, { open, fail }), downloads, auditor);
+    return current?.id;
+  };
+}
+
+function listPicker(lists, current, lexicon, { open, fail }) {
+  const choices = lists.map(({ id, name, added }) => {
+    const when = new Date(added).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    return html("option", { value: id, selected: id === current.id ? "" : null }, `${name} (${when})`);
+  });
+  function discard() {
+    if (!confirm(`Put away ${current.name}? The senses that you saved from it stay in ${lexicon}.`)) return;
+    call(`lists/${current.id}`, { method: "DELETE" }).then(() => open(), fail);
+  }
+  function pick({ target }) {
+    const id = Number(target.value);
+    target.value = current.id;
+    open(id);
+  }
+  const picker = html("select", { onchange: pick }, choices);
+  return html("div", { class: "chips" }, html("label", {}, "List ", picker), button("Discard", discard));
+}
+
+function lexiconDownloads(lexicon, fail) {
+  function save(format) {
+    const name = `${lexicon.replace(/\.[^.]*$/, "")}-senses.${format}`;
+    download(name, "lexicon/export", { query: { format } }).catch(fail);
+  }
+  const buttons = Object.entries(LEXICON_FORMATS).map(([format, label]) =>
     button(label, () => save(format), { "aria-label": `Your lexicon as ${label}` }),
   );
+  const caption = html("span", {}, "Saving to ", html("strong", {}, lexicon), ". Download it as");
+  return html("div", { class: "chips" }, caption, buttons);
+}
 
+function auditControls(open, fail) {
   const verdict = html("span", { class: "note", role: "status" });
   const auditor = button("Find doubtful senses", async () => {
     auditor.disabled = true;
@@ -58,36 +91,5 @@ export function keptLists(holder, lexicon, { open, fail }) {
     }
     auditor.disabled = false;
   });
-
-  return async (wanted) => {
-    const { lists } = await get("lists");
-    const current = lists.find(({ id }) => id === wanted) ?? lists[0];
-    if (wanted && current?.id !== wanted) fail(new Error(`there is no list ${wanted}; was it discarded?`));
-    const choices = lists.map(({ id, name, added }) => {
-      const when = new Date(added).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-      return html("option", { value: id, selected: id === current.id ? "" : null }, `${name} (${when})`);
-    });
-    function discard() {
-      if (!confirm(`Put away ${current.name}? The senses that you saved from it stay in ${lexicon}.`)) return;
-      call(`lists/${current.id}`, { method: "DELETE" }).then(() => open(), fail);
-    }
-    function pick({ target }) {
-      const id = Number(target.value);
-      target.value = current.id;
-      open(id);
-    }
-    const picker = html("select", { onchange: pick }, choices);
-    show(
-      holder,
-      current && html("div", { class: "chips" }, html("label", {}, "List ", picker), button("Discard", discard)),
-      html(
-        "div",
-        { class: "chips" },
-        html("span", {}, "Saving to ", html("strong", {}, lexicon), ". Download it as"),
-        downloads,
-      ),
-      html("div", { class: "chips" }, auditor, verdict),
-    );
-    return current?.id;
-  };
+  return html("div", { class: "chips" }, auditor, verdict);
 }

@@ -20,20 +20,11 @@ export function usualScope({ typed, origin, senses, synset }, wasChosen) {
  * Gives the elements, and `value()` for the edit.
  */
 export function senseFields(answer, scope, kept) {
-  const { word, typed, synset, origin } = answer;
+  const { typed, origin } = answer;
   const definition = html("input", { autocomplete: "off", placeholder: "Optional" });
   const pos = html("select", { "aria-label": "Its part of speech" }, options(CLASSES));
-  const isListed = answer.sense || synset || (origin && origin !== "predicted");
-  const labels = {
-    new: `A new sense of “${word}”`,
-    ...(isListed && { word: `In place of this sense, for “${word}” alone` }),
-    ...(synset && { synset: "In place of this sense, for every word of its synset" }),
-  };
-  const name = `scope-${++groups}`;
-  const radios = Object.keys(labels).map((value) => html("input", { type: "radio", name, value }));
-  const chosen = () => radios.find(({ checked }) => checked).value;
+  const { element: scopes, radios, chosen, choose } = scopeChoice(answer);
   const touched = new Set();
-  const choose = (wanted) => ((radios.find(({ value }) => value === wanted) ?? radios[0]).checked = true);
 
   /** A new sense starts with only what the user typed. */
   function prefill() {
@@ -58,12 +49,28 @@ export function senseFields(answer, scope, kept) {
   prefill();
   const labelled = (text, field, kind) => html("label", { class: kind }, html("span", { class: "note" }, text), field);
   const fields = [labelled("What it means", definition, "definition"), labelled("Part of speech", pos, "pos")];
-  const choices = radios.map((radio) => html("label", { class: "note" }, radio, ` ${labels[radio.value]}`));
   return {
-    elements: [
-      html("div", { class: "node" }, fields),
-      radios.length > 1 && html("div", { class: "scope", role: "radiogroup", "aria-label": "Save it as" }, choices),
-    ],
+    elements: [html("div", { class: "node" }, fields), scopes],
     value: () => ({ definition: definition.value, pos: pos.value, scope: chosen() }),
+  };
+}
+
+/** The radio buttons that say what an edit replaces. They have no `element` if it can only be a new sense. */
+function scopeChoice({ word, sense, synset, origin }) {
+  const isListed = sense || synset || (origin && origin !== "predicted");
+  const labels = {
+    new: `A new sense of “${word}”`,
+    ...(isListed && { word: `In place of this sense, for “${word}” alone` }),
+    ...(synset && { synset: "In place of this sense, for every word of its synset" }),
+  };
+  const name = `scope-${++groups}`;
+  const radios = Object.keys(labels).map((value) => html("input", { type: "radio", name, value }));
+  const choices = radios.map((radio) => html("label", { class: "note" }, radio, ` ${labels[radio.value]}`));
+  const group = html("div", { class: "scope", role: "radiogroup", "aria-label": "Save it as" }, choices);
+  return {
+    element: radios.length > 1 && group,
+    radios,
+    chosen: () => radios.find(({ checked }) => checked).value,
+    choose: (wanted) => ((radios.find(({ value }) => value === wanted) ?? radios[0]).checked = true),
   };
 }

@@ -13,9 +13,32 @@ const STATUSES = { known: "known", predicted: "predicted", abstained: "abstained
 
 /** With `check(row)`, each row has a button that calls it. Gives the card, and `refresh` for a row that changed. */
 export function resultsCard(list, check) {
-  const [body, trouble] = [html("tbody", {}), html("div", {})];
-  const more = button("Show more", extend, { class: "quiet more" });
   const isMeasured = hasConfidence(list.rows);
+  const { body, sorters, more, refresh } = pagedRows(list, check, isMeasured);
+  const trouble = html("div", {});
+  function save(format) {
+    show(trouble);
+    downloadList(list, format, Boolean(check)).catch((error) => show(trouble, failure(error)));
+  }
+  const headings = ["Row", "Word", "Sememes", isMeasured ? "Confidence" : "Origin", check && "Decision"];
+  const head = headings.filter(Boolean).map((heading) => html("th", { scope: "col" }, heading));
+  const element = html(
+    "section",
+    { class: "card results" },
+    html("header", {}, html("div", {}, html("h2", {}, list.name), summary(list)), downloadButtons(save)),
+    trouble,
+    html("div", { class: "tabs" }, sorters),
+    !isMeasured && html("span", { class: "note aside" }, "This method gives no confidence."),
+    html("table", {}, html("thead", {}, html("tr", {}, head)), body),
+    more,
+  );
+  return { element, refresh };
+}
+
+/** The table's body, and the buttons that sort it and show more of it. */
+function pagedRows(list, check, isMeasured) {
+  const body = html("tbody", {});
+  const more = button("Show more", extend, { class: "quiet more" });
   const orders = { [isMeasured ? "Least certain first" : "Unanswered first"]: byCertainty, "File order": byNumber };
   const sorters = Object.keys(orders).map((order) => html("button", { onclick: ({ target }) => sort(target) }, order));
   let [rows, opened] = [[], null];
@@ -36,39 +59,18 @@ export function resultsCard(list, check) {
     if (isOpen) opened = row;
     for (const each of [last, row]) body.rows[rows.indexOf(each)]?.replaceWith(tableRow(each));
   }
-  function save(format) {
-    const part = list.rows.length < list.expected ? `-first-${list.rows.length}-of-${list.expected}` : "";
-    const name = `${list.name.replace(/\.[^.]*(\.gz)?$/, "")}-sememes${part}.${format}`;
-    const results = () => `{"results":[${list.rows.toSorted(byNumber).map(({ line }) => line)}]}`;
-    show(trouble);
-    // Of a kept list, only the service knows every tab's decisions.
-    const saving = check
-      ? download(name, `lists/${list.id}/export`, { query: { format } })
-      : download(name, "export", { query: { format }, body: results(), type: "application/json" });
-    saving.catch((error) => show(trouble, failure(error)));
-  }
 
   sort(sorters[0]);
-  const headings = ["Row", "Word", "Sememes", isMeasured ? "Confidence" : "Origin", check && "Decision"].filter(
-    Boolean,
-  );
-  const head = headings.map((heading) => html("th", { scope: "col" }, heading));
-  const element = html(
-    "section",
-    { class: "card results" },
-    html(
-      "header",
-      {},
-      html("div", {}, html("h2", {}, list.name), summary(list)),
-      downloadButtons(save),
-    ),
-    trouble,
-    html("div", { class: "tabs" }, sorters),
-    !isMeasured && html("span", { class: "note aside" }, "This method gives no confidence."),
-    html("table", {}, html("thead", {}, html("tr", {}, head)), body),
-    more,
-  );
-  return { element, refresh };
+  return { body, sorters, more, refresh };
+}
+
+function downloadList(list, format, isKept) {
+  const part = list.rows.length < list.expected ? `-first-${list.rows.length}-of-${list.expected}` : "";
+  const name = `${list.name.replace(/\.[^.]*(\.gz)?$/, "")}-sememes${part}.${format}`;
+  // Of a kept list, only the service knows every tab's decisions.
+  if (isKept) return download(name, `lists/${list.id}/export`, { query: { format } });
+  const body = `{"results":[${list.rows.toSorted(byNumber).map(({ line }) => line)}]}`;
+  return download(name, "export", { query: { format }, body, type: "application/json" });
 }
 
 function summary({ rows, expected }) {

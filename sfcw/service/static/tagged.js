@@ -19,11 +19,7 @@ export function taggedText(text, result, about) {
   announce(`${counted(words.length, "word")} tagged`);
   if (!words.length && !untagged.length) return notice("The text has no nouns, verbs, adjectives or adverbs.");
   if (!words.length) return remarks(result);
-  // Offsets count code points, where a string's own indexes count UTF-16 units.
-  const characters = [...text];
-  const slice = (start, end) => characters.slice(start, end).join("");
-  const sentences = [];
-  const sentenceOf = (word) => (sentences[word.sentence] ??= slice(word.sentence_start, word.sentence_end));
+  const { slice, sentenceOf } = slicesOf(text);
   const picks = picksOf(words, sentenceOf);
   const { element, marks } = prose(slice, result, open);
   const card = new Outlet(html("article", { class: "card answer" }));
@@ -58,6 +54,14 @@ export function taggedText(text, result, about) {
   open(words[0]);
   const page = html("section", { class: "card page" }, element, legend(), downloads(() => words.map(picks.meant)));
   return [remarks(result), html("div", { class: "tagged" }, page, card.element, senses.element)];
+}
+
+/** Offsets count code points, where a string's own indexes count UTF-16 units. */
+function slicesOf(text) {
+  const [characters, sentences] = [[...text], []];
+  const slice = (start, end) => characters.slice(start, end).join("");
+  const sentenceOf = (word) => (sentences[word.sentence] ??= slice(word.sentence_start, word.sentence_end));
+  return { slice, sentenceOf };
 }
 
 const certainty = (word) => (!word.sememes.length ? "unanswered" : (word.confidence ?? 1) < DOUBTFUL ? "doubtful" : "");

@@ -28,14 +28,7 @@ export function textView(section, about) {
     tag();
   }
 
-  const examples = Object.entries(EXAMPLES).map(([name, text]) =>
-    button(name, () => tryExample(text), { class: "chip" }),
-  );
-  show(section.querySelector(".examples"), "Try", examples);
-  show(section.querySelector(".limits"), `Up to ${counted(about.limits.text_characters, "character")}`);
-  show(fields.lang, options({ "": "that of each sentence", ...about.languages }));
-  show(form.querySelector(".consent span"), `Send the text to ${about.backends[0]}, and let it choose the senses`);
-  form.querySelector(".consent").hidden = !about.send_text;
+  fillIn(section, about, tryExample);
   // Only a press of Tag sends a text to the LLM.
   whenChosen(fields.lang, () => fields.text.value && !fields.send_text.checked && tag());
   form.addEventListener("submit", (event) => {
@@ -54,4 +47,17 @@ export function textView(section, about) {
     for (const name in KEPT) fields[name].value = sessionStorage.getItem(KEPT[name]) ?? "";
     if (fields.text.value) tag();
   };
+}
+
+/** The parts of the view that depend on the service, and the examples. */
+function fillIn(section, about, tryExample) {
+  const form = section.querySelector("form");
+  const examples = Object.entries(EXAMPLES).map(([name, text]) =>
+    button(name, () => tryExample(text), { class: "chip" }),
+  );
+  show(section.querySelector(".examples"), "Try", examples);
+  show(section.querySelector(".limits"), `Up to ${counted(about.limits.text_characters, "character")}`);
+  show(form.elements.lang, options({ "": "that of each sentence", ...about.languages }));
+  show(form.querySelector(".consent span"), `Send the text to ${about.backends[0]}, and let it choose the senses`);
+  form.querySelector(".consent").hidden = !about.send_text;
 }
