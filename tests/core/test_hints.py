@@ -180,3 +180,17 @@ def test_an_added_sense_does_not_lead_a_word_that_is_spelt_otherwise(sfcw, real,
     assert sfcw("lexicon", "add", own, "{fish}", "--lang", lang, "--lexicon", tmp_path / "mine.jsonl").status == 0
     results = real.with_options(lexicon=tmp_path / "mine.jsonl", lang=lang).predict_many([own, other])
     assert [result.origin == "checked" for result in results] == [True, False]
+
+
+def test_hints_are_read_alike_in_a_batch_and_alone(with_model):
+    rows = [
+        {"word": "bank", "context": "We sat on the bank and watched the river."},
+        {"word": "Apple", "context": "Shares in Apple fell after the launch."},
+        {"word": "Zorblat", "context": "Yesterday we met Mr. Zorblat at the bank."},
+        {"word": "mole", "definition": "a spy", "context": "They found a mole in the ministry."},
+        {"word": "小米", "context": "他新买了一部小米手机。"},
+        {"word": "高峰", "context": "高峰先生今天没有来上班。"},
+    ]
+    together = with_model.predict_many(rows)
+    assert [ask(with_model, row) for row in reversed(rows)] == together[::-1]
+    assert all(answer.senses for answer in together)
