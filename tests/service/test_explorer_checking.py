@@ -30,7 +30,10 @@ def client(serve, mine, knowledge):
 @pytest.fixture
 def tab(visit, client):
     def open_on(word):
-        page = visit(client, "/?view=list&list=1")
+        page = visit(client, "about:blank")
+        # Chromium takes a moment to begin intercepting requests, so it begins before the page loads.
+        page.context.route("**/nothing", lambda route: route.abort())
+        page.goto("/?view=list&list=1")
         shows(page, word)
         return page
 
