@@ -182,7 +182,8 @@ class Predictor:
         large = filter(None, (*self.options.dictionary, self.options.vectors))
         files = [file_digest(file) for name in named if (file := Path(name).expanduser()).is_file()]
         files += [file_stamp(file) for name in large if (file := Path(name).expanduser()).is_file()]
-        return digest(settings, files, self.knowledge.version, self._providers.llms, __version__)
+        llms = self._providers.llms if self._has_providers else []
+        return digest(settings, files, self.knowledge.version, llms, __version__)
 
     def toolkit(self, lang: str) -> Toolkit:
         """The toolkit of the lexicon that answers this language. It is remade when the user's own senses change."""
@@ -268,11 +269,9 @@ class Predictor:
     def _configure(self, options: Options) -> None:
         self.options = options
         self._toolkits: dict[Lang, Toolkit] = {}
-        defaults = Options()
-        if self.options.scorer != defaults.scorer:
-            registry.require("scorers", self.options.scorer)
-        if self.options.fallback not in (defaults.fallback, "none"):
-            registry.require("scorers", self.options.fallback)
+        for name in (options.scorer,) if options.fallback == "none" else (options.scorer, options.fallback):
+            if ("scorers", name) not in registry.DEFAULTS:
+                registry.require("scorers", name)
         for name in self.options.parameters:
             if not any(
                 name.startswith(f"{owner}.") for group in registry.GROUPS for owner in registry.installed(group)

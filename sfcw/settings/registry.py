@@ -13,11 +13,14 @@ Group = Literal["backends", "scorers", "selections", "filters", "similarities", 
 GROUPS: tuple[Group, ...] = get_args(Group)
 DEFAULTS: dict[tuple[Group, str], str] = {
     ("scorers", "fusion"): "sfcw.scorers.fusion.scorer:Fusion",
+    ("scorers", "sfcw"): "sfcw.scorers.sfcw:Sfcw",
+    **{("scorers", name): f"sfcw.scorers.aspsw:{name.title()}" for name in ("aspsw", "spsw", "sps", "spwe")},
+    ("selections", "first"): "sfcw.scorers.stages:first_annotated",
     ("filters", "threshold"): "sfcw.scorers.stages:above_threshold",
     ("similarities", "hybrid"): "sfcw.sememes.similarity:HybridSimilarity",
     ("centers", "closest"): "sfcw.scorers.stages:closest_on_average",
 }
-"""The entry points that default settings load. Knowing them saves reading every installed package's metadata."""
+"""The built-in scorers and their default stages. Knowing them saves reading every installed package's metadata."""
 
 
 @cache
