@@ -145,7 +145,8 @@ def _completed(sense: Sense, opinion: Opinion | None, toolkit: Toolkit) -> Sense
         return sense
     verdict = opinion.verdict
     sememes, confidence = tuple(verdict.sememes), verdict.confidence
-    if verdict.kdml and sememes != (in_tree := _sememes_of(verdict.kdml)) and set(sememes) != set(in_tree):
+    in_tree = _sememes_of(verdict.kdml) if verdict.kdml and not verdict.is_fitted else sememes
+    if sememes != in_tree and set(sememes) != set(in_tree):
         sememes = in_tree
     kdml = verdict.kdml or toolkit.lexicon.fitter.fit(dict.fromkeys(sememes, 1.0))
     return replace(sense, kdml=kdml, sememes=sememes, origin="predicted", confidence=_capped(confidence))

@@ -149,6 +149,7 @@ class Aspsw:
         return Verdict(
             sememes=list(chosen),
             kdml=self._context.lexicon.fitter.fit(chosen),
+            is_fitted=True,
             ranking=[RankedSememe(sememe, float(f"{score:.5g}")) for sememe, score in ranked.items()],
             evidence=evidence,
             warnings=self._search.warnings,
