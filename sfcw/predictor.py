@@ -189,7 +189,7 @@ class Predictor:
         """The toolkit of the lexicon that answers this language. It is remade when the user's own senses change."""
         hownet = language(lang).hownet
         if hownet not in self._toolkits:
-            with with_second_process("senses", hownet, self.options):
+            with with_second_process(hownet, self.options, "senses", "scorer"):
                 self.knowledge.lexicon(hownet)
         lexicon = self.knowledge.lexicon(hownet)
         found = self._toolkits.get(lexicon.lang)

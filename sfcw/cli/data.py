@@ -3,8 +3,9 @@
 import argparse
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from sfcw.cli.display import as_json, columns
 from sfcw.cli.options import add_knowledge_options, add_prediction_options, options_from
@@ -17,6 +18,9 @@ from sfcw.resources.transfer import forget_stalls
 from sfcw.settings.options import Options
 from sfcw.storage.files import output_file
 from sfcw.storage.folders import downloads_folder
+
+if TYPE_CHECKING:
+    from sfcw.lexicon import Lexicon
 
 _INDEXES = "indexes"
 _ON_REQUEST = re.compile(r"ili-|(wordnet|wiktionary)-(?!zh)")
@@ -111,14 +115,23 @@ def _prepare(args: argparse.Namespace) -> None:
 def _export(args: argparse.Namespace) -> None:
     from sfcw.bulk.sets import listed_sets
     from sfcw.lexicon.export import write_export
+    from sfcw.pipeline.second_process import with_second_process
     from sfcw.senses.bilingual import Bilingual
 
     kb = [*args.names, *(args.kb or ())] or None
     predictor = open_predictor(options_from(args, kb=kb, starter_fallback=False))
     langs = [lang for lang in HOWNET if predictor.options.lang in (None, lang)]
     illustrate = Bilingual(lambda lang: predictor.toolkit(lang).ranker.inventory).illustrate
-    lexicons, file = map(predictor.knowledge.lexicon, langs), output_file(args.output)
-    write_export(lexicons, file, force=args.force, listed=partial(listed_sets, predictor), illustrate=illustrate)
+
+    def lexicons() -> Iterator["Lexicon"]:
+        if "zh" in langs:
+            # First, so that the dictionaries that its sets need are indexed meanwhile.
+            with with_second_process("zh", predictor.options, "senses"):
+                predictor.knowledge.lexicon("zh")
+        yield from map(predictor.knowledge.lexicon, langs)
+
+    listed = partial(listed_sets, predictor)
+    write_export(lexicons(), output_file(args.output), force=args.force, listed=listed, illustrate=illustrate)
 
 
 def _chosen(names: Sequence[str]) -> list[Dataset]:

@@ -28,14 +28,13 @@ Job = Literal["senses", "scorer"]
 _started: dict[tuple[Path, Lang], "subprocess.Popen[bytes]"] = {}
 
 
-def with_second_process(job: Job, lang: Lang, options: Options) -> AbstractContextManager[None]:
+def with_second_process(lang: Lang, options: Options, *wanted: Job) -> AbstractContextManager[None]:
     """Starts the second process if, within this block, an index of the language's main knowledge base is built.
 
     It starts only for the default sources, since those need no settings to be passed on.
     """
-    jobs: list[Job] = [job] if job == "senses" else []
-    if options.scorer == DEFAULT_SCORER and not options.vectors:
-        jobs.append("scorer")
+    has_default_scorer = options.scorer == DEFAULT_SCORER and not options.vectors
+    jobs = [job for job in wanted if job != "scorer" or has_default_scorer]
     if not jobs or options.kb or options.thesaurus or options.backend == "none" or hasattr(sys, "frozen"):
         return nullcontext()
     start = cache(partial(_start, lang, *jobs, *(["--offline"] if options.offline else [])))

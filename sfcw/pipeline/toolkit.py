@@ -71,7 +71,7 @@ class Toolkit:
 
     def scorer(self, name: str) -> Scorer:
         if name not in self._scorers:
-            with expecting(catalogue.SCORER), with_second_process("scorer", self.lexicon.lang, self.options):
+            with expecting(catalogue.SCORER), with_second_process(self.lexicon.lang, self.options, "scorer"):
                 scorer: Scorer = registry.load("scorers", name)(self.context)
                 getattr(scorer, "prepare", lambda: None)()
             self._scorers[name] = scorer
