@@ -25,7 +25,7 @@ ROWS_PER_WORKER = 1000
 """A process is worth starting only for this many rows."""
 
 # A crash loses the chunks under way, which are two for each worker.
-_CHUNK_SECONDS = 0.5
+_CHUNK_SECONDS = 1
 _SMALLEST_CHUNK, _LARGEST_CHUNK = 8, 1024
 _SCORED_AT_ONCE = 128
 """The default scorer is much less efficient on fewer rows, so a chunk may take some seconds to have so many."""
@@ -47,7 +47,7 @@ class Coordinator:
     def __init__(self, predictor: Predictor, workers: int | None = None, scheduler: str | None = None) -> None:
         self._predictor, self._crew = predictor, Crew(workers, scheduler)
         self._chunk_size = _SMALLEST_CHUNK
-        self._rows_scored = self._errors = 0
+        self._errors = 0
 
     def results(self, rows: Iterable[Row], earlier: Iterable[bytes | None] = ()) -> Generator[Written, None, None]:
         tasks: Iterator[Task] = zip(rows, chain(earlier, repeat(None)), strict=False)
@@ -68,7 +68,7 @@ class Coordinator:
         with crew as workers, _threads() as threads:
             if workers.capacity > 1 and not self._crew.scheduler:
                 self._chunk_size = _SCORED_AT_ONCE
-            chunks = self._chunks(chain(first, tasks))
+            chunks = self._chunks(chain(first, tasks), workers.capacity)
             for chunk, scored in in_order(workers, chunks, lambda chunk: self._start(_items(chunk), workers, threads)):
                 self._resize_chunks(sum(kept is None for _, kept in chunk), scored.seconds)
                 yield self._collect(chunk, scored.results)
@@ -110,30 +110,34 @@ class Coordinator:
         for lang, has_contexts in contexts.items():
             self._predictor.prepare(lang, contexts=has_contexts)
 
-    def _chunks(self, tasks: Iterator[Task]) -> Iterator[list[Task]]:
-        options = self._predictor.options
+    def _chunks(self, tasks: Iterator[Task], capacity: int = 1) -> Iterator[list[Task]]:
+        """`capacity` is how many chunks are under way at once."""
+        ahead: deque[Task] = deque()
         while True:
-            # Replies are cached as they come, so a chunk that keeps the provider busy risks nothing by being slow.
-            wanted = _CALLS_PER_SLOT * options.concurrency if options.provider or options.review else self._chunk_size
-            chunk = []
-            for row, kept in islice(tasks, _LARGEST_CHUNK):
-                chunk.append((row, kept))
-                wanted -= kept is None
-                if not wanted:
-                    break
-            if not chunk:
+            ahead.extend(islice(tasks, max(capacity * self._chunk_size, _LARGEST_CHUNK, len(ahead)) - len(ahead)))
+            if not ahead:
                 return
+            chunk: list[Task] = []
+            wanted = self._rows_wanted(len(ahead) // capacity)
+            while ahead and wanted and len(chunk) < _LARGEST_CHUNK:
+                chunk.append(task := ahead.popleft())
+                wanted -= task[1] is None
             yield chunk
+
+    def _rows_wanted(self, share_of_rest: int) -> int:
+        options = self._predictor.options
+        if options.provider or options.review:
+            # Replies are cached as they come, so a chunk that keeps the provider busy risks nothing by being slow.
+            return _CALLS_PER_SLOT * options.concurrency
+        # Chunks shrink towards the end of a run, so that no worker waits long for another's last one.
+        return min(self._chunk_size, _in_whole_batches(share_of_rest))
 
     def _resize_chunks(self, scored: int, seconds: float) -> None:
         """Chunks grow by steps, since a stretch of known words says little of the rows that follow."""
         if scored:
-            self._rows_scored += scored
-            # The other workers wait for a run's last chunk, so each is only a small share of the run so far.
-            most = min(4 * self._chunk_size, max(self._rows_scored // 8, _SCORED_AT_ONCE))
-            fitting = min(int(scored * _CHUNK_SECONDS / max(seconds, 1e-6)), most)
-            if fitting >= _SCORED_AT_ONCE // 8:
-                fitting = max(fitting // _SCORED_AT_ONCE, 1) * _SCORED_AT_ONCE
+            fitting = min(int(scored * _CHUNK_SECONDS / max(seconds, 1e-6)), 4 * self._chunk_size)
+            if fitting >= _SCORED_AT_ONCE // 4:
+                fitting = _in_whole_batches(fitting)
             self._chunk_size = max(_SMALLEST_CHUNK, min(fitting, _LARGEST_CHUNK))
 
     def _collect(self, chunk: Sequence[Task], results: bytes | list[Prediction]) -> Written:
@@ -156,6 +160,10 @@ class Coordinator:
             _log.warning("%s: %s%s", row.place, error, hint)
         elif self._errors == _ERRORS_SHOWN + 1:
             _log.warning("Further errors are in the results only")
+
+
+def _in_whole_batches(rows: int) -> int:
+    return max(rows // _SCORED_AT_ONCE, 1) * _SCORED_AT_ONCE
 
 
 def _items(chunk: Sequence[Task]) -> list[Item]:

@@ -39,7 +39,7 @@ class SenseVotes(NamedTuple):
         found = [(vote, group.names_places) for group in evidence for vote in group.votes(batch)]
         votes, names_places = [vote for vote, _ in found], np.array([places for _, places in found], bool)
         sources = np.arange(len(votes)).repeat([len(vote.rows) for vote in votes])
-        parts = ([np.broadcast_to(getattr(vote, name), len(vote.rows)) for vote in votes] for name in cls._fields[3:])
+        parts = ([np.full(len(vote.rows), getattr(vote, name)) for vote in votes] for name in cls._fields[3:])
         rows, senses, voters, *others = (np.concatenate([np.empty(0, np.intp), *part]) for part in parts)
         # Each source numbers its voters from 0.
         voters += np.cumsum([0, *(vote.voters.max(initial=0) + 1 for vote in votes)])[sources]
