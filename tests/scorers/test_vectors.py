@@ -166,3 +166,12 @@ def test_adding_a_row_embeds_only_that_row(minilm, write, monkeypatch):
     assert embedded_for("dog", "cat") == {"dog", "cat"}
     assert embedded_for("dog", "cat") == set()
     assert embedded_for("dog", "fox", "cat") == {"fox"}
+
+
+def test_the_senses_that_notes_add_are_predicted_without_running_the_model(real_data, home, minilm, monkeypatch):
+    (home / "settings.toml").unlink()
+    predictor = Predictor()
+    predictor.prepare("en", contexts=False)
+    monkeypatch.delattr(OnnxVectors, "encode")
+    results = predictor.predict_many(["crowdfunding", "cloud", "troll"], explain=True)
+    assert all(any(":+" in sense.sense and sense.kdml for sense in result.senses) for result in results)
