@@ -182,3 +182,13 @@ class Ragged(NamedTuple):
         """These lists' first items, and for each item, which of `numbers` it belongs to."""
         places, owners = self.places(numbers, most)
         return self.items[places].astype(np.intp, copy=False), owners
+
+
+def summed(matrices: Sequence["csr_array"]) -> "csr_array":
+    """Their sum, as one product. Adding them in turn would copy the growing total each time."""
+    from sfcw.scorers.sparse import vstack
+
+    count, rows = len(matrices), matrices[0].shape[0]
+    lines = np.arange(count * rows, dtype=np.int32).reshape(count, rows).T.ravel()
+    picks = Ragged(np.arange(rows + 1, dtype=np.int32) * count, lines).matrix(count * rows)
+    return picks @ vstack(matrices, format="csr")

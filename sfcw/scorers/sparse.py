@@ -9,7 +9,7 @@ from importlib.util import LazyLoader, find_spec, module_from_spec
 
 import numpy as np
 
-__all__ = ["csr_array"]
+__all__ = ["csr_array", "vstack"]
 
 
 def _import_on_first_use(name: str) -> None:
@@ -24,4 +24,4 @@ for _name in ("f2py", "polynomial", "testing"):
     if f"numpy.{_name}" not in sys.modules:
         _import_on_first_use(_name)
 
-from scipy.sparse import csr_array  # noqa: E402
+from scipy.sparse import csr_array, vstack  # noqa: E402

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +18,7 @@ from sfcw.scorers.arrays import (
     occurrences,
     pack,
     padded,
+    summed,
     top,
 )
 from sfcw.scorers.search.channels import Channel
@@ -152,7 +152,7 @@ class SenseComparison:
         ]
         if not parts:
             return []
-        total = reduce(add, parts)
+        total = summed(parts)
         rows, size = Ragged(total.indptr, total.indices).owners, len(self._cases)
         scores, senses = (padded(rows, each, size, 0, count) for each in (total.data, total.indices + 1))
         return [best_labels(scores, senses, count) - 1]
