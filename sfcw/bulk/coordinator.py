@@ -114,7 +114,8 @@ class Coordinator:
         """`capacity` is how many chunks are under way at once."""
         ahead: deque[Task] = deque()
         while True:
-            ahead.extend(islice(tasks, max(capacity * self._chunk_size, _LARGEST_CHUNK, len(ahead)) - len(ahead)))
+            horizon = max(capacity * self._chunk_size, _LARGEST_CHUNK)
+            ahead.extend(islice(tasks, max(horizon - len(ahead), 0)))
             if not ahead:
                 return
             chunk: list[Task] = []

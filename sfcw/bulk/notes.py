@@ -32,7 +32,7 @@ def write_notes_on(rows: Iterable[Row], predictor: Predictor, *, is_brief: bool 
         for request, answer in zip(requests, llm.broker.ask(llm.client, [*map(notes_prompt, requests)]), strict=True):
             if isinstance(answer, CallError):
                 report.problems.append(f"{request.word}: {answer}")
-            elif notes := parse_notes(answer, request):
+            elif (notes := parse_notes(answer, request)) or answer.truncated:
                 report.notes += notes
                 if answer.truncated:
                     report.problems.append(f"{request.word}: {_CUT_SHORT}")

@@ -14,6 +14,7 @@ from sfcw.bulk.work import Pending, T, Work, Workers, become_worker, worker_pred
 from sfcw.errors import SfcwError
 from sfcw.predictor import Predictor
 from sfcw.settings.options import Options
+from sfcw.storage.garbage import collect_garbage_rarely
 
 _MOST_ON_WINDOWS = 61
 
@@ -65,6 +66,7 @@ def _start_worker(options: Options) -> None:
     global _predictor
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     become_worker()
+    collect_garbage_rarely()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # The coordinating process opens the same things, and has given their warnings already.
     logging.getLogger("sfcw").setLevel(logging.ERROR)

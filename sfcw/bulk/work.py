@@ -11,7 +11,6 @@ import msgspec
 from sfcw.prediction import Prediction
 from sfcw.predictor import Item, Predictor
 from sfcw.settings.options import Options
-from sfcw.storage.garbage import collect_garbage_rarely
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -53,7 +52,6 @@ def json_lines(results: bytes | list[Prediction]) -> bytes:
 def become_worker() -> None:
     """Keeps this process to one core. It must come before numpy or ONNX is loaded."""
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    collect_garbage_rarely()
 
 
 def worker_predictor(options: Options) -> Predictor:

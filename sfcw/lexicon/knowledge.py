@@ -138,8 +138,9 @@ class KnowledgeBases:
         return self._resources[lang].optional(resource, lambda: self._layer(source, lang))
 
     def _layer(self, source: Source, lang: Lang) -> Layer:
+        is_users = isinstance(source.location, Path) and source != _STARTER
+
         def build(writer: IndexWriter) -> None:
-            is_users = isinstance(source.location, Path) and source != _STARTER
             compile_lexicon(self._entries(source), writer, grows=is_users)
 
         identity = (source.identity, self._thesauri.wordnet_source.version)
@@ -149,7 +150,8 @@ class KnowledgeBases:
             )
             self.opened.append(source)
         if (source.identity, lang) not in self._layers:
-            self._layers[source.identity, lang] = Layer(source.name, lang, self._indexes[source.identity], identity)
+            index = self._indexes[source.identity]
+            self._layers[source.identity, lang] = Layer(source.name, lang, index, identity, is_users=is_users)
         return self._layers[source.identity, lang]
 
     def _entries(self, source: Source) -> Iterable[RankedSense]:

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import islice
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 
 from msgspec.structs import replace
 
@@ -24,6 +24,7 @@ _QUICK = 500
 
 T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
+P = ParamSpec("P")
 
 
 class Numbered(Protocol[T_co]):
@@ -49,6 +50,8 @@ class Lexicon(ABC):
     """Senses by WordNet or BabelNet id."""
     tree_count: int
     """How many senses have a tree, and not only a set."""
+    has_users_file = False
+    """Whether any of its sources is the user's, and so may change at any time."""
 
     def __init__(
         self, names: Sequence[str], lang: Lang, senses: Numbered[AnnotatedSense], identity: object, version: object
@@ -58,6 +61,7 @@ class Lexicon(ABC):
         self.annotation: Callable[[int], Annotation] = lru_cache(1 << 16)(lambda number: self.annotations[number])
         self.tree = lru_cache(1 << 16)(self._tree)
         self.base_form = lru_cache(1 << 16)(self._base_form)
+        self._caches: dict[object, Callable[..., Any]] = {}
 
     @cached_property
     @abstractmethod
@@ -114,6 +118,12 @@ class Lexicon(ABC):
         """The words that carry exactly this tree."""
         return [word for sense in self._senses_by_kdml.get(kdml, ()) for word in self.senses[sense].words[:1]]
 
+    def cached(self, function: "Callable[Concatenate[Lexicon, P], T]", size: int) -> Callable[P, T]:
+        """A function of this lexicon that remembers its last results, for only as long as the lexicon is in use."""
+        if function not in self._caches:
+            self._caches[function] = lru_cache(size)(partial(function, self))
+        return self._caches[function]
+
     def sample(self, step: int, *, as_sets: bool = False) -> "Lexicon":
         """A smaller lexicon, of one sense in every `step`. `as_sets` leaves out their trees."""
 
@@ -122,7 +132,8 @@ class Lexicon(ABC):
             compile_lexicon((RankedSense(replace(s, kdml=None) if as_sets else s) for s in senses), writer)
 
         index = self.derived_index(catalogue.SAMPLE, (step, as_sets), None, build)
-        return Layer(f"a sample of {' and '.join(self.names)}", self.lang, index, (self.identity, step, as_sets))
+        name = f"a sample of {' and '.join(self.names)}"
+        return Layer(name, self.lang, index, (self.identity, step, as_sets), is_users=self.has_users_file)
 
     def derived_index(
         self, resource: Resource, identity: object, version: object, build: Callable[[IndexWriter], None]
@@ -163,8 +174,10 @@ class Lexicon(ABC):
 class Layer(Lexicon):
     """One language of one source, read from the source's index. Its version is a digest of its own senses."""
 
-    def __init__(self, name: str, lang: Lang, index: Index, identity: object, part: str | None = None) -> None:
-        self.index = index
+    def __init__(
+        self, name: str, lang: Lang, index: Index, identity: object, part: str | None = None, *, is_users: bool = False
+    ) -> None:
+        self.index, self.has_users_file = index, is_users
         self._parts = index.value("parts", list[str])
         self._part = part or (lang if lang in self._parts else EMPTY)
         senses = index.records(f"{self._part}.senses", AnnotatedSense)

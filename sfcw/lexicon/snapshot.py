@@ -41,7 +41,8 @@ class Snapshot:
         """These senses on top of knowledge bases. One more sense leaves all but the last layer as it was."""
         name = self._file.name
         for part, index in self._indexes.items():
-            bases = [Stack([name, *names], lang, bases, Layer(name, lang, index, (str(self._file), part)))]
+            own = Layer(name, lang, index, (str(self._file), part), is_users=True)
+            bases = [Stack([name, *names], lang, bases, own)]
         return bases[0]
 
     @property

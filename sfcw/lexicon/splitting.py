@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from sfcw.languages import HOWNET, STOP_WORDS, Pos, hownet_language_of, word_key
@@ -54,11 +53,11 @@ def stems_and_endings(key: str, lexicon: Lexicon) -> list[tuple[str, str]]:
 def definition_terms(definition: str, pos: Pos | None, lexicon: Lexicon) -> Sequence[Term]:
     """The annotated words of a definition, in order, each once."""
     # A lexicon has the same words as its only layer, so the two share what is remembered.
-    return _terms(definition, pos, lexicon.layers[0] if len(lexicon.layers) == 1 else lexicon)
+    vocabulary = lexicon.layers[0] if len(lexicon.layers) == 1 else lexicon
+    return vocabulary.cached(_terms, 1 << 9)(definition, pos)
 
 
-@lru_cache(1 << 9)
-def _terms(definition: str, pos: Pos | None, lexicon: Lexicon) -> Sequence[Term]:
+def _terms(lexicon: Lexicon, definition: str, pos: Pos | None) -> Sequence[Term]:
     terms: dict[str, bool] = {}
     plain = _ASIDE.sub(" ", definition)
     for number, clause in enumerate([*_CLAUSE.split(plain), *_ASIDE.findall(definition)]):

@@ -36,6 +36,7 @@ class Stack(Lexicon):
             self.senses = _Senses(self._by_size, self._starts, self._overlap)
             self.by_word = self.by_word.changed(self._overlap.value("by_word", SenseNumbers))
             self.by_id = self.by_id.changed(self._overlap.value("by_id", SenseNumbers))
+        self.has_users_file = any(source.has_users_file for source in self._sources)
         self.tree_count = sum(source.tree_count for source in self._by_size)
 
     @cached_property

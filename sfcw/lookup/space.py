@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-import numpy as np
-
 from sfcw.languages import HAN, Pos, content_stems, language, word_key
 from sfcw.senses.reader import Reader, english_name
 from sfcw.senses.sense import Sense
 from sfcw.senses.topics import Topics
 from sfcw.thesauri import WordNet
-from sfcw.vectors.base import Floats
+from sfcw.vectors.base import Floats, unit
 
 _REMEMBERED = 1 << 14
 _OTHER_POS = 0.2
@@ -59,7 +57,7 @@ class Space:
         return self._sum([translated, self.of_text(" ".join([gloss, *equivalents]))])
 
     def of_text(self, english: str) -> Floats:
-        return _unit(self._topics.of_stems(dict.fromkeys(content_stems(english))))
+        return unit(self._topics.of_stems(dict.fromkeys(content_stems(english))))
 
     def of_synsets(self, numbers: Iterable[int]) -> Floats:
         return self._sum(map(self._topics.of_synset, numbers))
@@ -71,7 +69,7 @@ class Space:
         return self._sum(map(self._of_character, HAN.findall(word_key(word))))
 
     def _character(self, character: str) -> Floats:
-        return _unit(self._reader.vector(self._reader.word(character, "zh")))
+        return unit(self._reader.vector(self._reader.word(character, "zh")))
 
     def _english_word(self, key: str, pos: Pos | None) -> Floats:
         numbers, counts = self.wordnet.concepts_of(key), self.wordnet.counts(key)
@@ -82,9 +80,4 @@ class Space:
         )
 
     def _sum(self, vectors: Iterable[Floats]) -> Floats:
-        return _unit(sum(vectors, self._zeros))
-
-
-def _unit(vector: Floats) -> Floats:
-    """`unit` rounds otherwise, and is slower for a single vector."""
-    return vector / np.float32(float(vector @ vector) ** 0.5 or 1)
+        return unit(sum(vectors, self._zeros))

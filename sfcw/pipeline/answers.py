@@ -145,7 +145,7 @@ def _completed(sense: Sense, opinion: Opinion | None, toolkit: Toolkit) -> Sense
         return sense
     verdict = opinion.verdict
     sememes, confidence = tuple(verdict.sememes), verdict.confidence
-    in_tree = _sememes_of(verdict.kdml) if verdict.kdml and not verdict.is_fitted else sememes
+    in_tree = _sememes_of(verdict.kdml) if verdict.kdml else sememes
     if sememes != in_tree and set(sememes) != set(in_tree):
         sememes = in_tree
     kdml = verdict.kdml or toolkit.lexicon.fitter.fit(dict.fromkeys(sememes, 1.0))

@@ -16,7 +16,6 @@ from typing import TYPE_CHECKING, Literal
 from sfcw.languages import HOWNET, Lang
 from sfcw.resources import Resource
 from sfcw.resources.indexes import on_building
-from sfcw.settings.groups import DEFAULT_SCORER
 from sfcw.settings.options import Options
 from sfcw.storage.folders import indexes_folder
 
@@ -33,8 +32,7 @@ def with_second_process(lang: Lang, options: Options, *wanted: Job) -> AbstractC
 
     It starts only for the default sources, since those need no settings to be passed on.
     """
-    has_default_scorer = options.scorer == DEFAULT_SCORER and not options.vectors
-    jobs = [job for job in wanted if job != "scorer" or has_default_scorer]
+    jobs = [job for job in wanted if job != "scorer" or options.has_default_scoring]
     if not jobs or options.kb or options.thesaurus or options.backend == "none" or hasattr(sys, "frozen"):
         return nullcontext()
     start = cache(partial(_start, lang, *jobs, *(["--offline"] if options.offline else [])))

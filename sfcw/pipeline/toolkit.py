@@ -59,10 +59,9 @@ class Toolkit:
 
     def expect(self, cases: Sequence[Case]) -> None:
         """Begins to load the default model if these cases will need it, so that it loads while the scorer does."""
-        is_default = self.options.scorer == DEFAULT_SCORER and not self.options.vectors
         # The vectors of listed senses come with the package.
         is_needed = self._language.has_default_model and not all(case.is_listed for case in cases)
-        if is_default and is_needed and DEFAULT_SCORER not in self._scorers:
+        if self.options.has_default_scoring and is_needed and DEFAULT_SCORER not in self._scorers:
             from sfcw.vectors import DEFAULT_MODEL
             from sfcw.vectors.onnx import OnnxVectors
 

@@ -50,7 +50,7 @@ def open_index(
         with preparing(resource.title, resource.name, announce=announce):
             _write(file, build)
         _delete(outdated for outdated in file.parent.glob(f"{family}-*.index") if outdated != file)
-        return Index(file)
+        return Index.open(file)
 
 
 def _locked(file: Path, resource: Resource) -> AbstractContextManager[object]:
@@ -104,7 +104,7 @@ def _delete(files: Iterable[Path]) -> None:
 
 def _open_if_whole(file: Path) -> Index | None:
     try:
-        index = Index(file)
+        index = Index.open(file)
         warnings = index.value(_LASTING, list[str])
     except (FileNotFoundError, ValueError, KeyError, msgspec.DecodeError):
         return None

@@ -168,7 +168,7 @@ class Ragged(NamedTuple):
         return np.arange(len(self.starts) - 1).repeat(self.lengths)
 
     def matrix(self, width: int, values: Array | None = None) -> "csr_array":
-        from sfcw.scorers.sparse import csr_array  # It is slow to import, and word vectors do without it.
+        from scipy.sparse import csr_array  # It is slow to import, and word vectors do without it.
 
         values = np.ones(len(self.items), np.float32) if values is None else values
         return csr_array((values, self.items, self.starts), (len(self.starts) - 1, width))
@@ -186,7 +186,7 @@ class Ragged(NamedTuple):
 
 def summed(matrices: Sequence["csr_array"]) -> "csr_array":
     """Their sum, as one product. Adding them in turn would copy the growing total each time."""
-    from sfcw.scorers.sparse import vstack
+    from scipy.sparse import vstack
 
     count, rows = len(matrices), matrices[0].shape[0]
     lines = np.arange(count * rows, dtype=np.int32).reshape(count, rows).T.ravel()

@@ -14,6 +14,7 @@ from sfcw.scorers.annotations import Annotations
 from sfcw.scorers.arrays import Array, Ints, flattened, has_any, owners_of, pack, padded, pick, ranks, top
 from sfcw.scorers.base import ScorerContext, Verdict
 from sfcw.scorers.search import Description, Search, SenseComparison
+from sfcw.scorers.search.channels import THESAURUS_CHANNEL
 from sfcw.scorers.search.comparison import BATCH, OVERALL
 from sfcw.sememes.similarity import Share
 
@@ -25,7 +26,7 @@ _MIN_COSINE = 0.01
 _SMALLEST_GAP = 1e-6
 _WORDS_SHOWN = 6
 _FEWEST_RANKED = 20
-_CHANNELS = ("wording", "definition", "place in the thesaurus")
+_CHANNELS = ("wording", "definition", THESAURUS_CHANNEL)
 
 
 class AspswParameters(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -149,7 +150,6 @@ class Aspsw:
         return Verdict(
             sememes=list(chosen),
             kdml=self._context.lexicon.fitter.fit(chosen),
-            is_fitted=True,
             ranking=[RankedSememe(sememe, float(f"{score:.5g}")) for sememe, score in ranked.items()],
             evidence=evidence,
             warnings=self._search.warnings,

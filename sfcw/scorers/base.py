@@ -32,8 +32,6 @@ class Verdict(msgspec.Struct, frozen=True, kw_only=True):
     warnings: Sequence[str] = ()
     neighbours: Sequence[int] = ()
     """The nearest annotated senses, nearest first, if the case is `to_review`."""
-    is_fitted: bool = False
-    """Whether the tree was fitted to these very sememes, so that it need not be parsed to check that they agree."""
 
 
 @dataclass

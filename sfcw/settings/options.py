@@ -55,6 +55,11 @@ class Options(LlmOptions, frozen=True, kw_only=True):
         """Whether the scorer reads the other language's lexicon and the dictionaries. Only the default does."""
         return self.scorer == DEFAULT_SCORER
 
+    @property
+    def has_default_scoring(self) -> bool:
+        """Whether the scorer and its vectors are the default ones, whose needs are known before it is made."""
+        return self.scorer == DEFAULT_SCORER and not self.vectors
+
     def for_scoring(self) -> Self:
         """For a process that only scores, and so needs no key, address, preset, recording or reply cache."""
         no_llm = {name: getattr(LlmOptions(), name) for name in LlmOptions.__annotations__ if name != "parts"}

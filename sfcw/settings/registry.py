@@ -14,7 +14,10 @@ GROUPS: tuple[Group, ...] = get_args(Group)
 DEFAULTS: dict[tuple[Group, str], str] = {
     ("scorers", "fusion"): "sfcw.scorers.fusion.scorer:Fusion",
     ("scorers", "sfcw"): "sfcw.scorers.sfcw:Sfcw",
-    **{("scorers", name): f"sfcw.scorers.aspsw:{name.title()}" for name in ("aspsw", "spsw", "sps", "spwe")},
+    ("scorers", "aspsw"): "sfcw.scorers.aspsw:Aspsw",
+    ("scorers", "spsw"): "sfcw.scorers.aspsw:Spsw",
+    ("scorers", "sps"): "sfcw.scorers.aspsw:Sps",
+    ("scorers", "spwe"): "sfcw.scorers.aspsw:Spwe",
     ("selections", "first"): "sfcw.scorers.stages:first_annotated",
     ("filters", "threshold"): "sfcw.scorers.stages:above_threshold",
     ("similarities", "hybrid"): "sfcw.sememes.similarity:HybridSimilarity",

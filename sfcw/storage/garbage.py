@@ -19,9 +19,5 @@ def collection_paused() -> Iterator[None]:
     try:
         yield
     finally:
-        if not gc.get_freeze_count():
-            # Freezing and thawing makes all objects old, so the next collection need not scan what was just made.
-            gc.freeze()
-            gc.unfreeze()
         if was_collecting:
             gc.enable()

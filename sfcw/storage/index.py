@@ -11,8 +11,9 @@ import struct
 import time
 import zlib
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from io import BytesIO
 from itertools import accumulate, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeAlias, TypeVar
@@ -62,22 +63,35 @@ class Records(Generic[T]):
 
 
 class Index:
-    def __init__(self, file: Path) -> None:
+    def __init__(self, data: memoryview) -> None:
+        self._bytes = data
+        contents_at = _TRAILER.unpack(data[-_TRAILER.size :])[0]
+        self._contents = msgspec.msgpack.decode(data[contents_at : -_TRAILER.size], type=_Contents)
+
+    @classmethod
+    def in_memory(cls, build: Callable[["IndexWriter"], None]) -> "Index":
+        writer = IndexWriter(stream := BytesIO())
+        build(writer)
+        writer.finish()
+        return cls(memoryview(stream.getvalue()))
+
+    @classmethod
+    def open(cls, file: Path) -> "Index":
         """Raises `ValueError` if the file is damaged.
 
         The checksum is slow to verify, so a file that has passed is given the trailer's stamp as its time of
         modification. It is verified again only if that time has changed.
         """
         with file.open("rb") as stream:
-            self._bytes = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+            data = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
             modified = os.fstat(stream.fileno()).st_mtime
-        contents_at, checksum, stamp = _TRAILER.unpack(bytes(self._bytes[-_TRAILER.size :]).rjust(_TRAILER.size))
+        _, checksum, stamp = _TRAILER.unpack(bytes(data[-_TRAILER.size :]).rjust(_TRAILER.size))
         if modified != stamp:
-            if zlib.crc32(self._bytes[: -_TRAILER.size]) != checksum:
+            if zlib.crc32(data[: -_TRAILER.size]) != checksum:
                 raise ValueError("wrong checksum")
             with suppress(OSError, OverflowError):
                 os.utime(file, (stamp, stamp))
-        self._contents = msgspec.msgpack.decode(self._bytes[contents_at : -_TRAILER.size], type=_Contents)
+        return cls(data)
 
     def value(self, name: str, shape: type[T]) -> T:
         return msgspec.msgpack.decode(self._part(name), type=shape)

@@ -71,7 +71,7 @@ def _rows(
             while len(names) < len(cells):
                 names.append(unused_name(f"column {len(names) + 1}", taken))
                 unnamed.add(names[-1])
-        values = named_values(zip(names, cells))  # noqa: B905 (a keyword doubles the cost of `zip`)
+        values = named_values(zip(names, cells, strict=False))
         for name in unnamed:
             if values.get(name) == "":
                 del values[name]

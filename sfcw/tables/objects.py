@@ -71,7 +71,7 @@ class _Objects:
             # What only looks like an entry is a row like any other.
             with suppress(msgspec.ValidationError):
                 return [Row(place, filled_values(sense)) for sense in wiktionary.senses_of(value)]
-        cells = zip(self._names(tuple(value)), value.values())  # noqa: B905 (a keyword doubles the cost of `zip`)
+        cells = zip(self._names(tuple(value)), value.values(), strict=True)
         return [Row(place, named_values(cells))]
 
 

@@ -31,7 +31,7 @@ class Vectors(Protocol):
 
 def unit(vectors: Floats) -> Floats:
     """Scales each vector to length 1. Zeros stay as they are."""
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12))
+    return np.asarray(vectors / np.maximum(np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True)), 1e-12))
 
 
 def sentence(words: Sequence[str], definition: str | None) -> str:

@@ -1,8 +1,6 @@
 """What a run leaves unread, so that it starts quickly, is still there when it is wanted."""
 
-import subprocess
-import sys
-
+from sfcw import Predictor, UserLexicon
 from sfcw.settings import registry
 
 
@@ -10,11 +8,12 @@ def test_the_defaults_are_the_entry_points_that_are_installed():
     assert {default: registry.require(*default).value for default in registry.DEFAULTS} == registry.DEFAULTS
 
 
-def test_the_parts_of_numpy_that_scipy_does_not_need_are_loaded_when_they_are_used():
-    code = """
-import sys, numpy, sfcw.scorers.sparse
-assert not {"unittest", "numpy.f2py.crackfortran"} & set(sys.modules)
-from numpy.testing import assert_allclose
-assert_allclose(numpy.polynomial.Polynomial([1, 2])(3), 7)
-"""
-    subprocess.run([sys.executable, "-c", code], check=True)
+def test_a_small_lexicon_of_ones_own_adds_little_to_the_indexes(real_data, home, tmp_path):
+    def stored():
+        return sum(file.stat().st_size for file in (home / "indexes").glob("*.index"))
+
+    assert Predictor(starter_fallback=False).predict("dog doctor").status == "predicted"
+    before, mine = stored(), UserLexicon(tmp_path / "mine.jsonl")
+    mine.add("zork", "{tool|用具}")
+    assert Predictor(lexicon=mine.file).predict("dog doctor").status == "predicted"
+    assert stored() - before < 1_000_000

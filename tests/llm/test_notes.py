@@ -77,6 +77,13 @@ def test_a_reply_that_was_cut_short_is_named_and_its_whole_notes_are_kept(write_
     assert ("a shy person" in written, "half" in written) == (True, False)
 
 
+@pytest.mark.parametrize("text", ["", "+|n|to"])
+def test_so_is_one_that_was_cut_before_its_first_note(write_notes, server, text):
+    server.answer = lambda request: completion(text, finish="length")
+    outcome = write_notes("notes.tsv")
+    assert (outcome.status, "mouse: " in outcome.err, "token" in outcome.err) == (1, True, True)
+
+
 def test_no_backend_hides_the_notes(write_notes, using):
     write_notes("notes.tsv")
     assert [sense.kdml for sense in using("notes.tsv", backend="none").predict("mouse").senses] == [BEAST, TOOL]

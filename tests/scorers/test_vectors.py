@@ -1,5 +1,7 @@
 import gzip
 import struct
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -175,3 +177,17 @@ def test_the_senses_that_notes_add_are_predicted_without_running_the_model(real_
     monkeypatch.delattr(OnnxVectors, "encode")
     results = predictor.predict_many(["crowdfunding", "cloud", "troll"], explain=True)
     assert all(any(":+" in sense.sense and sense.kdml for sense in result.senses) for result in results)
+
+
+def test_a_model_that_failed_to_load_is_tried_again(minilm):
+    code = f"""
+import onnxruntime, pytest
+from sfcw.vectors import open_vectors
+model, session = open_vectors({minilm!r}, offline=True), onnxruntime.InferenceSession
+del onnxruntime.InferenceSession
+with pytest.raises(AttributeError):
+    model.encode(["no table has this"])
+onnxruntime.InferenceSession = session
+assert model.encode(["no table has this"]).any()
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -63,7 +63,7 @@ class Votes:
         starts = np.flatnonzero(np.diff(held >> 8, prepend=-1))
         self._held = held[starts] >> 8
         self._holders = Ragged(np.append(starts, [len(held)] * 2), unpack(held >> 8)[0] * KEPT + (held & 255))
-        """A list for each of `_held`, and an empty one for any other part."""
+        """A list for each of `_held`, and last an empty one, which is the place that `find` gives any other part."""
         votes, by_measure = neighbours.features.starting_with(VOTE), neighbours.features.starting_with(SIMILARITY)
         self.sources, measures, similarities = votes.names, by_measure.names, by_measure.values
         self.by_source: Floats = votes.values * np.abs(votes.values)

@@ -10,10 +10,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from sfcw.scorers.arrays import Ints, Ragged
 from sfcw.scorers.fusion.features import GRAIN, NetworkInput
-from sfcw.scorers.sparse import csr_array
 from sfcw.vectors.base import Floats
 
 WEIGHT_GRAIN = 512

@@ -115,7 +115,7 @@ def _known_uses(portrait: Portrait) -> Iterator[Use]:
     reader, sense = portrait.reader, portrait.sense
     for phrase in sense.note.phrases if sense.note else ():
         words = reader.read(phrase, sense.lang)
-        place = [*[word.key for word in words], "~"].index("~")
+        place = next((place for place, word in enumerate(words) if word.key == "~"), len(words))
         yield Use(words[:place], (), words[place + 1 :])
     for example in portrait.examples if language(sense.lang).in_wordnet else ():
         found = (find_use(reader, word, example, sense.lang) for word in sense.words[:_WORDS_SOUGHT])

@@ -1,7 +1,7 @@
 """The senses that a knowledge base, or the user's own lexicon, annotates."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -105,7 +105,7 @@ def with_tree(sense: Sense, lexicon: Lexicon) -> Sense:
     if sense.kdml or not sense.sememes:
         return sense
     root = sense.note.kind if sense.note and sense.note.kind in sense.sememes else None
-    if not (tree := _fitted(lexicon, sense.sememes, root, None if root else sense.pos)):
+    if not (tree := lexicon.cached(_fitted, 1 << 14)(sense.sememes, root, None if root else sense.pos)):
         return sense
     return replace(
         sense,
@@ -118,7 +118,6 @@ def with_tree(sense: Sense, lexicon: Lexicon) -> Sense:
     )
 
 
-@lru_cache(1 << 14)
 def _fitted(lexicon: Lexicon, sememes: tuple[str, ...], root: str | None, pos: Pos | None) -> Tree | None:
     weights = {name: _NAMED_ROOT * (name == root) + (pos is not None and usual_pos(name) == pos) for name in sememes}
     if not (kdml := lexicon.fitter.fit(weights)):

@@ -6,6 +6,7 @@ A hidden sense's own part in these statistics is taken out again.
 from functools import cache, cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from sfcw.resources import catalogue
 from sfcw.scorers.arrays import Array, Ints, Ragged, has_any, maxima, occurrences, pack
@@ -13,7 +14,6 @@ from sfcw.scorers.fusion.batch import Batch, FusionData
 from sfcw.scorers.fusion.evidence.base import EvidenceGroup
 from sfcw.scorers.search.channels import Channel
 from sfcw.scorers.search.embeddings import SCALE, quantised
-from sfcw.scorers.sparse import csr_array
 from sfcw.storage.index import IndexWriter
 from sfcw.vectors.base import Floats
 
