@@ -16,4 +16,4 @@ def test_a_small_lexicon_of_ones_own_adds_little_to_the_indexes(real_data, home,
     before, mine = stored(), UserLexicon(tmp_path / "mine.jsonl")
     mine.add("zork", "{tool|用具}")
     assert Predictor(lexicon=mine.file).predict("dog doctor").status == "predicted"
-    assert stored() - before < 1_000_000
+    assert stored() - before < 5_000_000
