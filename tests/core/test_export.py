@@ -67,7 +67,7 @@ def test_one_language_on_standard_output(sfcw, table):
 
 def test_the_starter_lexicon_never_stands_in(sfcw):
     outcome = sfcw("data", "export")
-    assert (outcome.status, outcome.out, "sfcw data fetch babelsememe" in outcome.err) == (1, "", True)
+    assert (outcome.status, outcome.out, "sfcw data fetch hownet" in outcome.err) == (1, "", True)
 
 
 def test_records_have_both_languages_and_examples(sfcw, plain, write, real_data, tmp_path):
