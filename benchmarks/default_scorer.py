@@ -1,7 +1,8 @@
 """The default scorer on the test words with their definitions, against only embedding them.
 
 Both embed alike: the same ONNX model, one text a call, on every core. Each definition ends in a full stop that
-WordNet's lacks, so that neither side finds its vector in the packaged table.
+WordNet's lacks, so that its vector is not in the packaged table. With the default backend it still names its synset,
+whose vector is.
 """
 
 import sys

@@ -52,9 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         command.add_argument("word", metavar="WORD", nargs="?", help="only this word's")
         command.add_argument("--json", action="store_true", help="print JSON Lines")
 
-    check = action(_check, "check", "list the doubtful entries of your lexicon, or else of the --kb")
-    check.add_argument("--json", action="store_true", help="print them all, as JSON Lines")
-    check.add_argument("--all", action="store_true", help=f"show them all, and not only the worst {_FINDINGS_SHOWN}")
+    _configure_checking(action(_check, "check", "list the doubtful entries of your lexicon, or else of the --kb"))
 
     remove = action(_remove, "remove", "remove a sense")
     remove.add_argument("name", metavar="SENSE", help="its id, or its word if that has no other")
@@ -62,16 +60,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
     undo = action(_undo, "undo", "undo a change")
     undo.add_argument("change", metavar="CHANGE", nargs="?", help="its id in the log (default: the latest)")
 
-    export = action(_export, "export", "write the senses as a table")
-    export.add_argument(
-        "-o", "--output", metavar="OUT", help="its ending names the format (default: JSON Lines on standard output)"
-    )
-    export.add_argument("--force", action="store_true", help="replace OUT if it exists")
+    _configure_exporting(action(_export, "export", "write the senses as a table"))
 
     for command in (add, table):
         command.add_argument("--keep-unknown", action="store_true", help="allow sememes and roles that HowNet lacks")
     for command in (add, table, remove, undo):
         command.add_argument("--author", metavar="NAME", help="who makes the change (default: your login name)")
+
+
+def _configure_checking(check: argparse.ArgumentParser) -> None:
+    check.add_argument("--json", action="store_true", help="print them all, as JSON Lines")
+    check.add_argument("--all", action="store_true", help=f"show them all, and not only the worst {_FINDINGS_SHOWN}")
+
+
+def _configure_exporting(export: argparse.ArgumentParser) -> None:
+    export.add_argument(
+        "-o", "--output", metavar="OUT", help="its ending names the format (default: JSON Lines on standard output)"
+    )
+    export.add_argument("--force", action="store_true", help="replace OUT if it exists")
 
 
 def _configure_adding(add: argparse.ArgumentParser) -> None:

@@ -17,7 +17,7 @@ HABITS_FILE = Path(__file__).with_name("data") / "habits.json"
 ALL = ""
 """In `Habits`, stands for all sememes, and for all their uses."""
 
-# Both were set by hand, and are not fitted. docs/accuracy.md measures the check that they are part of.
+# Neither is fitted. docs/accuracy.md measures the check that they are part of.
 _EXPECTED = 40
 """A use counts as unheard of only if, at the rate of all sememes, this one would have had it so many times."""
 _STRAY = 0.005

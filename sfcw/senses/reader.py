@@ -31,11 +31,11 @@ _SENSES_READ = 6
 _STEM_LETTERS = 5
 """Stands in for a stemmer, in a language that has none here."""
 _TRANSLATED_LENGTH = 0.8
-"""For the vector of a word with several translations. Set by hand; the median word of English prose has 0.78."""
+"""For the vector of a word with several translations. Not fitted; the median word of English prose has 0.78."""
 _CHARACTER_LENGTH = 0.4
 """A single character counts half, since it is often only a piece of a word that no dictionary has.
 
-That was set by hand. With a quarter or with the whole, accuracy on the ranker's Chinese sentences moves under a point.
+That is not fitted. With a quarter or with the whole, accuracy on the ranker's Chinese sentences moves under a point.
 """
 _REMEMBERED = 1 << 16
 

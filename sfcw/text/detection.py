@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sfcw.languages import HAN, HOWNET, LANGUAGES, STOP_WORDS, language, language_of
 from sfcw.text.dictionary import Dictionary, is_function_word
 
-# These were set by hand, and none is fitted.
+# These were chosen, and none is fitted.
 _SURE = 0.9
 """The identifier is believed only at this chance, at which it mistook none of the ranker's 2,132 English sentences."""
 _FEWEST_WORDS = 3

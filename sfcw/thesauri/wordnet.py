@@ -12,7 +12,7 @@ from sfcw.storage.index import Index
 from sfcw.storage.keyed import Keyed
 from sfcw.thesauri.base import Concept, Match, Thesaurus
 
-# The overlap with a definition from which a match is certain. These two and the next were set by hand, and are not
+# The overlap with a definition from which a match is certain. These two and the next were chosen, and are not
 # fitted. Fusion's weights were fitted on the matches that they give, so a change needs `make weights`.
 _SURE_OF_ONLY_SYNSET = 0.3
 _SURE_AMONG_SEVERAL = 0.6

@@ -15,12 +15,12 @@ from sfcw.scorers.fusion.batch import FusionData
 from sfcw.sememes.sets import f1
 
 _LONGEST_TEXT, _SENSES_A_WORD = 400, 8
-"""How many characters of a definition, and how many senses of each word, are read. They are set by hand."""
+"""How many characters of a definition, and how many senses of each word, are read. Neither is fitted."""
 _FADING = 0.25
-"""How fast a word's tie to a sememe weakens with its sense's rank and size. It is set by hand, and not fitted."""
+"""How fast a word's tie to a sememe weakens with its sense's rank and size. It is chosen, and not fitted."""
 _SHORTEST_STEM = 3
 """In bytes: a letter or two in common is chance, while one Chinese character is not."""
-# These four lists were written by hand, while working on the first two sets of pairs in tests/scorers/opposites.tsv.
+# These four lists were written while working on the first two sets of pairs in tests/scorers/opposites.tsv.
 _NEGATIONS = NEGATIONS | {*"不没无未非", "没有", "不再", "毫无", "缺乏", "缺少"}
 _ENDING = ("cease|停做", "remove|消除")
 """A word that stands in full for one of these negates as well, as in "stop paying" and 取消关注."""

@@ -12,7 +12,7 @@ from sfcw.sememes import Node, Tree, parse_kdml
 _NAME = "ProperName|专"
 _IDENTITY = "equiv"
 _MIN_VOTE = 0.02
-"""A sense with a fainter vote does not vouch for its places. It is set by hand, and not fitted."""
+"""A sense with a fainter vote does not vouch for its places. It is chosen, and not fitted."""
 _LONGEST_BY_CHANCE = 3
 """In bytes. A name as short as `US`, or of one Chinese character, is found inside too many other words."""
 

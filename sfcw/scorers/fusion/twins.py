@@ -15,7 +15,7 @@ EVENT, NEGATED = "event|事件", "neg|否"
 _CANDIDATES, _MIN_OVERLAP = 3, 0.5
 """A twin is among so many of the nearest senses, and shares this much of its definition or spelling with the row.
 
-Both are round numbers that were set by hand. The weights in opposites.json are fitted to the twins that they admit.
+Both are round numbers, chosen and not fitted. The weights in opposites.json are fitted to the twins that they admit.
 """
 
 

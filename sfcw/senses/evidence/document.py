@@ -15,7 +15,7 @@ from sfcw.vectors.base import Floats, unit
 USUAL_TOPICS = PACKAGED / "usual-topics.npz"
 """For each of HowNet's languages, the direction that its sentences share whatever they are about."""
 
-# These three were set by hand. Halving or doubling any moves accuracy on the English dev text by under 0.3 points.
+# These three are not fitted. Halving or doubling any moves accuracy on the English dev text by under 0.3 points.
 _REACH = 10
 """A sentence that is so many further away counts for 1/e as much."""
 _EMPTY_SENTENCES = 2
