@@ -3,11 +3,12 @@
 import io
 import logging
 import os
+import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
-from typing import TYPE_CHECKING
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from typing import TYPE_CHECKING, NoReturn
 
 from sfcw.errors import SfcwError, UsageError
 
@@ -15,10 +16,14 @@ if TYPE_CHECKING:
     from sfcw.predictor import Predictor
     from sfcw.settings.options import Options
 
-_INTERRUPTED = 130
+_INTERRUPTED, _TERMINATED = 130, 143
 _WARNINGS_REMEMBERED = 1000
 _opened: list["Predictor"] = []
 _log = logging.getLogger(__name__)
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM ends a command as Ctrl-C does, so that it leaves no half-written file and no second process."""
 
 
 class _AboveBars(logging.StreamHandler):  # type: ignore[type-arg]
@@ -82,7 +87,8 @@ def run_reporting_failures(command: Callable[[], int]) -> int:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        status = command()
+        with _interrupted_by_sigterm():
+            status = command()
         sys.stdout.flush()
         return status
     except BrokenPipeError:
@@ -92,13 +98,24 @@ def run_reporting_failures(command: Callable[[], int]) -> int:
     except (SfcwError, OSError) as error:
         print(f"sfcw: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interrupt:
         print("sfcw: interrupted", file=sys.stderr)
-        return _INTERRUPTED
+        return _TERMINATED if isinstance(interrupt, _Terminated) else _INTERRUPTED
     finally:
         log.removeHandler(handler)
         while _opened:
             _finish(_opened.pop())
+
+
+@contextmanager
+def _interrupted_by_sigterm() -> Iterator[None]:
+    def interrupt(*_: object) -> NoReturn:
+        raise _Terminated
+
+    with ExitStack() as undo:
+        with suppress(ValueError):  # Only the main thread may handle signals.
+            undo.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, interrupt))
+        yield
 
 
 def _finish(predictor: "Predictor") -> None:
