@@ -19,7 +19,7 @@ from sfcw.storage.keyed import Keyed, write_keyed
 FORMAT = 1
 PACKAGED_NOTES = "model-written notes"
 _SHARE = re.compile(r"(100|\d\d?)(?:[.,]0*)?\s*%?")
-_SENSE = re.compile(r"(?:[a-z]{2}:.+)?:\+?[0-9a-z]+")
+_SENSE = re.compile(r"(?:[a-z]{2}:.+|wn)?:\+?[0-9a-z]+")
 _HEADINGS = ("format", *Note.__struct_fields__)
 
 

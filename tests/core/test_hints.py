@@ -114,6 +114,11 @@ def test_a_users_note_changes_only_what_it_says(real, write):
     assert "mine.csv has a note on :0201284n" in " ".join(mistyped.warnings)
 
 
+def test_a_note_may_name_a_synset_as_results_show_it(real, write):
+    notes = write("mine.csv", "word,sense,share", "bank,wn:09213565n,99")
+    assert real.with_options(notes=str(notes)).predict("bank").synset == "wn:09213565n"
+
+
 def test_a_hidden_word_is_not_found_again_through_its_gloss(real):
     result = real.with_options(ignore_known=True).predict("企鹅", "penguin", explain=True)
     assert all("企鹅" not in evidence.words for evidence in result.explanation.evidence)
