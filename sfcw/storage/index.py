@@ -28,6 +28,7 @@ _Contents = dict[str, tuple[int, int]]
 _Offsets: TypeAlias = "array[int]"
 _ALIGNMENT = 64
 _PIECES_AT_ONCE = 4096
+_BYTES_STAMPED = 1 << 18
 # Where the contents begin, the checksum of all before the trailer, and the time that the file was stamped with.
 _TRAILER = struct.Struct("<QQQ")
 
@@ -42,8 +43,13 @@ def file_digest(file: Path) -> str:
 
 
 def file_stamp(file: Path) -> str:
-    """Changes when the file is written. It is for files that run to gigabytes, too much to hash on every start."""
-    return digest(file.stat().st_size, file.stat().st_mtime_ns)
+    """Changes when the file is written. It is for files that run to gigabytes, too much to hash on every start.
+
+    Their beginning is hashed, since vectors trained again have the same size, and an archive may give both one time.
+    """
+    with file.open("rb") as stream:
+        status = os.fstat(stream.fileno())
+        return digest(status.st_size, status.st_mtime_ns, zlib.crc32(stream.read(_BYTES_STAMPED)))
 
 
 class Records(Generic[T]):

@@ -51,6 +51,13 @@ def test_an_index_is_rebuilt_on_a_change_that_keeps_the_size_and_date(plain, tab
     assert len(list(home.glob("indexes/*.index"))) == 1
 
 
+def test_vectors_are_read_again_on_a_change_that_keeps_the_size_and_date(plain, table, write):
+    kb = table(("cod", "n", "{fish|鱼}"), ("wren", "n", "{bird|禽}"))
+    for numbers, sememe in [("1 0", "fish|鱼"), ("0 1", "bird|禽")]:
+        os.utime(vectors := write("vectors.txt", "cod 1 0", "wren 0 1", f"fido {numbers}"), (0, 0))
+        assert plain(kb=kb, scorer="spwe", vectors=str(vectors)).predict("fido").sememes[0] == sememe
+
+
 def test_an_open_index_outlives_its_replacement(plain, table):
     running = plain(kb=table(("fido", "n", "{fish|鱼}"), ("rex", "n", "{fish|鱼}")))
     running.predict("fido")
