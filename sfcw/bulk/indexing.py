@@ -3,7 +3,10 @@
 Its arguments are a language, the jobs (`senses`, `scorer`) and perhaps `--offline`.
 """
 
+import os
 import sys
+import threading
+import time
 
 from sfcw.predictor import Predictor
 from sfcw.scorers import ScorerContext
@@ -11,6 +14,8 @@ from sfcw.senses.notebook import packaged_notebooks
 from sfcw.settings.options import Options
 from sfcw.storage.garbage import collect_garbage_rarely
 from sfcw.thesauri import Thesauri
+
+_SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def for_senses(lang: str, options: Options) -> None:
@@ -60,6 +65,15 @@ def main(lang: str, *arguments: str) -> None:
         for_scorer(lang, Options(offline=is_offline or "senses" in arguments))
 
 
+def _exit_without(parent: int) -> None:
+    """A first process that is killed cannot stop this one, which is then given another parent."""
+    while os.getppid() == parent:
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+    os._exit(1)
+
+
 if __name__ == "__main__":
+    if sys.platform != "win32":  # There a parent never changes, and may be a launcher.
+        threading.Thread(target=_exit_without, args=[int(sys.argv[1])], daemon=True).start()
     collect_garbage_rarely()
-    main(*sys.argv[1:])
+    main(*sys.argv[2:])

@@ -22,7 +22,7 @@ from sfcw.prediction import Prediction
 from sfcw.query import Query
 from sfcw.resources import Resources
 from sfcw.scorers import Verdict
-from sfcw.settings.groups import OPTIONS_WITHOUT_EFFECT
+from sfcw.settings.groups import OPTIONS_WITHOUT_EFFECT, SHAPING_OPTIONS
 from sfcw.settings.options import Options
 from sfcw.storage.folders import indexes_folder
 from sfcw.storage.index import digest
@@ -62,10 +62,11 @@ class Memory:
         defaults = Options()
         is_built_in = options.scorer == defaults.scorer and options.fallback in (defaults.fallback, "none")
         self.uses_disk = is_built_in and options.vectors in (None, "none") and not options.ignore_known
+        self._shape = [getattr(options, name) for name in SHAPING_OPTIONS]
         self._recent: OrderedDict[bytes, Opinion | None] = OrderedDict()
 
     def answers(self, rows: Sequence[Query]) -> list[Prediction | None]:
-        keys = list(map(_key_if_bare, rows))
+        keys = list(map(self._key_if_bare, rows))
         found = self._recall([*filter(None, keys)])
         answers = [_PREDICTIONS.decode(found[key]) if key in found else None for key in keys]
         for row, answer in zip(rows, answers, strict=True):
@@ -74,7 +75,7 @@ class Memory:
         return answers
 
     def keep_answers(self, rows: Sequence[Query], answers: Sequence[Prediction]) -> None:
-        keyed = ((key, answer) for row, answer in zip(rows, answers, strict=True) if (key := _key_if_bare(row)))
+        keyed = ((key, answer) for row, answer in zip(rows, answers, strict=True) if (key := self._key_if_bare(row)))
         self._keep({key: replace(answer, id=None, extra={}, typed={}) for key, answer in keyed})
 
     def opinions(self, keys: Collection[bytes]) -> dict[bytes, Opinion | None]:
@@ -95,6 +96,11 @@ class Memory:
             return msgspec.msgpack.decode(found[key], type=shape)
         self._keep({key: (value := work_out())})
         return value
+
+    def _key_if_bare(self, row: Query) -> bytes | None:
+        says_more = row.definition or row.context or row.synset or row.babelnet or row.sense
+        has_words = not (row.synonyms is row.hypernyms is row.translations is None)
+        return None if says_more or has_words else key_of(row.word, row.lang, row.pos, self._shape)
 
     def _keep_recent(self, opinions: Mapping[bytes, Opinion | None]) -> None:
         self._recent.update(opinions)
@@ -118,7 +124,9 @@ class Memory:
         """None if a file has changed since the run began, because the run may have read either version."""
         from sfcw.storage.memo import Memo
 
-        options = replace(self._options.for_scoring(), **{n: getattr(Options(), n) for n in OPTIONS_WITHOUT_EFFECT})
+        # Runs that differ only in shape share a file, and so the opinions in it.
+        defaults = {name: getattr(Options(), name) for name in (*OPTIONS_WITHOUT_EFFECT, *SHAPING_OPTIONS)}
+        options = replace(self._options.for_scoring(), **defaults)
         named = options.file_names(but=("lexicon",))  # It may change during a run, and has a version of its own.
         files = {str(f.resolve()): _changed_at(f) for name in named if (f := Path(name).expanduser()).exists()}
         if max(files.values(), default=0) > self._knowledge.opened_at or max(_installation()) > _IMPORTED_AT:
@@ -126,12 +134,6 @@ class Memory:
         settings = (self._lexicon.lang, options, sorted(files), options.lexicon and os.path.realpath(options.lexicon))
         state = (self._lexicon.names, self._lexicon.version, self._knowledge.version, files, _installation())
         return Memo(indexes_folder() / f"{digest(settings)}-{digest(state)}{SUFFIX}")
-
-
-def _key_if_bare(row: Query) -> bytes | None:
-    says_more = row.definition or row.context or row.synset or row.babelnet or row.sense
-    has_words = not (row.synonyms is row.hypernyms is row.translations is None)
-    return None if says_more or has_words else key_of(row.word, row.lang, row.pos)
 
 
 def _delete_outdated(newest: Path) -> None:

@@ -97,7 +97,7 @@ def _recalled_or_scored(cases: Sequence[Case], toolkit: Toolkit, explain: bool) 
     if explain:
         return _score(cases, toolkit, explain)
     # A case that has no lasting key goes under its place.
-    keys = [_lasting_key(case) or place for place, case in enumerate(cases)]
+    keys = [_lasting_key(case, toolkit.options.top) or place for place, case in enumerate(cases)]
     recalled = toolkit.memory.opinions({key for key in keys if isinstance(key, bytes)})
     due = {key: case for key, case in zip(keys, cases, strict=True) if key not in recalled}
     scored = dict(zip(due, _score(list(due.values()), toolkit, explain), strict=True))
@@ -106,13 +106,13 @@ def _recalled_or_scored(cases: Sequence[Case], toolkit: Toolkit, explain: bool) 
     return [opinions[key] for key in keys]
 
 
-def _lasting_key(case: Case) -> bytes | None:
+def _lasting_key(case: Case, top: int) -> bytes | None:
     """None unless the sense is listed and is all that there is to go by. A kept opinion has nothing for a reviewer."""
     if not case.is_listed or case.hidden or case.provider or case.to_review:
         return None
     query = case.query
     said = (query.definition, query.pos, query.synset, query.synonyms, query.hypernyms, query.translations)
-    return key_of(query.lang, query.word, *said)
+    return key_of(query.lang, query.word, *said, top)
 
 
 def _score(cases: Sequence[Case], toolkit: Toolkit, explain: bool) -> list[Opinion | None]:

@@ -8,7 +8,6 @@ import atexit
 import os
 import sys
 import threading
-import time
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
@@ -25,7 +24,6 @@ if TYPE_CHECKING:
 
 Job = Literal["senses", "scorer"]
 
-_SECONDS_BETWEEN_LOOKS = 0.2
 _started: dict[tuple[Path, Lang], "subprocess.Popen[bytes]"] = {}
 
 
@@ -54,7 +52,7 @@ def _start(lang: Lang, *arguments: str) -> None:
     with suppress(OSError):
         # Not multiprocessing, which would run the user's script again unless it has a `__main__` guard.
         process = _started[indexes_folder(), lang] = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, str(os.getpid()), lang, *arguments],
+            [sys.executable, "-P", "-m", "sfcw.bulk.indexing", str(os.getpid()), lang, *arguments],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
@@ -62,19 +60,3 @@ def _start(lang: Lang, *arguments: str) -> None:
         )
         threading.Thread(target=process.wait, daemon=True).start()
         atexit.register(process.terminate)
-
-
-def _exit_without(parent: int) -> None:
-    """A first process that is killed cannot stop this one, which is then given another parent."""
-    while os.getppid() == parent:
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
-    os._exit(1)
-
-
-if __name__ == "__main__":
-    import runpy
-
-    first_process = int(sys.argv.pop(1))
-    if sys.platform != "win32":  # There a parent never changes, and may be a launcher.
-        threading.Thread(target=_exit_without, args=[first_process], daemon=True).start()
-    runpy.run_module("sfcw.bulk.indexing", run_name="__main__")

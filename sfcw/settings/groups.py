@@ -10,6 +10,8 @@ RUN_OPTIONS = ("offline", "starter_fallback", "concurrency", "timeout", "retries
 """These change how a run goes, and nothing that it writes."""
 OPTIONS_WITHOUT_EFFECT = (*RUN_OPTIONS, "encoding", "sheet", "explain")
 """These change no word's answer. The last three change which rows are read, and how much of an answer is shown."""
+SHAPING_OPTIONS = ("top", "depth", "min_confidence")
+"""These cut an answer down once it has been predicted."""
 FILE_OPTIONS = ("kb", "lexicon", "dictionary", "notes", "thesaurus", "vectors", "weights", "prompt", "replay")
 """These may name a file that is read. Some also take a built-in name, and some take several values."""
 

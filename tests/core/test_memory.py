@@ -5,6 +5,7 @@ import pytest
 from support.wordnet import IDS
 
 from sfcw import Predictor, UserLexicon
+from sfcw.resources.indexes import remove_indexes
 from sfcw.scorers.fusion.scorer import Fusion
 
 ANIMAL, TOOL = "{AnimalHuman|动物}", "{tool|用具}"
@@ -64,6 +65,16 @@ def test_a_correction_is_seen_at_once_and_so_is_its_undoing(settings, tmp_path):
     assert predictor.predict("dog").kdml == "{livestock|牲畜}"
     lexicon.undo()
     assert predictor.predict("dog") == before
+
+
+@pytest.mark.parametrize("shape", [{"depth": 1}, {"min_confidence": 1}, {"top": 1}])
+def test_a_run_in_another_shape_shares_the_memory_and_gets_its_own_answers(settings, scored, home, shape):
+    fresh = Predictor(**settings, **shape).predict_many(ROWS)
+    remove_indexes()
+    Predictor(**settings).predict_many(ROWS)
+    scored.clear()
+    assert Predictor(**settings, **shape).predict_many(ROWS) == fresh
+    assert ("dog" in scored, len(memories(home))) == ("top" in shape, 1)
 
 
 def test_other_settings_have_answers_of_their_own(settings):

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import time
@@ -15,7 +16,7 @@ def test_the_second_process_builds_only_indexes_that_the_first_will_open(real_da
     (home / "settings.toml").unlink()
     assert Predictor(starter_fallback=False).predict(word).status == "predicted"
     built = set((home / "indexes").glob("*.index"))
-    subprocess.run([sys.executable, "-m", "sfcw.bulk.indexing", lang, "senses", "scorer"], check=True)
+    subprocess.run([sys.executable, "-m", "sfcw.bulk.indexing", str(os.getpid()), lang, "senses", "scorer"], check=True)
     assert set((home / "indexes").glob("*.index")) == built
 
 
