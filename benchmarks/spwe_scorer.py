@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from sfcw.lexicon.sense import AnnotatedSense
 from sfcw.scorers.aspsw import AspswParameters
 from sfcw.vectors.base import Floats
 
+REPEATS = 5
 WORDS, QUERIES, DIMENSIONS = 50_000, 5_000, 200
 LOOPED_QUERIES = 10
 
@@ -31,7 +33,8 @@ def measure(workload: Workload) -> None:
     kb = write_rows(workload.folder / "spwe-kb.jsonl", annotations)
     file = _write_word2vec(workload.folder / "spwe-vectors.bin", words, vectors)
     options = ("--scorer", "spwe", "--fallback", "none", "--backend", "none")
-    ours = batch_seconds([{"word": word} for word in words[size:]], "--kb", kb, "--vectors", file, *options)
+    rows = [{"word": word} for word in words[size:]]
+    ours = median(batch_seconds(rows, "--kb", kb, "--vectors", file, *options) for _ in range(REPEATS))
     looped = vectors[size:][:LOOPED_QUERIES]
     print(f"{size:,} annotated words; each loop is timed on {len(looped)} queries and extrapolated")
     for name, cosine in (("plain loop", _cosine), ("loop that skips the norms", np.dot)):

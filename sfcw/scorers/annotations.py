@@ -112,8 +112,10 @@ class Annotations:
         return self._lexicons[is_other].senses[sense - is_other * self.own_senses].words[0]
 
     def derived_index(self, resource: Resource, build: Callable[[IndexWriter], None]) -> Index:
-        """An index of something computed from these annotations. It is large, so each user's file does not get one."""
-        if any(each.has_users_file for each in self._lexicons):
+        """An index of something computed from these annotations, rebuilt when either lexicon changes."""
+        sources = {layer.names[0] for layer in self._layers}
+        if len(sources) > 1 and any(each.has_users_file for each in self._lexicons):
+            # On disk, each small file of the user's would cost as much as all the other sources.
             return Index.in_memory(build)
         identity, version = [each.identity for each in self._lexicons], [each.version for each in self._lexicons]
         return open_index(resource, identity, version, build, announce=False)
