@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.timing import Cost, Row, run_batch, write_rows
+from benchmarks.timing import Cost, Row, read_rows, run_batch, write_rows
 from benchmarks.workload import Workload
 from sfcw.storage.folders import downloads_folder
 
@@ -54,7 +54,9 @@ def measure(workload: Workload) -> None:
         with ProcessPoolExecutor(1) as maker:
             maker.submit(write_inputs, workload, folder, rows, senses).result()
         bench, one_word = Bench(folder, ["--scorer", "sfcw", "--fallback", "none"]), folder / "words-1.jsonl"
-        bench.batch(one_word)
+        # A few of the pairs are listed words, and choosing among their senses may need either language's indexes.
+        listed = [{"word": "bank", "definition": "the side of a river"}, {"word": "银行", "definition": "存钱的地方"}]
+        bench.batch(write_rows(folder / "warm-up.jsonl", [*listed, *read_rows(one_word)]))
         runs = [bench.batch(folder / f"words-{size}.jsonl") for size in rows]
         builds = [bench.batch(one_word, "--kb", str(folder / f"kb-{size}.jsonl")) for size in senses]
     per_row = [run.seconds / size * 1e6 for run, size in zip(runs, rows, strict=True)]
