@@ -91,7 +91,9 @@ class Index:
         with file.open("rb") as stream:
             data = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
             modified = os.fstat(stream.fileno()).st_mtime
-        _, checksum, stamp = _TRAILER.unpack(bytes(data[-_TRAILER.size :]).rjust(_TRAILER.size))
+        if len(data) < _TRAILER.size:
+            raise ValueError("no trailer")
+        _, checksum, stamp = _TRAILER.unpack(data[-_TRAILER.size :])
         if modified != stamp:
             if zlib.crc32(data[: -_TRAILER.size]) != checksum:
                 raise ValueError("wrong checksum")
