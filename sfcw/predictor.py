@@ -27,7 +27,7 @@ from sfcw.prediction import Prediction
 from sfcw.scorers import ScorerContext
 from sfcw.senses.sense import Sense
 from sfcw.settings import registry
-from sfcw.settings.groups import RUN_OPTIONS
+from sfcw.settings.groups import LARGE_FILE_OPTIONS, RUN_OPTIONS
 from sfcw.settings.options import Options
 from sfcw.storage.index import digest, file_digest, file_stamp
 from sfcw.thesauri import Thesauri
@@ -177,10 +177,9 @@ class Predictor:
         """Changes with anything that could change an answer: a setting, a file that one names, or sfcw's version."""
         options = msgspec.structs.asdict(self.options)
         settings = {name: value for name, value in options.items() if name not in RUN_OPTIONS}
-        # The knowledge's version covers the first two, and the others may be too large to read each time.
-        named = self.options.file_names(but=("kb", "lexicon", "dictionary", "vectors"))
-        large = filter(None, (*self.options.dictionary, self.options.vectors))
-        files = [file_digest(file) for name in named if (file := Path(name).expanduser()).is_file()]
+        small = self.options.file_names(but=("kb", "lexicon", *LARGE_FILE_OPTIONS))  # The knowledge has a version.
+        large = self.options.file_names(of=LARGE_FILE_OPTIONS)
+        files = [file_digest(file) for name in small if (file := Path(name).expanduser()).is_file()]
         files += [file_stamp(file) for name in large if (file := Path(name).expanduser()).is_file()]
         llms = self._providers.llms if self._has_providers else []
         return digest(settings, files, self.knowledge.version, llms, __version__)

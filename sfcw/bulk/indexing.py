@@ -1,21 +1,19 @@
 """The second process's share of a first run's indexes: those that the first process will want last.
 
-Its arguments are a language, the jobs (`senses`, `scorer`) and perhaps `--offline`.
+Its arguments are a language, the jobs (`senses`, `scorer`) and perhaps `--offline`. It ends early if its standard input
+is closed, which happens when the first process ends.
 """
 
 import os
 import sys
-import threading
-import time
 
+from sfcw.bulk.work import exit_with_parent
 from sfcw.predictor import Predictor
 from sfcw.scorers import ScorerContext
 from sfcw.senses.notebook import packaged_notebooks
 from sfcw.settings.options import Options
 from sfcw.storage.garbage import collect_garbage_rarely
 from sfcw.thesauri import Thesauri
-
-_SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def for_senses(lang: str, options: Options) -> None:
@@ -65,15 +63,7 @@ def main(lang: str, *arguments: str) -> None:
         for_scorer(lang, Options(offline=is_offline or "senses" in arguments))
 
 
-def _exit_without(parent: int) -> None:
-    """A first process that is killed cannot stop this one, which is then given another parent."""
-    while os.getppid() == parent:
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
-    os._exit(1)
-
-
 if __name__ == "__main__":
-    if sys.platform != "win32":  # There a parent never changes, and may be a launcher.
-        threading.Thread(target=_exit_without, args=[int(sys.argv[1])], daemon=True).start()
+    exit_with_parent(lambda: os.read(sys.stdin.fileno(), 1))
     collect_garbage_rarely()
-    main(*sys.argv[2:])
+    main(*sys.argv[1:])

@@ -5,12 +5,11 @@ import multiprocessing
 import os
 import signal
 import sys
-import threading
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 
-from sfcw.bulk.work import Pending, T, Work, Workers, become_worker, worker_predictor
+from sfcw.bulk.work import Pending, T, Work, Workers, become_worker, exit_with_parent, worker_predictor
 from sfcw.errors import SfcwError
 from sfcw.predictor import Predictor
 from sfcw.settings.options import Options
@@ -67,17 +66,11 @@ def _start_worker(options: Options) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     become_worker()
     collect_garbage_rarely()
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if parent := multiprocessing.parent_process():
+        exit_with_parent(parent.join)
     # The coordinating process opens the same things, and has given their warnings already.
     logging.getLogger("sfcw").setLevel(logging.ERROR)
     _predictor = worker_predictor(options)
-
-
-def _exit_with_parent() -> None:
-    """After `kill -9` nobody is left to stop the workers."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _do(work: Work[T]) -> T:

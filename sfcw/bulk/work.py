@@ -1,6 +1,7 @@
 """What a worker is asked to do, which is the same in this process, in a pool and on a cluster."""
 
 import os
+import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -52,6 +53,16 @@ def json_lines(results: bytes | list[Prediction]) -> bytes:
 def become_worker() -> None:
     """Keeps this process to one core. It must come before numpy or ONNX is loaded."""
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+
+def exit_with_parent(wait_for_its_end: Callable[[], object]) -> None:
+    """A parent that is killed cannot stop its children, so each watches it from a thread."""
+
+    def watch() -> None:
+        wait_for_its_end()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def worker_predictor(options: Options) -> Predictor:

@@ -52,11 +52,16 @@ def _start(lang: Lang, *arguments: str) -> None:
     with suppress(OSError):
         # Not multiprocessing, which would run the user's script again unless it has a `__main__` guard.
         process = _started[indexes_folder(), lang] = subprocess.Popen(
-            [sys.executable, "-P", "-m", "sfcw.bulk.indexing", str(os.getpid()), lang, *arguments],
+            [sys.executable, "-P", "-m", "sfcw.bulk.indexing", lang, *arguments],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
-        threading.Thread(target=process.wait, daemon=True).start()
+        threading.Thread(target=_reap, args=[process], daemon=True).start()
         atexit.register(process.terminate)
+
+
+def _reap(process: "subprocess.Popen[bytes]") -> None:
+    with process:  # closes the pipe afterwards
+        process.wait()

@@ -14,6 +14,8 @@ SHAPING_OPTIONS = ("top", "depth", "min_confidence")
 """These cut an answer down once it has been predicted."""
 FILE_OPTIONS = ("kb", "lexicon", "dictionary", "notes", "thesaurus", "vectors", "weights", "prompt", "replay")
 """These may name a file that is read. Some also take a built-in name, and some take several values."""
+LARGE_FILE_OPTIONS = ("dictionary", "vectors")
+"""The files of these may be too large to read whole on every run."""
 
 Positive = Annotated[int, Meta(ge=1)]
 Probability = Annotated[float, Meta(ge=0, le=1)]

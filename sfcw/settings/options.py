@@ -65,21 +65,21 @@ class Options(LlmOptions, frozen=True, kw_only=True):
         no_llm = {name: getattr(LlmOptions(), name) for name in LlmOptions.__annotations__ if name != "parts"}
         return msgspec.structs.replace(self, backend=None if self.provider else self.backend, **no_llm)
 
-    def file_names(self, *, but: Collection[str] = ()) -> list[str]:
+    def file_names(self, *, of: Collection[str] = FILE_OPTIONS, but: Collection[str] = ()) -> list[str]:
         """The values of the options that may name a file. Any of them may be a built-in name instead."""
-        values = self._file_values(but).values()
+        values = self._file_values(of, but).values()
         return [name for value in values for name in ([value] if isinstance(value, str) else value)]
 
     def with_files_renamed(self, rename: Callable[[str], str], *, but: Collection[str] = ()) -> Self:
         """With each of `file_names` replaced by what `rename` makes of it."""
         renamed = {
             option: rename(value) if isinstance(value, str) else tuple(map(rename, value))
-            for option, value in self._file_values(but).items()
+            for option, value in self._file_values(FILE_OPTIONS, but).items()
         }
         return msgspec.structs.replace(self, **renamed)
 
-    def _file_values(self, but: Collection[str]) -> dict[str, str | tuple[str, ...]]:
-        return {option: value for option in FILE_OPTIONS if option not in but and (value := getattr(self, option))}
+    def _file_values(self, of: Collection[str], but: Collection[str]) -> dict[str, str | tuple[str, ...]]:
+        return {option: value for option in of if option not in but and (value := getattr(self, option))}
 
     @classmethod
     def load(cls, **given: Any) -> Self:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 def collect_garbage_rarely() -> None:
     """It changes the whole process, so only sfcw's own commands and workers call it."""
-    gc.set_threshold(1_000_000)  # More objects than the caches hold. A run leaves only a few thousand in cycles.
+    gc.set_threshold(3_000_000)  # More objects than the caches hold. A run leaves only a few thousand in cycles.
     atexit.register(gc.freeze)  # Skips the last collection, which takes a second.
 
 

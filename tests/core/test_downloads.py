@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 import threading
@@ -140,8 +139,9 @@ def test_a_mirror_may_be_a_folder_and_checksums_still_apply(server, words, tmp_p
 
 def test_the_second_process_downloads_nothing_for_a_scorer_that_may_not_be_needed(server, monkeypatch):
     monkeypatch.setenv("SFCW_MIRROR", server.url)
-    command = [sys.executable, "-m", "sfcw.bulk.indexing", str(os.getpid()), "en", "senses", "scorer"]
-    assert "sfcw is offline" in subprocess.run(command, capture_output=True, text=True, check=False).stderr
+    command = [sys.executable, "-m", "sfcw.bulk.indexing", "en", "senses", "scorer"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as second:
+        assert "sfcw is offline" in second.stderr.read()
     assert server.paths == []
 
 

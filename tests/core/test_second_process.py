@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 import time
@@ -16,7 +15,9 @@ def test_the_second_process_builds_only_indexes_that_the_first_will_open(real_da
     (home / "settings.toml").unlink()
     assert Predictor(starter_fallback=False).predict(word).status == "predicted"
     built = set((home / "indexes").glob("*.index"))
-    subprocess.run([sys.executable, "-m", "sfcw.bulk.indexing", str(os.getpid()), lang, "senses", "scorer"], check=True)
+    command = [sys.executable, "-m", "sfcw.bulk.indexing", lang, "senses", "scorer"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as second:
+        assert second.wait() == 0
     assert set((home / "indexes").glob("*.index")) == built
 
 

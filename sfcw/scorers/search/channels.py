@@ -1,7 +1,7 @@
 """The kinds of token by which two descriptions are compared."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -64,16 +64,16 @@ def _last_characters(description: Description, lexicon: Lexicon) -> list[str]:
 
 def _part(place: int, description: Description, lexicon: Lexicon) -> Sequence[str]:
     """One part of a compound and its sememes, by which 鸡肉 is like 鸭肉 at its start, and like 猪肝 at its end."""
-    parts = _parts_of(description.key, lexicon)
-    return _with_sememes(parts[place], lexicon) if parts else []
+    # Two channels read each word's parts, one after the other, so the cache holds all of HowNet's words.
+    parts = lexicon.cached(_parts, 1 << 17)(description.key)
+    return lexicon.cached(_with_sememes, 1 << 14)(parts[place]) if parts else []
 
 
-# Two channels read each word's parts, one after the other, so this holds all of HowNet's words.
-_parts_of = lru_cache(1 << 17)(parts_of)
+def _parts(lexicon: Lexicon, key: str) -> list[str]:
+    return parts_of(key, lexicon)
 
 
-@lru_cache(1 << 14)
-def _with_sememes(key: str, lexicon: Lexicon) -> Sequence[str]:
+def _with_sememes(lexicon: Lexicon, key: str) -> Sequence[str]:
     annotations = (lexicon.annotation(lexicon.annotation_of[sense]) for sense in lexicon.senses_of(key)[:3])
     return (key, *(sememe for annotation in annotations for sememe in annotation.sememes))
 
