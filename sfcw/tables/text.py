@@ -45,15 +45,14 @@ def _encoding_of(path: Path) -> str | None:
     with path.open(encoding="latin-1", newline="") as stream:
         telling = (line.encode("latin-1") for line in stream if not line.isascii() or "\0" in line)
         lines = list(islice(telling, _SAMPLE_LINES))
-    if not lines:
+    has_nul = b"\0" in (sample := b"".join(lines))
+    # One pasted line in another encoding would make chardet take a UTF-8 file for that. As UTF-8, it will be refused.
+    if not lines or (not has_nul and mostly("\ufffd" not in line.decode(errors="replace") for line in lines)):
         return "utf-8"
     import chardet
 
     # A few Chinese words among much English would pass for accented letters.
-    if b"\0" not in (sample := b"".join(lines)):
+    if not has_nul:
         sample = b"".join(word + b"\n" for word in re.split(rb'[\s<>",;]+', sample) if not word.isascii())
     found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS, no_match_encoding=None)
-    # One pasted line in another encoding makes a UTF-8 file pass for one of these. As UTF-8, it will be refused.
-    is_legacy = str(found["encoding"]).lower() in ("gb18030", "big5", "windows-1252")
-    is_mixed = is_legacy and mostly("\ufffd" not in line.decode(errors="replace") for line in lines)
-    return "utf-8" if is_mixed else found["encoding"]
+    return found["encoding"]
