@@ -26,7 +26,7 @@ class Bilingual:
         if not row.word or row.lang not in HOWNET:
             return Illustration()
         tag = SenseId.parse(row.sense).tag if row.sense else synset_tag(row.synset or "") or set_tag(row.sememes)
-        notes, _ = self._inventory(row.lang).notes(row.word, row.lang)
+        notes = self._inventory(row.lang).notes(row.word, row.lang)
         note = next((each for each in notes if each.sense == tag), None)
         phrases = note.phrases if note else ()
         counterpart = self.counterpart(row.word, row.lang, row.sememes, row.pos, row.synset, note)

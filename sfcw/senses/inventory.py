@@ -1,7 +1,7 @@
 """A word's one list of senses, merged from all the sources."""
 
-from collections.abc import Iterable, Sequence
-from functools import cache, cached_property, lru_cache, partial
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property, lru_cache, partial, reduce
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,16 +78,12 @@ class Inventory:
         numbers = lexicon.senses_of(key, pos)
         if len(numbers) < 2 or lexicon.has_trees:
             return numbers
-        shares = {note.sense: note.share for note in self.notes(key, lexicon.lang)[0]}
+        shares = {note.sense: note.share for note in self.notes(key, lexicon.lang)}
         return tuple(sorted(numbers, key=lambda n: -shares.get(set_tag(lexicon.senses[n].sememes), 100)))
 
-    def notes(self, word: str, lang: str) -> tuple[Sequence[Note], str]:
-        """The user's over the packaged ones, with the name of the first file that has any."""
-        found = [(notes, notebook.name) for notebook in self._notebooks(lang) if (notes := notebook.notes(word, lang))]
-        if len(found) > 1:
-            (own, name), (packaged, _) = found
-            return merged_notes(own, packaged), name
-        return found[0] if found else ((), "")
+    def notes(self, word: str, lang: str) -> Sequence[Note]:
+        """The user's over the packaged ones."""
+        return _layered(self._notes_by_file(word, lang))
 
     def resources(self) -> Resources:
         """A fresh collector of warnings, which knows what this run has already failed to fetch."""
@@ -140,14 +136,26 @@ class Inventory:
         return Listing(tuple([with_tree(sense, lexicon) for sense in senses]), tuple(resources.warnings))
 
     def _with_notes(self, senses: list[Sense], word: str, lang: str, resources: Resources) -> list[Sense]:
-        notes, notebook = self.notes(word, lang)
+        if not (by_file := self._notes_by_file(word, lang)):
+            return senses
         # Notes on `Discord` are not about `discord`, though `chatgpt` can only be `ChatGPT`.
-        if notes and (notes[0].word in (word, word_key(word)) or not any(word in sense.words for sense in senses)):
-            senses = with_notes(senses, notes, notebook)
-        stray = {note.sense for note in notes} - {sense.note.sense for sense in senses if sense.note}
-        if stray and notebook != PACKAGED_NOTES:
-            resources.warnings[f"{notebook} has a note on :{min(stray)}, which is no sense of this word"] = None
+        is_own_spelling = any(word in sense.words for sense in senses)
+        for file, (note, *_) in list(by_file.items()):
+            if is_own_spelling and note.word not in (word, word_key(word)):
+                del by_file[file]
+                if file != PACKAGED_NOTES:
+                    resources.warnings[f"{file} has notes on {note.word!r}, which are not used for {word!r}"] = None
+        if by_file:
+            file, notes = next(iter(by_file.items()))
+            senses = with_notes(senses, _layered(by_file), file)
+            stray = {note.sense for note in notes} - {sense.note.sense for sense in senses if sense.note}
+            if stray and file != PACKAGED_NOTES:
+                resources.warnings[f"{file} has a note on :{min(stray)}, which is no sense of this word"] = None
         return senses
+
+    def _notes_by_file(self, word: str, lang: str) -> dict[str, list[Note]]:
+        """The user's come first."""
+        return {notebook.name: notes for notebook in self._notebooks(lang) if (notes := notebook.notes(word, lang))}
 
     def _regular_bases(self, key: str, lang: str, pos: Pos | None) -> Iterable[tuple[str, Pos]]:
         """The listed word that this one is a regular form of, for one that no wordnet knows as a form."""
@@ -168,6 +176,10 @@ class Inventory:
     @cached_property
     def _user_dictionaries(self) -> list[UserDictionary]:
         return [UserDictionary(_existing(name, "--dictionary")) for name in self.options.dictionary]
+
+
+def _layered(by_file: Mapping[str, Sequence[Note]]) -> Sequence[Note]:
+    return reduce(merged_notes, by_file.values()) if by_file else ()
 
 
 def _lack_synsets(senses: Iterable[Sense]) -> bool:

@@ -167,7 +167,7 @@ class Reader(Remembering):
         if language(lang).dictionaries:
             return lists + [each.concepts_of for each in self._dictionaries(lang)[:1]]
         if lang in HOWNET:
-            lists.append(lambda key: self._inventory.notes(key, lang)[0])
+            lists.append(lambda key: self._inventory.notes(key, lang))
         return [*lists, wordnet.concepts_of] if (wordnet := self.wordnet(lang)) else lists
 
     def _dictionaries(self, lang: str) -> list[Thesaurus]:
@@ -189,7 +189,7 @@ class Reader(Remembering):
 
     def translations(self, key: str, lang: str) -> list[str]:
         """From the notes on its main senses, or else from a bilingual dictionary."""
-        notes = self._inventory.notes(key, lang)[0]
+        notes = self._inventory.notes(key, lang)
         most = max((note.share for note in notes), default=0)
         if noted := [word for note in notes if 3 * note.share >= most for word in note.translations]:
             return noted

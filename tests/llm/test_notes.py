@@ -140,3 +140,19 @@ def test_a_note_does_not_displace_an_llms_fields(packaged_notes, row):
     predictor = Predictor(kb="starter", replay=bundled_folder("cache") / "demo.jsonl", explain=True)
     result = predictor.predict("hangry", **row)
     assert {field.backend for field in result.explanation.fields if field.kind == "synonym"} == {"demo"}
+
+
+@pytest.mark.parametrize(
+    ("noted", "synset", "warnings"),
+    [
+        ("bank\t:09213565n", "wn:09213565n", []),
+        ("Bank\t:09213565n", "wn:08420278n", ["own.tsv has notes on 'Bank', which are not used for 'bank'"]),
+        ("bank\t:02084071n", "wn:08420278n", ["own.tsv has a note on :02084071n, which is no sense of this word"]),
+    ],
+)
+def test_a_note_that_is_not_used_is_named_and_leaves_the_packaged_ones(
+    real_data, packaged_notes, tmp_path, noted, synset, warnings
+):
+    (file := tmp_path / "own.tsv").write_text(f"word\tsense\tshare\n{noted}\t90\n")
+    result = Predictor(notes=str(file)).predict("bank")
+    assert (result.synset, result.warnings) == (synset, warnings)
