@@ -48,7 +48,9 @@ class NeighbourEvidence(EvidenceGroup):
         places = top(closeness[rows] + cosines, _REGRESSED)
         senses, is_usable = pick(batch.nearest.senses[rows], places), pick(closeness[rows], places) > -1
         vectors = self.search.embeddings.of_senses(senses)
-        kernel = np.exp(_KERNEL_WIDTH * (vectors @ vectors.transpose(0, 2, 1) / SCALE**2 - 1))
+        # In halves, since OpenBLAS would share each whole product among threads, which stall on a busy machine.
+        products = np.hstack([half @ vectors.transpose(0, 2, 1) for half in np.array_split(vectors, 2, axis=1)])
+        kernel = np.exp(_KERNEL_WIDTH * (products / SCALE**2 - 1))
         kernel = kernel * (is_usable[:, None] & is_usable[:, :, None]) + _KERNEL_NOISE * np.eye(senses.shape[1])
         weights = np.linalg.solve(kernel, np.exp(_KERNEL_WIDTH * (pick(cosines, places) - 1))[:, :, None])[:, :, 0]
         rows = rows[is_usable.nonzero()[0]]
