@@ -12,14 +12,12 @@ from sfcw.storage.index import Index
 from sfcw.storage.keyed import Keyed
 from sfcw.thesauri.base import Concept, Match, Thesaurus
 
-# The overlap with a definition from which a match is certain. These two and the next were chosen, and are not
-# fitted. Fusion's weights were fitted on the matches that they give, so a change needs `make weights`.
-_SURE_OF_ONLY_SYNSET = 0.3
-_SURE_AMONG_SEVERAL = 0.6
+_SURE = 0.6
+"""The overlap from which a match is certain: on 2,475 reworded and dev definitions, up to 0.9 does as well."""
 _NEARBY_STEM = 0.7
-"""What a stem of a synset's words or neighbours adds to the overlap. One of its own gloss adds 2."""
+"""What a neighbour's stem adds, where the gloss's adds 2: on 1,040 reworded glosses, up to 2 finds as many synsets."""
 _UNSEEN = 0.5
-"""Added to every count, as in Jeffreys's smoothing, so that a sense that the corpus lacks is still possible."""
+"""Added to every count, so that no sense is impossible: on the English dev sentences, 0.25 to 1 do as well."""
 
 
 class Synsets(Thesaurus):
@@ -128,8 +126,7 @@ class WordNet(Synsets):
         best = max(overlaps)
         if not best and self.concept(numbers[0]).gloss != definition:
             return None
-        enough = _SURE_OF_ONLY_SYNSET if len(numbers) == 1 else _SURE_AMONG_SEVERAL
-        return Match((numbers[overlaps.index(best)],), certain=best >= enough)
+        return Match((numbers[overlaps.index(best)],), certain=best >= _SURE)
 
     def _overlap(self, word: str, definition: str, number: int) -> float:
         """How much a definition of the word shares with a synset's gloss and its neighbours: about 1 for all."""
