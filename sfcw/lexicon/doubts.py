@@ -17,11 +17,11 @@ HABITS_FILE = Path(__file__).with_name("data") / "habits.json"
 ALL = ""
 """In `Habits`, stands for all sememes, and for all their uses."""
 
-# Neither is fitted. docs/accuracy.md measures the check that they are part of.
 _EXPECTED = 40
-"""A use counts as unheard of only if, at the rate of all sememes, this one would have had it so many times."""
-_STRAY = 0.005
-"""Uses that are no more than this share of the expected number are taken for annotators' slips."""
+"""A use is unheard of only if, at the rate of all sememes, this one would have had it so many times.
+
+On 5,000 training entries, 20 to 80 find as many planted trees; 20 finds more wrong roles, but doubts more sound ones.
+"""
 _A_WORD_CLASS = {"n": "a noun", "v": "a verb", "a": "an adjective", "r": "an adverb"}
 _WORD = re.compile(r"\w+")
 
@@ -109,12 +109,10 @@ def _is_unheard_of(counts: Counts, sememe: str, use: str) -> bool:
     rate = counts[ALL].get(use, 0) / counts[ALL][ALL]
     for kind in hownet_taxonomy().lineage(sememe):
         uses = counts.get(kind, {})
-        seen = uses.get(use, 0)
-        expected = rate * uses.get(ALL, 0)
         # One use is discounted, since it may be the very entry that is being checked.
-        if seen - 1 > _STRAY * expected:
+        if uses.get(use, 0) > 1:
             return False
-        if expected >= _EXPECTED:
+        if rate * uses.get(ALL, 0) >= _EXPECTED:
             return True
     return False
 
