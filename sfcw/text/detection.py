@@ -10,17 +10,17 @@ from typing import Any, NamedTuple
 from sfcw.languages import HAN, HOWNET, LANGUAGES, STOP_WORDS, language, language_of
 from sfcw.text.dictionary import Dictionary, is_function_word
 
-# These were chosen, and none is fitted.
-_SURE = 0.9
-"""The identifier is believed only at this chance, at which it mistook none of the ranker's 2,132 English sentences."""
+# These were fitted on 20,000 English sentences and phrases, some mistyped, and 4,700 in eight other languages.
+_SURE = 0.7
+"""The least chance at which the identifier mistakes no English: it then tells 80% of the rest, and 66% at 0.9."""
 _FEWEST_WORDS = 3
-"""The identifier tells English from three words 9 times in 10, and from two only 7 times."""
-_WORDS_PER_ONLY_ENGLISH = 25
-"""English prose has one of `_ONLY_ENGLISH` in every 7 words, so this leaves a wide margin."""
+"""A shorter sentence goes with its neighbours: 2 to 4 tell a passage's language equally well."""
+_WORDS_PER_ONLY_ENGLISH = 15
+"""A corpus with one of `_ONLY_ENGLISH` in so many words is English: at 25, some that only quote English pass too."""
 _WORDS_PER_STRANGE = 3
-"""A sentence is doubted if one in so many of its words is not English. One such word alone may be a loan or a typo."""
+"""A sentence is doubted if one in so many words is not English: more only has the slow identifier asked more often."""
 _CHARACTERS_PER_KANA = 10
-"""Text is Japanese if it has a kana for so many characters, and one more. Chinese may have a few, as in emoticons."""
+"""Text is Japanese if it has a kana for so many characters, and one more: on 5,000 sentences, 3 to 20 do as well."""
 _SENTENCE_END = rf"""[.!?…]["'”’)]*(?:\s+|(?={HAN.pattern}))|[。！？]+[”’」』）]*\s*"""
 _SENTENCE_ENDS, _LINE_ENDS = re.compile(_SENTENCE_END), re.compile(rf"{_SENTENCE_END}|\n\s*")
 _WORD = re.compile(r"[^\W\d_]+")
