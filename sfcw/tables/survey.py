@@ -17,8 +17,9 @@ from sfcw.tables.shapes import is_wordy
 _SAMPLE_ROWS = 100
 """Enough rows to show what a column holds, and few enough to hold back while that is decided."""
 _NOT_IN_LATIN_LETTERS = ("zh", "ja", "ko", "ru", "ar")
-"""Languages with scripts of their own that English has borrowed many words from."""
+"""All of `LANGUAGES` that have a script of their own."""
 _DEAD_LANGUAGE = re.compile(r"(old|middle|ancient|proto)\b|(\w+ )?latin$|sanskrit|拉丁|梵|古", re.IGNORECASE)
+"""The names of earlier stages of languages, and of the classical ones, which have no wordnet here."""
 _MOST_NAMED = 12
 """So many headings fill about two lines of a terminal."""
 _ASKING_KEYS = {*SUBJECTS, "sense", "status"}
