@@ -26,17 +26,25 @@ _UNSPACED_LETTERS = f"{HAN.pattern.strip('[]')}\u3041-\u309f\u30fc"
 UNSPACED = re.compile(f"[{_UNSPACED_LETTERS}]+")
 _TOKEN = re.compile(rf"[^\W{_UNSPACED_LETTERS}]+(?:'[a-z]+)?|{UNSPACED.pattern}|[^\w\s]")
 _NAME_PART = re.compile("[A-Z]?[a-z]+")
+# These were fitted on the ranker's training rows, with its weights as they are.
 _LONGEST_WORD = 4
+"""In characters: 6 does no better, and 3 a little worse."""
 _SENSES_READ = 6
+"""Of a word's annotated senses: all do no better, and 3 a little worse."""
+_SYNSETS_READ, _LEMMAS_READ = 3, 2
+"""For the English of a word that only a wordnet has: all do no better, and 1 a little worse."""
 _STEM_LETTERS = 5
-"""Stands in for a stemmer, in a language that has none here."""
+"""Stands in for a stemmer, in a language that has none here: 3 to 7 choose the right sense equally often."""
 _TRANSLATED_LENGTH = 0.8
-"""For the vector of a word with several translations. Not fitted; the median word of English prose has 0.78."""
+"""For the vector of a word with several translations: 1 chooses as well, and 0.6 and 1.2 a little worse."""
 _CHARACTER_LENGTH = 0.4
-"""A single character counts half, since it is often only a piece of a word that no dictionary has.
-
-That is not fitted. With a quarter or with the whole, accuracy on the ranker's Chinese sentences moves under a point.
-"""
+"""A single character is often only a piece of a word: 0.2 and 0.8 choose as well, but give worse chances."""
+_MAIN_SHARE = 3
+"""A main sense is at most so many times rarer than the commonest: with 1, or with no limit, the chances are worse."""
+_DILUTION = 0.5
+"""Each of a word's senses counts for 1 over their number to this power: with 0 or 1, the chances are worse."""
+_LEAST_ENGLISH = 2 / 3
+"""A definition is English only if this share of its words is: anything from a half to all does about as well."""
 _REMEMBERED = 1 << 16
 
 
@@ -111,7 +119,7 @@ class Reader(Remembering):
         words = [word for word in self.read(text, script) if word.key.isalpha()]
         english = sum(bool(not word.stem or self.bases(word)) or self._is_word(word.key, script) for word in words)
         own = sum(self._is_word(word.key, lang) for word in words)
-        return script if 3 * english >= 2 * len(words) and english >= own else lang
+        return script if english >= max(_LEAST_ENGLISH * len(words), own) else lang
 
     def content(self, texts: Iterable[str], lang: str) -> list[Word]:
         """The distinct words that carry meaning."""
@@ -191,10 +199,10 @@ class Reader(Remembering):
         """From the notes on its main senses, or else from a bilingual dictionary."""
         notes = self._inventory.notes(key, lang)
         most = max((note.share for note in notes), default=0)
-        if noted := [word for note in notes if 3 * note.share >= most for word in note.translations]:
+        if noted := [word for note in notes if _MAIN_SHARE * note.share >= most for word in note.translations]:
             return noted
         dictionaries = self._dictionaries(lang)
-        return [word for each in dictionaries for number in each.concepts_of(key)[:3] for word in each.english(number)]
+        return [word for each in dictionaries for number in each.concepts_of(key) for word in each.english(number)]
 
     def _english(self, word: Word) -> tuple[str, ...]:
         """The stems of its English translations, or its own stem if it is English."""
@@ -204,9 +212,8 @@ class Reader(Remembering):
             names = [name for name, weight in self.sememes(word).items() if weight >= 1]
             texts = [*self.translations(word.key, word.lang), *map(english_name, names)]
         else:
-            texts = [
-                name for number in self._synsets(word) for name in self._inventory.thesauri.wordnet.words([number])[:2]
-            ]
+            thesauri = self._inventory.thesauri
+            texts = [name for number in self._synsets(word) for name in thesauri.wordnet.words([number])[:_LEMMAS_READ]]
         return tuple(dict.fromkeys(content_stems(" ".join(texts))))
 
     def _vector(self, word: Word) -> Floats:
@@ -224,7 +231,7 @@ class Reader(Remembering):
         ]
         for sememes in senses:
             for sememe in sememes:
-                weights[sememe] = min(weights[sememe] + len(senses) ** -0.5, 1)
+                weights[sememe] = min(weights[sememe] + len(senses) ** -_DILUTION, 1)
         return dict(weights)
 
     def annotations(self, key: str, lang: str, *, every: bool = False) -> list[tuple[str, ...]]:
@@ -238,7 +245,7 @@ class Reader(Remembering):
         return [lexicon.senses[number].sememes for number in numbers[: None if every else _SENSES_READ]]
 
     def _synsets(self, word: Word) -> Sequence[int]:
-        return wordnet.concepts_of(word.key)[:3] if (wordnet := self.wordnet(word.lang)) else ()
+        return wordnet.concepts_of(word.key)[:_SYNSETS_READ] if (wordnet := self.wordnet(word.lang)) else ()
 
     def _source(self, name: object, open_it: Callable[[Resources], T]) -> T:
         if name not in self._opened:
