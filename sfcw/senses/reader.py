@@ -26,13 +26,13 @@ _UNSPACED_LETTERS = f"{HAN.pattern.strip('[]')}\u3041-\u309f\u30fc"
 UNSPACED = re.compile(f"[{_UNSPACED_LETTERS}]+")
 _TOKEN = re.compile(rf"[^\W{_UNSPACED_LETTERS}]+(?:'[a-z]+)?|{UNSPACED.pattern}|[^\w\s]")
 _NAME_PART = re.compile("[A-Z]?[a-z]+")
-# These were fitted on the ranker's training rows, with its weights as they are.
+# Each of these was varied on the ranker's training rows, without refitting its weights.
 _LONGEST_WORD = 4
 """In characters: 6 does no better, and 3 a little worse."""
 _SENSES_READ = 6
 """Of a word's annotated senses: all do no better, and 3 a little worse."""
-_SYNSETS_READ, _LEMMAS_READ = 3, 2
-"""For the English of a word that only a wordnet has: all do no better, and 1 a little worse."""
+_CONCEPTS_READ, _LEMMAS_READ = 3, 2
+"""For the English of a word that has no notes: all do no better, and 1 a little worse."""
 _STEM_LETTERS = 5
 """Stands in for a stemmer, in a language that has none here: 3 to 7 choose the right sense equally often."""
 _TRANSLATED_LENGTH = 0.8
@@ -201,8 +201,8 @@ class Reader(Remembering):
         most = max((note.share for note in notes), default=0)
         if noted := [word for note in notes if _MAIN_SHARE * note.share >= most for word in note.translations]:
             return noted
-        dictionaries = self._dictionaries(lang)
-        return [word for each in dictionaries for number in each.concepts_of(key) for word in each.english(number)]
+        entries = ((each, n) for each in self._dictionaries(lang) for n in each.concepts_of(key)[:_CONCEPTS_READ])
+        return [word for each, number in entries for word in each.english(number)]
 
     def _english(self, word: Word) -> tuple[str, ...]:
         """The stems of its English translations, or its own stem if it is English."""
@@ -245,7 +245,7 @@ class Reader(Remembering):
         return [lexicon.senses[number].sememes for number in numbers[: None if every else _SENSES_READ]]
 
     def _synsets(self, word: Word) -> Sequence[int]:
-        return wordnet.concepts_of(word.key)[:_SYNSETS_READ] if (wordnet := self.wordnet(word.lang)) else ()
+        return wordnet.concepts_of(word.key)[:_CONCEPTS_READ] if (wordnet := self.wordnet(word.lang)) else ()
 
     def _source(self, name: object, open_it: Callable[[Resources], T]) -> T:
         if name not in self._opened:

@@ -1,7 +1,7 @@
 """Where a row and a sense say different things, in their definitions or spelling, and which of those are contrary."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import product, takewhile
 from typing import NamedTuple
@@ -24,12 +24,17 @@ _PARTICLES = {"in": ["out"], "into": ["out"], "out": ["in", "into"], "on": ["off
 """A closed class: opposite prepositions, of which WordNet has none."""
 _NEGATIVE_AFFIX = re.compile("un|non|i[nmlr]|dis|de|anti|less|free|[不没无未非反免解]")
 """A closed class, which makes 92% of those of WordNet's antonyms that differ only by an affix."""
+# Without the next three, the training senses do as well, but the near twins of a user's own senses do worse.
+_SENSES_A_WORD, _FADING = 8, 0.25
+"""How many of a word's senses are read, and how fast its tie to a sememe weakens with their rank and size."""
+_ENDING = ("cease|停做", "remove|消除")
+"""A word that stands in full for one of these negates as well, as in "stop paying" and 取消关注."""
 _UNIT = re.compile(r"[a-z0-9]+|[^\W_]")
 _CLAUSE = re.compile(r"[,;:.()，；：。（）]|\bbut\b")
 
 Texts = tuple[str, str]
-Meanings = Callable[[str], frozenset[str]]
-"""The sememes that a word stands for."""
+Meanings = Callable[[str], Mapping[str, float]]
+"""How strongly a word stands for each sememe: 1 if it names it, or if its first sense has no other."""
 
 
 class Said(NamedTuple):
@@ -71,9 +76,10 @@ class Comparison(NamedTuple):
     def contradicted(self) -> set[Said]:
         return self.contrasts["definition"] | self.contrasts["word"]
 
-    def says(self, words: Collection[Said], sememe: str | None, contrary: str | None) -> bool:
-        """Whether any of the words says a sememe: by standing for it, or by negating its contrary."""
-        return any((contrary if is_negated else sememe) in self.meaning(word) for word, is_negated in words)
+    def says(self, words: Collection[Said], sememe: str | None, contrary: str | None) -> float:
+        """How strongly any of the words says a sememe: by standing for it, or by negating its contrary."""
+        named = ((word, contrary if is_negated else sememe) for word, is_negated in words)
+        return max((self.meaning(word).get(name, 0) for word, name in named if name), default=0)
 
 
 class Comparer:
@@ -100,11 +106,14 @@ class Comparer:
                 for word in clause:
                     if word in _NEGATIONS:
                         is_negated = True
+                    elif word not in others and any(meaning(word).get(each) == 1 for each in _ENDING):
+                        said.add(Said(word))
+                        is_negated = True
                     elif word in STOP_WORDS:
                         said.add(Said(word))
                     else:
                         said.add(Said(word, is_negated))
-                        is_negated = is_negated and word in others and meaning(word).isdisjoint(twin.sememes)
+                        is_negated = is_negated and word in others and meaning(word).keys().isdisjoint(twin.sememes)
             yield said
 
     def _words(self, clause: str) -> list[str]:
@@ -130,7 +139,8 @@ class Comparer:
 
         def are_opposite(ours: str, theirs: str) -> bool:
             own = meaning(ours)
-            if any(each in own for sememe in meaning(theirs) - own for each in opposites.get(sememe, ())):
+            contraries = (each for sememe in meaning(theirs) if sememe not in own for each in opposites.get(sememe, ()))
+            if any(each in own for each in contraries):
                 return True
             # The row's own word is looked up in no thesaurus, as `--backend none` promises.
             return case.key not in (ours, theirs) and not self._antonyms(theirs).isdisjoint(self._forms(ours))
@@ -151,11 +161,17 @@ class Comparer:
         concepts = [number for form in self._forms(word) for number in wordnet.concepts_of(form)]
         return frozenset(wordnet.words(wordnet.linked(concepts, "antonym")))
 
-    def _find_meaning(self, hidden: frozenset[int], word: str) -> frozenset[str]:
-        """The sememes that a word names, and those of its senses."""
-        lexicon, forms = self._lexicon, self._forms(word) if word and word not in STOP_WORDS else []
-        senses = (lexicon.senses[n] for form in forms for n in lexicon.senses_of(form) if n not in hidden)
-        return frozenset().union(*map(hownet_taxonomy().find, forms), *(sense.sememes for sense in senses))
+    def _find_meaning(self, hidden: frozenset[int], word: str) -> Mapping[str, float]:
+        """A word stands most for a sememe that it names, and less for one of a rare sense or a large annotation."""
+        lexicon, meaning = self._lexicon, dict[str, float]()
+        for form in self._forms(word) if word and word not in STOP_WORDS else ():
+            senses = [sense for sense in lexicon.senses_of(form) if sense not in hidden][:_SENSES_A_WORD]
+            for rank, sense in enumerate(senses, 1):
+                sememes = lexicon.senses[sense].sememes
+                for sememe in sememes:
+                    meaning[sememe] = max(meaning.get(sememe, 0), (rank * len(sememes)) ** -_FADING)
+            meaning |= dict.fromkeys(hownet_taxonomy().find(form), 1.0)
+        return meaning
 
 
 def _facing(ours: str, theirs: str) -> list[tuple[str, str]]:

@@ -88,19 +88,19 @@ def _doubt(
     opposite = max(opposites.get(sememe, ()), key=lambda each: says(own, each, None), default=None)
     polar = sum(each in opposites for each in twin.sememes) or 1
     about = says(contradicted, sememe, opposite)
-    both = says(comparison.ours & comparison.theirs, sememe, opposite) and not about
-    elsewhere = any(says(contradicted, other, None) for other in twin.sememes if other != sememe)
+    both = says(comparison.ours & comparison.theirs, sememe, opposite) * (1 - about)
+    elsewhere = max((says(contradicted, other, None) for other in twin.sememes if other != sememe), default=0)
     # A contrast that names none of the sememes may still be about one that nothing else accounts for.
-    unexplained = (about or not (elsewhere or both)) / polar
+    unexplained = (1 - elsewhere * (1 - about)) * (1 - both) / polar
     # Negating an event does not give its opposite: what is not sold is not therefore bought.
-    negated_event = says(own, None, sememe) and hownet_taxonomy().lineage(sememe)[-1] == EVENT
+    negated_event = says(own, None, sememe) * (hownet_taxonomy().lineage(sememe)[-1] == EVENT)
     features = {
         **general,
         "both say it": both,
         "the contrast is about it": about,
         "both are negative": all(any(said.is_negated for said in s) for s in (comparison.ours, comparison.theirs)),
         "a negated event": negated_event,
-        "a negated event, among other polar sememes": negated_event and polar > 1,
+        "a negated event, among other polar sememes": negated_event * (polar > 1),
         "other neighbours have it": sqrt(sum(sememe in each for each in others) / CLOSEST),
         "other neighbours have its opposite": sqrt(sum(opposite in each for each in others) / CLOSEST),
     }

@@ -15,8 +15,7 @@ from sfcw.vectors.base import Floats, unit
 USUAL_TOPICS = PACKAGED / "usual-topics.npz"
 """For each of HowNet's languages, the direction that its sentences share whatever they are about."""
 
-# These were fitted on the 8,855 training rows for whole texts, with the weights as they are. Halving or doubling any
-# moves accuracy by under 0.2 points.
+# On the 8,855 training rows for whole texts, halving or doubling any of these moves accuracy by under 0.2 points.
 _REACH = 10
 """A sentence that is so many further away counts for 1/e as much."""
 _EMPTY_SENTENCES = 2
