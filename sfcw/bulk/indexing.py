@@ -64,6 +64,7 @@ def main(lang: str, *arguments: str) -> None:
 
 
 if __name__ == "__main__":
-    exit_with_parent(lambda: os.read(sys.stdin.fileno(), 1))
+    if sys.platform != "win32":  # There, a pending read of the standard input blocks the import of NumPy.
+        exit_with_parent(lambda: os.read(sys.stdin.fileno(), 1))
     collect_garbage_rarely()
     main(*sys.argv[1:])

@@ -1,7 +1,7 @@
 """A word's one list of senses, merged from all the sources."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, cached_property, lru_cache, partial, reduce
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,11 +15,11 @@ from sfcw.lexicon.lineage import rivalries, rivalry_warning
 from sfcw.lexicon.sense import foreign_id
 from sfcw.resources import Resources
 from sfcw.senses.note import Note
-from sfcw.senses.notebook import PACKAGED_NOTES, Notebook, packaged_notebooks
+from sfcw.senses.notebook import Notebook, packaged_notebooks
 from sfcw.senses.sense import Sense
 from sfcw.senses.sources.annotations import annotated_senses, with_corrections, with_tree
 from sfcw.senses.sources.dictionaries import UserDictionary, with_dictionaries
-from sfcw.senses.sources.notes import merged_notes, with_notes
+from sfcw.senses.sources.notes import NotesByFile, are_on, layered, usable_notes, with_notes
 from sfcw.senses.sources.wordnets import wordnet_senses
 from sfcw.senses.sources.written import grammar_senses
 from sfcw.settings.options import Options
@@ -82,8 +82,9 @@ class Inventory:
         return tuple(sorted(numbers, key=lambda n: -shares.get(set_tag(lexicon.senses[n].sememes), 100)))
 
     def notes(self, word: str, lang: str) -> Sequence[Note]:
-        """The user's over the packaged ones."""
-        return _layered(self._notes_by_file(word, lang))
+        """The user's over the packaged ones. Those on another spelling count only if there are no others."""
+        by_file = self._notes_by_file(word, lang)
+        return layered({file: notes for file, notes in by_file.items() if are_on(word, notes)} or by_file)
 
     def resources(self) -> Resources:
         """A fresh collector of warnings, which knows what this run has already failed to fetch."""
@@ -132,29 +133,13 @@ class Inventory:
         senses = with_corrections(_distinct([*senses, *(s for s in further if s.definition not in defined)]))
         for rivals in rivalries((each.own, each.former) for number in numbers if (each := lexicon.senses[number]).own):
             resources.warnings[rivalry_warning(rivals)] = None
-        senses = self._with_notes(senses, word, lang, resources)
+        if by_file := self._notes_by_file(word, lang):
+            usable, unused = usable_notes(by_file, word, senses)
+            senses = with_notes(senses, usable)
+            resources.warnings |= dict.fromkeys(unused)
         return Listing(tuple([with_tree(sense, lexicon) for sense in senses]), tuple(resources.warnings))
 
-    def _with_notes(self, senses: list[Sense], word: str, lang: str, resources: Resources) -> list[Sense]:
-        if not (by_file := self._notes_by_file(word, lang)):
-            return senses
-        # Notes on `Discord` are not about `discord`, though `chatgpt` can only be `ChatGPT`.
-        is_own_spelling = any(word in sense.words for sense in senses)
-        for file, (note, *_) in list(by_file.items()):
-            if is_own_spelling and note.word not in (word, word_key(word)):
-                del by_file[file]
-                if file != PACKAGED_NOTES:
-                    resources.warnings[f"{file} has notes on {note.word!r}, which are not used for {word!r}"] = None
-        if by_file:
-            file, notes = next(iter(by_file.items()))
-            senses = with_notes(senses, _layered(by_file), file)
-            stray = {note.sense for note in notes} - {sense.note.sense for sense in senses if sense.note}
-            if stray and file != PACKAGED_NOTES:
-                resources.warnings[f"{file} has a note on :{min(stray)}, which is no sense of this word"] = None
-        return senses
-
-    def _notes_by_file(self, word: str, lang: str) -> dict[str, list[Note]]:
-        """The user's come first."""
+    def _notes_by_file(self, word: str, lang: str) -> NotesByFile:
         return {notebook.name: notes for notebook in self._notebooks(lang) if (notes := notebook.notes(word, lang))}
 
     def _regular_bases(self, key: str, lang: str, pos: Pos | None) -> Iterable[tuple[str, Pos]]:
@@ -176,10 +161,6 @@ class Inventory:
     @cached_property
     def _user_dictionaries(self) -> list[UserDictionary]:
         return [UserDictionary(_existing(name, "--dictionary")) for name in self.options.dictionary]
-
-
-def _layered(by_file: Mapping[str, Sequence[Note]]) -> Sequence[Note]:
-    return reduce(merged_notes, by_file.values()) if by_file else ()
 
 
 def _lack_synsets(senses: Iterable[Sense]) -> bool:

@@ -30,9 +30,9 @@ _NAME_PART = re.compile("[A-Z]?[a-z]+")
 _LONGEST_WORD = 4
 """In characters: 6 does no better, and 3 a little worse."""
 _SENSES_READ = 6
-"""Of a word's annotated senses: all do no better, and 3 a little worse."""
+"""How many of a word's annotated senses are read: all of them do no better, and 3 do a little worse."""
 _CONCEPTS_READ, _LEMMAS_READ = 3, 2
-"""For the English of a word that has no notes: all do no better, and 1 a little worse."""
+"""A word without notes is translated by its first concepts, and a synset by its first lemmas. More do no better."""
 _STEM_LETTERS = 5
 """Stands in for a stemmer, in a language that has none here: 3 to 7 choose the right sense equally often."""
 _TRANSLATED_LENGTH = 0.8

@@ -27,8 +27,10 @@ def open_text(path: Path, name: str | None = None, encoding: str | None = None) 
             while text.read(_BLOCK):
                 pass
         text = path.open(encoding=encoding)
-        if text.read(1) != "\ufeff":
-            text.seek(0)
+        start = 0
+        while text.read(1) == "\ufeff":
+            start = text.tell()
+        text.seek(start)
         return text
     except LookupError:
         raise UsageError(f"no encoding {chosen!r}; some are utf-8, utf-16, gb18030, big5 and cp1252") from None

@@ -18,7 +18,7 @@ _FEWEST_WORDS = 3
 _WORDS_PER_ONLY_ENGLISH = 15
 """A corpus with one of `_ONLY_ENGLISH` in so many words is English: at 25, some that only quote English pass too."""
 _WORDS_PER_STRANGE = 3
-"""A sentence is doubted if one in so many words is not English: more only has the slow identifier asked more often."""
+"""A sentence is doubted if one in so many words is not English. A higher number is slower, and no more accurate."""
 _CHARACTERS_PER_KANA = 10
 """Text is Japanese if it has a kana for so many characters, and one more: on 5,000 sentences, 3 to 20 do as well."""
 _SENTENCE_END = rf"""[.!?…]["'”’)]*(?:\s+|(?={HAN.pattern}))|[。！？]+[”’」』）]*\s*"""

@@ -12,8 +12,9 @@ from sfcw.storage.index import Index
 from sfcw.storage.keyed import Keyed
 from sfcw.thesauri.base import Concept, Match, Thesaurus
 
-_SURE = 0.6
-"""The overlap from which a match is certain: on 2,475 reworded and dev definitions, up to 0.9 does as well."""
+# Fusion's weights were fitted on the matches that the next three give, so a change needs `make weights`.
+_SURE_OF_ONLY_SYNSET, _SURE_AMONG_SEVERAL = 0.3, 0.6
+"""The overlap from which a match is certain. On 2,475 dev and reworded definitions, no other gains over 0.2 points."""
 _NEARBY_STEM = 0.7
 """What a neighbour's stem adds, where the gloss's adds 2: on 1,040 reworded glosses, up to 2 finds as many synsets."""
 _UNSEEN = 0.5
@@ -126,7 +127,8 @@ class WordNet(Synsets):
         best = max(overlaps)
         if not best and self.concept(numbers[0]).gloss != definition:
             return None
-        return Match((numbers[overlaps.index(best)],), certain=best >= _SURE)
+        enough = _SURE_OF_ONLY_SYNSET if len(numbers) == 1 else _SURE_AMONG_SEVERAL
+        return Match((numbers[overlaps.index(best)],), certain=best >= enough)
 
     def _overlap(self, word: str, definition: str, number: int) -> float:
         """How much a definition of the word shares with a synset's gloss and its neighbours: about 1 for all."""

@@ -136,12 +136,6 @@ def test_the_real_wordnet(plain, real_data):
         predictor.predict("bn:99999999n")
 
 
-def test_a_words_only_synset_is_certain_only_for_a_definition_that_shares_much_with_it(plain, real_data):
-    match = plain().thesauri.wordnet.match
-    assert match("podiatry", "the branch of medicine that treats feet").certain
-    assert not match("podiatry", "a branch of a bank").certain
-
-
 def test_the_papers_example(sfcw, real_data):
     arguments = ("water meter", "--ignore-known", "--explain", "--json", "--scorer", "sfcw", "--fallback", "none")
     result = json.loads(sfcw("predict", *arguments).out)

@@ -153,6 +153,12 @@ def test_a_note_does_not_displace_an_llms_fields(packaged_notes, row):
 def test_a_note_that_is_not_used_is_named_and_leaves_the_packaged_ones(
     real_data, packaged_notes, tmp_path, noted, synset, warnings
 ):
-    (file := tmp_path / "own.tsv").write_text(f"word\tsense\tshare\n{noted}\t90\n")
+    (file := tmp_path / "own.tsv").write_text(f"word\tsense\tshare\n{noted}\t100\n")
     result = Predictor(notes=str(file)).predict("bank")
     assert (result.synset, result.warnings) == (synset, warnings)
+
+
+def test_a_packaged_gloss_is_not_credited_to_the_users_notes(real_data, packaged_notes, tmp_path):
+    (file := tmp_path / "own.tsv").write_text("word\tsense\tshare\napple\t:12633994n\t20\n")
+    result = Predictor(notes=str(file)).predict("Apple")
+    assert result.warnings == ["the definition is from model-written notes"]

@@ -157,6 +157,7 @@ def test_big5_is_told_and_an_encoding_can_be_named():
     assert read("護士,照顧病人的人\n".join(["word,definition\n", ""]).encode("big5"), "word") == [("護士",)]
     assert read("聯通".encode("big5"), "word", encoding="big5") == [("聯通",)]
     assert read("word\ncat".encode("utf-8-sig"), "word", encoding="utf-8") == [("cat",)]
+    assert read("\ufeffcat\ndog".encode("utf-8-sig"), "word") == [("cat",), ("dog",)]
     with pytest.raises(InputError, match="not text in ascii"):
         read("é".encode(), encoding="ascii")
     with pytest.raises(UsageError, match="no encoding 'big6'"):

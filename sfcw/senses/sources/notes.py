@@ -1,10 +1,11 @@
 """What notes add to a word's senses: shares, glosses, translations, and senses that no other source lists."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import reduce
 
 from msgspec.structs import asdict, replace
 
-from sfcw.languages import language
+from sfcw.languages import language, word_key
 from sfcw.senses.note import ADDED, Note, split_terms
 from sfcw.senses.notebook import PACKAGED_NOTES
 from sfcw.senses.sense import Sense
@@ -13,7 +14,38 @@ _UNSEEN = 5
 """The least share of a dictionary's sense that has no note, since the notes' writer may never have seen it."""
 
 
-def merged_notes(own: Sequence[Note], packaged: Sequence[Note]) -> list[Note]:
+NotesByFile = Mapping[str, Sequence[Note]]
+"""Each file's notes on one spelling, with the user's file first."""
+
+
+def are_on(word: str, notes: Sequence[Note]) -> bool:
+    return notes[0].word in (word, word_key(word))
+
+
+def usable_notes(by_file: NotesByFile, word: str, senses: Sequence[Sense]) -> tuple[NotesByFile, list[str]]:
+    """The notes that are about these senses, and a warning for any of the user's that are not."""
+    usable, warnings = {}, []
+    for file, notes in by_file.items():
+        # Notes on `Discord` are not about `discord`, though `chatgpt` can only be `ChatGPT`.
+        if not are_on(word, notes) and any(word in sense.words for sense in senses):
+            if file != PACKAGED_NOTES:
+                warnings.append(f"{file} has notes on {notes[0].word!r}, which are not used for {word!r}")
+        elif file == PACKAGED_NOTES:
+            usable[file] = notes
+        else:
+            tags = {tag for sense in senses for tag in (sense.tag, *sense.replaces)}
+            if stray := {note.sense for note in notes if not note.sense.startswith(ADDED)} - tags:
+                warnings.append(f"{file} has a note on :{min(stray)}, which is no sense of this word")
+            if kept := [note for note in notes if note.sense not in stray]:
+                usable[file] = kept
+    return usable, warnings
+
+
+def layered(by_file: NotesByFile) -> Sequence[Note]:
+    return reduce(_merged, by_file.values()) if by_file else ()
+
+
+def _merged(own: Sequence[Note], packaged: Sequence[Note]) -> list[Note]:
     """A user's notes on a word, with their empty cells filled from the packaged ones.
 
     The senses that the user has no note on divide what is left of the hundred uses, in the packaged proportions.
@@ -28,19 +60,22 @@ def merged_notes(own: Sequence[Note], packaged: Sequence[Note]) -> list[Note]:
     return merged + [replace(note, share=left * note.share // (total or 1)) for note in below.values()]
 
 
-def with_notes(senses: Sequence[Sense], notes: Sequence[Note], source: str) -> list[Sense]:
+def with_notes(senses: Sequence[Sense], by_file: NotesByFile) -> list[Sense]:
     """If the notes name senses, and none of these, they were written for another knowledge base and are ignored."""
+    if not (notes := layered(by_file)):
+        return list(senses)
+    source = {note.gloss: file for file, own in reversed([*by_file.items()]) for note in own}
     by_tag = {note.sense: note for note in notes}
     added = [note for note in notes if note.sense.startswith(ADDED) and note.gloss]
     own = [next(filter(None, map(by_tag.get, (sense.tag, *sense.replaces))), None) for sense in senses]
     if len(added) < len(notes) and not any(own):
         return list(senses)
-    if source != PACKAGED_NOTES:  # The user's shares are obeyed, whatever a corpus says.
+    if by_file.keys() != {PACKAGED_NOTES}:  # The user's shares are obeyed, whatever a corpus says.
         senses = [replace(sense, usage={}) for sense in senses]
     left = max(100 - sum(note.share for note in notes), 0) / (own.count(None) or 1)
-    noted = [_noted(s, note, source) if note else _unnoted(s, left) for s, note in zip(senses, own, strict=True)]
+    noted = [_noted(s, n, source[n.gloss]) if n else _unnoted(s, left) for s, n in zip(senses, own, strict=True)]
     taken = {name for sense in senses if sense.origin == "checked" for name in (sense.definition, *sense.replaces)}
-    return noted + [_added(note, source) for note in added if taken.isdisjoint((note.sense, note.gloss))]
+    return noted + [_added(n, source[n.gloss]) for n in added if taken.isdisjoint((n.sense, n.gloss))]
 
 
 def _unnoted(sense: Sense, share: float) -> Sense:

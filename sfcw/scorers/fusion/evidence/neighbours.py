@@ -48,7 +48,7 @@ class NeighbourEvidence(EvidenceGroup):
         places = top(closeness[rows] + cosines, _REGRESSED)
         senses, is_usable = pick(batch.nearest.senses[rows], places), pick(closeness[rows], places) > -1
         vectors = self.search.embeddings.of_senses(senses)
-        # In halves, since OpenBLAS would share each whole product among threads, which stall on a busy machine.
+        # In halves, since OpenBLAS gives a product of over 2**18 steps to threads, which stall on a busy machine.
         products = np.hstack([half @ vectors.transpose(0, 2, 1) for half in np.array_split(vectors, 2, axis=1)])
         kernel = np.exp(_KERNEL_WIDTH * (products / SCALE**2 - 1))
         kernel = kernel * (is_usable[:, None] & is_usable[:, :, None]) + _KERNEL_NOISE * np.eye(senses.shape[1])
