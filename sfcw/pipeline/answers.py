@@ -39,6 +39,9 @@ def answer(case: Case, opinions: Mapping[str, Opinion], toolkit: Toolkit) -> Pre
     if own:
         result.scorer, result.central = own.scorer, own.verdict.central
         result.alternatives = _alternatives(own.verdict.alternatives, result.kdml, options.depth)
+        if case.is_in_doubt and result.confidence and own.verdict.confidence:
+            # They are trees of the same sense, so the doubt about that sense lowers them alike.
+            result.alternatives = _scaled(result.alternatives, result.confidence / own.verdict.confidence)
     if whole := opinions.get(WHOLE_WORD):
         result.ranking = list(whole.verdict.ranking) or result.ranking
     del result.ranking[options.top :]
@@ -186,6 +189,10 @@ def _alternatives(alternatives: Sequence[Alternative], chosen: str | None, depth
         kdml = str(parse_kdml(alternative.kdml).cut(depth))
         distinct.setdefault(kdml, Alternative(kdml, alternative.confidence))
     return [alternative for kdml, alternative in distinct.items() if kdml != chosen]
+
+
+def _scaled(alternatives: Sequence[Alternative], factor: float) -> list[Alternative]:
+    return [Alternative(each.kdml, each.confidence and round(each.confidence * factor, 4)) for each in alternatives]
 
 
 def _backend_that_answered(case: Case, result: Prediction, toolkit: Toolkit) -> str:

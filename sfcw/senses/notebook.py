@@ -96,7 +96,7 @@ def _read_note(row: Mapping[str, Any]) -> Note:
     if not (counted := _SHARE.fullmatch(share)) or not word:
         raise InputError("a note needs a `word`, and a whole `share` from 0 to 100, as `sfcw notes` writes them")
     if not (_SENSE.fullmatch(sense) if sense else gloss):
-        raise InputError("a note needs the id of its `sense`, or else no id and the `gloss` of a sense to add")
+        raise InputError("a note needs its `sense`, such as :09213565n, or else only the `gloss` of a sense to add")
     return Note(
         lang=language_of(word, parse_language(cell("lang")) if cell("lang") else None),
         word=word,

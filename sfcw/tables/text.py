@@ -22,7 +22,8 @@ def open_text(path: Path, name: str | None = None, encoding: str | None = None) 
         refuse_binary(path, name)
         encoding = chosen or _encoding_of(path)
         if encoding is None:
-            raise InputError(f"{name} is not text in UTF-8, UTF-16, GB18030, Big5 or cp1252; save it as UTF-8")
+            known = "UTF-8, UTF-16, GB18030, Big5 or cp1252"
+            raise InputError(f"{name} is not text in {known}, or is too short to tell; save it as UTF-8")
         with path.open(encoding=encoding) as text:
             while text.read(_BLOCK):
                 pass

@@ -199,3 +199,9 @@ def test_hints_are_read_alike_in_a_batch_and_alone(with_model):
     together = with_model.predict_many(rows)
     assert [ask(with_model, row) for row in reversed(rows)] == together[::-1]
     assert all(answer.senses for answer in together)
+
+
+def test_doubt_about_the_sense_lowers_the_alternatives_with_the_answer(with_model):
+    result = ask(with_model, {"word": "苹果", "context": "苹果发布了新手机。"})
+    assert result.confidence < result.senses[0].confidence
+    assert 0 < max(other.confidence for other in result.alternatives) <= result.confidence
