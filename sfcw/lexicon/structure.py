@@ -114,11 +114,10 @@ class TreeFitter:
         homeless = []
         for sememe, donors in missing.items():
             for donor in donors:
-                for path, node in self._nodes(donor):
-                    if node.label == sememe:
-                        if path[-2] in present:
-                            return path[-2], node.keeping(missing)
-                        homeless.append((path[-2] in missing, len(path), node))
+                for path, node in self._nodes(donor).get(sememe, ()):
+                    if path[-2] in present:
+                        return path[-2], node.keeping(missing)
+                    homeless.append((path[-2] in missing, len(path), node))
         if not homeless:
             return None, Node(next(iter(missing)), _UNKNOWN_ROLE)
         # None has its usual parent in the tree. One whose parent is among the missing goes last, to be put under it.
@@ -132,9 +131,10 @@ class TreeFitter:
         root_prior = _ROOT_BONUS * math.log(heads / (senses + 1)) if heads else -math.inf
         return _Uses(anywhere, as_root, anywhere ^ as_root, root_prior)
 
-    def _find_nodes(self, number: int) -> list[tuple[Path, Node]]:
-        """A tree's nodes below its first root."""
-        return list(parse_kdml(self._trees[number][0]).roots[0].walk())[1:]
+    def _find_nodes(self, number: int) -> Mapping[str, list[tuple[Path, Node]]]:
+        """A tree's nodes below its first root, by their labels."""
+        _, *below = parse_kdml(self._trees[number][0]).roots[0].walk()
+        return grouped((node.label, (path, node)) for path, node in below)
 
 
 def _group(numbers: list[int]) -> int:

@@ -1,7 +1,6 @@
 """Puts one result together, so that its tree, its sememes and its confidence all describe the same sense."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 
 from msgspec.structs import asdict, replace
 
@@ -148,9 +147,6 @@ def _completed(sense: Sense, opinion: Opinion | None, toolkit: Toolkit) -> Sense
         return sense
     verdict = opinion.verdict
     sememes, confidence = tuple(verdict.sememes), verdict.confidence
-    in_tree = _sememes_of(verdict.kdml) if verdict.kdml else sememes
-    if sememes != in_tree and set(sememes) != set(in_tree):
-        sememes = in_tree
     kdml = verdict.kdml or toolkit.lexicon.fitter.fit(dict.fromkeys(sememes, 1.0))
     return replace(sense, kdml=kdml, sememes=sememes, origin="predicted", confidence=_capped(confidence))
 
@@ -214,8 +210,3 @@ def _cut(kdml: str | None, sememes: Sequence[str], depth: int | None) -> tuple[s
 
 def _capped(confidence: float | None) -> float | None:
     return None if confidence is None else min(confidence, NEARLY_SURE)
-
-
-@lru_cache(1 << 14)
-def _sememes_of(kdml: str) -> tuple[str, ...]:
-    return tuple(parse_kdml(kdml).sememes)

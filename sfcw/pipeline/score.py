@@ -14,6 +14,7 @@ from sfcw.pipeline.toolkit import Toolkit
 from sfcw.prediction import ExplainedField, Explanation, FieldWord, Prediction
 from sfcw.query import Query
 from sfcw.senses.sense import Sense
+from sfcw.settings import registry
 
 SENSES_PREDICTED = 8
 """Beside its annotated senses, a result lists at most so many of the word's others."""
@@ -122,6 +123,8 @@ def _score(cases: Sequence[Case], toolkit: Toolkit, explain: bool) -> list[Opini
         if rows and name != "none" and len(toolkit.lexicon):
             toolkit.expect(cases)
             verdicts = toolkit.scorer(name).score([cases[row] for row in rows], explain=explain)
+            if ("scorers", name) not in registry.DEFAULTS:
+                verdicts = [verdict and verdict.consistent() for verdict in verdicts]
             for row, verdict in zip(rows, verdicts, strict=True):
                 opinions[row] = Opinion(name, verdict) if verdict else None
     return opinions

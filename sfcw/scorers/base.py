@@ -10,6 +10,7 @@ import msgspec
 from sfcw.fields import Case, FieldSource
 from sfcw.lexicon import Lexicon
 from sfcw.prediction import Alternative, Central, Evidence, RankedSememe
+from sfcw.sememes import parse_kdml
 from sfcw.settings.options import Options
 from sfcw.thesauri import Thesauri, Thesaurus
 
@@ -32,6 +33,11 @@ class Verdict(msgspec.Struct, frozen=True, kw_only=True):
     warnings: Sequence[str] = ()
     neighbours: Sequence[int] = ()
     """The nearest annotated senses, nearest first, if the case is `to_review`."""
+
+    def consistent(self) -> "Verdict":
+        """With the sememes of its tree, if it lists others."""
+        in_tree = parse_kdml(self.kdml).sememes if self.kdml else self.sememes
+        return self if set(in_tree) == set(self.sememes) else msgspec.structs.replace(self, sememes=in_tree)
 
 
 @dataclass

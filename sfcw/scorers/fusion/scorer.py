@@ -69,7 +69,7 @@ class Fusion:
         opinions = self.apart([(cases[row], twin) for row, _, twin in doubted])
         for (row, verdict, twin), apart in zip(doubted, opinions, strict=True):
             found[row] = with_opposites(verdict, twin, apart, explain=explain)
-        return found
+        return [verdict and verdict.consistent() for verdict in found]
 
     def by_networks(self, batch: Batch, *, explain: bool) -> list[Verdict | None]:
         """The verdicts before any is compared with a near twin."""
