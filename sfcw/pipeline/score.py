@@ -123,7 +123,7 @@ def _score(cases: Sequence[Case], toolkit: Toolkit, explain: bool) -> list[Opini
         if rows and name != "none" and len(toolkit.lexicon):
             toolkit.expect(cases)
             verdicts = toolkit.scorer(name).score([cases[row] for row in rows], explain=explain)
-            if ("scorers", name) not in registry.DEFAULTS:
+            if ("scorers", name) not in registry.DEFAULTS:  # The built-in ones are consistent already.
                 verdicts = [verdict and verdict.consistent() for verdict in verdicts]
             for row, verdict in zip(rows, verdicts, strict=True):
                 opinions[row] = Opinion(name, verdict) if verdict else None
